@@ -1,0 +1,66 @@
+# Builds into $(BUILD). Each part of the tree adds its own rules in a build.mk.
+
+VERSION := 0.1.0
+
+BUILD ?= build
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+# WERROR=1 makes warnings errors; SANITIZE=address,undefined builds with those sanitizers.
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
+	-Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith -Wimplicit-fallthrough \
+	-Wno-unused-parameter $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+
+DAEMON_PACKAGES := libdrm libevdev libudev libsystemd jansson expat zlib libzstd spng
+
+# Asked when first used, so that `make deps` works before pkg-config is there.
+package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1))
+
+ALL_CPPFLAGS = -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTILEPAN_VERSION='"$(VERSION)"' $(CPPFLAGS)
+ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+ALL_LDFLAGS = -pthread -Wl,--as-needed $(SANITIZERS) $(LDFLAGS)
+DAEMON_CPPFLAGS = -Idaemon $(call package_cflags,$(DAEMON_PACKAGES))
+DAEMON_LIBS = $(call package_libs,$(DAEMON_PACKAGES)) -lm
+
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+PROTOCOL_OBJECTS := $(call objects,$(wildcard protocol/*.c))
+ROOM_OBJECTS := $(call objects,$(wildcard daemon/*/*.c daemon/*/*/*.c))
+MAIN_OBJECTS := $(call objects,$(wildcard daemon/*.c))
+
+.PHONY: all clean install uninstall install-daemon uninstall-daemon
+all: $(BUILD)/tilepand
+
+$(BUILD)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(PROTOCOL_OBJECTS): PART_FLAGS = -fPIC $(call package_cflags,jansson)
+$(ROOM_OBJECTS) $(MAIN_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS)
+
+# All of the daemon but its main(), for the tests and the benchmark to link too.
+$(BUILD)/daemon.a: $(ROOM_OBJECTS) $(PROTOCOL_OBJECTS)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(BUILD)/tilepand: $(MAIN_OBJECTS) $(BUILD)/daemon.a
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS)
+
+install: install-daemon
+install-daemon: $(BUILD)/tilepand
+	install -D -m 755 $< "$(DESTDIR)$(BINDIR)/tilepand"
+
+uninstall: uninstall-daemon
+uninstall-daemon:
+	rm -f "$(DESTDIR)$(BINDIR)/tilepand"
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard client/build.mk systemd/build.mk .make/build.mk tests/build.mk tests/*/build.mk)
+-include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

@@ -1,0 +1,14 @@
+/* One-shot timers on the event loop, to the microsecond rather than sd-event's quarter second. */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "base/clock.h"
+#include "protocol/error.h"
+
+/* It starts off. Release it with sd_event_source_disable_unref(). */
+sd_event_source *alarm_create(sd_event *loop, sd_event_time_handler_t handler, void *data,
+			      struct error *error);
+
+/* Rings once at that time, at once if it is past. USEC_NEVER turns it off. */
+void alarm_set(sd_event_source *alarm, usec_t time);

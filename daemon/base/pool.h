@@ -1,0 +1,43 @@
+/*
+ * Memory under the --memory-limit. A pool owns everything that was allocated from it, so whatever
+ * is built in one, however far it got, is freed by one call. A pool belongs to one thread at a
+ * time; the budget is shared.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stddef.h>
+#include <sys/queue.h>
+
+#include "protocol/error.h"
+
+struct budget {
+	size_t limit;
+	atomic_size_t used;
+};
+
+/* Starts as { .budget = budget }. */
+struct pool {
+	struct budget *budget;
+	LIST_HEAD(, pool_block) blocks;
+};
+
+/* Half of the machine's memory, or of the cgroup's limit if that is less. */
+size_t budget_default_limit(void);
+
+/* For memory that a library allocates. Give back what was taken. */
+bool budget_take(struct budget *budget, size_t size, struct error *error);
+void budget_give(struct budget *budget, size_t size);
+
+/* A zeroed array, or NULL. */
+void *pool_alloc(struct pool *pool, size_t count, size_t size, struct error *error);
+char *pool_strdup(struct pool *pool, const char *text, struct error *error);
+
+/*
+ * Makes an array of this pool (or NULL) hold at least `count` elements, in amortised constant time,
+ * and returns where it is now. New elements are zeroed. On failure it stays as it was.
+ */
+void *pool_grow(struct pool *pool, void *array, size_t count, size_t size, struct error *error);
+
+void pool_free(struct pool *pool, void *memory);
+void pool_clear(struct pool *pool);

@@ -1,0 +1,40 @@
+/* A hash table from 64-bit keys to pointers, in a pool. All zeroes is an empty one. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/pool.h"
+
+struct table_slot {
+	uint64_t key;
+	void *value; /* NULL if the slot is free */
+};
+
+struct table {
+	struct table_slot *slots;
+	size_t count, capacity; /* the capacity is 2 to the power of (64 - shift) */
+	int shift;
+};
+
+static inline struct table_slot *table_slot(const struct table *table, uint64_t key)
+{
+	size_t index = (size_t)(key * 0x9e3779b97f4a7c15 >> table->shift);
+
+	while (table->slots[index].value && table->slots[index].key != key)
+		index = (index + 1) & (table->capacity - 1);
+	return &table->slots[index];
+}
+
+static inline void *table_get(const struct table *table, uint64_t key)
+{
+	return table->count ? table_slot(table, key)->value : NULL;
+}
+
+/* The key is new, and the value is not NULL. */
+bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value,
+	       struct error *error);
+
+static inline uint64_t table_key(int32_t high, int32_t low)
+{
+	return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
+}

@@ -1,0 +1,47 @@
+/* A number for each cell of an endless grid, in chunks, so that where all are 0 costs nothing. */
+#pragma once
+
+#include "base/table.h"
+#include "map/grid.h"
+
+#define CHUNK_SHIFT 5
+#define CHUNK_SIDE (1 << CHUNK_SHIFT)
+
+/* All zeroes is an empty grid. */
+struct cells {
+	struct table chunks;
+};
+
+/* Remembers the last chunk, since the next cell is nearly always in it too. */
+struct cells_cursor {
+	const struct cells *cells;
+	uint64_t key;
+	const uint32_t *chunk;
+};
+
+static inline uint64_t chunk_key(struct cell cell)
+{
+	return table_key(cell.row >> CHUNK_SHIFT, cell.col >> CHUNK_SHIFT);
+}
+
+static inline size_t chunk_index(struct cell cell)
+{
+	return (size_t)(cell.row & (CHUNK_SIDE - 1)) * CHUNK_SIDE + (cell.col & (CHUNK_SIDE - 1));
+}
+
+static inline struct cells_cursor cells_cursor(const struct cells *cells)
+{
+	return (struct cells_cursor){ cells, table_key(INT32_MAX, INT32_MAX), NULL };
+}
+
+static inline uint32_t cells_get(struct cells_cursor *cursor, struct cell cell)
+{
+	if (cursor->key != chunk_key(cell)) {
+		cursor->key = chunk_key(cell);
+		cursor->chunk = table_get(&cursor->cells->chunks, cursor->key);
+	}
+	return cursor->chunk ? cursor->chunk[chunk_index(cell)] : 0;
+}
+
+/* Where that cell's number is kept. Those to its right follow it, up to the chunk's edge. */
+uint32_t *cells_open(struct cells *cells, struct pool *pool, struct cell cell, struct error *error);

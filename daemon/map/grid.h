@@ -1,0 +1,85 @@
+/*
+ * The geometry of cells, in exact integer arithmetic, for painting and picking alike.
+ *
+ * Every layout is a numbering of the same lattice. A cell's box has its top left at
+ * (u * pitch.width / 2, v * pitch.height / 2), and a line of cells has one v and every other u.
+ */
+#pragma once
+
+#include "base/geometry.h"
+
+enum layout {
+	LAYOUT_ORTHOGONAL,
+	LAYOUT_DIAMOND,
+	LAYOUT_STAGGERED,
+	LAYOUT_SLIDE,
+	LAYOUT_COUNT,
+};
+
+struct cell {
+	int32_t col, row;
+};
+
+/* The point (x / scale, y / scale) in map pixels. A fraction, so that a pixel's centre is exact. */
+struct map_point {
+	int64_t x, y;
+	int32_t scale;
+};
+
+struct grid {
+	enum layout layout;
+	struct size tile; /* as the map states it */
+	int32_t cols, rows;
+	bool stagger_x;	   /* columns are shifted down, rather than rows to the right */
+	bool stagger_even; /* the even ones are shifted */
+	/* Orthogonal maps can be painted from the right, and from the bottom. */
+	bool leftward, upward;
+};
+
+const char *layout_name(enum layout layout);
+bool layout_from_name(const char *name, enum layout *layout);
+
+/* To the nearest 1/4096 of a pixel. */
+struct map_point map_point_from(double x, double y);
+
+static inline double map_point_x(struct map_point point)
+{
+	return (double)point.x / point.scale;
+}
+
+static inline double map_point_y(struct map_point point)
+{
+	return (double)point.y / point.scale;
+}
+
+/* The size of a cell's box. */
+struct size grid_box(const struct grid *grid);
+
+/* The cell whose shape holds this point. Exact; cells go on counting outside the map. */
+struct cell grid_cell_at(const struct grid *grid, struct map_point point);
+
+struct map_point grid_cell_center(const struct grid *grid, struct cell cell);
+
+/* The same between cells: (0.5, 0) is half way from one centre to the next. */
+void grid_center_between(const struct grid *grid, double col, double row, double *x, double *y);
+
+/* The whole map pixels round the boxes of these cells; false if they lie past `limit`. */
+bool grid_bounds(const struct grid *grid, struct rect cells, int32_t limit, struct rect *bounds);
+
+/* Cells side by side on the screen, in the order that they are painted. */
+struct grid_line {
+	int32_t count;
+	struct cell cell, cell_step;
+	/* The whole map pixel at or before the bottom left corner of the cell's box. */
+	struct offset foot;
+	int32_t foot_step;
+};
+
+struct grid_walk {
+	const struct grid *grid;
+	int32_t u0, u1, v, v_step, lines_left;
+};
+
+/* Walks, back to front, the cells whose foot is in a rectangle of map pixels. */
+struct grid_walk grid_walk_start(const struct grid *grid, struct rect feet);
+bool grid_walk_next(struct grid_walk *walk, struct grid_line *line);

@@ -1,0 +1,42 @@
+/* Pictures, as premultiplied 0xAARRGGBB. */
+#pragma once
+
+#include "base/geometry.h"
+#include "base/pool.h"
+
+#define IMAGE_MAX_SIDE 32767
+
+struct image {
+	struct size size;
+	uint32_t pixels[]; /* row after row, with no gap */
+};
+
+/* A transparent image. */
+struct image *image_create(struct pool *pool, struct size size, struct error *error);
+
+/* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
+struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
+			   struct error *error);
+
+/* Makes the opaque pixels of exactly this colour transparent. */
+void image_clear_color(struct image *image, uint32_t rgb);
+
+/* Each channel times factor / 255, rounded as Qt does it, and so Tiled. */
+static inline uint32_t pixel_scale(uint32_t pixel, uint32_t factor)
+{
+	uint32_t even = (pixel & 0xff00ff) * factor, odd = (pixel >> 8 & 0xff00ff) * factor;
+
+	even = (even + (even >> 8 & 0xff00ff) + 0x800080) >> 8 & 0xff00ff;
+	odd = (odd + (odd >> 8 & 0xff00ff) + 0x800080) & 0xff00ff00;
+	return even | odd;
+}
+
+static inline uint32_t pixel_premultiply(uint32_t argb)
+{
+	return pixel_scale(argb | 0xff000000, argb >> 24);
+}
+
+static inline uint32_t pixel_over(uint32_t above, uint32_t below)
+{
+	return above + pixel_scale(below, 255 - (above >> 24));
+}

@@ -1,0 +1,74 @@
+/* An output with no display: its flips complete at the ticks of an imagined one. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/alarm.h"
+#include "output/output.h"
+
+#define DEFAULT_HZ 60
+
+struct headless {
+	struct output output;
+	sd_event_source *vblank;
+};
+
+static int on_vblank(sd_event_source *source, usec_t time, void *data)
+{
+	struct output *output = data;
+
+	output->listener.flipped(output->listener.data, time);
+	return 0;
+}
+
+static void headless_flip(struct output *output, const struct flip *flip)
+{
+	struct headless *headless = (struct headless *)output;
+
+	alarm_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
+}
+
+static void headless_destroy(struct output *output)
+{
+	struct headless *headless = (struct headless *)output;
+
+	sd_event_source_disable_unref(headless->vblank);
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		surface_free(&output->buffers[i]);
+	free(headless);
+}
+
+static const struct output_backend backend = {
+	.flip = headless_flip,
+	.destroy = headless_destroy,
+};
+
+struct output *output_create_headless(sd_event *loop, const struct output_config *config,
+				      struct error *error)
+{
+	const struct pixel_format *format = config->format ? config->format : &pixel_formats[0];
+	double hz = config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ;
+	struct headless *headless = calloc(1, sizeof(*headless));
+
+	if (!headless)
+		return no_memory(error);
+
+	struct output *output = &headless->output;
+
+	*output = (struct output){
+		.backend = &backend,
+		.name = "headless",
+		.connected = true,
+		.size = config->mode.size,
+		.period = (usec_t)ceil(USEC_PER_SEC / hz),
+	};
+	headless->vblank = alarm_create(loop, on_vblank, output, error);
+
+	bool ok = headless->vblank != NULL;
+
+	for (int i = 0; ok && i < OUTPUT_BUFFERS; i++)
+		ok = surface_alloc(&output->buffers[i], format, output->size) || fail_memory(error);
+	if (ok)
+		return output;
+	headless_destroy(output);
+	return NULL;
+}

@@ -1,0 +1,85 @@
+/*
+ * Where frames go: two buffers, and flips between them at the display's rate. There is always
+ * somewhere to draw. While no display is attached, the buffers are in RAM.
+ */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "base/clock.h"
+#include "output/surface.h"
+#include "protocol/error.h"
+
+#define OUTPUT_MAX_SIDE 8192
+#define OUTPUT_BUFFERS 2
+
+/* Zeroes stand for "any". */
+struct mode {
+	struct size size;
+	double hz;
+};
+
+struct output_config {
+	struct mode mode;
+	const struct pixel_format *format; /* NULL for the best */
+	const char *device, *connector;	   /* NULL for the first with a display */
+};
+
+/* Called from the event loop, never from within a call to the output. */
+struct output_listener {
+	/* The last flip is on the display since `time`, and the next one may be made. */
+	void (*flipped)(void *data, usec_t time);
+	/*
+	 * The buffers are new, so any field of the output may have changed. What they held is gone,
+	 * and a flip that was under way is not reported.
+	 */
+	void (*replaced)(void *data);
+	void *data;
+};
+
+struct flip {
+	int buffer;
+};
+
+struct output {
+	const struct output_backend *backend;
+	struct output_listener listener; /* for whoever draws to fill in */
+
+	char name[64]; /* "headless", a connector's name, or "none" */
+	bool connected;
+	struct size size;
+	usec_t period;
+	struct surface buffers[OUTPUT_BUFFERS]; /* perhaps write-combined: slow to read */
+};
+
+struct output_backend {
+	void (*flip)(struct output *output, const struct flip *flip);
+	void (*switch_console)(struct output *output, int number); /* may be NULL */
+	void (*destroy)(struct output *output);
+};
+
+/* Buffers in RAM, paced by a timer. The mode has a size. */
+struct output *output_create_headless(sd_event *loop, const struct output_config *config,
+				      struct error *error);
+
+/* A DRM display, now or whenever one appears. It fails only on a config that can never work. */
+struct output *output_create_display(sd_event *loop, const struct output_config *config,
+				     struct error *error);
+
+/* One at a time. It cannot fail: `flipped` or `replaced` follows. */
+static inline void output_flip(struct output *output, const struct flip *flip)
+{
+	output->backend->flip(output, flip);
+}
+
+static inline void output_switch_console(struct output *output, int number)
+{
+	if (output->backend->switch_console)
+		output->backend->switch_console(output, number);
+}
+
+static inline void output_destroy(struct output *output)
+{
+	if (output)
+		output->backend->destroy(output);
+}

@@ -1,0 +1,58 @@
+/*
+ * What is shown: the map, the camera, the settings and what is fixed to the screen. Anyone may read
+ * the fields. Change them through these functions, which note the damage and ask for a frame; or
+ * move the camera, and then call scene_changed().
+ */
+#pragma once
+
+#include "base/region.h"
+#include "map/map.h"
+#include "scene/camera.h"
+#include "scene/settings.h"
+
+struct scene {
+	struct map *map; /* NULL until one has loaded */
+	struct camera camera;
+	struct settings settings;
+	struct {
+		bool visible;
+		struct screen_point at;
+	} pointer;
+	/* Why there is no map, for the screen to show; or empty. */
+	struct error notice;
+
+	/* World pixels in view that have changed since the last frame, which empties it. */
+	struct region damage;
+	/* Counts changes, so that one can tell whether a frame shows a given one. */
+	uint64_t serial;
+	struct {
+		void (*changed)(void *data);
+		void *data;
+	} listener;
+};
+
+struct scene *scene_create(struct size screen, struct error *error);
+void scene_destroy(struct scene *scene);
+
+void scene_changed(struct scene *scene);
+
+/* Takes over the map, and hands back the one before it, or NULL. */
+struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera);
+
+void scene_set_notice(struct scene *scene, const struct error *notice);
+void scene_resize(struct scene *scene, struct size screen);
+
+/* Takes an object of settings that params_check() has passed. */
+void scene_configure(struct scene *scene, const json_t *changes);
+
+/* Shows the mouse pointer there, or with NULL hides it. */
+void scene_set_pointer(struct scene *scene, const struct screen_point *at);
+
+/* Declares every pixel that was ever drawn of it out of date. */
+void scene_damage_all(struct scene *scene);
+
+/* Brings whatever moves to where it is at that time. */
+void scene_advance(struct scene *scene, usec_t time);
+
+/* The opaque colour behind the map. */
+uint32_t scene_background(const struct scene *scene);

@@ -1,0 +1,29 @@
+#include "protocol/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "protocol/text.h"
+
+void error_set(struct error *error, enum error_code code, const char *format, ...)
+{
+	va_list args;
+
+	error->code = code;
+	va_start(args, format);
+	vsnprintf(error->message, sizeof(error->message), format, args);
+	va_end(args);
+	text_make_printable(error->message);
+}
+
+void error_locate(struct error *error, const char *format, ...)
+{
+	struct error cause = *error;
+	char where[sizeof(error->message) / 2];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(where, sizeof(where), format, args);
+	va_end(args);
+	error_set(error, cause.code, "%s: %s", where, cause.message);
+}

@@ -1,0 +1,151 @@
+#include "protocol/lines.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "protocol/wire.h"
+
+#define READ_SIZE ((size_t)16 * 1024)
+/* A queue that grew past this gives its memory back when it runs empty. */
+#define KEPT_CAPACITY (4 * READ_SIZE)
+
+void lines_clear(struct lines *lines)
+{
+	free(lines->bytes);
+	*lines = (struct lines){ .discarding = lines->discarding };
+}
+
+static void shrink(struct lines *lines)
+{
+	if (lines_size(lines) == 0 && lines->capacity > KEPT_CAPACITY)
+		lines_clear(lines);
+}
+
+/* Room for `size` more bytes and a terminator. */
+static bool reserve(struct lines *lines, size_t size)
+{
+	size_t used = lines_size(lines);
+
+	if (lines->capacity - lines->end > size)
+		return true;
+	/* Moving no more than was consumed keeps the cost of moving linear. */
+	if (lines->start > 0 && lines->start >= used) {
+		memmove(lines->bytes, lines->bytes + lines->start, used);
+		lines->start = 0;
+		lines->end = used;
+		if (lines->capacity - used > size)
+			return true;
+	}
+
+	size_t capacity = lines->end + size + 1 + lines->capacity / 2;
+	char *bytes = realloc(lines->bytes, capacity);
+
+	if (!bytes)
+		return false;
+	lines->bytes = bytes;
+	lines->capacity = capacity;
+	return true;
+}
+
+ssize_t lines_read(struct lines *lines, int fd)
+{
+	if (!reserve(lines, READ_SIZE))
+		return -1;
+
+	ssize_t size = read(fd, lines->bytes + lines->end, READ_SIZE);
+
+	if (size > 0)
+		lines->end += (size_t)size;
+	return size;
+}
+
+static void consume(struct lines *lines, size_t size)
+{
+	lines->start += size;
+	lines->scanned = 0;
+}
+
+static bool trim(char **line, size_t *length)
+{
+	if (*length > 0 && (*line)[*length - 1] == '\r')
+		--*length;
+	(*line)[*length] = '\0';
+	if (strncmp(*line, "\xef\xbb\xbf", 3) == 0) {
+		*line += 3;
+		*length -= 3;
+	}
+	return strspn(*line, " \t\r") < *length;
+}
+
+enum lines_result lines_take(struct lines *lines, size_t limit, bool at_end, char **line,
+			     size_t *length)
+{
+	while (lines_size(lines) > 0) {
+		size_t size = lines_size(lines);
+		char *first = lines->bytes + lines->start;
+		char *newline = memchr(first + lines->scanned, '\n', size - lines->scanned);
+		bool discarding = lines->discarding;
+
+		*line = first;
+		*length = newline ? (size_t)(newline - first) : size;
+
+		bool too_long = *length > limit && *length - (first[*length - 1] == '\r') > limit;
+
+		if (!newline && !at_end && !discarding && !too_long) {
+			lines->scanned = size;
+			return LINES_NONE;
+		}
+		consume(lines, *length + (newline != NULL));
+		lines->discarding = !newline && (discarding || too_long);
+		if (discarding)
+			continue;
+		if (too_long)
+			return LINES_TOO_LONG;
+		if (trim(line, length))
+			return LINES_LINE;
+	}
+	shrink(lines);
+	return LINES_NONE;
+}
+
+bool lines_add(struct lines *lines, const void *bytes, size_t size)
+{
+	if (!reserve(lines, size))
+		return false;
+	memcpy(lines->bytes + lines->end, bytes, size);
+	lines->end += size;
+	return true;
+}
+
+static int add_piece(const char *bytes, size_t size, void *lines)
+{
+	return lines_add(lines, bytes, size) ? 0 : -1;
+}
+
+bool lines_add_json(struct lines *lines, const json_t *value, const char *suffix)
+{
+	size_t before = lines_size(lines);
+
+	if (value && json_dump_callback(value, add_piece, lines, WIRE_JSON_FLAGS) == 0 &&
+	    lines_add(lines, suffix, strlen(suffix)))
+		return true;
+	lines->end = lines->start + before;
+	return false;
+}
+
+bool lines_send(struct lines *lines, int fd)
+{
+	while (lines_size(lines) > 0) {
+		ssize_t sent = send(fd, lines->bytes + lines->start, lines_size(lines),
+				    MSG_NOSIGNAL | MSG_DONTWAIT);
+
+		if (sent < 0)
+			return errno == EAGAIN || errno == EINTR;
+		consume(lines, (size_t)sent);
+	}
+	shrink(lines);
+	return true;
+}

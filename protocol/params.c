@@ -1,0 +1,280 @@
+#include "protocol/params.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/text.h"
+#include "protocol/wire.h"
+
+static bool is_number_within(const json_t *value, double min, double max)
+{
+	return json_is_number(value) && json_number_value(value) >= min &&
+	       json_number_value(value) <= max;
+}
+
+static bool fits_bool(const struct param *param, const json_t *value)
+{
+	return json_is_boolean(value);
+}
+
+static bool fits_number(const struct param *param, const json_t *value)
+{
+	return is_number_within(value, param->min, param->max);
+}
+
+static bool fits_integer(const struct param *param, const json_t *value)
+{
+	return fits_number(param, value) && fmod(json_number_value(value), 1) == 0;
+}
+
+static bool fits_text(const struct param *param, const json_t *value)
+{
+	return json_is_string(value);
+}
+
+static bool fits_path(const struct param *param, const json_t *value)
+{
+	return json_string_length(value) > 0;
+}
+
+static bool fits_choice(const struct param *param, const json_t *value)
+{
+	return json_is_string(value) && param_choice(param, json_string_value(value)) >= 0;
+}
+
+static bool fits_color(const struct param *param, const json_t *value)
+{
+	uint32_t argb;
+
+	return json_is_string(value) && text_to_color(json_string_value(value), &argb);
+}
+
+static bool has_coordinate(const json_t *place, const char *name)
+{
+	return is_number_within(json_object_get(place, name), -WIRE_MAX_COORDINATE,
+				WIRE_MAX_COORDINATE);
+}
+
+static bool fits_place(const struct param *param, const json_t *value)
+{
+	if (json_object_size(value) == 2)
+		return (has_coordinate(value, "col") && has_coordinate(value, "row")) ||
+		       (has_coordinate(value, "x") && has_coordinate(value, "y"));
+	return json_string_length(value) > 0;
+}
+
+static json_t *parse_bool(const char *word)
+{
+	bool value;
+
+	return text_to_bool(word, &value) ? json_boolean(value) : NULL;
+}
+
+static json_t *parse_number(const char *word)
+{
+	double number;
+
+	return text_to_number(word, &number) ? wire_number(number) : NULL;
+}
+
+/* "3,4" is a cell and "100,200px" a map pixel. Anything else is a name. */
+static json_t *parse_place(const char *word)
+{
+	char *comma, *unit;
+	double first = strtod(word, &comma);
+	bool has_first = comma != word;
+
+	comma += strspn(comma, " ");
+	if (!has_first || *comma != ',')
+		return json_string(word);
+
+	double second = strtod(comma + 1, &unit);
+	bool pixels = text_is(unit, "px");
+
+	if (unit == comma + 1 || !(pixels || text_is(unit, "")))
+		return json_string(word);
+	return json_pack("{soso}", pixels ? "x" : "col", wire_number(first), pixels ? "y" : "row",
+			 wire_number(second));
+}
+
+static const struct {
+	const char *description;
+	bool (*fits)(const struct param *param, const json_t *value);
+	json_t *(*parse)(const char *word);
+} types[] = {
+	[PARAM_BOOL] = { "true or false", fits_bool, parse_bool },
+	[PARAM_INTEGER] = { "a whole number", fits_integer, parse_number },
+	[PARAM_NUMBER] = { "a number", fits_number, parse_number },
+	[PARAM_TEXT] = { "text", fits_text, json_string },
+	[PARAM_PATH] = { "a file's path", fits_path, json_string },
+	[PARAM_CHOICE] = { "one of", fits_choice, json_string },
+	[PARAM_COLOR] = { "a colour (#rgb, #rrggbb or #rrggbbaa)", fits_color, json_string },
+	[PARAM_PLACE] = { "a place (col and row, x and y, or a name)", fits_place, parse_place },
+};
+
+static int fold(char letter)
+{
+	return letter == '-' ? '_' : tolower((unsigned char)letter);
+}
+
+const struct param *param_find(const struct param *params, const char *name)
+{
+	for (; params->name; params++) {
+		size_t i = 0;
+
+		while (name[i] && fold(name[i]) == fold(params->name[i]))
+			i++;
+		if (!name[i] && !params->name[i])
+			return params;
+	}
+	return NULL;
+}
+
+int param_choice(const struct param *param, const char *text)
+{
+	for (int i = 0; param->choices[i]; i++) {
+		if (text_is(text, param->choices[i]))
+			return i;
+	}
+	return -1;
+}
+
+static void append(char *text, size_t size, const char *first, const char *second)
+{
+	size_t used = strlen(text);
+
+	snprintf(text + used, size - used, "%s%s", first, second);
+}
+
+void param_describe(const struct param *param, char *text, size_t size)
+{
+	const char *list = param->flags & PARAM_LIST ? "a list, each " : "";
+	const char *type = types[param->type].description;
+
+	if (param->type == PARAM_INTEGER || param->type == PARAM_NUMBER)
+		snprintf(text, size, "%s%s from %.15g to %.15g", list, type, param->min,
+			 param->max);
+	else
+		snprintf(text, size, "%s%s", list, type);
+	for (int i = 0; param->choices && param->choices[i]; i++)
+		append(text, size, i ? ", " : " ", param->choices[i]);
+	if (param->flags & PARAM_NULLABLE)
+		append(text, size, ", or ", "null");
+}
+
+static bool refuse(const struct param *param, const char *given, struct error *error)
+{
+	char wanted[256];
+
+	param_describe(param, wanted, sizeof(wanted));
+	return fail(error, ERROR_PARAMS, "%s must be %s, not %.100s", param->name, wanted, given);
+}
+
+static bool refuse_value(const struct param *param, const json_t *value, struct error *error)
+{
+	char *given = json_dumps(value, WIRE_JSON_FLAGS);
+
+	refuse(param, given ? given : "that", error);
+	free(given);
+	return false;
+}
+
+static bool check_element(const struct param *param, const json_t *value, struct error *error)
+{
+	if (json_string_length(value) > WIRE_MAX_TEXT)
+		return fail(error, ERROR_LIMIT, "%s is longer than %d bytes", param->name,
+			    WIRE_MAX_TEXT);
+	return types[param->type].fits(param, value) || refuse_value(param, value, error);
+}
+
+bool param_check(const struct param *param, const json_t *value, struct error *error)
+{
+	if (json_is_null(value) && (param->flags & PARAM_NULLABLE))
+		return true;
+	if (!(param->flags & PARAM_LIST))
+		return check_element(param, value, error);
+	if (!json_is_array(value))
+		return refuse_value(param, value, error);
+	for (size_t i = 0; i < json_array_size(value); i++) {
+		if (!check_element(param, json_array_get(value, i), error))
+			return false;
+	}
+	return true;
+}
+
+static bool refuse_name(const struct param *params, const char *name, struct error *error)
+{
+	char known[512] = "";
+
+	for (const struct param *param = params; param->name; param++)
+		append(known, sizeof(known), param == params ? "" : ", ", param->name);
+	return fail(error, ERROR_PARAMS, "unknown parameter \"%.100s\" (known: %s)", name,
+		    *known ? known : "none");
+}
+
+bool params_check(const struct param *params, const json_t *object, struct error *error)
+{
+	const char *name;
+	json_t *value;
+
+	json_object_foreach((json_t *)object, name, value) {
+		const struct param *param = param_find(params, name);
+
+		if (!param || strcmp(param->name, name) != 0)
+			return refuse_name(params, name, error);
+		if (!param_check(param, value, error))
+			return false;
+	}
+	for (; params->name; params++) {
+		if ((params->flags & PARAM_REQUIRED) && !json_object_get(object, params->name))
+			return fail(error, ERROR_PARAMS, "%s is missing", params->name);
+	}
+	return true;
+}
+
+json_t *param_from_word(const struct param *param, const char *word, struct error *error)
+{
+	if ((param->flags & PARAM_NULLABLE) && text_is(word, "null"))
+		return json_null();
+
+	json_t *value = types[param->type].parse(word);
+
+	if (!value && types[param->type].parse == json_string)
+		error_set(error, ERROR_PARAMS, "%s is not UTF-8: %.100s", param->name, word);
+	else if (!value)
+		refuse(param, *word ? word : "empty", error);
+	return value;
+}
+
+static void copy_trimmed(char *text, size_t size, const char *start, const char *end)
+{
+	while (start < end && isspace((unsigned char)*start))
+		start++;
+	while (start < end && isspace((unsigned char)end[-1]))
+		end--;
+	snprintf(text, size, "%.*s", (int)(end - start), start);
+}
+
+bool params_assign(const struct param *params, json_t *object, const char *assignment,
+		   struct error *error)
+{
+	const char *equals = strchr(assignment, '=');
+	char name[128];
+
+	if (!equals)
+		return fail(error, ERROR_PARAMS, "expected NAME=VALUE, not \"%.100s\"", assignment);
+	copy_trimmed(name, sizeof(name), assignment, equals);
+
+	const struct param *param = param_find(params, name);
+
+	if (!param)
+		return refuse_name(params, name, error);
+
+	json_t *value = param_from_word(param, equals + 1, error);
+
+	return value &&
+	       (json_object_set_new(object, param->name, value) == 0 || fail_memory(error));
+}

@@ -1,0 +1,37 @@
+/* The JSON-RPC 2.0 envelope, and the limits of the wire. */
+#pragma once
+
+#include <jansson.h>
+
+#include "protocol/error.h"
+
+#define WIRE_MAX_LINE ((size_t)1024 * 1024)
+#define WIRE_MAX_UNREAD ((size_t)1024 * 1024)
+#define WIRE_MAX_BATCH 4096
+#define WIRE_MAX_CLIENTS 256
+#define WIRE_MAX_TEXT 4096
+#define WIRE_MAX_COORDINATE 1e9
+
+/* How every value is written: on one line, and 0.1 as 0.1. */
+#define WIRE_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))
+
+/* The parts of a request. They belong to the message that they were found in. */
+struct request {
+	json_t *id; /* NULL if no reply is wanted */
+	const char *method;
+	json_t *params; /* an object, or NULL */
+};
+
+/* One line as a new JSON value, or NULL. */
+json_t *wire_parse(const char *line, size_t length, struct error *error);
+
+/* On failure `request->id` still says whom to tell: a null id if the message has no usable one. */
+bool wire_open_request(json_t *message, struct request *request, struct error *error);
+
+/* New messages, or NULL without memory. They take over `result` and `params`, but not `id`. */
+json_t *wire_result(json_t *id, json_t *result);
+json_t *wire_error(json_t *id, const struct error *error);
+json_t *wire_event(const char *name, json_t *params);
+
+/* A new number, which is written without a fraction if it is whole. */
+json_t *wire_number(double number);
