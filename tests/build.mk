@@ -1,0 +1,25 @@
+# pytest is the one runner: it also runs the cmocka programs of tests/unit.
+
+PYTHON ?= /usr/bin/python3
+PYTEST = TILEPAN_BUILD="$(abspath $(BUILD))" $(PYTHON) -m pytest -q $(PYTEST_FLAGS)
+PYTEST_JOBS ?= auto
+
+UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/test_*.c))
+UNIT_PROGRAMS := $(UNIT_OBJECTS:.o=)
+
+$(UNIT_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS) $(call package_cflags,cmocka)
+
+$(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS) $(call package_libs,cmocka)
+
+.PHONY: test-programs check test-public
+
+# Whatever `make check` runs. A suite's own build.mk adds to it.
+test-programs: all $(UNIT_PROGRAMS)
+
+check: test-programs
+	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm)
+
+# TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
+test-public: all
+	$(PYTEST) -n $(PYTEST_JOBS) tests/public
