@@ -37,6 +37,9 @@ void map_destroy(struct map *map);
 struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t first_gid,
 				struct error *error);
 
+/* The tile that a gid stands for, whatever its flags. Fails if there is none. */
+const struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
+
 /* An empty, visible and opaque layer above the others. */
 struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
 			    struct error *error);

@@ -9,7 +9,7 @@ struct stamp {
 	uint32_t gid;	 /* with its flags */
 	const struct tile *tile;
 	const struct sprite *sprite;
-	struct rect box; /* where the sprite goes */
+	struct rect box; /* where the sprite's ink goes */
 };
 
 struct map;

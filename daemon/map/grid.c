@@ -1,0 +1,250 @@
+#include "map/grid.h"
+
+#include <math.h>
+
+#include "protocol/text.h"
+
+#define POINT_SCALE 4096
+
+/* A place on the lattice; see grid.h. */
+struct site {
+	int64_t u, v;
+};
+
+static struct cell make_cell(int64_t col, int64_t row)
+{
+	return (struct cell){ (int32_t)col, (int32_t)row };
+}
+
+static struct site orthogonal_site(const struct grid *grid, int64_t col, int64_t row)
+{
+	return (struct site){ 2 * col, 2 * row };
+}
+
+static struct cell orthogonal_cell(const struct grid *grid, struct site site)
+{
+	return make_cell(site.u / 2, site.v / 2);
+}
+
+static struct site diamond_site(const struct grid *grid, int64_t col, int64_t row)
+{
+	return (struct site){ col - row + grid->rows - 1, col + row };
+}
+
+static struct cell diamond_cell(const struct grid *grid, struct site site)
+{
+	int64_t difference = site.u - (grid->rows - 1);
+
+	return make_cell((site.v + difference) / 2, (site.v - difference) / 2);
+}
+
+static struct site staggered_site(const struct grid *grid, int64_t col, int64_t row)
+{
+	if (grid->stagger_x)
+		return (struct site){ col, 2 * row + ((col & 1) ^ grid->stagger_even) };
+	return (struct site){ 2 * col + ((row & 1) ^ grid->stagger_even), row };
+}
+
+static struct cell staggered_cell(const struct grid *grid, struct site site)
+{
+	if (grid->stagger_x)
+		return make_cell(site.u, floor_div(site.v, 2));
+	return make_cell(floor_div(site.u, 2), site.v);
+}
+
+static struct site slide_site(const struct grid *grid, int64_t col, int64_t row)
+{
+	return (struct site){ 2 * col + row, row };
+}
+
+static struct cell slide_cell(const struct grid *grid, struct site site)
+{
+	return make_cell((site.u - site.v) / 2, site.v);
+}
+
+static struct site site_of(const struct grid *grid, int64_t col, int64_t row);
+
+/* Whether u + v is odd. It is the same for all cells of a grid. */
+static int64_t parity(const struct grid *grid)
+{
+	struct site origin = site_of(grid, 0, 0);
+
+	return (origin.u + origin.v) & 1;
+}
+
+static struct site rectangle_at(const struct grid *grid, struct map_point point)
+{
+	return (struct site){ 2 * floor_div(point.x, (int64_t)grid->tile.width * point.scale),
+			      2 * floor_div(point.y, (int64_t)grid->tile.height * point.scale) };
+}
+
+/*
+ * The diamonds' edges are two families of parallel lines, on which u + v and v - u change. One
+ * floor for each finds the diamond. Both grow downward, so an edge belongs to the cell below it.
+ */
+static struct site diamond_at(const struct grid *grid, struct map_point point)
+{
+	struct size box = grid_box(grid);
+	int64_t odd = parity(grid);
+	int64_t unit = (int64_t)box.width * box.height * point.scale;
+	int64_t across = 2 * point.x * box.height, down = 2 * point.y * box.width;
+	int64_t sum = 2 * floor_div(down + across - (1 + odd) * unit, 2 * unit) + odd;
+	int64_t difference = 2 * floor_div(down - across + (1 - odd) * unit, 2 * unit) + odd;
+
+	return (struct site){ (sum - difference) / 2, (sum + difference) / 2 };
+}
+
+static const struct {
+	const char *name;
+	bool even_box; /* Tiled rounds the tile's size down to even numbers */
+	struct site (*site)(const struct grid *grid, int64_t col, int64_t row);
+	struct cell (*cell)(const struct grid *grid, struct site site);
+	struct site (*site_at)(const struct grid *grid, struct map_point point);
+} layouts[LAYOUT_COUNT] = {
+	[LAYOUT_ORTHOGONAL] = { "orthogonal", false, orthogonal_site, orthogonal_cell,
+				rectangle_at },
+	[LAYOUT_DIAMOND] = { "diamond", false, diamond_site, diamond_cell, diamond_at },
+	[LAYOUT_STAGGERED] = { "staggered", true, staggered_site, staggered_cell, diamond_at },
+	[LAYOUT_SLIDE] = { "slide", false, slide_site, slide_cell, diamond_at },
+};
+
+static struct site site_of(const struct grid *grid, int64_t col, int64_t row)
+{
+	return layouts[grid->layout].site(grid, col, row);
+}
+
+const char *layout_name(enum layout layout)
+{
+	return layouts[layout].name;
+}
+
+bool layout_from_name(const char *name, enum layout *layout)
+{
+	for (int i = 0; i < LAYOUT_COUNT; i++) {
+		if (text_is(name, layouts[i].name)) {
+			*layout = (enum layout)i;
+			return true;
+		}
+	}
+	return false;
+}
+
+struct map_point map_point_from(double x, double y)
+{
+	return (struct map_point){ llround(x * POINT_SCALE), llround(y * POINT_SCALE),
+				   POINT_SCALE };
+}
+
+struct size grid_box(const struct grid *grid)
+{
+	int32_t mask = layouts[grid->layout].even_box ? ~1 : ~0;
+
+	return (struct size){ grid->tile.width & mask, grid->tile.height & mask };
+}
+
+/* How far apart two neighbours in a line are, and two lines with one between them. */
+static struct size pitch_of(const struct grid *grid)
+{
+	return grid_box(grid);
+}
+
+struct cell grid_cell_at(const struct grid *grid, struct map_point point)
+{
+	return layouts[grid->layout].cell(grid, layouts[grid->layout].site_at(grid, point));
+}
+
+struct map_point grid_cell_center(const struct grid *grid, struct cell cell)
+{
+	struct site site = site_of(grid, cell.col, cell.row);
+	struct size pitch = pitch_of(grid), box = grid_box(grid);
+
+	return (struct map_point){ site.u * pitch.width + box.width,
+				   site.v * pitch.height + box.height, 2 };
+}
+
+void grid_center_between(const struct grid *grid, double col, double row, double *x, double *y)
+{
+	struct cell first = { (int32_t)floor(col), (int32_t)floor(row) };
+
+	*x = *y = 0;
+	for (int i = 0; i < 4; i++) {
+		struct cell cell = { first.col + i % 2, first.row + i / 2 };
+		struct map_point center = grid_cell_center(grid, cell);
+		double weight = (1 - fabs(col - cell.col)) * (1 - fabs(row - cell.row));
+
+		*x += weight * map_point_x(center);
+		*y += weight * map_point_y(center);
+	}
+}
+
+bool grid_bounds(const struct grid *grid, struct rect cells, int32_t limit, struct rect *bounds)
+{
+	/* The outermost boxes are in the corners, or next to them where lines are staggered. */
+	const int32_t cols[] = { cells.x0, MIN(cells.x0 + 1, cells.x1 - 1),
+				 MAX(cells.x1 - 2, cells.x0), cells.x1 - 1 };
+	const int32_t rows[] = { cells.y0, MIN(cells.y0 + 1, cells.y1 - 1),
+				 MAX(cells.y1 - 2, cells.y0), cells.y1 - 1 };
+	struct size pitch = pitch_of(grid), box = grid_box(grid);
+
+	*bounds = (struct rect){ 0 };
+	for (int i = 0; i < 16; i++) {
+		struct site site = site_of(grid, cols[i % 4], rows[i / 4]);
+		int64_t x = site.u * pitch.width, y = site.v * pitch.height;
+		int64_t x0 = floor_div(x, 2), x1 = ceil_div(x, 2) + box.width;
+		int64_t y0 = floor_div(y, 2), y1 = ceil_div(y, 2) + box.height;
+
+		if (MIN(x0, y0) < -limit || MAX(x1, y1) > limit)
+			return false;
+		*bounds = rect_hull(*bounds, (struct rect){ (int32_t)x0, (int32_t)y0, (int32_t)x1,
+							    (int32_t)y1 });
+	}
+	return true;
+}
+
+struct grid_walk grid_walk_start(const struct grid *grid, struct rect feet)
+{
+	struct size pitch = pitch_of(grid), box = grid_box(grid);
+	bool orthogonal = grid->layout == LAYOUT_ORTHOGONAL;
+	int32_t step = orthogonal ? 2 : 1;
+	int64_t line_height = (int64_t)pitch.height * step;
+	int32_t first = (int32_t)ceil_div(2 * ((int64_t)feet.y0 - box.height), line_height);
+	int32_t end = (int32_t)ceil_div(2 * ((int64_t)feet.y1 - box.height), line_height);
+	bool upward = orthogonal && grid->upward;
+
+	return (struct grid_walk){
+		.grid = grid,
+		.u0 = (int32_t)ceil_div(2 * (int64_t)feet.x0, pitch.width),
+		.u1 = (int32_t)ceil_div(2 * (int64_t)feet.x1, pitch.width),
+		.v = step * (upward ? end - 1 : first),
+		.v_step = upward ? -step : step,
+		.lines_left = rect_is_empty(feet) ? 0 : end - first,
+	};
+}
+
+bool grid_walk_next(struct grid_walk *walk, struct grid_line *line)
+{
+	if (walk->lines_left <= 0)
+		return false;
+
+	const struct grid *grid = walk->grid;
+	struct size pitch = pitch_of(grid);
+	struct site site = { walk->u0 + ((walk->u0 + walk->v + parity(grid)) & 1), walk->v };
+	int32_t direction = grid->layout == LAYOUT_ORTHOGONAL && grid->leftward ? -1 : 1;
+
+	line->count = (int32_t)(walk->u1 - site.u + 1) / 2;
+	if (direction < 0)
+		site.u += 2 * (int64_t)(line->count - 1);
+	line->foot.x = (int32_t)floor_div(site.u * pitch.width, 2);
+	line->foot.y = (int32_t)floor_div(site.v * pitch.height, 2) + grid_box(grid).height;
+	line->foot_step = direction * pitch.width;
+	line->cell = layouts[grid->layout].cell(grid, site);
+
+	site.u += 2 * (int64_t)direction;
+
+	struct cell next = layouts[grid->layout].cell(grid, site);
+
+	line->cell_step = (struct cell){ next.col - line->cell.col, next.row - line->cell.row };
+	walk->v += walk->v_step;
+	walk->lines_left--;
+	return true;
+}

@@ -1,0 +1,102 @@
+#include "map/image.h"
+
+#include <endian.h>
+#include <spng.h>
+#include <string.h>
+
+static size_t pixel_count(const struct image *image)
+{
+	return (size_t)image->size.width * (size_t)image->size.height;
+}
+
+struct image *image_create(struct pool *pool, struct size size, struct error *error)
+{
+	if (size.width > IMAGE_MAX_SIDE || size.height > IMAGE_MAX_SIDE)
+		return fail_null(error, ERROR_LIMIT, "the image is %dx%d; a side can be at most %d",
+				 size.width, size.height, IMAGE_MAX_SIDE);
+
+	size_t words = sizeof(struct image) / 4 + (size_t)size.width * (size_t)size.height;
+	struct image *image = pool_alloc(pool, words, 4, error);
+
+	if (image)
+		image->size = size;
+	else
+		error_locate(error, "%dx%d pixels", size.width, size.height);
+	return image;
+}
+
+static void premultiply_rgba(struct image *image)
+{
+	for (size_t i = 0; i < pixel_count(image); i++) {
+		uint32_t rgba = be32toh(image->pixels[i]);
+
+		image->pixels[i] = pixel_premultiply(rgba << 24 | rgba >> 8);
+	}
+}
+
+static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t size,
+				struct error *error)
+{
+	spng_ctx *png = spng_ctx_new(0);
+	struct image *image = NULL;
+	struct spng_ihdr header;
+
+	if (!png)
+		return no_memory(error);
+	/* Text and colour profiles are not used, and may be bombs. */
+	spng_set_chunk_limits(png, (size_t)64 << 20, (size_t)64 << 20);
+	spng_set_png_buffer(png, bytes, size);
+
+	int status = spng_get_ihdr(png, &header);
+
+	if (status == 0)
+		image = image_create(pool,
+				     (struct size){ (int32_t)header.width, (int32_t)header.height },
+				     error);
+	if (image)
+		status = spng_decode_image(png, image->pixels, pixel_count(image) * 4,
+					   SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+	spng_ctx_free(png);
+	if (status != 0)
+		return fail_null(error, ERROR_INVALID, "broken PNG: %s", spng_strerror(status));
+	if (image)
+		premultiply_rgba(image);
+	return image;
+}
+
+/* The formats that Tiled opens, so that those we don't are refused by name. */
+static const struct {
+	const char *name, *magic;
+	struct image *(*decode)(struct pool *pool, const uint8_t *bytes, size_t size,
+				struct error *error);
+} formats[] = {
+	{ "PNG", "\x89PNG", decode_png }, { "JPEG", "\xff\xd8\xff", NULL },
+	{ "GIF", "GIF8", NULL },	  { "BMP", "BM", NULL },
+	{ "WebP", "RIFF", NULL },	  { "TIFF", "II*", NULL },
+	{ "TIFF", "MM", NULL },		  { "SVG", "<", NULL },
+};
+
+struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
+			   struct error *error)
+{
+	for (size_t i = 0; i < LENGTH(formats); i++) {
+		size_t length = strlen(formats[i].magic);
+
+		if (size < length || memcmp(bytes, formats[i].magic, length) != 0)
+			continue;
+		if (!formats[i].decode)
+			return fail_null(error, ERROR_INVALID,
+					 "%s images are not supported; save it as PNG",
+					 formats[i].name);
+		return formats[i].decode(pool, bytes, size, error);
+	}
+	return fail_null(error, ERROR_INVALID, "not a PNG image");
+}
+
+void image_clear_color(struct image *image, uint32_t rgb)
+{
+	for (size_t i = 0; i < pixel_count(image); i++) {
+		if (image->pixels[i] == (rgb | 0xff000000))
+			image->pixels[i] = 0;
+	}
+}

@@ -1,0 +1,241 @@
+#include "map/map.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/text.h"
+
+#define MAX_LAYERS 4096
+#define MAX_TILESETS 4096
+#define MAX_WARNINGS 64
+
+struct map *map_create(struct budget *budget, struct error *error)
+{
+	struct map *map = calloc(1, sizeof(*map));
+
+	if (!map)
+		return no_memory(error);
+	map->pool.budget = budget;
+	return map;
+}
+
+void map_destroy(struct map *map)
+{
+	if (!map)
+		return;
+	pool_clear(&map->pool);
+	free(map);
+}
+
+struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t first_gid,
+				struct error *error)
+{
+	if (map->tileset_count == MAX_TILESETS)
+		return fail_null(error, ERROR_LIMIT, "more than %d tilesets", MAX_TILESETS);
+
+	struct tileset **tilesets = pool_grow(&map->pool, map->tilesets, map->tileset_count + 1,
+					      sizeof(struct tileset *), error);
+
+	if (!tilesets)
+		return NULL;
+	map->tilesets = tilesets;
+
+	struct tileset *tileset = pool_alloc(&map->pool, 1, sizeof(*tileset), error);
+
+	if (!tileset)
+		return NULL;
+	tilesets[map->tileset_count++] = tileset;
+	tileset->first_gid = first_gid;
+	tileset->name = pool_strdup(&map->pool, name, error);
+	return tileset->name ? tileset : NULL;
+}
+
+const struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
+{
+	struct tileset *owner = NULL;
+
+	gid &= ~GID_FLAGS;
+	for (size_t i = 0; i < map->tileset_count; i++) {
+		struct tileset *tileset = map->tilesets[i];
+
+		if (tileset->first_gid <= gid && (!owner || tileset->first_gid >= owner->first_gid))
+			owner = tileset;
+	}
+	if (!owner)
+		return fail_null(error, ERROR_INVALID, "gid %u is in no tileset", gid);
+
+	const struct tile *tile = tileset_tile(owner, &map->pool, gid - owner->first_gid, error);
+
+	if (tile && !tile->image)
+		return fail_null(error, ERROR_INVALID,
+				 "gid %u is tile %u of tileset \"%s\", which has no such tile", gid,
+				 tile->id, owner->name);
+	return tile;
+}
+
+struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
+			    struct error *error)
+{
+	if (map->layer_count == MAX_LAYERS)
+		return fail_null(error, ERROR_LIMIT, "more than %d layers", MAX_LAYERS);
+
+	struct layer **layers = pool_grow(&map->pool, map->layers, map->layer_count + 1,
+					  sizeof(struct layer *), error);
+
+	if (!layers)
+		return NULL;
+	map->layers = layers;
+
+	struct layer *layer = pool_alloc(&map->pool, 1, sizeof(*layer), error);
+
+	if (!layer)
+		return NULL;
+	layers[map->layer_count++] = layer;
+	*layer = (struct layer){ .kind = kind, .visible = true, .opacity = 1 };
+	layer->name = pool_strdup(&map->pool, name, error);
+	return layer->name ? layer : NULL;
+}
+
+static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint32_t gid,
+				     struct error *error)
+{
+	struct stamp **stamps = pool_grow(&map->pool, layer->stamps, (size_t)layer->stamp_count + 2,
+					  sizeof(struct stamp *), error);
+
+	if (!stamps)
+		return NULL;
+	layer->stamps = stamps;
+
+	struct stamp *stamp = stamp_create(map, gid, error);
+
+	if (!stamp || !table_put(&layer->stamps_by_gid, &map->pool, gid, stamp, error))
+		return NULL;
+	stamp->number = ++layer->stamp_count;
+	stamps[stamp->number] = stamp;
+	layer->reach = rect_hull(layer->reach, stamp->box);
+	return stamp;
+}
+
+/* The cells are all in one chunk. */
+static bool put_in_chunk(struct map *map, struct layer *layer, struct cell first,
+			 const uint32_t *gids, int32_t count, struct error *error)
+{
+	int32_t start = 0, end = count;
+
+	while (start < end && !(gids[start] & ~GID_FLAGS))
+		start++;
+	while (start < end && !(gids[end - 1] & ~GID_FLAGS))
+		end--;
+	if (start == end)
+		return true;
+
+	uint32_t *numbers = cells_open(&layer->cells, &map->pool, first, error);
+
+	if (!numbers)
+		return false;
+	for (int32_t i = start; i < end; i++) {
+		if (!(gids[i] & ~GID_FLAGS))
+			continue;
+
+		const struct stamp *stamp = table_get(&layer->stamps_by_gid, gids[i]);
+
+		if (!stamp)
+			stamp = add_stamp(map, layer, gids[i], error);
+		if (!stamp) {
+			error_locate(error, "cell %d,%d", first.col + i, first.row);
+			return false;
+		}
+		numbers[i] = stamp->number;
+	}
+	layer->filled = rect_hull(layer->filled, (struct rect){ first.col + start, first.row,
+								first.col + end, first.row + 1 });
+	return true;
+}
+
+bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
+		   size_t count, struct error *error)
+{
+	while (count > 0) {
+		size_t room = (size_t)(CHUNK_SIDE - (first.col & (CHUNK_SIDE - 1)));
+		int32_t part = (int32_t)MIN(count, room);
+
+		if (!put_in_chunk(map, layer, first, gids, part, error))
+			return false;
+		first.col += part;
+		gids += part;
+		count -= (size_t)part;
+	}
+	return true;
+}
+
+bool map_warn(struct map *map, struct error *error, const char *format, ...)
+{
+	char text[512] = "there are more warnings than these";
+	va_list args;
+
+	if (map->warning_count < MAX_WARNINGS) {
+		va_start(args, format);
+		vsnprintf(text, sizeof(text), format, args);
+		va_end(args);
+		text_make_printable(text);
+	}
+	for (size_t i = 0; i < map->warning_count; i++) {
+		if (strcmp(map->warnings[i], text) == 0)
+			return true;
+	}
+
+	const char **warnings =
+		pool_grow(&map->pool, map->warnings, map->warning_count + 1, sizeof(char *), error);
+
+	if (!warnings)
+		return false;
+	map->warnings = warnings;
+	warnings[map->warning_count] = pool_strdup(&map->pool, text, error);
+	return warnings[map->warning_count++] != NULL;
+}
+
+static bool measure(const struct map *map, struct rect cells, struct rect *bounds,
+		    struct error *error)
+{
+	const struct grid *grid = &map->grid;
+
+	return grid_bounds(grid, cells, MAP_MAX_EXTENT, bounds) ||
+	       fail(error, ERROR_LIMIT, "%dx%d cells of %dx%d reach past the limit of %d pixels",
+		    rect_width(cells), rect_height(cells), grid->tile.width, grid->tile.height,
+		    MAP_MAX_EXTENT);
+}
+
+static void number_layers(struct map *map)
+{
+	int32_t last = 0;
+
+	for (size_t i = 0; i < map->layer_count; i++)
+		last = MAX(last, map->layers[i]->id);
+	for (size_t i = 0; i < map->layer_count; i++) {
+		if (map->layers[i]->id == 0)
+			map->layers[i]->id = ++last;
+	}
+}
+
+bool map_finish(struct map *map, struct error *error)
+{
+	struct size box = grid_box(&map->grid);
+
+	if (box.width == 0 || box.height == 0)
+		return fail(error, ERROR_INVALID, "a %s map's tiles must be at least 2x2 pixels",
+			    layout_name(map->grid.layout));
+	map->extent = (struct rect){ 0, 0, map->grid.cols, map->grid.rows };
+	for (size_t i = 0; i < map->layer_count; i++) {
+		struct layer *layer = map->layers[i];
+
+		if (rect_is_empty(layer->filled))
+			continue;
+		if (!measure(map, layer->filled, &layer->feet, error))
+			return false;
+		layer->feet.y1++; /* a foot is just below its box */
+	}
+	number_layers(map);
+	return measure(map, map->extent, &map->bounds, error);
+}
