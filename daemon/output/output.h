@@ -37,6 +37,12 @@ struct output_listener {
 	void *data;
 };
 
+/* While another console is in front, the display and the input devices are its own. */
+struct console_listener {
+	void (*switched)(void *data, bool in_front); /* may be NULL */
+	void *data;
+};
+
 struct flip {
 	int buffer;
 };
@@ -44,6 +50,7 @@ struct flip {
 struct output {
 	const struct output_backend *backend;
 	struct output_listener listener; /* for whoever draws to fill in */
+	struct console_listener console_listener;
 
 	char name[64]; /* "headless", a connector's name, or "none" */
 	bool connected;
@@ -62,7 +69,10 @@ struct output_backend {
 struct output *output_create_headless(sd_event *loop, const struct output_config *config,
 				      struct error *error);
 
-/* A DRM display, now or whenever one appears. It fails only on a config that can never work. */
+/*
+ * A DRM display, now or whenever one appears. It fails only on a config that can never work. The
+ * config's strings must outlive it. It takes SIGUSR1 and SIGUSR2, which other threads must block.
+ */
 struct output *output_create_display(sd_event *loop, const struct output_config *config,
 				     struct error *error);
 

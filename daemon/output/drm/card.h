@@ -1,0 +1,39 @@
+/* A DRM card: which ones there are, opening one, and reading its objects' properties. */
+#pragma once
+
+#include <glob.h>
+#include <limits.h>
+#include <stdint.h>
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+#include "protocol/error.h"
+
+struct card {
+	char path[PATH_MAX];
+	int fd; /* never blocks */
+	bool atomic;
+	drmModeRes *resources;
+	drmModePlaneRes *planes;
+};
+
+/* An id of 0 means that the object has no such property. */
+struct card_property {
+	uint32_t id;
+	uint64_t value;
+};
+
+/* The paths of all cards, perhaps none. Release them with globfree(). */
+void card_list(glob_t *paths);
+
+/* False if something other than a card is at this path. Where nothing is, one may come. */
+bool card_check_path(const char *path, struct error *error);
+
+/* Fails with ERROR_NO_SUCH if the card is not there or cannot drive a display. */
+struct card *card_open(const char *path, struct error *error);
+void card_close(struct card *card);
+
+/* Makes us the card's master until it is closed. Fails with ERROR_NOT_NOW if it has another. */
+bool card_claim(const struct card *card, struct error *error);
+
+struct card_property card_property(const struct card *card, uint32_t object, const char *name);

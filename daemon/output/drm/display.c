@@ -1,0 +1,353 @@
+/*
+ * An output on a DRM display. It is either attached, with the card's buffers, or detached, with
+ * buffers in RAM and no card open. Whatever happens to a display (unplugged, failing, switched to
+ * another console) has the one answer: detach, and attach again when that may work.
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/alarm.h"
+#include "base/log.h"
+#include "output/drm/console.h"
+#include "output/drm/hotplug.h"
+#include "output/drm/modes.h"
+#include "output/drm/scanout.h"
+
+#define DEFAULT_SIZE ((struct size){ 1920, 1080 })
+#define DEFAULT_HZ 60
+
+#define FLIP_TIMEOUT (5 * USEC_PER_SEC)
+/* No event says that a master has left, so a card that has one is asked again. */
+#define BUSY_RETRY USEC_PER_SEC
+/* After failures, the wait doubles from the first to the last. */
+#define FIRST_RETRY (USEC_PER_SEC / 4)
+#define LAST_RETRY (32 * USEC_PER_SEC)
+
+struct display {
+	struct output output;
+	sd_event *loop;
+	struct output_config config;
+	const struct pixel_format *format;
+
+	struct scanout *scanout; /* NULL while detached */
+	struct console *console; /* from the first attachment on, if we may have it */
+	struct hotplug *hotplug;
+	bool console_asked, switched_away;
+
+	sd_event_source *flip_done, *flip_failed, *retry;
+	usec_t flip_time, retry_delay;
+	struct error failure;  /* why, if `flip_failed` rings */
+	struct error reported; /* the last reason for having no display that was logged */
+};
+
+static void look_again(void *data);
+
+/* Buffers */
+
+static usec_t period_of(double hz)
+{
+	return (usec_t)ceil(USEC_PER_SEC / hz);
+}
+
+static void release_buffers(struct display *display)
+{
+	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
+		if (!display->scanout)
+			surface_free(&display->output.buffers[i]);
+		display->output.buffers[i] = (struct surface){ 0 };
+	}
+	scanout_destroy(display->scanout);
+	display->scanout = NULL;
+}
+
+static bool use_ram(struct display *display, struct error *error)
+{
+	struct output *output = &display->output;
+
+	snprintf(output->name, sizeof(output->name), "none");
+	output->connected = false;
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		if (!surface_alloc(&output->buffers[i], display->format, output->size))
+			return fail_memory(error);
+	return true;
+}
+
+static void use_scanout(struct display *display, struct scanout *scanout)
+{
+	const struct pipeline *pipeline = &scanout->target.pipeline;
+	struct output *output = &display->output;
+
+	display->scanout = scanout;
+	display->format = pipeline->format;
+	snprintf(output->name, sizeof(output->name), "%s", pipeline->name);
+	output->connected = true;
+	output->size = mode_size(&pipeline->mode);
+	output->period = period_of(mode_hz(&pipeline->mode));
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		output->buffers[i] = scanout->buffers[i].surface;
+	log_line("display: %s on %s, %dx%d at %.2f Hz, %s, %s", pipeline->name, scanout->card->path,
+		 output->size.width, output->size.height, mode_hz(&pipeline->mode),
+		 pipeline->format->name, scanout->card->atomic ? "atomic" : "legacy");
+}
+
+static void announce_buffers(struct display *display)
+{
+	const struct output_listener *listener = &display->output.listener;
+
+	alarm_set(display->flip_done, USEC_NEVER);
+	alarm_set(display->flip_failed, USEC_NEVER);
+	if (listener->replaced)
+		listener->replaced(listener->data);
+}
+
+/* Detaching and attaching */
+
+static void report(struct display *display, const struct error *reason)
+{
+	if (strcmp(reason->message, display->reported.message) != 0)
+		log_line("no display: %s", reason->message);
+	display->reported = *reason;
+}
+
+static void detach(struct display *display)
+{
+	struct error error;
+
+	release_buffers(display);
+	if (use_ram(display, &error)) {
+		announce_buffers(display);
+		return;
+	}
+	log_line("nowhere left to draw: %s", error.message);
+	sd_event_exit(display->loop, EXIT_FAILURE);
+}
+
+static void detach_and_retry(struct display *display, const struct error *reason)
+{
+	report(display, reason);
+	alarm_set(display->retry, clock_now() + display->retry_delay);
+	display->retry_delay = MIN(display->retry_delay * 2, LAST_RETRY);
+	detach(display);
+}
+
+static void on_console_switched(void *data, bool in_front)
+{
+	struct display *display = data;
+	const struct console_listener *listener = &display->output.console_listener;
+
+	if (display->switched_away != in_front)
+		return;
+	display->switched_away = !in_front;
+	if (in_front)
+		look_again(display);
+	else if (display->scanout)
+		detach(display);
+	if (listener->switched)
+		listener->switched(listener->data, in_front);
+}
+
+/* It is kept while the display is away, so that no text shows when the display comes back. */
+static void take_console(struct display *display)
+{
+	struct error error;
+
+	if (display->console_asked)
+		return;
+	display->console_asked = true;
+	display->console = console_create(display->loop, on_console_switched, display, &error);
+	if (!display->console)
+		log_line("leaving the console as it is: %s", error.message);
+}
+
+/* The end of the period in which the flip was made: the pace where no vblank sets one. */
+static usec_t next_tick(const struct display *display)
+{
+	return (display->flip_time / display->output.period + 1) * display->output.period;
+}
+
+/* The report goes through a timer, so that everything else has its turn between two frames. */
+static void on_scanout_flipped(void *data, usec_t vblank)
+{
+	struct display *display = data;
+	usec_t now = clock_now();
+
+	display->retry_delay = FIRST_RETRY;
+	alarm_set(display->flip_failed, USEC_NEVER);
+	alarm_set(display->flip_done, vblank ? MIN(vblank, now) : MAX(next_tick(display), now));
+}
+
+static void on_scanout_broken(void *data)
+{
+	struct display *display = data;
+	struct error error;
+
+	error_set(&error, ERROR_INTERNAL, "%s has stopped answering", display->scanout->card->path);
+	detach_and_retry(display, &error);
+}
+
+static void attach(struct display *display)
+{
+	const struct scanout_listener listener = { on_scanout_flipped, on_scanout_broken, display };
+	struct error error;
+	struct scanout *scanout = scanout_find(&display->config, &error);
+
+	if (!scanout) {
+		report(display, &error);
+		if (error.code == ERROR_NOT_NOW)
+			alarm_set(display->retry, clock_now() + BUSY_RETRY);
+		return;
+	}
+	/* The old buffers go first: a small board has no room for both pairs. */
+	release_buffers(display);
+	if (!scanout_start(scanout, display->loop, &listener, &error)) {
+		scanout_destroy(scanout);
+		detach_and_retry(display, &error);
+		return;
+	}
+	take_console(display);
+	use_scanout(display, scanout);
+	display->reported = (struct error){ 0 };
+	announce_buffers(display);
+}
+
+static void look_again(void *data)
+{
+	struct display *display = data;
+	const struct scanout *scanout = display->scanout;
+	struct error error;
+
+	alarm_set(display->retry, USEC_NEVER);
+	if (display->switched_away)
+		return;
+	if (scanout) {
+		if (pipeline_check(&scanout->target.pipeline, scanout->card, &display->config,
+				   &error))
+			return;
+		report(display, &error);
+		detach(display);
+	}
+	attach(display);
+}
+
+static int on_retry(sd_event_source *source, usec_t time, void *data)
+{
+	look_again(data);
+	return 0;
+}
+
+/* Flips */
+
+static int on_flip_done(sd_event_source *source, usec_t time, void *data)
+{
+	struct output *output = data;
+
+	output->listener.flipped(output->listener.data, time);
+	return 0;
+}
+
+static int on_flip_failed(sd_event_source *source, usec_t time, void *data)
+{
+	struct display *display = data;
+
+	if (display->failure.code)
+		detach_and_retry(display, &display->failure);
+	else
+		on_scanout_broken(display);
+	return 0;
+}
+
+static void display_flip(struct output *output, const struct flip *flip)
+{
+	struct display *display = (struct display *)output;
+	enum commit_result result = COMMIT_SHOWN;
+
+	display->failure.code = 0;
+	if (display->scanout)
+		result = scanout_flip(display->scanout, flip, &display->failure);
+	display->flip_time = clock_now();
+
+	switch (result) {
+	case COMMIT_SHOWN:
+		alarm_set(display->flip_done, next_tick(display));
+		break;
+	case COMMIT_QUEUED:
+		/* A card that vanishes sends no event, and poll() says nothing of it. */
+		alarm_set(display->flip_failed, display->flip_time + FLIP_TIMEOUT);
+		break;
+	case COMMIT_FAILED:
+		alarm_set(display->flip_failed, display->flip_time);
+		break;
+	}
+}
+
+/* The output */
+
+static void display_switch_console(struct output *output, int number)
+{
+	struct display *display = (struct display *)output;
+
+	if (display->console)
+		console_switch(display->console, number);
+}
+
+static void display_destroy(struct output *output)
+{
+	struct display *display = (struct display *)output;
+
+	/* The console can only draw itself again once the card has no master. */
+	release_buffers(display);
+	console_destroy(display->console);
+	hotplug_destroy(display->hotplug);
+	sd_event_source_disable_unref(display->flip_done);
+	sd_event_source_disable_unref(display->flip_failed);
+	sd_event_source_disable_unref(display->retry);
+	free(display);
+}
+
+static const struct output_backend backend = {
+	.flip = display_flip,
+	.switch_console = display_switch_console,
+	.destroy = display_destroy,
+};
+
+static bool create_alarms(struct display *display, struct error *error)
+{
+	display->flip_done = alarm_create(display->loop, on_flip_done, display, error);
+	display->flip_failed = alarm_create(display->loop, on_flip_failed, display, error);
+	display->retry = alarm_create(display->loop, on_retry, display, error);
+	return display->flip_done && display->flip_failed && display->retry;
+}
+
+struct output *output_create_display(sd_event *loop, const struct output_config *config,
+				     struct error *error)
+{
+	if (config->device && !card_check_path(config->device, error))
+		return NULL;
+
+	struct display *display = malloc(sizeof(*display));
+	struct error warning;
+
+	if (!display)
+		return no_memory(error);
+	*display = (struct display){
+		.output.backend = &backend,
+		.output.size = config->mode.size.width ? config->mode.size : DEFAULT_SIZE,
+		.output.period = period_of(config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ),
+		.loop = loop,
+		.config = *config,
+		.format = config->format ? config->format : &pixel_formats[0],
+		.retry_delay = FIRST_RETRY,
+	};
+	if (!create_alarms(display, error) || !use_ram(display, error)) {
+		display_destroy(&display->output);
+		return NULL;
+	}
+	/* Before the first look, so that no display can come between the two. */
+	display->hotplug = hotplug_create(loop, look_again, display, &warning);
+	if (!display->hotplug)
+		log_line("%s", warning.message);
+	attach(display);
+	return &display->output;
+}

@@ -1,0 +1,163 @@
+#include "output/drm/pipeline.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "output/drm/modes.h"
+
+static void name_connector(struct pipeline *pipeline, const drmModeConnector *connector)
+{
+	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
+
+	snprintf(pipeline->name, sizeof(pipeline->name), "%s-%u", type ? type : "Unknown",
+		 connector->connector_type_id);
+}
+
+/* Some connectors, such as composite video, cannot tell. Whoever names one knows better. */
+static bool has_display(const drmModeConnector *connector, const struct output_config *config)
+{
+	return connector->count_modes > 0 &&
+	       (connector->connection == DRM_MODE_CONNECTED ||
+		(connector->connection == DRM_MODE_UNKNOWNCONNECTION && config->connector));
+}
+
+/* The index of the CRTC that drives this connector now, else of one that can, else -1. */
+static int choose_crtc(struct pipeline *pipeline, const struct card *card,
+		       const drmModeConnector *connector)
+{
+	uint32_t possible = 0, current = 0;
+	int chosen = -1;
+
+	for (int i = 0; i < connector->count_encoders; i++) {
+		drmModeEncoder *encoder = drmModeGetEncoder(card->fd, connector->encoders[i]);
+
+		if (!encoder)
+			continue;
+		possible |= encoder->possible_crtcs;
+		if (encoder->encoder_id == connector->encoder_id)
+			current = encoder->crtc_id;
+		drmModeFreeEncoder(encoder);
+	}
+	for (int i = 0; i < MIN(card->resources->count_crtcs, 32); i++) {
+		uint32_t crtc = card->resources->crtcs[i];
+
+		if (crtc == current || (chosen < 0 && possible >> i & 1)) {
+			pipeline->crtc = crtc;
+			pipeline->was_lit = crtc == current;
+			chosen = i;
+		}
+	}
+	return chosen;
+}
+
+static bool is_primary_of(const struct card *card, const drmModePlane *plane, int crtc_index)
+{
+	/* The kernel does not move a plane from one CRTC straight to another. */
+	bool available = !plane->crtc_id || plane->crtc_id == card->resources->crtcs[crtc_index];
+
+	return available && plane->possible_crtcs >> crtc_index & 1 &&
+	       card_property(card, plane->plane_id, "type").value == DRM_PLANE_TYPE_PRIMARY;
+}
+
+static drmModePlane *find_primary_plane(const struct card *card, int crtc_index)
+{
+	for (uint32_t i = 0; i < card->planes->count_planes; i++) {
+		drmModePlane *plane = drmModeGetPlane(card->fd, card->planes->planes[i]);
+
+		if (plane && is_primary_of(card, plane, crtc_index))
+			return plane;
+		drmModeFreePlane(plane);
+	}
+	return NULL;
+}
+
+static const struct pixel_format *choose_format(const drmModePlane *plane,
+						const struct pixel_format *wanted)
+{
+	for (size_t i = 0; i < LENGTH(pixel_formats); i++) {
+		const struct pixel_format *format = &pixel_formats[i];
+
+		for (uint32_t j = 0; j < plane->count_formats; j++)
+			if (plane->formats[j] == format->fourcc && (!wanted || wanted == format))
+				return format;
+	}
+	return NULL;
+}
+
+static bool route_to(struct pipeline *pipeline, const struct card *card,
+		     const drmModeConnector *connector, const struct output_config *config,
+		     struct error *error)
+{
+	if (!mode_choose(connector, config->mode, &pipeline->mode, error))
+		return false;
+
+	int crtc_index = choose_crtc(pipeline, card, connector);
+	drmModePlane *plane = crtc_index < 0 ? NULL : find_primary_plane(card, crtc_index);
+
+	if (!plane)
+		return fail(error, ERROR_INVALID, "no CRTC with a primary plane can drive it");
+	pipeline->connector = connector->connector_id;
+	pipeline->plane = plane->plane_id;
+	pipeline->format = choose_format(plane, config->format);
+	drmModeFreePlane(plane);
+	if (!pipeline->format)
+		return fail(error, ERROR_INVALID, "the display cannot show %s",
+			    config->format ? config->format->name
+					   : "any format that tilepan draws");
+	return true;
+}
+
+bool pipeline_find(struct pipeline *pipeline, const struct card *card,
+		   const struct output_config *config, struct error *error)
+{
+	char passed[512] = "";
+	bool found = false, refused = false;
+
+	for (int i = 0; !found && i < card->resources->count_connectors; i++) {
+		drmModeConnector *connector =
+			drmModeGetConnector(card->fd, card->resources->connectors[i]);
+
+		if (!connector)
+			continue;
+		name_connector(pipeline, connector);
+
+		bool connected = has_display(connector, config);
+		size_t used = strlen(passed);
+
+		snprintf(passed + used, sizeof(passed) - used, "%s%s (%s)", used ? ", " : "",
+			 pipeline->name, connected ? "connected" : "no display");
+		if (connected &&
+		    (!config->connector || strcasecmp(config->connector, pipeline->name) == 0)) {
+			found = route_to(pipeline, card, connector, config, error);
+			refused = !found;
+			if (refused)
+				error_locate(error, "%s on %s", pipeline->name, card->path);
+		}
+		drmModeFreeConnector(connector);
+	}
+	if (found || refused)
+		return found;
+	return fail(error, ERROR_NO_SUCH, "%s has %s", card->path,
+		    *passed ? passed : "no connectors");
+}
+
+bool pipeline_check(const struct pipeline *pipeline, const struct card *card,
+		    const struct output_config *config, struct error *error)
+{
+	drmModeConnector *connector = drmModeGetConnector(card->fd, pipeline->connector);
+	drmModeModeInfo mode;
+	const char *change = NULL;
+
+	if (!connector || !has_display(connector, config))
+		change = "is unplugged";
+	else if (!mode_choose(connector, config->mode, &mode, error) ||
+		 memcmp(&mode, &pipeline->mode, sizeof(mode)) != 0)
+		change = "has other modes now";
+	else if (card_property(card, pipeline->connector, "link-status").value ==
+		 DRM_MODE_LINK_STATUS_BAD)
+		change = "has lost its link";
+	drmModeFreeConnector(connector);
+	return !change ||
+	       fail(error, ERROR_NO_SUCH, "%s on %s %s", pipeline->name, card->path, change);
+}

@@ -1,0 +1,134 @@
+#include "output/drm/scanout.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/drm/modes.h"
+
+static struct scanout *try_card(const char *path, const struct output_config *config,
+				struct error *error)
+{
+	struct scanout *scanout = calloc(1, sizeof(*scanout));
+
+	if (!scanout)
+		return no_memory(error);
+	scanout->target.card = scanout->card = card_open(path, error);
+	if (scanout->card &&
+	    pipeline_find(&scanout->target.pipeline, scanout->card, config, error) &&
+	    card_claim(scanout->card, error))
+		return scanout;
+	scanout_destroy(scanout);
+	return NULL;
+}
+
+/* Keeps the error of the card that came nearest. Cards that have no display are all named. */
+static void keep_nearest(struct error *kept, const struct error *next)
+{
+	if (kept->code == ERROR_NO_SUCH && next->code == ERROR_NO_SUCH) {
+		struct error before = *kept;
+
+		error_set(kept, ERROR_NO_SUCH, "%s; %s", before.message, next->message);
+	} else if (kept->code == ERROR_NO_SUCH ||
+		   (next->code == ERROR_NOT_NOW && kept->code != ERROR_NOT_NOW)) {
+		*kept = *next;
+	}
+}
+
+struct scanout *scanout_find(const struct output_config *config, struct error *error)
+{
+	struct scanout *scanout = NULL;
+	glob_t cards;
+
+	if (config->device)
+		return try_card(config->device, config, error);
+
+	card_list(&cards);
+	error_set(error, ERROR_NO_SUCH, "there is no card in " DRM_DIR_NAME);
+	for (size_t i = 0; !scanout && i < cards.gl_pathc; i++) {
+		struct error next;
+
+		scanout = try_card(cards.gl_pathv[i], config, i ? &next : error);
+		if (!scanout && i)
+			keep_nearest(error, &next);
+	}
+	globfree(&cards);
+	return scanout;
+}
+
+static void on_flip_event(int fd, unsigned int sequence, unsigned int seconds,
+			  unsigned int microseconds, void *data)
+{
+	struct scanout *scanout = data;
+	/* A driver without vblank sends the event at once, and its count stands still. */
+	bool waited = sequence != scanout->sequence;
+
+	scanout->sequence = sequence;
+	scanout->listener.flipped(scanout->listener.data,
+				  waited ? seconds * USEC_PER_SEC + microseconds : 0);
+}
+
+static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
+{
+	struct scanout *scanout = data;
+	drmEventContext context = { .version = 2, .page_flip_handler = on_flip_event };
+
+	if (events & (EPOLLERR | EPOLLHUP) ||
+	    (drmHandleEvent(fd, &context) < 0 && errno != EAGAIN && errno != EINTR))
+		scanout->listener.broken(scanout->listener.data);
+	return 0;
+}
+
+bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout_listener *listener,
+		   struct error *error)
+{
+	const struct pipeline *pipeline = &scanout->target.pipeline;
+	const struct card *card = scanout->card;
+
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		if (!dumb_buffer_alloc(&scanout->buffers[i], card, pipeline->format,
+				       mode_size(&pipeline->mode), error))
+			return false;
+	if (pipeline->was_lit)
+		scanout->found = drmModeGetCrtc(card->fd, pipeline->crtc);
+	scanout->listener = *listener;
+
+	int status =
+		sd_event_add_io(loop, &scanout->events, card->fd, EPOLLIN, on_readable, scanout);
+
+	if (status < 0)
+		return fail(error, ERROR_INTERNAL, "cannot watch %s: %s", card->path,
+			    strerror(-status));
+	/* After a long stall, the flip's event must be seen before its timeout. */
+	sd_event_source_set_priority(scanout->events, SD_EVENT_PRIORITY_IMPORTANT);
+	return true;
+}
+
+enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip,
+				struct error *error)
+{
+	return commit(&scanout->target, scanout->buffers[flip->buffer].framebuffer, scanout, error);
+}
+
+/* If this fails, removing our framebuffer turns the display off until its next master comes. */
+static void restore(struct scanout *scanout)
+{
+	drmModeCrtc *found = scanout->found;
+
+	if (scanout->target.mode_is_set && found && found->mode_valid && found->buffer_id)
+		drmModeSetCrtc(scanout->card->fd, found->crtc_id, found->buffer_id, found->x,
+			       found->y, &scanout->target.pipeline.connector, 1, &found->mode);
+}
+
+void scanout_destroy(struct scanout *scanout)
+{
+	if (!scanout)
+		return;
+	sd_event_source_disable_unref(scanout->events);
+	restore(scanout);
+	drmModeFreeCrtc(scanout->found);
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		dumb_buffer_free(&scanout->buffers[i], scanout->card);
+	card_close(scanout->card);
+	free(scanout);
+}
