@@ -1,0 +1,25 @@
+/* A daemon of the benchmark's own, and a connection to it on which requests can be pipelined. */
+#pragma once
+
+#include <jansson.h>
+#include <time.h>
+
+#include "protocol/error.h"
+
+struct remote;
+
+/* Runs this command line, and connects once it listens at `socket_path`. */
+struct remote *remote_create(const char *const argv[], const char *socket_path,
+			     struct error *error);
+
+/* Ends the daemon too. */
+void remote_destroy(struct remote *remote);
+
+/* Counts the CPU time of all the daemon's threads, in the kernel too. */
+clockid_t remote_clock(const struct remote *remote);
+
+/* Adds a request to those that the next call sends. Both take over `params`. */
+bool remote_queue(struct remote *remote, const char *method, json_t *params, struct error *error);
+
+/* This request's result, as a new value. NULL if it, or one queued before it, failed. */
+json_t *remote_call(struct remote *remote, const char *method, json_t *params, struct error *error);
