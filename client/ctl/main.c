@@ -1,0 +1,86 @@
+/* tilepanctl: the daemon's commands, from a shell. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/ctl/help.h"
+#include "client/ctl/stream.h"
+
+static enum status wrong_usage(const struct verb *verb, const struct error *error)
+{
+	fprintf(stderr, "tilepanctl: %s\n", error->message);
+	if (verb->command.name)
+		help_usage(stderr, verb);
+	else
+		fputs("usage: tilepanctl [OPTIONS] COMMAND [ARGS]\n"
+		      "\"tilepanctl help\" lists the commands.\n",
+		      stderr);
+	return STATUS_USAGE;
+}
+
+static enum status explain(const struct order *order, const struct options *options)
+{
+	const char *topic = json_string_value(json_object_get(order->params, "command"));
+	struct verb verb = order->verb;
+	struct error error;
+
+	if (verb.kind == VERB_HELP && topic && !verb_find(topic, &verb, &error))
+		return wrong_usage(&verb, &error);
+	if (options->version)
+		puts("tilepanctl " TILEPAN_VERSION);
+	else if (!verb.command.name || (verb.kind == VERB_HELP && !topic))
+		help_overview();
+	else
+		help_verb(&verb);
+	if (fflush(stdout) == 0)
+		return STATUS_DONE;
+	fprintf(stderr, "tilepanctl: cannot write the output: %s\n", strerror(errno));
+	return STATUS_REFUSED;
+}
+
+static enum status run(const struct order *order, const struct options *options)
+{
+	struct session session;
+
+	session_init(&session, options);
+	if (order->verb.kind == VERB_STREAM)
+		stream_run(&session);
+	else
+		session_order(&session, order);
+	session_drain(&session);
+	session_finish(&session);
+	return session.status;
+}
+
+/* Otherwise the socket could take the number of a closed one, and be read as input or printed to.
+ */
+static void fill_standard_descriptors(void)
+{
+	int fd;
+
+	do
+		fd = open("/dev/null", O_RDWR | O_CLOEXEC);
+	while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
+}
+
+int main(int argc, char **argv)
+{
+	struct options options;
+	struct order order = { 0 };
+	struct error error;
+	enum status status;
+
+	fill_standard_descriptors();
+	if (!options_init(&options, &error) ||
+	    !order_parse(&order, argv + (argc > 0), &options, &error))
+		status = wrong_usage(&order.verb, &error);
+	else if (options.help || options.version || order.verb.kind == VERB_HELP)
+		status = explain(&order, &options);
+	else
+		status = run(&order, &options);
+	order_finish(&order);
+	return (int)status;
+}

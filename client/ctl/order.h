@@ -1,0 +1,18 @@
+/* Typed words, read against the table of commands. */
+#pragma once
+
+#include "client/ctl/options.h"
+#include "client/ctl/verbs.h"
+
+struct order {
+	struct verb verb;
+	json_t *params;
+};
+
+/*
+ * `words` ends with NULL, and is rearranged. Options among them go to `options`, or are refused if
+ * that is NULL. Types are checked here, but ranges and choices are the daemon's to judge. The verb
+ * is known on failure too, if the words got that far. Finish the order either way.
+ */
+bool order_parse(struct order *order, char **words, struct options *options, struct error *error);
+void order_finish(struct order *order);

@@ -1,0 +1,132 @@
+#include "client/ctl/print.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/wire.h"
+
+/* jansson has checked that the text is UTF-8, where U+0080 to U+009F are 0xc2 and their number. */
+static int put_escaped(const char *text, size_t size, void *unused)
+{
+	const unsigned char *bytes = (const unsigned char *)text;
+
+	for (size_t i = 0; i < size; i++) {
+		if (bytes[i] == 0xc2 && i + 1 < size && bytes[i + 1] < 0xa0)
+			printf("\\u%04x", bytes[++i]);
+		else if (bytes[i] < ' ' || bytes[i] == 0x7f)
+			printf("\\u%04x", bytes[i]);
+		else
+			putchar_unlocked(bytes[i]);
+	}
+	return 0;
+}
+
+static void put_text(const char *text)
+{
+	put_escaped(text, strlen(text), NULL);
+}
+
+static void put_json(const json_t *value)
+{
+	json_dump_callback(value, put_escaped, NULL, WIRE_JSON_FLAGS);
+}
+
+void print_json(const json_t *value)
+{
+	put_json(value);
+	putchar('\n');
+}
+
+/* A scalar, or an object or array with nothing in it. */
+static bool is_leaf(const json_t *value)
+{
+	return json_object_size(value) == 0 && json_array_size(value) == 0;
+}
+
+/* An object of leaves and an array of numbers fit on a line. Sentences get one each. */
+static bool is_flat(const json_t *value)
+{
+	const char *name;
+	json_t *member;
+
+	json_object_foreach((json_t *)value, name, member) {
+		if (!is_leaf(member))
+			return false;
+	}
+	for (size_t i = 0; i < json_array_size(value); i++) {
+		if (!json_is_number(json_array_get(value, i)))
+			return false;
+	}
+	return true;
+}
+
+/* Text is quoted only if it is empty or holds one of `separators`. */
+static void put_leaf(const json_t *value, const char *separators)
+{
+	const char *text = json_string_value(value);
+
+	if (text && *text && !strpbrk(text, separators))
+		put_text(text);
+	else if (json_is_object(value) || json_is_array(value))
+		fputs("none", stdout);
+	else
+		put_json(value);
+}
+
+static void print_flat(const json_t *value)
+{
+	const char *gap = "";
+	const char *name;
+	json_t *member;
+
+	if (is_leaf(value))
+		put_leaf(value, "");
+	else if (json_is_array(value))
+		put_json(value);
+	json_object_foreach((json_t *)value, name, member) {
+		fputs(gap, stdout);
+		put_text(name);
+		putchar('=');
+		put_leaf(member, " =\"");
+		gap = " ";
+	}
+	putchar('\n');
+}
+
+/* The first line is already begun. The parser's limit on nesting bounds the recursion. */
+static void print_nested(const json_t *value, int indent) /* NOLINT(misc-no-recursion) */
+{
+	int margin = 0;
+	const char *name;
+	json_t *member;
+	size_t i;
+
+	json_object_foreach((json_t *)value, name, member) {
+		printf("%*s", margin, "");
+		put_text(name);
+		if (is_flat(member)) {
+			fputs(": ", stdout);
+			print_flat(member);
+		} else {
+			printf(":\n%*s", indent + 2, "");
+			print_nested(member, indent + 2);
+		}
+		margin = indent;
+	}
+	json_array_foreach(value, i, member) {
+		printf("%*s- ", margin, "");
+		if (is_flat(member))
+			print_flat(member);
+		else
+			print_nested(member, indent + 2);
+		margin = indent;
+	}
+}
+
+void print_outline(const json_t *value)
+{
+	if (!is_leaf(value))
+		print_nested(value, 0);
+	else if (!json_is_object(value) && !json_is_null(value))
+		print_flat(value);
+}

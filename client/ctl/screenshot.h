@@ -1,0 +1,11 @@
+/* The daemon writes no files, so the client saves its pictures. */
+#pragma once
+
+#include <jansson.h>
+
+#include "protocol/error.h"
+
+#define SCREENSHOT_STDOUT "-"
+
+/* Writes the result's `png` to the file, and leaves the file's name in its place. */
+bool screenshot_save(json_t *result, json_t *file, struct error *error);

@@ -1,0 +1,51 @@
+/*
+ * One connection's worth of commands. They are sent without waiting for replies, which come in the
+ * same order, and are printed as they come. Every failure is reported here, and sets the status.
+ */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "client/ctl/order.h"
+#include "client/lib/connection.h"
+
+/* Exit statuses. Of several, the highest counts. */
+enum status {
+	STATUS_DONE,
+	STATUS_REFUSED,
+	STATUS_USAGE,
+	STATUS_NO_DAEMON,
+};
+
+struct session {
+	const struct options *options;
+	struct connection connection;
+	STAILQ_HEAD(, pending) pending;
+	deadline_t deadline; /* for the oldest pending command */
+	bool connected;
+	bool watching;		 /* events are printed for as long as the connection lasts */
+	bool stopped;		 /* nothing more can be sent, or printed */
+	unsigned long long line; /* of the input that is being read, or 0 */
+	enum status status;
+};
+
+void session_init(struct session *session, const struct options *options);
+void session_finish(struct session *session);
+
+void session_connect(struct session *session);
+
+/* Reports a failure of the current line. */
+void session_fail(struct session *session, enum status status, const struct error *error);
+
+/* These queue a command. The second takes a request or a batch, and gives it ids of its own. */
+void session_order(struct session *session, const struct order *order);
+void session_request(struct session *session, json_t *message);
+
+/*
+ * Waits until something happens, and deals with it. True if `input_fd` (or -1) is readable and
+ * there is room for more commands.
+ */
+bool session_step(struct session *session, int input_fd);
+
+/* Steps until every command is answered, or, if one was a `watch`, for as long as it can. */
+void session_drain(struct session *session);

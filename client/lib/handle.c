@@ -1,0 +1,217 @@
+#include "client/lib/handle.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#include "client/lib/paths.h"
+#include "protocol/wire.h"
+
+#define DEFAULT_TIMEOUT 30000
+
+static bool watch(int poll_fd, int fd)
+{
+	return epoll_ctl(poll_fd, EPOLL_CTL_ADD, fd, &(struct epoll_event){ .events = EPOLLIN }) ==
+	       0;
+}
+
+static bool open_descriptors(struct tilepan *tilepan)
+{
+	if (!backlog_init(&tilepan->backlog))
+		return false;
+	tilepan->poll_fd = epoll_create1(EPOLL_CLOEXEC);
+	return tilepan->poll_fd >= 0 && watch(tilepan->poll_fd, tilepan->connection.fd) &&
+	       watch(tilepan->poll_fd, tilepan->backlog.fd);
+}
+
+struct tilepan *tilepan_connect(const char *path)
+{
+	struct tilepan *tilepan = calloc(1, sizeof(*tilepan));
+	int cause;
+
+	if (!tilepan)
+		return NULL;
+	tilepan->poll_fd = -1;
+	tilepan->timeout = DEFAULT_TIMEOUT;
+	if (!connection_open(&tilepan->connection, path, deadline_in(DEFAULT_TIMEOUT),
+			     &(struct error){ 0 })) {
+		cause = errno;
+		free(tilepan);
+	} else if (!open_descriptors(tilepan)) {
+		cause = errno;
+		tilepan_close(tilepan);
+	} else {
+		return tilepan;
+	}
+	errno = cause;
+	return NULL;
+}
+
+static void end_loan(struct loan *loan)
+{
+	json_decref(loan->value);
+	free(loan->text);
+}
+
+static bool lend(struct loan *loan, json_t *value, const json_t *shown, struct error *error)
+{
+	end_loan(loan);
+	loan->value = json_incref(value);
+	loan->text = shown ? json_dumps(shown, WIRE_JSON_FLAGS) : strdup("{}");
+	return loan->text || fail_memory(error);
+}
+
+void tilepan_close(struct tilepan *tilepan)
+{
+	if (!tilepan)
+		return;
+	if (tilepan->poll_fd >= 0)
+		close(tilepan->poll_fd);
+	connection_close(&tilepan->connection);
+	backlog_finish(&tilepan->backlog);
+	end_loan(&tilepan->result.loan);
+	end_loan(&tilepan->event.loan);
+	free(tilepan);
+}
+
+void tilepan_set_timeout(struct tilepan *tilepan, int milliseconds)
+{
+	tilepan->timeout = milliseconds;
+}
+
+int tilepan_error_code(const struct tilepan *tilepan)
+{
+	return tilepan->error.code;
+}
+
+const char *tilepan_error_message(const struct tilepan *tilepan)
+{
+	return tilepan->error.message;
+}
+
+int tilepan_get_fd(const struct tilepan *tilepan)
+{
+	return tilepan->poll_fd;
+}
+
+/* A refusal has a null id if the daemon did not get as far as reading ours. */
+static bool answers_last_call(const struct tilepan *tilepan, const json_t *reply)
+{
+	const json_t *id = json_object_get(reply, "id");
+
+	return json_is_null(id) || json_integer_value(id) == tilepan->last_id;
+}
+
+/*
+ * Talks to the daemon once, and sorts every whole message that came, so that none is left where the
+ * program's poll cannot see it. `reply` is NULL when no call waits.
+ */
+static bool receive(struct tilepan *tilepan, json_t **reply, struct error *error)
+{
+	json_t *message;
+
+	connection_exchange(&tilepan->connection);
+	while (connection_take(&tilepan->connection, &message, error)) {
+		if (!message)
+			return true;
+		if (message_event(message))
+			backlog_push(&tilepan->backlog, message);
+		else if (reply && !*reply && answers_last_call(tilepan, message))
+			*reply = message;
+		else
+			json_decref(message);
+	}
+	return false;
+}
+
+/* False once the deadline has passed. */
+static bool await_socket(struct tilepan *tilepan, deadline_t deadline)
+{
+	struct pollfd socket = connection_pollfd(&tilepan->connection);
+	int left = deadline_left(deadline);
+
+	if (left != 0)
+		poll(&socket, 1, left);
+	return left != 0;
+}
+
+static json_t *await_reply(struct tilepan *tilepan, struct error *error)
+{
+	deadline_t deadline = deadline_in(tilepan->timeout);
+	json_t *reply = NULL;
+
+	while (receive(tilepan, &reply, error) && !reply) {
+		if (!await_socket(tilepan, deadline))
+			return fail_null(error, ERROR_TIMEOUT,
+					 "the daemon did not answer within %d ms",
+					 tilepan->timeout);
+	}
+	return reply;
+}
+
+static bool send_request(struct tilepan *tilepan, const char *method, json_t *params,
+			 struct error *error)
+{
+	json_t *request = json_pack("{sssIssso}", "jsonrpc", "2.0", "id", ++tilepan->last_id,
+				    "method", method, "params", params);
+
+	if (!request)
+		return fail(error, ERROR_REQUEST, "method must be a command's name");
+
+	bool queued = paths_make_absolute(method, params, error) &&
+		      connection_queue(&tilepan->connection, request, error);
+
+	json_decref(request);
+	return queued;
+}
+
+static void clear_error(struct tilepan *tilepan)
+{
+	tilepan->error.code = (enum error_code)TILEPAN_OK;
+	tilepan->error.message[0] = '\0';
+}
+
+bool handle_call(struct tilepan *tilepan, const char *method, json_t *params)
+{
+	struct error *error = &tilepan->error;
+
+	if (!send_request(tilepan, method, params, error))
+		return false;
+
+	json_t *reply = await_reply(tilepan, error);
+	json_t *result = reply ? message_result(reply, error) : NULL;
+	bool done = result && lend(&tilepan->result.loan, result, result, error);
+
+	json_decref(reply);
+	if (done)
+		clear_error(tilepan);
+	return done;
+}
+
+int handle_next_event(struct tilepan *tilepan, int timeout)
+{
+	deadline_t deadline = deadline_in(timeout);
+	bool connected = true;
+
+	while (tilepan->backlog.count == 0 && connected) {
+		connected = receive(tilepan, NULL, &tilepan->error);
+		if (connected && tilepan->backlog.count == 0 && !await_socket(tilepan, deadline))
+			break;
+	}
+
+	json_t *event = backlog_pop(&tilepan->backlog);
+
+	if (!event && !connected)
+		return -1;
+	clear_error(tilepan);
+	if (!event)
+		return 0;
+
+	bool lent = lend(&tilepan->event.loan, event, json_object_get(event, "params"),
+			 &tilepan->error);
+
+	json_decref(event);
+	return lent ? 1 : -1;
+}

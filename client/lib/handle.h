@@ -1,0 +1,39 @@
+/* What is behind `struct tilepan`: one command at a time, while events wait their turn. */
+#pragma once
+
+#include "client/lib/backlog.h"
+#include "client/lib/connection.h"
+
+/* A value that was handed to the program, and the memory that its strings point into. */
+struct loan {
+	json_t *value;
+	char *text;
+};
+
+struct tilepan {
+	struct connection connection;
+	struct backlog backlog;
+	int poll_fd; /* an epoll set of the two */
+	int timeout;
+	json_int_t last_id;
+	struct error error;
+
+	struct {
+		struct loan loan;
+		struct tilepan_map map;
+		struct tilepan_camera camera;
+		struct tilepan_pick pick;
+	} result;
+	struct {
+		struct loan loan;
+		struct tilepan_event event;
+		struct tilepan_camera camera;
+		struct tilepan_pick pick;
+	} event;
+};
+
+/* Runs a command, and leaves its result in `result.loan`. Takes over `params`. */
+bool handle_call(struct tilepan *tilepan, const char *method, json_t *params);
+
+/* As tilepan_next_event(). The loan's value is the whole event, and its text the parameters. */
+int handle_next_event(struct tilepan *tilepan, int timeout);

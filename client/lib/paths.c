@@ -1,0 +1,45 @@
+#include "client/lib/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "protocol/commands.h"
+
+/* Not realpath(3): a map finds its tilesets beside the name it was given, link or not. */
+static bool make_absolute(json_t *params, const char *name, struct error *error)
+{
+	const char *path = json_string_value(json_object_get(params, name));
+
+	if (!path || path[0] == '\0' || path[0] == '/')
+		return true;
+
+	char *directory = getcwd(NULL, 0);
+
+	if (!directory)
+		return fail(error, ERROR_UNREADABLE, "%s: cannot find the working directory: %s",
+			    path, strerror(errno));
+
+	json_t *absolute = json_sprintf("%s%s%s", directory, directory[1] ? "/" : "",
+					strncmp(path, "./", 2) == 0 ? path + 2 : path);
+
+	free(directory);
+	if (!absolute)
+		return fail(error, ERROR_PARAMS, "%s: the working directory's name is not UTF-8",
+			    path);
+	return json_object_set_new(params, name, absolute) == 0 || fail_memory(error);
+}
+
+bool paths_make_absolute(const char *method, json_t *params, struct error *error)
+{
+	const struct command *command = method ? command_find(method) : NULL;
+
+	if (!command)
+		return true;
+	for (const struct param *param = command->params; param->name; param++) {
+		if (param->type == PARAM_PATH && !make_absolute(params, param->name, error))
+			return false;
+	}
+	return true;
+}
