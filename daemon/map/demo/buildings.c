@@ -127,10 +127,12 @@ static void draw_chimney(struct model *model, struct roof roof, struct box box)
 			       box.height + roof.height * 0.66F },
 			     0.16F,
 			     0.16F,
-			     0.3F };
+			     0.22F };
+	struct box cap = { vec_moved(stack.base, 0, 0, stack.height), 0.2F, 0.2F, 0.04F };
 
-	model_box(model, STONE, stack);
-	model_disc(model, IRON, vec_moved(stack.base, 0, 0, stack.height), 0.05F);
+	model_box(model, color_lit(STONE, -0.15F), stack);
+	model_box(model, WHITE, cap);
+	model_disc(model, IRON, vec_moved(cap.base, 0, 0, cap.height), 0.05F);
 }
 
 void draw_house(struct model *model, const struct house *house)

@@ -4,7 +4,7 @@
 #include "map/demo/projection.h"
 #include "map/image.h"
 
-#define CANVAS_MAX_SHAPES 768
+#define CANVAS_MAX_SHAPES 896
 
 struct shape {
 	/* A convex quadrilateral, in which corners may coincide, or the ellipse in its box. */

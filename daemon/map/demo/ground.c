@@ -35,19 +35,18 @@ static float wave(float at, float count)
 	return 16 * part * (0.5F - fabsf(part));
 }
 
-static float ease(float part)
+/*
+ * 1 at the corners that are set and 0 at the others. On an edge, only its own two count. Bilinear
+ * heights make a slanting coast scalloped, and flat facets make it straight: this lies between.
+ */
+static float between_corners(float x, float y, int corners, float straightness)
 {
-	return (part + part * part * (3 - 2 * part)) / 2;
-}
+	float nw = (float)!!(corners & CORNER_NW), ne = (float)!!(corners & CORNER_NE);
+	float sw = (float)!!(corners & CORNER_SW), se = (float)!!(corners & CORNER_SE);
+	float faceted = nw != se ? MAX(x + y - 1, 0) : MIN(x, y);
+	float twist = x * y + (faceted - x * y) * straightness;
 
-/* 1 at the corners that are set and 0 at the others. On an edge, only its own two count. */
-static float between_corners(float x, float y, int corners)
-{
-	float east = ease(x), south = ease(y);
-	float top = (corners & CORNER_NW ? 1 - east : 0) + (corners & CORNER_NE ? east : 0);
-	float bottom = (corners & CORNER_SW ? 1 - east : 0) + (corners & CORNER_SE ? east : 0);
-
-	return top + (bottom - top) * south;
+	return nw + (ne - nw) * x + (sw - nw) * y + (nw - ne - sw + se) * twist;
 }
 
 /* The distance to the nearest of some dots, one in each square of a grid, and none on its lines. */
@@ -84,15 +83,12 @@ static uint32_t shallows(float x, float y, int form)
 
 static uint32_t shelf(float x, float y, int corners)
 {
-	float height = between_corners(x, y, corners);
-	uint32_t color = color_mix(SEA, color_mix(SEA, SHALLOWS, 0.5F), (height - 0.12F) * 6);
-
-	return color_mix(color, SHALLOWS, (height - 0.68F) * 6);
+	return color_mix(SEA, SHALLOWS, between_corners(x, y, corners, 0.9F));
 }
 
 static uint32_t shore(float x, float y, int corners)
 {
-	float height = between_corners(x, y, corners);
+	float height = between_corners(x, y, corners, 0.5F);
 
 	height += height * (1 - height) * (wave(x, 1) + wave(y, 1)) * 0.05F;
 
@@ -131,7 +127,7 @@ static uint32_t field(float x, float y, int crop)
 
 	uint32_t plant = color_lit(crop == CROP_LAVENDER ? LAVENDER : LIME, -across * 0.5F);
 
-	return inside(crop == CROP_LAVENDER ? GRASS_DARK : SOIL, plant,
+	return inside(crop == CROP_LAVENDER ? color_lit(LAVENDER, -0.4F) : SOIL, plant,
 		      (fabsf(across) - 0.3F - wave(x, 4) * 0.06F) / 3);
 }
 

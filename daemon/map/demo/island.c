@@ -48,7 +48,7 @@ static bool is_dry(int x, int y)
 	bool island = within(x + 1, y, 30 + 6 * rolling(x, y, 7, 1));
 	bool bay = within(x - 28, y, 12.6F);
 	bool islet = within(2 * x - 47, 2 * y + 1, 5.2F);
-	bool pond = within(2 * x + 15, 2 * y - 15, 3.3F);
+	bool pond = within(2 * x + 15, 2 * y - 16, 3.7F);
 
 	return islet || (island && !bay && !pond && !in_river(x, y));
 }
@@ -78,24 +78,30 @@ static struct ground patterned(enum ground_kind kind, int x, int y, float share)
 	return (struct ground){ kind, (luck < share) + (luck < share / 2) };
 }
 
-struct ground island_open_sea(int x, int y)
+struct site island_open_sea(int x, int y)
 {
-	return patterned(GROUND_SEA, x, y, 0.14F);
+	struct site site = { .ground = patterned(GROUND_SEA, x, y, 0.2F) };
+
+	if (scatter(x, y, 7) < 0.004F) {
+		site.thing = (x + y) % 2 ? 'y' : 'z';
+		site.anchor = true;
+	}
+	return site;
 }
 
-static struct ground ground_at(uint8_t depths[CORNERS][CORNERS], int col, int row)
+static struct site wild_site(uint8_t depths[CORNERS][CORNERS], int col, int row)
 {
 	uint8_t dry = corners_above(depths, col, row, SHALLOW);
 	uint8_t shallow = corners_above(depths, col, row, DEEP);
 
 	if (dry == CORNER_ALL)
-		return patterned(GROUND_GRASS, col, row, 0.5F);
+		return (struct site){ .ground = patterned(GROUND_GRASS, col, row, 0.5F) };
 	if (dry)
-		return (struct ground){ GROUND_SHORE, dry };
+		return (struct site){ .ground = { GROUND_SHORE, dry } };
 	if (shallow == CORNER_ALL)
-		return patterned(GROUND_SHALLOWS, col, row, 0.4F);
+		return (struct site){ .ground = patterned(GROUND_SHALLOWS, col, row, 0.4F) };
 	if (shallow)
-		return (struct ground){ GROUND_SHELF, shallow };
+		return (struct site){ .ground = { GROUND_SHELF, shallow } };
 	return island_open_sea(col, row);
 }
 
@@ -113,7 +119,7 @@ void island_shape(struct plan *plan)
 	}
 	for (int row = 0; row < CORNERS - 1; row++)
 		for (int col = 0; col < CORNERS - 1; col++)
-			plan->sites[row][col].ground = ground_at(depths, col, row);
+			plan->sites[row][col] = wild_site(depths, col, row);
 }
 
 char island_growth(int x, int y)

@@ -6,7 +6,8 @@
 /* Gives every site its water, shore or grass. */
 void island_shape(struct plan *plan);
 
-struct ground island_open_sea(int x, int y);
+/* Ripples, and now and then a sail, so that a scroll shows even out there. */
+struct site island_open_sea(int x, int y);
 
 /* The symbol of what grows wild there, or 0. */
 char island_growth(int x, int y);

@@ -15,23 +15,25 @@ static void draw_clock(struct model *model, struct wall wall, float up)
 
 static void draw_clock_tower(struct model *model, uint32_t color, struct vec base)
 {
-	struct box shaft = { base, 0.8F, 0.8F, 2.4F };
-	struct box cornice = { vec_moved(base, 0, 0, 2.4F), 0.92F, 0.92F, 0.07F };
-	struct box belfry = { vec_moved(base, 0, 0, 2.47F), 0.62F, 0.62F, 0.46F };
-	struct vec tip = vec_moved(base, 0, 0, 3.75F);
+	struct box shaft = { base, 0.8F, 0.8F, 2.7F };
+	struct box cornice = { vec_moved(base, 0, 0, 2.7F), 0.92F, 0.92F, 0.07F };
+	struct box belfry = { vec_moved(base, 0, 0, 2.77F), 0.62F, 0.62F, 0.46F };
+	struct vec tip = vec_moved(base, 0, 0, 4.05F);
 
 	draw_walls(model, color, shaft);
 	model_arch(model, WHITE, box_south(shaft), 0, 0, 0.54F, 0.72F);
 	model_arch(model, TIMBER, box_south(shaft), 0, 0, 0.42F, 0.65F);
 	draw_window(model, box_south(shaft), 0, 0.95F);
-	model_patch(model, WHITE, box_south(shaft), 0, 1.55F, 0.8F, 0.06F);
-	draw_clock(model, box_south(shaft), 1.98F);
-	draw_clock(model, box_east(shaft), 1.98F);
-	model_box(model, WHITE, cornice);
+	draw_window(model, box_south(shaft), 0, 1.42F);
+	model_patch(model, BRICK, box_south(shaft), 0, 1.85F, 0.8F, 0.06F);
+	model_patch(model, BRICK, box_east(shaft), 0, 1.85F, 0.8F, 0.06F);
+	draw_clock(model, box_south(shaft), 2.28F);
+	draw_clock(model, box_east(shaft), 2.28F);
+	model_box(model, BRICK, cornice);
 	model_box(model, color, belfry);
 	model_arch(model, IRON, box_south(belfry), 0, 0.04F, 0.26F, 0.32F);
 	model_arch(model, IRON, box_east(belfry), 0, 0.04F, 0.26F, 0.32F);
-	draw_roof(model, (struct roof){ ROOF_HIPPED, 0.82F, COPPER }, belfry, color);
+	draw_roof(model, (struct roof){ ROOF_HIPPED, 0.82F, SLATE }, belfry, color);
 	model_ball(model, GOLD, tip, 0.06F);
 }
 
@@ -41,20 +43,21 @@ static void draw_hall_windows(struct model *model, struct wall wall, int bays)
 	for (int bay = 0; bay < bays; bay++) {
 		float along = (((float)bay + 0.5F) / (float)bays - 0.5F) * wall.length;
 
-		model_arch(model, IRON, wall, along, 0.07F, 0.24F, 0.45F);
+		model_arch(model, CREAM, wall, along, 0.07F, 0.3F, 0.48F);
+		model_arch(model, IRON, wall, along, 0.07F, 0.21F, 0.43F);
 		draw_window(model, wall, along, 0.8F);
 	}
 }
 
 void draw_town_hall(struct model *model, uint32_t color)
 {
-	struct box hall = { { 0, -0.3F, 0 }, 2.9F, 1.5F, 1.25F };
+	struct box hall = { { 0, 0, 0 }, 4.2F, 1.5F, 1.25F };
 
 	draw_walls(model, color, hall);
-	draw_hall_windows(model, box_south(hall), 7);
+	draw_hall_windows(model, box_south(hall), 10);
 	draw_hall_windows(model, box_east(hall), 4);
 	draw_roof(model, (struct roof){ ROOF_HIPPED, 0.65F, COPPER }, hall, color);
-	draw_clock_tower(model, color, VEC(0, 0.9F, 0));
+	draw_clock_tower(model, CREAM, VEC(0, 0.9F, 0));
 }
 
 void draw_lighthouse(struct model *model, uint32_t color)

@@ -1,4 +1,4 @@
-/* The buildings that the town has one of, and its bridges. */
+/* What people find their way by. */
 #pragma once
 
 #include "map/demo/model.h"

@@ -4,7 +4,7 @@
 #include "map/image.h"
 
 enum {
-	SEA = 0x2f86ad,
+	SEA = 0x3795ba,
 	SHALLOWS = 0x4cb1c6,
 	LAGOON = 0x8adbd6,
 	FOAM = 0xf0fbf6,
@@ -13,7 +13,7 @@ enum {
 	GRASS_DARK = 0x79ab58,
 	SOIL = 0xa07c55,
 	WHEAT = 0xebc964,
-	LAVENDER = 0x9f86cf,
+	LAVENDER = 0xb59ae0,
 	PAVING = 0xe9dcc3,
 	TARMAC = 0x9c9a9f,
 

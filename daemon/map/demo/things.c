@@ -22,7 +22,7 @@ static const struct thing things[] = {
 	{ '8', "lodge", HOUSE(1.25F, 1.3F, 1, OCHRE, { ROOF_SOUTH_GABLE, 0.6F, TERRACOTTA }, TIMBER, false) },
 	{ '9', "bungalow", HOUSE(1.45F, 1.1F, 1, CREAM, { ROOF_HIPPED, 0.5F, SLATE }, RED, false) },
 
-	{ 'H', "town hall", { 3, 3 }, SOLID("building"), .draw = draw_town_hall, .color = CREAM },
+	{ 'H', "town hall", { 5, 3 }, SOLID("building"), .draw = draw_town_hall, .color = BRICK },
 	{ 'L', "lighthouse", SMALL("building", draw_lighthouse, RED) },
 	{ 'W', "windmill", SMALL("building", draw_windmill, BRICK) },
 	{ 'F', "fountain", { 3, 3 }, SOLID("fountain"), .draw = draw_fountain, .color = STONE },

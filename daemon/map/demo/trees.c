@@ -26,10 +26,12 @@ static void draw_crown(struct model *model, uint32_t color, struct crown crown)
 
 		if (x * eye.x + y * eye.y + z * eye.z < -0.1F)
 			continue;
-		model_ball(model, color_lit(color, 0.17F * z - 0.15F * x + 0.05F * y - 0.03F),
-			   VEC(x * crown.radius * 0.72F, y * crown.radius * 0.72F,
-			       crown.up + z * crown.half_height),
-			   crown.radius * size);
+		model_ball(
+			model,
+			color_lit(color, 0.2F * z - 0.17F * x + 0.05F * y + 0.9F * (0.42F - size)),
+			VEC(x * crown.radius * 0.72F, y * crown.radius * 0.72F,
+			    crown.up + z * crown.half_height),
+			crown.radius * size);
 	}
 }
 
@@ -41,7 +43,7 @@ static void draw_trunk(struct model *model, float height)
 void draw_broadleaf(struct model *model, uint32_t color)
 {
 	draw_trunk(model, 0.6F);
-	draw_crown(model, color, (struct crown){ 0.85F, 0.42F, 0.36F, 44 });
+	draw_crown(model, color, (struct crown){ 0.8F, 0.46F, 0.3F, 36 });
 }
 
 void draw_fruit_tree(struct model *model, uint32_t color)
