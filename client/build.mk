@@ -60,3 +60,17 @@ uninstall-client:
 	rm -f "$(DESTDIR)$(BINDIR)/tilepanctl" "$(DESTDIR)$(INCLUDEDIR)/tilepan.h" \
 		"$(DESTDIR)$(PKGCONFIGDIR)/tilepan.pc" \
 		$(foreach name,$(LIBRARY_FILE) $(SONAME) libtilepan.so libtilepan.a,"$(DESTDIR)$(LIBDIR)/$(name)")
+
+# For the tests: programs that see only the header and the shared library, and the table as JSON.
+LIBRARY_USERS := $(call objects,$(wildcard docs/examples/*.c) tests/daemon/library_shell.c)
+COMMAND_TABLE := $(BUILD)/tests/daemon/command_table
+
+test-programs: $(LIBRARY_USERS:.o=) $(COMMAND_TABLE)
+
+$(LIBRARY_USERS): PART_FLAGS = -Iclient
+$(LIBRARY_USERS:.o=): %: %.o $(BUILD)/libtilepan.so
+	$(CC) $(ALL_LDFLAGS) -Wl,-rpath,'$$ORIGIN/../..' -o $@ $^
+
+$(COMMAND_TABLE).o: PART_FLAGS = $(call package_cflags,jansson)
+$(COMMAND_TABLE): $(COMMAND_TABLE).o $(PROTOCOL_OBJECTS)
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(CLIENT_LIBS)
