@@ -8,8 +8,8 @@
 struct input;
 
 struct input_config {
-	bool discover; /* use every device there is, and those that come later */
-	const char *const *paths;
+	bool discover;		  /* use every device there is, and those that come later */
+	const char *const *paths; /* they must outlast the input */
 	size_t path_count;
 	bool kiosk; /* no key quits or switches the console */
 };
@@ -18,7 +18,7 @@ struct input_listener {
 	void (*tap)(void *data, struct screen_point point);
 	/* `name` is evdev's, without "KEY_", in lower case. */
 	void (*key)(void *data, const char *name, bool down);
-	/* Only a real keyboard asks for these. */
+	/* Only a real keyboard asks for these. They must not suspend or destroy the input. */
 	void (*quit)(void *data);
 	void (*switch_console)(void *data, int number);
 	void *data;
@@ -39,6 +39,9 @@ struct input_device_info {
 struct input *input_create(sd_event *loop, struct scene *scene, const struct input_config *config,
 			   const struct input_listener *listener, struct error *error);
 void input_destroy(struct input *input);
+
+/* Lets go of every device while another console has the screen, so that one can type there. */
+void input_suspend(struct input *input, bool suspended);
 
 /* A finger of the `touch` command. Fails, changing nothing, if it moves or lifts while not down. */
 bool input_touch(struct input *input, enum touch_phase phase, int slot, struct screen_point point,

@@ -1,0 +1,26 @@
+/* What a device is, judged by the codes it has: many resistive panels set no property. */
+#pragma once
+
+#include <libevdev/libevdev.h>
+#include <stdbool.h>
+
+enum panel_protocol {
+	PANEL_NONE,
+	PANEL_SINGLE,	 /* ABS_X, ABS_Y and a button or a pressure */
+	PANEL_ANONYMOUS, /* the kernel's type A: each report lists all contacts, in any order */
+	PANEL_SLOTS,	 /* type B */
+};
+
+/* One device may be several things. */
+struct abilities {
+	enum panel_protocol panel;
+	bool absolute_pointer;
+	bool mouse;
+	bool keyboard;
+};
+
+/* A device that the user has `named` is a keyboard if it has any key, a power button even. */
+struct abilities abilities_of(const struct libevdev *evdev, bool named);
+
+/* The kind that `status` shows, or NULL if the device is of no use. */
+const char *abilities_kind(struct abilities abilities);

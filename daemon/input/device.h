@@ -1,0 +1,35 @@
+/* One open evdev node, whose events go to the seat. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "input/seat.h"
+
+struct device;
+
+struct device_owner {
+	sd_event *loop;
+	struct seat *seat;
+	/* The device was unplugged. Destroy it. */
+	void (*gone)(void *data, struct device *device);
+	void *data;
+};
+
+/* The number of the evdev device at this path, found without opening it. Errors as below. */
+bool device_identify(const char *path, dev_t *number, struct error *error);
+
+/*
+ * `named`: the user asked for this one. Fails with ERROR_NO_SUCH if it is absent, ERROR_UNREADABLE
+ * if it may not be opened, and ERROR_INVALID if it is no evdev device or of no use.
+ */
+struct device *device_create(const struct device_owner *owner, const char *path, bool named,
+			     struct error *error);
+
+/* Lifts its fingers and keys first. */
+void device_destroy(struct device *device);
+
+/* For when the seat's listener may be gone: closes it and tells nobody. */
+void device_abandon(struct device *device);
+
+bool device_is_present(const struct device *device);
+struct input_device_info device_info(const struct device *device);

@@ -1,0 +1,18 @@
+/* Finds evdev nodes, now and as they are plugged in, whether or not udevd is running. */
+#pragma once
+
+#include <systemd/sd-event.h>
+
+#include "protocol/error.h"
+
+struct discovery;
+
+/* The same node may be announced again, for instance when its permissions have changed. */
+typedef void discovery_handler(void *data, const char *node);
+
+struct discovery *discovery_create(sd_event *loop, discovery_handler *found, void *data,
+				   struct error *error);
+void discovery_destroy(struct discovery *discovery);
+
+/* Announces every node that is there now. */
+void discovery_scan(struct discovery *discovery);

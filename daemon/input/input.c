@@ -1,0 +1,91 @@
+#include "input/input.h"
+
+#include <stdlib.h>
+
+#include "input/roster.h"
+#include "input/seat.h"
+
+struct input {
+	struct seat seat;
+	struct source commands;
+	struct roster *roster;
+	sd_event_source *after_work;
+};
+
+/* Any request may have changed the settings. This runs after other work, and wakes nothing. */
+static int on_after_work(sd_event_source *source, void *data)
+{
+	struct input *input = data;
+
+	seat_refresh_speed(&input->seat, clock_now());
+	return 0;
+}
+
+struct input *input_create(sd_event *loop, struct scene *scene, const struct input_config *config,
+			   const struct input_listener *listener, struct error *error)
+{
+	struct input *input = calloc(1, sizeof(*input));
+
+	if (!input || sd_event_add_post(loop, &input->after_work, on_after_work, input) < 0) {
+		free(input);
+		return no_memory(error);
+	}
+	input->seat = (struct seat){
+		.scene = scene,
+		.listener = *listener,
+		.kiosk = config->kiosk,
+		.last_time = clock_now(),
+	};
+	input->roster = roster_create(loop, &input->seat, config, error);
+	if (!input->roster) {
+		input_destroy(input);
+		return NULL;
+	}
+	return input;
+}
+
+void input_destroy(struct input *input)
+{
+	if (!input)
+		return;
+	roster_destroy(input->roster);
+	sd_event_source_disable_unref(input->after_work);
+	free(input);
+}
+
+void input_suspend(struct input *input, bool suspended)
+{
+	roster_suspend(input->roster, suspended);
+}
+
+bool input_touch(struct input *input, enum touch_phase phase, int slot, struct screen_point point,
+		 usec_t time, struct error *error)
+{
+	if (slot < 0 || slot >= GESTURE_SLOTS)
+		return fail(error, ERROR_PARAMS, "slot: there is no finger %d", slot);
+	if (phase != TOUCH_DOWN && !input->commands.gesture.fingers[slot].down)
+		return fail(error, ERROR_NOT_NOW, "the finger in slot %d is not down", slot);
+	seat_touch(&input->seat, &input->commands,
+		   (struct touch){ .phase = phase, .slot = slot, .point = point, .time = time });
+	return true;
+}
+
+bool input_key(struct input *input, const char *name, bool down, usec_t time, struct error *error)
+{
+	unsigned code;
+
+	if (!key_from_name(name, &code, error))
+		return false;
+	seat_key(&input->seat, &input->commands, code, down, time);
+	return true;
+}
+
+usec_t input_last_time(const struct input *input)
+{
+	return input->seat.last_time;
+}
+
+bool input_device(const struct input *input, size_t index, struct input_device_info *info)
+{
+	return roster_device(input->roster, index, info);
+}

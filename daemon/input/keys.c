@@ -1,0 +1,83 @@
+#include "input/keys.h"
+
+#include <ctype.h>
+#include <libevdev/libevdev.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "protocol/text.h"
+
+#define PREFIX "KEY_"
+
+static const struct {
+	unsigned arrow, letter;
+	struct screen_delta step;
+} directions[] = {
+	{ KEY_LEFT, KEY_A, { -1, 0 } },
+	{ KEY_RIGHT, KEY_D, { 1, 0 } },
+	{ KEY_UP, KEY_W, { 0, -1 } },
+	{ KEY_DOWN, KEY_S, { 0, 1 } },
+};
+
+bool key_to_name(unsigned code, struct key_name *name)
+{
+	const char *full = libevdev_event_code_get_name(EV_KEY, code);
+
+	if (code == KEY_RESERVED || code >= KEY_MAX || !full ||
+	    strncmp(full, PREFIX, strlen(PREFIX)) != 0)
+		return false;
+	snprintf(name->text, sizeof(name->text), "%s", full + strlen(PREFIX));
+	for (char *letter = name->text; *letter; letter++)
+		*letter = (char)tolower((unsigned char)*letter);
+	return true;
+}
+
+bool key_from_name(const char *name, unsigned *code, struct error *error)
+{
+	struct key_name known;
+
+	for (*code = 0; *code < KEY_CNT; ++*code) {
+		if (key_to_name(*code, &known) &&
+		    (text_is(name, known.text) ||
+		     text_is(name, libevdev_event_code_get_name(EV_KEY, *code))))
+			return true;
+	}
+	return fail(error, ERROR_PARAMS,
+		    "name: no key is called \"%.64s\"; use evdev's names, such as left, enter or a",
+		    name);
+}
+
+int key_function_number(unsigned code)
+{
+	if (code >= KEY_F1 && code <= KEY_F10)
+		return (int)(code - KEY_F1) + 1;
+	if (code == KEY_F11 || code == KEY_F12)
+		return (int)(code - KEY_F11) + 11;
+	return 0;
+}
+
+struct screen_delta key_direction(unsigned code)
+{
+	for (size_t i = 0; i < LENGTH(directions); i++) {
+		if (code == directions[i].arrow || code == directions[i].letter)
+			return directions[i].step;
+	}
+	return (struct screen_delta){ 0 };
+}
+
+struct screen_delta keys_heading(const struct held_keys *keys)
+{
+	struct screen_delta sum = { 0 };
+
+	for (size_t i = 0; i < LENGTH(directions); i++) {
+		if (keys->holders[directions[i].arrow] || keys->holders[directions[i].letter]) {
+			sum.x += directions[i].step.x;
+			sum.y += directions[i].step.y;
+		}
+	}
+
+	double length = hypot(sum.x, sum.y);
+
+	return length > 0 ? (struct screen_delta){ sum.x / length, sum.y / length } : sum;
+}

@@ -1,0 +1,31 @@
+/* Keys by evdev's codes: their names, and which way they scroll. */
+#pragma once
+
+#include <linux/input-event-codes.h>
+
+#include "protocol/error.h"
+#include "scene/camera.h"
+
+struct key_name {
+	char text[48];
+};
+
+/* Without "KEY_", in lower case. False for buttons, and for codes that have no name. */
+bool key_to_name(unsigned code, struct key_name *name);
+
+/* In any letter case, with or without "KEY_" and white space around it. */
+bool key_from_name(const char *name, unsigned *code, struct error *error);
+
+/* The n of Fn, or 0 for any other key. */
+int key_function_number(unsigned code);
+
+/* The keys that are held, over all keyboards. All zeroes is none. */
+struct held_keys {
+	uint16_t holders[KEY_CNT];
+};
+
+/* A unit step for an arrow or one of WASD; else zero. */
+struct screen_delta key_direction(unsigned code);
+
+/* Where the held keys lead together: a unit vector, or zero. */
+struct screen_delta keys_heading(const struct held_keys *keys);

@@ -1,0 +1,62 @@
+#include "input/pointer.h"
+
+#define POINTER_SLOT (GESTURE_SLOTS - 1)
+
+void pointer_event(struct pointer *pointer, const struct input_event *event)
+{
+	if (libevdev_event_is_code(event, EV_REL, REL_X))
+		pointer->motion.x += event->value;
+	else if (libevdev_event_is_code(event, EV_REL, REL_Y))
+		pointer->motion.y += event->value;
+	else if (libevdev_event_is_code(event, EV_ABS, ABS_X) ||
+		 libevdev_event_is_code(event, EV_ABS, ABS_Y))
+		pointer->placed = pointer->abilities.absolute_pointer;
+}
+
+static struct screen_point follow_absolute(const struct pointer *pointer,
+					   const struct report *report, bool pressed)
+{
+	struct screen_point point = report_to_screen(report, ABS_X, report_position(report));
+	bool hovers = pointer->placed && !pressed && !pointer->pressed && !report->inferred;
+
+	/* Many USB touch panels pose as pointers. They never hover, and so get no arrow. */
+	if (hovers || (report->source->points && (pointer->placed || pressed)))
+		seat_point(report->seat, report->source, point, report->time);
+	else if (pressed)
+		seat_hide_pointer(report->seat);
+	return point;
+}
+
+static struct screen_point follow_mouse(const struct pointer *pointer, const struct report *report,
+					bool pressed)
+{
+	struct screen_point point = seat_pointer(report->seat);
+
+	point.x += pointer->motion.x;
+	point.y += pointer->motion.y;
+	if (pointer->motion.x != 0 || pointer->motion.y != 0 || pressed)
+		seat_point(report->seat, report->source, point, report->time);
+	return seat_pointer(report->seat);
+}
+
+void pointer_report(struct pointer *pointer, const struct report *report)
+{
+	struct abilities abilities = pointer->abilities;
+
+	if (!abilities.mouse && !abilities.absolute_pointer)
+		return;
+
+	/* Beside a panel in the same device, BTN_TOUCH is the panel's. */
+	bool pressed = abilities.absolute_pointer
+			       ? report_is_pressed(report)
+			       : libevdev_get_event_value(report->evdev, EV_KEY, BTN_LEFT);
+	struct screen_point point = pointer->placed || !abilities.mouse
+					    ? follow_absolute(pointer, report, pressed)
+					    : follow_mouse(pointer, report, pressed);
+
+	if (pressed != pointer->pressed)
+		report_touch(report, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
+	else if (pressed)
+		report_touch(report, TOUCH_MOVE, POINTER_SLOT, point);
+	*pointer = (struct pointer){ .abilities = abilities, .pressed = pressed };
+}

@@ -1,0 +1,19 @@
+/* Mice and absolute pointers: they move the pointer, which is a finger while the button is down. */
+#pragma once
+
+#include "input/abilities.h"
+#include "input/report.h"
+
+/* All zeroes but the abilities is a new one. */
+struct pointer {
+	struct abilities abilities;
+	bool pressed;
+
+	/* What the report under way has said so far. */
+	struct screen_delta motion;
+	bool placed;
+};
+
+/* Takes each event between reports. */
+void pointer_event(struct pointer *pointer, const struct input_event *event);
+void pointer_report(struct pointer *pointer, const struct report *report);

@@ -1,0 +1,32 @@
+/* A device's state at a SYN_REPORT, and the one conversion from its axes to the screen. */
+#pragma once
+
+#include <libevdev/libevdev.h>
+
+#include "input/seat.h"
+
+struct report {
+	const struct libevdev *evdev;
+	struct seat *seat;
+	struct source *source;
+	usec_t time;
+	bool inferred; /* see struct touch */
+};
+
+/* In the device's own units. */
+struct axis_point {
+	int x, y;
+};
+
+/* `x_axis` is ABS_X or ABS_MT_POSITION_X. The result is on the screen, whatever the values. */
+struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
+				     struct axis_point point);
+
+/* ABS_X and ABS_Y. */
+struct axis_point report_position(const struct report *report);
+
+/* Whether BTN_TOUCH or BTN_LEFT is down; or on a device with neither, whether it feels pressure. */
+bool report_is_pressed(const struct report *report);
+
+void report_touch(const struct report *report, enum touch_phase phase, int slot,
+		  struct screen_point point);

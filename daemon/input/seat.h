@@ -1,0 +1,50 @@
+/* Where all input meets, and the one place where it acts on the scene and becomes events. */
+#pragma once
+
+#include "input/gesture.h"
+#include "input/keys.h"
+
+/*
+ * A device, or the `touch` and `key` commands. Each has its own fingers, so one that a script left
+ * down spoils no visitor's tap. All zeroes is a new one.
+ */
+struct source {
+	struct gesture gesture;
+	bool held[KEY_CNT];
+	bool points; /* it has moved the pointer */
+};
+
+struct seat {
+	struct scene *scene;
+	struct input_listener listener;
+	bool kiosk;
+	usec_t last_time;
+
+	struct held_keys keys;
+	struct screen_delta velocity; /* what the keys last asked of the camera */
+	usec_t scrolling_since;
+
+	unsigned pointing_sources;
+	struct screen_point pointer; /* kept while it is hidden */
+};
+
+void seat_touch(struct seat *seat, struct source *source, struct touch touch);
+
+/* Repeats, releases of what is not held, and codes that are no keys are ignored. */
+void seat_key(struct seat *seat, struct source *source, unsigned code, bool down, usec_t time);
+
+/* Quits or switches the console, if that is what this press of a real key means. */
+void seat_shortcut(struct seat *seat, const struct source *source, unsigned code);
+
+/* Lets held keys follow a change of the key_speed setting. */
+void seat_refresh_speed(struct seat *seat, usec_t time);
+
+/* Where the pointer is, shown or not: at first in the middle of the screen. */
+struct screen_point seat_pointer(const struct seat *seat);
+
+/* Shows the pointer there, or at the nearest point on the screen. */
+void seat_point(struct seat *seat, struct source *source, struct screen_point point, usec_t time);
+void seat_hide_pointer(struct seat *seat);
+
+/* For a source that leaves: lifts its fingers without a tap, and releases its keys. */
+void seat_release(struct seat *seat, struct source *source, usec_t time);
