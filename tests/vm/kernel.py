@@ -1,4 +1,4 @@
-"""Debian's own kernel and the modules that the machines need, fetched once into a cache."""
+"""Debian's own kernel, the modules that the machines need, and udevd, fetched once into a cache."""
 
 import lzma
 import os
@@ -67,3 +67,11 @@ def fetch_kernel(directory, scratch):
 def kernel_directory():
     """Holds vmlinux, and modules/ whose names sort in the order of loading."""
     return cached("kernel-" + "-".join(MODULES), fetch_kernel)
+
+
+def udevd_program():
+    """Debian's udevd, which is udevadm under another name."""
+    def fetch(directory, scratch):
+        shutil.copy(next(unpack_package("udev", scratch).glob("**/bin/udevadm")), directory)
+
+    return cached("udev", fetch) / "udevadm"
