@@ -1,14 +1,13 @@
 #include "input/roster.h"
 
 #include <stdlib.h>
-#include <sys/queue.h>
 
 #include "base/log.h"
 #include "input/device.h"
 #include "input/discovery.h"
 
 struct member {
-	TAILQ_ENTRY(member) link;
+	struct member *next;
 	dev_t number;
 	struct device *device;
 };
@@ -17,14 +16,16 @@ struct roster {
 	struct input_config config;
 	struct device_owner owner;
 	struct discovery *discovery; /* NULL if no device is wanted */
-	TAILQ_HEAD(, member) members;
+	struct member *members;	     /* the oldest first */
 	bool suspended;
 };
 
-static void dismiss(struct roster *roster, struct member *member)
+static void dismiss(struct member **link)
 {
+	struct member *member = *link;
+
 	log_line("input %s: closed", device_info(member->device).path);
-	TAILQ_REMOVE(&roster->members, member, link);
+	*link = member->next;
 	device_destroy(member->device);
 	free(member);
 }
@@ -32,30 +33,21 @@ static void dismiss(struct roster *roster, struct member *member)
 static void on_gone(void *data, struct device *device)
 {
 	struct roster *roster = data;
-	struct member *member;
+	struct member **link = &roster->members;
 
-	TAILQ_FOREACH(member, &roster->members, link) {
-		if (member->device == device) {
-			dismiss(roster, member);
-			return;
-		}
-	}
+	while ((*link)->device != device)
+		link = &(*link)->next;
+	dismiss(link);
 }
 
-/* A new device can have the number of one whose leaving we have not read yet. That one goes. */
-static bool is_open(struct roster *roster, dev_t number)
+/* The link to the open device of that number, or else the list's end. */
+static struct member **find(struct roster *roster, dev_t number)
 {
-	struct member *member;
+	struct member **link = &roster->members;
 
-	TAILQ_FOREACH(member, &roster->members, link) {
-		if (member->number != number)
-			continue;
-		if (device_is_present(member->device))
-			return true;
-		dismiss(roster, member);
-		break;
-	}
-	return false;
+	while (*link && (*link)->number != number)
+		link = &(*link)->next;
+	return link;
 }
 
 static bool admit(struct roster *roster, const char *path, bool named, struct error *error)
@@ -64,8 +56,14 @@ static bool admit(struct roster *roster, const char *path, bool named, struct er
 
 	if (!device_identify(path, &number, error))
 		return false;
-	if (is_open(roster, number))
+
+	struct member **link = find(roster, number);
+
+	if (*link && device_is_present((*link)->device))
 		return true;
+	/* A new device can have the number of one whose leaving we have not read yet. */
+	if (*link)
+		dismiss(link);
 
 	struct member *member = calloc(1, sizeof(*member));
 
@@ -77,7 +75,7 @@ static bool admit(struct roster *roster, const char *path, bool named, struct er
 		free(member);
 		return false;
 	}
-	TAILQ_INSERT_TAIL(&roster->members, member, link);
+	*find(roster, number) = member;
 
 	struct input_device_info info = device_info(member->device);
 
@@ -139,7 +137,6 @@ struct roster *roster_create(sd_event *loop, struct seat *seat, const struct inp
 		return no_memory(error);
 	roster->config = *config;
 	roster->owner = (struct device_owner){ loop, seat, on_gone, roster };
-	TAILQ_INIT(&roster->members);
 	if (!config->discover && config->path_count == 0)
 		return roster;
 
@@ -156,8 +153,8 @@ void roster_destroy(struct roster *roster)
 {
 	if (!roster)
 		return;
-	for (struct member *member = TAILQ_FIRST(&roster->members), *next; member; member = next) {
-		next = TAILQ_NEXT(member, link);
+	for (struct member *member = roster->members, *next; member; member = next) {
+		next = member->next;
 		device_abandon(member->device);
 		free(member);
 	}
@@ -172,19 +169,15 @@ void roster_suspend(struct roster *roster, bool suspended)
 	if (suspended == roster->suspended)
 		return;
 	roster->suspended = suspended;
-	for (struct member *member = TAILQ_FIRST(&roster->members), *next; member; member = next) {
-		next = TAILQ_NEXT(member, link);
-		dismiss(roster, member);
-	}
+	while (roster->members)
+		dismiss(&roster->members);
 	if (!suspended && !admit_all(roster, &error))
 		log_line("%s", error.message);
 }
 
 bool roster_device(const struct roster *roster, size_t index, struct input_device_info *info)
 {
-	const struct member *member;
-
-	TAILQ_FOREACH(member, &roster->members, link) {
+	for (const struct member *member = roster->members; member; member = member->next) {
 		if (index-- == 0) {
 			*info = device_info(member->device);
 			return true;
