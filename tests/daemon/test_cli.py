@@ -38,7 +38,7 @@ def json_lines(text):
     ("center 'Gift shop'", {"center": {"at": "Gift shop"}}),
     ("center -- --help", {"center": {"at": "--help"}}),
     ("pick --at -1,-2", {"pick": {"at": {"col": -1, "row": -2}}}),
-    ("pick 3.0 4", {"pick": {"x": 3, "y": 4}}),
+    ("pick 3.0 --json 4", {"pick": {"x": 3, "y": 4}}),
     ("load --keep-camera /a", {"load": {"path": "/a", "keep_camera": True}}),
     ("load --keep-camera false /a", {"load": {"path": "/a", "keep_camera": False}}),
     ("load /a --keep_camera off", {"load": {"path": "/a", "keep_camera": False}}),
@@ -52,7 +52,7 @@ def json_lines(text):
      {"set": {"hud": True, "drag_gain": 2, "background": None, "clamp": False}}),
 ])
 def test_words_become_typed_parameters(ctl, words, sent):
-    assert ctl(*shlex.split(words), "--json", cwd="/").json == sent
+    assert ctl("--json", *shlex.split(words), cwd="/").json == sent
 
 
 @pytest.mark.parametrize("words, cause", [
