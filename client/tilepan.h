@@ -62,7 +62,7 @@ struct tilepan_camera {
 	bool moving;
 };
 
-struct tilepan_pick {
+struct tilepan_spot {
 	const char *json; /* the whole result, with every tile and its properties */
 	int col, row;	  /* they go on counting outside the map */
 	bool inside;
@@ -74,7 +74,7 @@ struct tilepan_event {
 	const char *name;		     /* "tap", "key", "camera", "map", "dropped", ... */
 	const char *json;		     /* its parameters, an object */
 	const struct tilepan_camera *camera; /* for "camera", else NULL */
-	const struct tilepan_pick *pick;     /* for "tap", else NULL */
+	const struct tilepan_spot *pick;     /* for "tap", else NULL */
 	double x, y;			     /* for "tap": the screen pixel */
 };
 
@@ -122,7 +122,7 @@ const struct tilepan_camera *tilepan_center(struct tilepan *tilepan, double col,
 					    int duration);
 
 /* What is at this screen pixel. */
-const struct tilepan_pick *tilepan_pick(struct tilepan *tilepan, int x, int y);
+const struct tilepan_spot *tilepan_pick(struct tilepan *tilepan, int x, int y);
 
 /*
  * Runs any command. `params` is the text of a JSON object, or NULL for none; relative paths in it

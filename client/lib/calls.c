@@ -49,12 +49,12 @@ static const struct tilepan_camera *read_camera(struct tilepan_camera *camera, c
 	return camera;
 }
 
-static const struct tilepan_pick *read_pick(struct tilepan_pick *pick, const json_t *object,
+static const struct tilepan_spot *read_pick(struct tilepan_spot *pick, const json_t *object,
 					    const char *json)
 {
 	const json_t *top = json_array_get(json_object_get(object, "tiles"), 0);
 
-	*pick = (struct tilepan_pick){
+	*pick = (struct tilepan_spot){
 		.json = json,
 		.col = integer(object, "col"),
 		.row = integer(object, "row"),
@@ -131,7 +131,7 @@ const struct tilepan_camera *tilepan_center(struct tilepan *tilepan, double col,
 		    json_pack("{s{sfsf}si}", "at", "col", col, "row", row, "duration", duration));
 }
 
-const struct tilepan_pick *tilepan_pick(struct tilepan *tilepan, int x, int y)
+const struct tilepan_spot *tilepan_pick(struct tilepan *tilepan, int x, int y)
 {
 	const struct loan *result = &tilepan->result.loan;
 

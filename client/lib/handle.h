@@ -22,13 +22,13 @@ struct tilepan {
 		struct loan loan;
 		struct tilepan_map map;
 		struct tilepan_camera camera;
-		struct tilepan_pick pick;
+		struct tilepan_spot pick;
 	} result;
 	struct {
 		struct loan loan;
 		struct tilepan_event event;
 		struct tilepan_camera camera;
-		struct tilepan_pick pick;
+		struct tilepan_spot pick;
 	} event;
 };
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <tilepan.h>
 
-static bool center(struct tilepan *tilepan, const struct tilepan_pick *pick)
+static bool center(struct tilepan *tilepan, const struct tilepan_spot *pick)
 {
 	printf("cell %d,%d\n", pick->col, pick->row);
 	fflush(stdout);

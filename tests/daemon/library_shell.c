@@ -41,7 +41,7 @@ static void put_camera(const struct tilepan_camera *camera)
 	       camera->moving);
 }
 
-static void put_pick(const struct tilepan_pick *pick)
+static void put_pick(const struct tilepan_spot *pick)
 {
 	if (!pick) {
 		printf("null");
