@@ -1,0 +1,21 @@
+/* Opening the files that clients and maps name. */
+#pragma once
+
+#include <limits.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "base/pool.h"
+
+/* A descriptor for reading a regular file, or -1. It never opens a pipe or a device. */
+int file_open(const char *path, struct error *error);
+
+/* Fills the buffer unless the file ends first. Returns how much it read, or -1. */
+ssize_t file_read(int fd, const char *path, void *buffer, size_t size, struct error *error);
+
+/* The whole file, from the pool. */
+uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error);
+
+/* The path of the file that `reference` means where it stands in the file `from`. */
+bool file_resolve(const char *from, const char *reference, char path[PATH_MAX],
+		  struct error *error);

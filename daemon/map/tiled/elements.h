@@ -1,0 +1,37 @@
+/* What each element does. The table in reader.c says where each may stand. */
+#pragma once
+
+#include "map/tiled/reader.h"
+
+/* root.c */
+bool open_map(struct reader *reader, struct tag *tag);
+bool close_map(struct reader *reader);
+
+/* tilesets.c */
+bool open_map_tileset(struct reader *reader, struct tag *tag);
+bool open_tileset(struct reader *reader, struct tag *tag);
+bool open_tile_offset(struct reader *reader, struct tag *tag);
+bool open_tile(struct reader *reader, struct tag *tag);
+bool open_animation(struct reader *reader, struct tag *tag);
+
+/* images.c */
+bool open_image(struct reader *reader, struct tag *tag);
+
+/* layers.c */
+bool open_tile_layer(struct reader *reader, struct tag *tag);
+bool open_object_layer(struct reader *reader, struct tag *tag);
+bool open_image_layer(struct reader *reader, struct tag *tag);
+bool open_group(struct reader *reader, struct tag *tag);
+
+/* data.c */
+bool open_data(struct reader *reader, struct tag *tag);
+bool read_data(struct reader *reader, const char *text, size_t length);
+bool open_data_tile(struct reader *reader, struct tag *tag);
+bool close_data(struct reader *reader);
+void discard_data(struct reader *reader);
+
+/* properties.c */
+bool open_property(struct reader *reader, struct tag *tag);
+bool close_property(struct reader *reader);
+/* Moves the innermost element's properties to their home. */
+bool store_properties(struct reader *reader);

@@ -1,0 +1,7 @@
+/* Reading the files that Tiled saves. */
+#pragma once
+
+#include "map/map.h"
+
+/* Fills an empty map from the file at its path, and from the files that it names. */
+bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *error);
