@@ -12,3 +12,7 @@ sd_event_source *alarm_create(sd_event *loop, sd_event_time_handler_t handler, v
 
 /* Rings once at that time, at once if it is past. USEC_NEVER turns it off. */
 void alarm_set(sd_event_source *alarm, usec_t time);
+
+/* The same without a time: it runs on the loop's next turn after each SD_EVENT_ONESHOT. */
+sd_event_source *errand_create(sd_event *loop, sd_event_handler_t handler, void *data,
+			       struct error *error);

@@ -1,0 +1,39 @@
+/* Work goes band by band: pieces of a rectangle, small enough to stay in the processor's cache. */
+#pragma once
+
+#include "render/canvas.h"
+
+#define BAND_PIXELS (32 * 1024)
+/* Not the screen's width, or a band would be so flat that each tile is visited many times. */
+#define BAND_MAX_WIDTH 512
+
+struct bands {
+	struct rect whole;
+	struct size size;
+	struct offset next;
+	uint32_t *pixels;
+};
+
+/* `pixels` has room for BAND_PIXELS. */
+static inline struct bands bands_start(struct rect whole, uint32_t *pixels)
+{
+	int32_t rows = MAX(rect_height(whole), 1);
+	int32_t width = MAX(MIN(rect_width(whole), MAX(BAND_MAX_WIDTH, BAND_PIXELS / rows)), 1);
+
+	return (struct bands){
+		whole, { width, BAND_PIXELS / width }, { whole.x0, whole.y0 }, pixels
+	};
+}
+
+static inline bool bands_next(struct bands *bands, struct canvas *band)
+{
+	struct rect rect =
+		rect_intersection(rect_at(bands->next.x, bands->next.y, bands->size), bands->whole);
+
+	if (rect_is_empty(rect))
+		return false;
+	*band = (struct canvas){ rect, bands->pixels, (size_t)rect_width(rect) };
+	bands->next = rect.x1 < bands->whole.x1 ? (struct offset){ rect.x1, rect.y0 }
+						: (struct offset){ bands->whole.x0, rect.y1 };
+	return true;
+}

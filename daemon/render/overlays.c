@@ -1,0 +1,181 @@
+#include "render/overlays.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/font.h"
+
+#define WHITE 0xffffffff
+#define BLACK 0xff000000
+#define HUD_SHADE 0xc0000000
+#define NOTICE_SHADE 0xff301418
+#define NOTICE_TITLE 0xffff9a8a
+#define PADDING 4
+
+static bool is_shown(const struct overlay *overlay)
+{
+	return overlay->picture.pixels != NULL;
+}
+
+static void hide(struct overlay *overlay)
+{
+	overlay->version += is_shown(overlay);
+	free(overlay->picture.pixels);
+	overlay->picture = (struct canvas){ 0 };
+}
+
+/* Without memory the overlay is left out, and the map goes on. */
+static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t color)
+{
+	struct canvas *picture = &overlay->picture;
+
+	if (rect_area(rect) != rect_area(picture->rect)) {
+		hide(overlay);
+		picture->pixels = malloc((size_t)rect_area(rect) * 4);
+	}
+	if (!is_shown(overlay))
+		return false;
+	picture->rect = rect;
+	picture->stride = (size_t)rect_width(rect);
+	canvas_fill(picture, rect, color);
+	overlay->version++;
+	return true;
+}
+
+static int32_t scale_for(struct size screen)
+{
+	return (MIN(screen.width, screen.height) + 240) / 720 + 1;
+}
+
+static size_t line_length(const char *text, size_t columns)
+{
+	size_t length = strnlen(text, columns + 1);
+
+	if (length <= columns)
+		return length;
+
+	const char *space = memrchr(text, ' ', length);
+
+	return space ? (size_t)(space - text) + 1 : columns;
+}
+
+static void draw_notice(struct overlay *overlay, const char *text, struct size screen)
+{
+	static const char title[] = "The map could not be loaded";
+	int32_t scale = scale_for(screen), margin = 3 * PADDING * scale;
+	int32_t columns = MAX(MIN((screen.width - 2 * margin) / (FONT_WIDTH * scale), 80), 8);
+	int32_t line_height = FONT_HEIGHT * scale, lines = 2;
+
+	for (const char *rest = text; *rest; rest += line_length(rest, (size_t)columns))
+		lines++;
+
+	struct size size = { columns * FONT_WIDTH * scale + 2 * margin,
+			     lines * line_height + 2 * margin };
+	struct rect rect = rect_at((screen.width - size.width) / 2,
+				   MAX((screen.height - size.height) / 2, 0), size);
+	int32_t x = rect.x0 + margin, y = rect.y0 + margin;
+
+	if (!start_picture(overlay, rect, NOTICE_SHADE))
+		return;
+	font_draw(&overlay->picture, title, strlen(title), x, y, scale, NOTICE_TITLE);
+	for (y += 2 * line_height; *text; y += line_height) {
+		size_t length = line_length(text, (size_t)columns);
+
+		font_draw(&overlay->picture, text, length, x, y, scale, WHITE);
+		text += length;
+	}
+}
+
+static void draw_hud(struct overlay *overlay, const char *text, struct size screen)
+{
+	int32_t scale = scale_for(screen), padding = PADDING * scale;
+	struct size size = { (int32_t)strlen(text) * FONT_WIDTH * scale + 2 * padding,
+			     FONT_HEIGHT * scale + padding };
+
+	if (start_picture(overlay, rect_at(padding, padding, size), HUD_SHADE))
+		font_draw(&overlay->picture, text, strlen(text), 2 * padding, padding * 3 / 2,
+			  scale, WHITE);
+}
+
+static void draw_pointer(struct overlay *overlay, struct offset tip, struct size screen)
+{
+	/* clang-format off */
+	static const char arrow[][13] = {
+		"#", "##", "#.#", "#..#", "#...#", "#....#", "#.....#", "#......#", "#.......#",
+		"#........#", "#.........#", "#..........#", "#.....#######", "#....#", "#...#",
+		"#..#", "#.#", "##",
+	};
+	/* clang-format on */
+	int32_t scale = MIN(screen.width, screen.height) / 1000 + 1;
+	struct size size = { (int32_t)sizeof(arrow[0]) * scale, (int32_t)LENGTH(arrow) * scale };
+
+	if (!start_picture(overlay, rect_at(tip.x, tip.y, size), 0))
+		return;
+	for (int32_t y = 0; y < size.height; y++) {
+		for (int32_t x = 0; x < size.width; x++) {
+			char dot = arrow[y / scale][x / scale];
+
+			if (dot)
+				*canvas_at(&overlay->picture, tip.x + x, tip.y + y) =
+					dot == '#' ? BLACK : WHITE;
+		}
+	}
+}
+
+static void update_notice(struct overlays *overlays, const struct scene *scene)
+{
+	struct overlay *overlay = &overlays->all[OVERLAY_NOTICE];
+
+	if (!scene->notice.message[0]) {
+		hide(overlay);
+	} else if (!is_shown(overlay) ||
+		   strcmp(overlays->notice.message, scene->notice.message) != 0) {
+		overlays->notice = scene->notice;
+		draw_notice(overlay, scene->notice.message, scene->camera.screen);
+	}
+}
+
+static void update_hud(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
+		       double reused)
+{
+	struct overlay *overlay = &overlays->all[OVERLAY_HUD];
+	char text[sizeof(overlays->hud)];
+
+	if (!scene->settings.hud) {
+		hide(overlay);
+		return;
+	}
+	snprintf(text, sizeof(text), "%6.2f ms %5.1f%% reused",
+		 fmin((double)frame_time / USEC_PER_MSEC, 999), 100 * reused);
+	if (!is_shown(overlay) || strcmp(overlays->hud, text) != 0) {
+		memcpy(overlays->hud, text, sizeof(text));
+		draw_hud(overlay, text, scene->camera.screen);
+	}
+}
+
+static void update_pointer(struct overlay *overlay, const struct scene *scene)
+{
+	struct offset tip = { (int32_t)scene->pointer.at.x, (int32_t)scene->pointer.at.y };
+	struct rect rect = overlay->picture.rect;
+
+	if (!scene->pointer.visible)
+		hide(overlay);
+	else if (!is_shown(overlay) || rect.x0 != tip.x || rect.y0 != tip.y)
+		draw_pointer(overlay, tip, scene->camera.screen);
+}
+
+void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
+		     double reused)
+{
+	update_notice(overlays, scene);
+	update_hud(overlays, scene, frame_time, reused);
+	update_pointer(&overlays->all[OVERLAY_POINTER], scene);
+}
+
+void overlays_clear(struct overlays *overlays)
+{
+	for (int i = 0; i < OVERLAY_COUNT; i++)
+		hide(&overlays->all[i]);
+}

@@ -1,0 +1,8 @@
+/* A surface as a PNG file. It takes time, so call it off the event loop. */
+#pragma once
+
+#include "output/surface.h"
+#include "protocol/error.h"
+
+/* The file's bytes, to be freed by the caller. */
+uint8_t *png_encode(const struct surface *surface, size_t *size, struct error *error);

@@ -1,0 +1,104 @@
+#include "scene/settings.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+#include "base/geometry.h"
+#include "protocol/commands.h"
+#include "protocol/text.h"
+#include "protocol/wire.h"
+
+static const struct field {
+	const char *name;
+	size_t offset;
+} fields[] = {
+#define FIELD(name)                                                                                \
+	{                                                                                          \
+#name, offsetof(struct settings, name)                                             \
+	}
+	FIELD(clamp), FIELD(background), FIELD(drag_gain), FIELD(key_speed), FIELD(hud),
+#undef FIELD
+};
+
+static const struct param *param_of(const struct field *field)
+{
+	return param_find(commands[COMMAND_SET].params, field->name);
+}
+
+static void store(struct settings *settings, const struct field *field, const json_t *value)
+{
+	void *home = (char *)settings + field->offset;
+	struct optional_color *color = home;
+
+	switch (param_of(field)->type) {
+	case PARAM_BOOL:
+		*(bool *)home = json_is_true(value);
+		break;
+	case PARAM_COLOR:
+		color->set = json_is_string(value) &&
+			     text_to_color(json_string_value(value), &color->argb);
+		break;
+	default:
+		*(double *)home = json_number_value(value);
+	}
+}
+
+static json_t *color_to_json(const struct optional_color *color)
+{
+	uint32_t rgb = color->argb & 0xffffff, alpha = color->argb >> 24;
+
+	if (!color->set)
+		return json_null();
+	return alpha == 255 ? json_sprintf("#%06x", rgb) : json_sprintf("#%06x%02x", rgb, alpha);
+}
+
+static json_t *fetch(const struct settings *settings, const struct field *field)
+{
+	const void *home = (const char *)settings + field->offset;
+
+	switch (param_of(field)->type) {
+	case PARAM_BOOL:
+		return json_boolean(*(const bool *)home);
+	case PARAM_COLOR:
+		return color_to_json(home);
+	default:
+		return wire_number(*(const double *)home);
+	}
+}
+
+bool settings_init(struct settings *settings, struct error *error)
+{
+	for (size_t i = 0; i < LENGTH(fields); i++) {
+		const struct param *param = param_of(&fields[i]);
+		json_t *value = param_from_word(param, param->fallback, error);
+
+		if (!value)
+			return false;
+		store(settings, &fields[i], value);
+		json_decref(value);
+	}
+	return true;
+}
+
+void settings_update(struct settings *settings, const json_t *changes)
+{
+	for (size_t i = 0; i < LENGTH(fields); i++) {
+		const json_t *value = json_object_get(changes, fields[i].name);
+
+		if (value)
+			store(settings, &fields[i], value);
+	}
+}
+
+json_t *settings_to_json(const struct settings *settings)
+{
+	json_t *all = json_object();
+
+	for (size_t i = 0; i < LENGTH(fields); i++) {
+		if (json_object_set_new(all, fields[i].name, fetch(settings, &fields[i])) < 0) {
+			json_decref(all);
+			return NULL;
+		}
+	}
+	return all;
+}
