@@ -58,15 +58,30 @@ bool wire_open_request(json_t *message, struct request *request, struct error *e
 	return true;
 }
 
-json_t *wire_result(json_t *id, json_t *result)
+static bool add_text(struct lines *lines, const char *text)
 {
-	return json_pack("{sssOso}", "jsonrpc", "2.0", "id", id, "result", result);
+	return lines_add(lines, text, strlen(text));
 }
 
-json_t *wire_error(json_t *id, const struct error *error)
+static bool add_error(struct lines *lines, const struct error *error)
 {
-	return json_pack("{sssOs{siss}}", "jsonrpc", "2.0", "id", id, "error", "code",
-			 (int)error->code, "message", error->message);
+	json_t *value = json_pack("{siss}", "code", (int)error->code, "message", error->message);
+	bool ok = lines_add_json(lines, value, "}");
+
+	json_decref(value);
+	return ok;
+}
+
+bool wire_add_reply(struct lines *lines, const struct reply *reply)
+{
+	if (!add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") ||
+	    !lines_add_json(lines, reply->id, reply->error ? ",\"error\":" : ",\"result\":"))
+		return false;
+	if (reply->error)
+		return add_error(lines, reply->error);
+	if (reply->text)
+		return add_text(lines, reply->text) && add_text(lines, "}");
+	return lines_add_json(lines, reply->result, "}");
 }
 
 json_t *wire_event(const char *name, json_t *params)

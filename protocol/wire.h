@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "protocol/error.h"
+#include "protocol/lines.h"
 
 #define WIRE_MAX_LINE ((size_t)1024 * 1024)
 #define WIRE_MAX_UNREAD ((size_t)1024 * 1024)
@@ -28,9 +29,18 @@ json_t *wire_parse(const char *line, size_t length, struct error *error);
 /* On failure `request->id` still says whom to tell: a null id if the message has no usable one. */
 bool wire_open_request(json_t *message, struct request *request, struct error *error);
 
-/* New messages, or NULL without memory. They take over `result` and `params`, but not `id`. */
-json_t *wire_result(json_t *id, json_t *result);
-json_t *wire_error(json_t *id, const struct error *error);
+/* It carries the first of its error, its text and its result that is not NULL. */
+struct reply {
+	json_t *id;
+	const struct error *error;
+	json_t *result;
+	const char *text; /* a result that is JSON already */
+};
+
+/* Adds the reply, without a line end. Without memory it returns false, perhaps half way. */
+bool wire_add_reply(struct lines *lines, const struct reply *reply);
+
+/* A new message, or NULL without memory. It takes over `params`. */
 json_t *wire_event(const char *name, json_t *params);
 
 /* A new number, which is written without a fraction if it is whole. */

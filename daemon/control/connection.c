@@ -1,0 +1,218 @@
+#include "control/connection.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/alarm.h"
+#include "control/describe.h"
+
+/* How long one client's requests may run before the others, and the screen, have a turn. */
+#define TURN_LENGTH USEC_PER_MSEC
+/* Requests are read ahead up to here while earlier ones wait. */
+#define READ_AHEAD ((size_t)32 * 1024)
+
+static bool is_congested(const struct connection *connection)
+{
+	return lines_size(&connection->out) >= WIRE_MAX_UNREAD;
+}
+
+static bool can_run(const struct connection *connection)
+{
+	return !session_is_waiting(&connection->session) && !is_congested(connection) &&
+	       (!connection->starved || session_is_busy(&connection->session));
+}
+
+static bool is_finished(const struct connection *connection)
+{
+	const struct session *session = &connection->session;
+
+	if (!connection->at_end || lines_size(&connection->in) > 0)
+		return false;
+	if (session_is_busy(session))
+		return connection->gone && session_can_be_dropped(session);
+	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
+}
+
+/* Sets what the connection waits for, from its state. */
+static void rearm(struct connection *connection)
+{
+	bool reads = !connection->at_end && !is_congested(connection) &&
+		     (connection->starved || lines_size(&connection->in) < READ_AHEAD);
+	bool writes = lines_size(&connection->out) > 0;
+
+	sd_event_source_set_io_events(connection->socket,
+				      (reads ? EPOLLIN : 0) | (writes ? EPOLLOUT : 0));
+	/* A hang-up is reported whatever is asked for, again and again. */
+	sd_event_source_set_enabled(connection->socket,
+				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
+	sd_event_source_set_enabled(connection->turn, can_run(connection) || is_finished(connection)
+							      ? SD_EVENT_ONESHOT
+							      : SD_EVENT_OFF);
+}
+
+static bool queue_event(struct connection *connection, enum event_id event, json_t *params)
+{
+	json_t *message = wire_event(event_names[event], params);
+	bool ok = lines_add_json(&connection->out, message, "\n");
+
+	json_decref(message);
+	return ok;
+}
+
+static void report_dropped(struct connection *connection)
+{
+	const struct camera *camera = &connection->session.control->rooms.scene->camera;
+
+	if (!queue_event(connection, EVENT_DROPPED,
+			 json_pack("{sI}", "count", (json_int_t)connection->dropped)))
+		return;
+	if (connection->owes_camera)
+		queue_event(connection, EVENT_CAMERA, describe_camera(camera, camera->at));
+	connection->dropped = 0;
+	connection->owes_camera = false;
+}
+
+/* What a vanished client sent is still run, so that `echo ... | socat -u` works. */
+static void flush(struct connection *connection)
+{
+	if (!connection->gone && !lines_send(&connection->out, connection->fd))
+		connection->gone = true;
+	if (connection->gone)
+		lines_clear(&connection->out);
+	else if (connection->dropped > 0 && !is_congested(connection))
+		report_dropped(connection);
+}
+
+static void start_next_line(struct connection *connection)
+{
+	struct error error;
+	size_t length;
+	char *line;
+
+	switch (lines_take(&connection->in, WIRE_MAX_LINE, connection->at_end, &line, &length)) {
+	case LINES_LINE:
+		session_start(&connection->session, line, length);
+		break;
+	case LINES_TOO_LONG:
+		error_set(&error, ERROR_LIMIT, "the request line is longer than 1 MiB");
+		session_refuse(&connection->session, &error);
+		break;
+	case LINES_NONE:
+		connection->starved = true;
+	}
+}
+
+static void take_turn(struct connection *connection)
+{
+	struct session *session = &connection->session;
+	usec_t end = clock_now() + TURN_LENGTH;
+
+	while (can_run(connection) && !session->broken && clock_now() < end) {
+		if (session_is_busy(session))
+			session_continue(session);
+		else
+			start_next_line(connection);
+	}
+	flush(connection);
+	if (session->broken || is_finished(connection))
+		connection_destroy(connection);
+	else
+		rearm(connection);
+}
+
+static int on_turn(sd_event_source *source, void *connection)
+{
+	take_turn(connection);
+	return 0;
+}
+
+static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
+{
+	struct connection *connection = data;
+	bool is_behind = can_run(connection);
+
+	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
+	if (events & EPOLLIN) {
+		ssize_t size = lines_read(&connection->in, fd);
+
+		connection->session.broken |= size < 0 && errno == ENOMEM;
+		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
+		connection->starved = false;
+	}
+	/* A client with work left over waits its turn, behind those who have only just asked. */
+	if (is_behind) {
+		flush(connection);
+		rearm(connection);
+	} else {
+		take_turn(connection);
+	}
+	return 0;
+}
+
+static void on_resumed(void *connection)
+{
+	rearm(connection);
+}
+
+static bool watch(struct connection *connection, sd_event *loop, struct error *error)
+{
+	connection->turn = errand_create(loop, on_turn, connection, error);
+	if (!connection->turn || sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN,
+						 on_socket, connection) < 0)
+		return fail_memory(error);
+	sd_event_source_set_priority(connection->turn, SD_EVENT_PRIORITY_NORMAL + 1);
+	return true;
+}
+
+void connection_accept(struct control *control, int fd)
+{
+	struct connection *connection = calloc(1, sizeof(*connection));
+	struct error error;
+
+	if (!connection) {
+		close(fd);
+		return;
+	}
+	connection->fd = fd;
+	connection->starved = true;
+	connection->session = (struct session){
+		.control = control,
+		.out = &connection->out,
+		.resumed = on_resumed,
+		.data = connection,
+	};
+	LIST_INSERT_HEAD(&control->connections, connection, link);
+	if (++control->connection_count > WIRE_MAX_CLIENTS)
+		error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
+	else if (watch(connection, control->rooms.loop, &error))
+		return;
+	session_refuse(&connection->session, &error);
+	flush(connection);
+	connection_destroy(connection);
+}
+
+void connection_destroy(struct connection *connection)
+{
+	connection->session.control->connection_count--;
+	LIST_REMOVE(connection, link);
+	session_clear(&connection->session);
+	sd_event_source_disable_unref(connection->socket);
+	sd_event_source_disable_unref(connection->turn);
+	close(connection->fd);
+	lines_clear(&connection->in);
+	lines_clear(&connection->out);
+	free(connection);
+}
+
+void connection_send_event(struct connection *connection, enum event_id event,
+			   const json_t *message)
+{
+	if (is_congested(connection) || !lines_add_json(&connection->out, message, "\n")) {
+		connection->dropped++;
+		connection->owes_camera |= event == EVENT_CAMERA;
+		return;
+	}
+	flush(connection);
+	rearm(connection);
+}

@@ -1,0 +1,107 @@
+#include <stdlib.h>
+
+#include "control/connection.h"
+#include "control/describe.h"
+#include "control/handlers.h"
+#include "control/server.h"
+
+static bool has_subscriber(const struct control *control, enum event_id event)
+{
+	const struct connection *connection;
+
+	LIST_FOREACH(connection, &control->connections, link) {
+		if (connection_wants(connection, event))
+			return true;
+	}
+	return false;
+}
+
+void control_emit(struct control *control, enum event_id event, json_t *params)
+{
+	json_t *message = wire_event(event_names[event], params);
+	struct connection *connection;
+
+	LIST_FOREACH(connection, &control->connections, link) {
+		if (connection_wants(connection, event))
+			connection_send_event(connection, event, message);
+	}
+	json_decref(message);
+}
+
+void control_tap(struct control *control, struct screen_point point)
+{
+	const struct scene *scene = control->rooms.scene;
+
+	if (scene->map)
+		control_emit(control, EVENT_TAP, describe_tap(scene, point));
+}
+
+void control_key(struct control *control, const char *name, bool down)
+{
+	control_emit(control, EVENT_KEY,
+		     json_pack("{ssss}", "name", name, "state", down ? "down" : "up"));
+}
+
+static void announce_camera(struct control *control)
+{
+	const struct camera *camera = &control->rooms.scene->camera;
+	struct camera_state now = { camera->at, camera_is_moving(camera) };
+	struct camera_state before = control->announced;
+
+	control->announced = now;
+	if ((now.at.x != before.at.x || now.at.y != before.at.y || now.moving != before.moving) &&
+	    has_subscriber(control, EVENT_CAMERA))
+		control_emit(control, EVENT_CAMERA, describe_camera(camera, camera->at));
+}
+
+static void on_shown(void *data)
+{
+	struct control *control = data;
+
+	announce_camera(control);
+	waiters_check(control);
+	shots_check(control);
+}
+
+static void on_accepted(void *control, int fd)
+{
+	connection_accept(control, fd);
+}
+
+struct control *control_create(const struct rooms *rooms, struct listener *listener,
+			       struct error *error)
+{
+	struct control *control = calloc(1, sizeof(*control));
+
+	if (!control)
+		return no_memory(error);
+	control->rooms = *rooms;
+	control->listener = listener;
+	control->start_time = clock_now();
+	TAILQ_INIT(&control->waiters);
+	TAILQ_INIT(&control->shots);
+	control->loader = worker_create(rooms->loop, error);
+	control->encoder = worker_create(rooms->loop, error);
+	if (!control->loader || !control->encoder) {
+		control_destroy(control);
+		return NULL;
+	}
+	renderer_listen(rooms->renderer, &(struct renderer_listener){ on_shown, control });
+	return control;
+}
+
+void control_destroy(struct control *control)
+{
+	if (!control)
+		return;
+	while (!LIST_EMPTY(&control->connections))
+		connection_destroy(LIST_FIRST(&control->connections));
+	worker_destroy(control->loader);
+	worker_destroy(control->encoder);
+	free(control);
+}
+
+void control_serve(struct control *control)
+{
+	listener_start(control->listener, on_accepted, control);
+}

@@ -1,0 +1,190 @@
+#include "control/describe.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/text.h"
+#include "protocol/wire.h"
+
+void list_append(json_t **list, json_t *value)
+{
+	if (json_array_append_new(*list, value) < 0) {
+		json_decref(*list);
+		*list = NULL;
+	}
+}
+
+void object_put(json_t **object, const char *name, json_t *value)
+{
+	if (json_object_set_new_nocheck(*object, name, value) < 0) {
+		json_decref(*object);
+		*object = NULL;
+	}
+}
+
+/* A file's name need not be UTF-8. */
+static json_t *describe_path(const char *path)
+{
+	json_t *value = path ? json_string(path) : json_null();
+	char *copy = value ? NULL : strdup(path);
+
+	if (copy) {
+		text_make_printable(copy);
+		value = json_string(copy);
+		free(copy);
+	}
+	return value;
+}
+
+static json_t *describe_properties(const char *text)
+{
+	return text ? json_loads(text, 0, NULL) : json_object();
+}
+
+static json_t *describe_screen(const struct output *output)
+{
+	return json_pack("{sisisssisssssbsb}", "width", output->size.width, "height",
+			 output->size.height, "format", output->buffers[0].format->name, "rotate",
+			 0, "output", output->name, "present", "copy", "connected",
+			 output->connected, "blanked", false);
+}
+
+static json_t *describe_inputs(const struct input *input)
+{
+	json_t *inputs = json_array();
+	struct input_device_info info;
+
+	for (size_t i = 0; input_device(input, i, &info); i++)
+		list_append(&inputs, json_pack("{sossss}", "path", describe_path(info.path), "name",
+					       info.name, "kind", info.kind));
+	return inputs;
+}
+
+static json_t *milliseconds_since(usec_t time)
+{
+	usec_t now = clock_now();
+
+	return json_integer((json_int_t)((now - MIN(time, now)) / USEC_PER_MSEC));
+}
+
+json_t *describe_status(const struct rooms *rooms, usec_t start_time)
+{
+	const struct scene *scene = rooms->scene;
+
+	return json_pack("{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
+			 milliseconds_since(start_time), "screen", describe_screen(rooms->output),
+			 "map", scene->map ? describe_map(scene->map) : json_null(), "camera",
+			 describe_camera(&scene->camera, scene->camera.at), "inputs",
+			 describe_inputs(rooms->input), "idle",
+			 milliseconds_since(input_last_time(rooms->input)), "error",
+			 scene->notice.message[0] ? scene->notice.message : NULL);
+}
+
+json_t *describe_stats(const struct stats *stats)
+{
+	return json_pack(
+		"{sIsIsIsIs{sIsIsI}}", "frames", (json_int_t)stats->frames, "late_frames",
+		(json_int_t)stats->late_frames, "pixels_drawn", (json_int_t)stats->pixels_drawn,
+		"pixels_copied", (json_int_t)stats->pixels_copied, "frame_us", "p50",
+		(json_int_t)stats_percentile(stats, 50), "p99",
+		(json_int_t)stats_percentile(stats, 99), "max", (json_int_t)stats->max_time);
+}
+
+json_t *describe_camera(const struct camera *camera, struct world_point at)
+{
+	return json_pack("{sisisisb}", "x", at.x, "y", at.y, "zoom", 1, "moving",
+			 camera_is_moving(camera));
+}
+
+static json_t *describe_layer(const struct layer *layer)
+{
+	return json_pack("{sisssssbsoso}", "id", layer->id, "name", layer->name, "kind",
+			 layer_kind_name(layer->kind), "visible", layer->visible, "opacity",
+			 wire_number(layer->opacity), "properties",
+			 describe_properties(layer->properties));
+}
+
+json_t *describe_map(const struct map *map)
+{
+	const struct grid *grid = &map->grid;
+	json_t *layers = json_array(), *warnings = json_array();
+
+	for (size_t i = 0; i < map->layer_count; i++)
+		list_append(&layers, describe_layer(map->layers[i]));
+	for (size_t i = 0; i < map->warning_count; i++)
+		list_append(&warnings, json_string(map->warnings[i]));
+	return json_pack("{sosssisisisis{sisisisi}sososo}", "path", describe_path(map->path),
+			 "layout", layout_name(grid->layout), "cols", rect_width(map->extent),
+			 "rows", rect_height(map->extent), "tile_width", grid->tile.width,
+			 "tile_height", grid->tile.height, "bounds", "x", map->bounds.x0, "y",
+			 map->bounds.y0, "width", rect_width(map->bounds), "height",
+			 rect_height(map->bounds), "layers", layers, "properties",
+			 describe_properties(map->properties), "warnings", warnings);
+}
+
+static void put_place(json_t **object, const struct map *map, struct place place)
+{
+	struct cell cell = grid_cell_at(&map->grid, place.probe);
+
+	object_put(object, "col", json_integer(cell.col));
+	object_put(object, "row", json_integer(cell.row));
+	object_put(object, "inside", json_boolean(rect_holds(map->extent, cell.col, cell.row)));
+	object_put(object, "map_x", wire_number(map_point_x(place.point)));
+	object_put(object, "map_y", wire_number(map_point_y(place.point)));
+}
+
+json_t *describe_location(const struct scene *scene, struct place place)
+{
+	struct screen_point point = camera_to_screen(&scene->camera, place.point);
+	struct rect screen = rect_at(0, 0, scene->camera.screen);
+	json_t *location = json_object();
+
+	put_place(&location, scene->map, place);
+	object_put(&location, "screen_x", wire_number(point.x));
+	object_put(&location, "screen_y", wire_number(point.y));
+	object_put(
+		&location, "visible",
+		json_boolean(rect_holds(screen, (int64_t)floor(point.x), (int64_t)floor(point.y))));
+	return location;
+}
+
+static json_t *describe_tiles(const struct map *map, struct cell cell)
+{
+	json_t *tiles = json_array();
+
+	for (size_t i = map->layer_count; i-- > 0;) {
+		const struct stamp *stamp = layer_stamp_at(map->layers[i], cell);
+
+		if (stamp)
+			list_append(&tiles,
+				    json_pack("{sssiso}", "layer", map->layers[i]->name, "gid",
+					      (int)(stamp->gid & ~GID_FLAGS), "properties",
+					      describe_properties(stamp->tile->properties)));
+	}
+	return tiles;
+}
+
+static void put_pick(json_t **object, const struct scene *scene, struct place place)
+{
+	const struct map *map = scene->map;
+
+	put_place(object, map, place);
+	object_put(object, "tiles", describe_tiles(map, grid_cell_at(&map->grid, place.probe)));
+}
+
+json_t *describe_pick(const struct scene *scene, struct place place)
+{
+	json_t *pick = json_object();
+
+	put_pick(&pick, scene, place);
+	return pick;
+}
+
+json_t *describe_tap(const struct scene *scene, struct screen_point point)
+{
+	json_t *tap = json_pack("{sisi}", "x", (int)floor(point.x), "y", (int)floor(point.y));
+
+	put_pick(&tap, scene, place_on_screen(scene, point));
+	return tap;
+}

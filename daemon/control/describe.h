@@ -1,0 +1,18 @@
+/* The daemon's state as the JSON of results and events. Each gives a new value, or NULL. */
+#pragma once
+
+#include "control/control.h"
+#include "control/place.h"
+
+/* These take over the value. Without memory they drop the container, and leave NULL in its place.
+ */
+void list_append(json_t **list, json_t *value);
+void object_put(json_t **object, const char *name, json_t *value);
+
+json_t *describe_status(const struct rooms *rooms, usec_t start_time);
+json_t *describe_stats(const struct stats *stats);
+json_t *describe_camera(const struct camera *camera, struct world_point at);
+json_t *describe_map(const struct map *map);
+json_t *describe_location(const struct scene *scene, struct place place);
+json_t *describe_pick(const struct scene *scene, struct place place);
+json_t *describe_tap(const struct scene *scene, struct screen_point point);

@@ -1,0 +1,168 @@
+/* `load` and `demo`. Maps are made, and freed, on the loader's thread, in the order asked. */
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "control/describe.h"
+#include "control/handlers.h"
+
+struct load {
+	struct job job;
+	struct control *control;
+	struct map_request request;
+	struct map *map;
+	struct error error;
+
+	/* Who waits for it: a client, unless it has gone, or the daemon itself. */
+	struct call *call;
+	void (*done)(void *data, const struct error *error);
+	void *data;
+	char path[];
+};
+
+struct disposal {
+	struct job job;
+	struct map *map;
+};
+
+/* A map is many small blocks, which malloc would otherwise keep from the system for good. */
+static void run_disposal(struct job *job, const atomic_bool *cancelled)
+{
+	struct disposal *disposal = (struct disposal *)job;
+
+	map_destroy(disposal->map);
+	disposal->map = NULL;
+	malloc_trim(0);
+}
+
+static void destroy_disposal(struct job *job)
+{
+	map_destroy(((struct disposal *)job)->map);
+	free(job);
+}
+
+static void dispose(struct control *control, struct map *map)
+{
+	struct disposal *disposal = map ? malloc(sizeof(*disposal)) : NULL;
+
+	if (!disposal) {
+		map_destroy(map);
+		return;
+	}
+	*disposal = (struct disposal){ { .run = run_disposal, .destroy = destroy_disposal }, map };
+	worker_submit(control->loader, &disposal->job);
+}
+
+static void show(struct control *control, struct map **map, bool keep_camera)
+{
+	dispose(control, scene_swap_map(control->rooms.scene, *map, keep_camera));
+	control_emit(control, EVENT_MAP, describe_map(*map));
+	*map = NULL;
+}
+
+static void run_load(struct job *job, const atomic_bool *cancelled)
+{
+	struct load *load = (struct load *)job;
+
+	load->map = map_load(load->control->rooms.budget, &load->request, cancelled, &load->error);
+	if (!load->map)
+		malloc_trim(0);
+}
+
+static void finish_for_client(struct job *job)
+{
+	struct load *load = (struct load *)job;
+
+	if (!load->call)
+		return;
+	load->call->map = load->map;
+	load->call->load_error = load->error;
+	load->map = NULL;
+	call_resume(load->call);
+}
+
+static void finish_for_daemon(struct job *job)
+{
+	struct load *load = (struct load *)job;
+	const struct map *map = load->map;
+
+	for (size_t i = 0; map && i < map->warning_count; i++)
+		log_line("%s: %s", map->path, map->warnings[i]);
+	if (map)
+		show(load->control, &load->map, false);
+	load->done(load->data, map ? NULL : &load->error);
+}
+
+static void abandon(void *load)
+{
+	((struct load *)load)->call = NULL;
+}
+
+static void destroy_load(struct job *job)
+{
+	struct load *load = (struct load *)job;
+
+	map_destroy(load->map);
+	free(load);
+}
+
+static struct load *create_load(struct control *control, const struct map_request *request,
+				void (*finish)(struct job *job), struct error *error)
+{
+	size_t size = request->path ? strlen(request->path) + 1 : 0;
+	struct load *load = calloc(1, sizeof(*load) + size);
+
+	if (!load)
+		return no_memory(error);
+	load->job = (struct job){ .run = run_load, .finish = finish, .destroy = destroy_load };
+	load->control = control;
+	load->request = *request;
+	if (request->path)
+		load->request.path = memcpy(load->path, request->path, size);
+	return load;
+}
+
+bool control_load(struct control *control, const struct map_request *request,
+		  void (*done)(void *data, const struct error *error), void *data,
+		  struct error *error)
+{
+	struct load *load = create_load(control, request, finish_for_daemon, error);
+
+	if (!load)
+		return false;
+	load->done = done;
+	load->data = data;
+	worker_submit(control->loader, &load->job);
+	return true;
+}
+
+void prepare_map(struct call *call)
+{
+	const char *layout = call_text(call, "layout");
+	struct map_request request = { .path = call_has(call, "path") ? call_text(call, "path")
+								      : NULL };
+
+	request.has_layout = layout && layout_from_name(layout, &request.layout);
+
+	struct load *load =
+		create_load(call->control, &request, finish_for_client, &call->load_error);
+
+	if (!load)
+		return;
+	load->call = call;
+	call_wait(call, load, abandon);
+	worker_submit(call->control->loader, &load->job);
+}
+
+bool handle_load(struct call *call, struct error *error)
+{
+	if (!call->map) {
+		*error = call->load_error;
+		return false;
+	}
+	if (!call_reply(call, describe_map(call->map), error))
+		return false;
+	show(call->control, &call->map, call_bool(call, "keep_camera"));
+	return true;
+}

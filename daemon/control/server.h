@@ -1,0 +1,29 @@
+/* What the files of this room share. */
+#pragma once
+
+#include "base/worker.h"
+#include "control/control.h"
+#include "protocol/commands.h"
+
+struct camera_state {
+	struct world_point at;
+	bool moving;
+};
+
+struct control {
+	struct rooms rooms;
+	struct listener *listener;
+	usec_t start_time;
+
+	LIST_HEAD(, connection) connections;
+	int connection_count;
+	struct camera_state announced; /* by the last camera event */
+
+	/* Apart, so that a screenshot does not wait for a load. */
+	struct worker *loader, *encoder;
+	TAILQ_HEAD(, waiter) waiters;
+	TAILQ_HEAD(, shot) shots;
+};
+
+/* Sends an event to its subscribers. Takes over `params`. */
+void control_emit(struct control *control, enum event_id event, json_t *params);

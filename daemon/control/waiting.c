@@ -1,0 +1,101 @@
+/* `wait`. */
+#include <stdlib.h>
+
+#include "base/alarm.h"
+#include "control/describe.h"
+#include "control/handlers.h"
+
+struct waiter {
+	TAILQ_ENTRY(waiter) link;
+	struct call *call;
+	sd_event_source *deadline;
+	unsigned interruptions; /* the camera's, when the wait began */
+	/* Once the camera has come to rest: the scene as it was then, which must be shown. */
+	bool rested;
+	uint64_t serial;
+};
+
+static bool was_cut_short(const struct waiter *waiter)
+{
+	return !waiter->rested &&
+	       waiter->interruptions != waiter->call->scene->camera.interruptions;
+}
+
+static bool is_done(struct waiter *waiter)
+{
+	const struct rooms *rooms = &waiter->call->control->rooms;
+
+	if (!waiter->rested && !camera_is_moving(&rooms->scene->camera)) {
+		waiter->rested = true;
+		waiter->serial = rooms->scene->serial;
+	}
+	return waiter->rested && renderer_has_shown(rooms->renderer, waiter->serial);
+}
+
+static bool reply(struct call *call, bool done, struct error *error)
+{
+	json_t *result = describe_camera(&call->scene->camera, call->scene->camera.at);
+
+	object_put(&result, "done", json_boolean(done));
+	return call_reply(call, result, error);
+}
+
+static void destroy(void *data)
+{
+	struct waiter *waiter = data;
+
+	TAILQ_REMOVE(&waiter->call->control->waiters, waiter, link);
+	sd_event_source_disable_unref(waiter->deadline);
+	free(waiter);
+}
+
+static void finish(struct waiter *waiter, bool done)
+{
+	struct call *call = waiter->call;
+	struct error error;
+
+	destroy(waiter);
+	call_finish(call, NULL, reply(call, done, &error) ? NULL : &error);
+}
+
+static int on_deadline(sd_event_source *source, usec_t time, void *waiter)
+{
+	finish(waiter, false);
+	return 0;
+}
+
+bool handle_wait(struct call *call, struct error *error)
+{
+	struct waiter now = { .call = call, .interruptions = call->scene->camera.interruptions };
+
+	if (is_done(&now))
+		return reply(call, true, error);
+
+	struct waiter *waiter = malloc(sizeof(*waiter));
+
+	if (!waiter)
+		return fail_memory(error);
+	*waiter = now;
+	TAILQ_INSERT_TAIL(&call->control->waiters, waiter, link);
+	waiter->deadline = alarm_create(call->control->rooms.loop, on_deadline, waiter, error);
+	if (!waiter->deadline) {
+		destroy(waiter);
+		return false;
+	}
+	alarm_set(waiter->deadline, clock_now() + call_duration(call, "max"));
+	call_wait(call, waiter, destroy);
+	return true;
+}
+
+void waiters_check(struct control *control)
+{
+	struct waiter *next;
+
+	for (struct waiter *waiter = TAILQ_FIRST(&control->waiters); waiter; waiter = next) {
+		next = TAILQ_NEXT(waiter, link);
+		if (was_cut_short(waiter))
+			finish(waiter, false);
+		else if (is_done(waiter))
+			finish(waiter, true);
+	}
+}

@@ -1,0 +1,177 @@
+/* Wires the rooms together, and runs them until a signal or a key says stop. */
+#include <malloc.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "control/control.h"
+#include "options.h"
+
+#define EXIT_USAGE 2
+
+struct daemon {
+	const struct options *options;
+	struct budget budget;
+	struct rooms rooms;
+	struct listener *listener;
+	struct control *control;
+};
+
+static void on_tap(void *data, struct screen_point point)
+{
+	control_tap(((struct daemon *)data)->control, point);
+}
+
+static void on_key(void *data, const char *name, bool down)
+{
+	control_key(((struct daemon *)data)->control, name, down);
+}
+
+static void on_quit(void *data)
+{
+	sd_event_exit(((struct daemon *)data)->rooms.loop, EXIT_SUCCESS);
+}
+
+static void on_switch_console(void *data, int number)
+{
+	output_switch_console(((struct daemon *)data)->rooms.output, number);
+}
+
+static void on_first_map(void *data, const struct error *error)
+{
+	struct daemon *daemon = data;
+
+	if (error) {
+		log_line("%s", error->message);
+		if (!daemon->options->input.kiosk) {
+			sd_event_exit(daemon->rooms.loop, EXIT_FAILURE);
+			return;
+		}
+		scene_set_notice(daemon->rooms.scene, error);
+	}
+	control_serve(daemon->control);
+	log_line("listening on %s", listener_path(daemon->listener));
+	sd_notify(false, "READY=1");
+}
+
+/* With no handler, sd-event exits with the source's data as its status: here 0. */
+static bool create_loop(sd_event **loop, struct error *error)
+{
+	static const int stoppers[] = { SIGTERM, SIGINT, SIGHUP, SIGQUIT };
+	int status = sd_event_new(loop);
+	sigset_t blocked;
+
+	signal(SIGPIPE, SIG_IGN);
+	sigemptyset(&blocked);
+	for (size_t i = 0; status >= 0 && i < LENGTH(stoppers); i++) {
+		sigaddset(&blocked, stoppers[i]);
+		sigprocmask(SIG_BLOCK, &blocked, NULL);
+		status = sd_event_add_signal(*loop, NULL, stoppers[i], NULL, NULL);
+	}
+	if (status >= 0)
+		status = sd_event_set_watchdog(*loop, true);
+	return status >= 0 ||
+	       fail(error, ERROR_INTERNAL, "cannot make the event loop: %s", strerror(-status));
+}
+
+static bool create_rooms(struct daemon *daemon, struct error *error)
+{
+	const struct input_listener hands = { on_tap, on_key, on_quit, on_switch_console, daemon };
+	const struct options *options = daemon->options;
+	struct rooms *rooms = &daemon->rooms;
+
+	rooms->output = options_are_headless(options)
+				? output_create_headless(rooms->loop, &options->output, error)
+				: output_create_display(rooms->loop, &options->output, error);
+	if (!rooms->output)
+		return false;
+	rooms->scene = scene_create(rooms->output->size, error);
+	if (!rooms->scene)
+		return false;
+	scene_configure(rooms->scene, options->settings);
+	rooms->renderer = renderer_create(rooms->loop, rooms->scene, rooms->output, error);
+	if (!rooms->renderer)
+		return false;
+	rooms->input = input_create(rooms->loop, rooms->scene, &options->input, &hands, error);
+	return rooms->input != NULL;
+}
+
+/* Clients see the map's path, and they do not share our working directory. */
+static bool load_first_map(struct daemon *daemon, struct error *error)
+{
+	const char *map = daemon->options->map;
+	char directory[PATH_MAX], path[2 * PATH_MAX];
+
+	if (map && map[0] != '/' && getcwd(directory, sizeof(directory))) {
+		snprintf(path, sizeof(path), "%s/%s", directory, map);
+		map = path;
+	}
+	return control_load(daemon->control, &(struct map_request){ .path = map }, on_first_map,
+			    daemon, error);
+}
+
+/* The socket comes first: a second daemon must find out before it touches the display. */
+static bool start(struct daemon *daemon, struct error *error)
+{
+	if (!create_loop(&daemon->rooms.loop, error))
+		return false;
+	daemon->listener = listener_create(daemon->rooms.loop, daemon->options->socket, error);
+	if (!daemon->listener || !create_rooms(daemon, error))
+		return false;
+	daemon->control = control_create(&daemon->rooms, daemon->listener, error);
+	return daemon->control && load_first_map(daemon, error);
+}
+
+static void stop(struct daemon *daemon)
+{
+	input_destroy(daemon->rooms.input);
+	control_destroy(daemon->control);
+	renderer_destroy(daemon->rooms.renderer);
+	scene_destroy(daemon->rooms.scene);
+	output_destroy(daemon->rooms.output);
+	listener_destroy(daemon->listener);
+	sd_event_unref(daemon->rooms.loop);
+}
+
+static int run(const struct options *options)
+{
+	struct daemon daemon = { .options = options, .budget.limit = options->memory_limit };
+	struct error error;
+	int status = EXIT_FAILURE;
+
+	/* Left to itself, malloc raises this after each large block, and then keeps them all. */
+	mallopt(M_MMAP_THRESHOLD, 256 * 1024);
+	daemon.rooms.budget = &daemon.budget;
+	if (start(&daemon, &error))
+		status = sd_event_loop(daemon.rooms.loop);
+	else
+		log_line("%s", error.message);
+	if (status < 0)
+		log_line("the event loop failed: %s", strerror(-status));
+	stop(&daemon);
+	return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+	struct options options;
+	struct error error;
+	int status = EXIT_SUCCESS;
+
+	if (!options_parse(&options, argv + (argc > 0), &error)) {
+		log_line("%s", error.message);
+		status = EXIT_USAGE;
+	} else if (options.action == ACTION_HELP) {
+		options_print_help();
+	} else if (options.action == ACTION_VERSION) {
+		puts("tilepand " TILEPAN_VERSION);
+	} else {
+		status = run(&options);
+	}
+	options_clear(&options);
+	return status;
+}

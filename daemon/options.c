@@ -1,0 +1,242 @@
+#include "options.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pool.h"
+#include "protocol/commands.h"
+#include "protocol/text.h"
+
+#define MAX_HZ 10000
+
+static bool read_side(const char **text, int32_t *side)
+{
+	char *end;
+	long number = strtol(*text, &end, 10);
+
+	*side = (int32_t)MIN(number, INT32_MAX);
+	*text = end + strspn(end, " ");
+	return number > 0;
+}
+
+static bool parse_mode(const char *text, struct mode *mode, struct error *error)
+{
+	const char *next = text;
+
+	*mode = (struct mode){ 0 };
+	if (!read_side(&next, &mode->size.width) || tolower((unsigned char)*next++) != 'x' ||
+	    !read_side(&next, &mode->size.height) ||
+	    (*next && (*next != '@' || !text_to_number(next + 1, &mode->hz))))
+		return fail(error, ERROR_PARAMS,
+			    "expected WIDTHxHEIGHT or WIDTHxHEIGHT@HZ, not \"%s\"", text);
+	if (MAX(mode->size.width, mode->size.height) > OUTPUT_MAX_SIDE)
+		return fail(error, ERROR_LIMIT, "a side can be at most %d pixels, not %s",
+			    OUTPUT_MAX_SIDE, text);
+	if (*next && (mode->hz < 1 || mode->hz > MAX_HZ))
+		return fail(error, ERROR_PARAMS, "the rate must be from 1 to %d Hz, not %s", MAX_HZ,
+			    next + 1);
+	return true;
+}
+
+static bool set_socket(struct options *options, const char *value, struct error *error)
+{
+	options->socket = value;
+	return true;
+}
+
+static bool set_device(struct options *options, const char *value, struct error *error)
+{
+	options->output.device = value;
+	return true;
+}
+
+static bool set_connector(struct options *options, const char *value, struct error *error)
+{
+	options->output.connector = value;
+	return true;
+}
+
+static bool set_mode(struct options *options, const char *value, struct error *error)
+{
+	return parse_mode(value, &options->output.mode, error);
+}
+
+static bool set_headless(struct options *options, const char *value, struct error *error)
+{
+	return parse_mode(value, &options->headless, error);
+}
+
+static bool set_format(struct options *options, const char *value, struct error *error)
+{
+	for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
+		if (text_is(value, pixel_formats[i].name)) {
+			options->output.format = &pixel_formats[i];
+			return true;
+		}
+	}
+	return fail(error, ERROR_PARAMS, "expected xrgb8888 or rgb565, not \"%s\"", value);
+}
+
+static bool add_input(struct options *options, const char *value, struct error *error)
+{
+	struct input_config *input = &options->input;
+
+	options->input_given = true;
+	input->discover |= text_is(value, "auto");
+	if (text_is(value, "auto") || text_is(value, "none"))
+		return true;
+
+	const char **paths =
+		reallocarray(options->input_paths, input->path_count + 1, sizeof(char *));
+
+	if (!paths)
+		return fail_memory(error);
+	paths[input->path_count++] = value;
+	input->paths = options->input_paths = paths;
+	return true;
+}
+
+static bool set_kiosk(struct options *options, const char *value, struct error *error)
+{
+	return text_to_bool(value, &options->input.kiosk) ||
+	       fail(error, ERROR_PARAMS, "expected true or false, not \"%s\"", value);
+}
+
+static bool add_setting(struct options *options, const char *value, struct error *error)
+{
+	const struct param *settings = commands[COMMAND_SET].params;
+
+	return params_assign(settings, options->settings, value, error) &&
+	       params_check(settings, options->settings, error);
+}
+
+static bool set_memory_limit(struct options *options, const char *value, struct error *error)
+{
+	double mib;
+
+	if (!text_to_number(value, &mib) || mib < 1 || mib > 1 << 24 || mib != floor(mib))
+		return fail(error, ERROR_PARAMS,
+			    "expected a whole number of MiB from 1 to %d, not \"%s\"", 1 << 24,
+			    value);
+	options->memory_limit = (size_t)MIN((uint64_t)mib << 20, SIZE_MAX / 2);
+	return true;
+}
+
+static bool ask_help(struct options *options, const char *value, struct error *error)
+{
+	options->action = ACTION_HELP;
+	return true;
+}
+
+static bool ask_version(struct options *options, const char *value, struct error *error)
+{
+	options->action = ACTION_VERSION;
+	return true;
+}
+
+static const struct option {
+	const char *name;
+	const char *value; /* its name in the help, or NULL for a flag */
+	bool (*apply)(struct options *options, const char *value, struct error *error);
+	const char *help;
+} table[] = {
+	{ "socket", "PATH", set_socket, "where to listen" },
+	{ "device", "PATH", set_device, "the DRM card (the first with a display)" },
+	{ "connector", "NAME", set_connector, "such as HDMI-A-1 (the first that is connected)" },
+	{ "mode", "WxH[@HZ]", set_mode, "the display's mode (its preferred one)" },
+	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display" },
+	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)" },
+	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)" },
+	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
+	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },
+	{ "memory-limit", "MIB", set_memory_limit, "for maps and images (half of the memory)" },
+	{ "help", NULL, ask_help, "show this help" },
+	{ "version", NULL, ask_version, "show the version" },
+};
+
+static const struct option *find(const char *name, size_t length)
+{
+	for (size_t i = 0; i < LENGTH(table); i++) {
+		if (strlen(table[i].name) == length && strncmp(table[i].name, name, length) == 0)
+			return &table[i];
+	}
+	return NULL;
+}
+
+/* Takes "--name", "--name=value" or "--name value" from the words, which end with NULL. */
+static bool parse_option(struct options *options, char ***words, struct error *error)
+{
+	const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words;
+	const char *equals = strchrnul(word, '=');
+	const struct option *option =
+		word[1] == '-' ? find(word + 2, (size_t)(equals - word) - 2) : NULL;
+
+	if (!option)
+		return fail(error, ERROR_PARAMS, "unknown option %s; see --help", word);
+
+	const char *value = *equals ? equals + 1 : option->value ? *++*words : "true";
+
+	if (!value || !*value)
+		return fail(error, ERROR_PARAMS, "--%s needs a value", option->name);
+	if (option->apply(options, value, error))
+		return true;
+	error_locate(error, "--%s", option->name);
+	return false;
+}
+
+static bool settle(struct options *options, struct error *error)
+{
+	struct output_config *output = &options->output;
+
+	if (!options->input_given)
+		options->input.discover = !options_are_headless(options);
+	if (options->memory_limit == 0)
+		options->memory_limit = budget_default_limit();
+	if (!options_are_headless(options))
+		return true;
+	if (output->device || output->connector)
+		return fail(error, ERROR_PARAMS, "--headless does not go with --%s",
+			    output->device ? "device" : "connector");
+	output->mode = options->headless;
+	return true;
+}
+
+bool options_parse(struct options *options, char **words, struct error *error)
+{
+	bool options_ended = false;
+
+	*options = (struct options){ .settings = json_object() };
+	for (; *words; words++) {
+		if (!options_ended && strcmp(*words, "--") == 0) {
+			options_ended = true;
+		} else if (!options_ended && **words == '-') {
+			if (!parse_option(options, &words, error))
+				return false;
+		} else if (options->map) {
+			return fail(error, ERROR_PARAMS, "there can be one map, not %s and %s",
+				    options->map, *words);
+		} else {
+			options->map = *words;
+		}
+	}
+	return settle(options, error);
+}
+
+void options_clear(struct options *options)
+{
+	free(options->input_paths);
+	json_decref(options->settings);
+}
+
+void options_print_help(void)
+{
+	puts("Usage: tilepand [OPTIONS] [MAP]\n\n"
+	     "Shows a Tiled map, or without one a built-in town, and takes commands from "
+	     "tilepanctl.\nDefaults are in brackets.\n");
+	for (size_t i = 0; i < LENGTH(table); i++)
+		printf("  --%s %-*s %s\n", table[i].name, 21 - (int)strlen(table[i].name),
+		       table[i].value ? table[i].value : "", table[i].help);
+}
