@@ -1,0 +1,205 @@
+/* What a fake card says about itself. */
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "fake.h"
+
+/* As the kernel answers: the items if there is room for them, and their number in any case. */
+static void give(uint64_t to, uint32_t *room, const void *items, size_t count, size_t size)
+{
+	if (count && *room >= count)
+		memcpy(POINTER(to), items, count * size);
+	*room = (uint32_t)count;
+}
+
+static void give_id(uint64_t to, uint32_t *room, uint32_t id)
+{
+	give(to, room, &id, 1, sizeof(id));
+}
+
+static struct drm_mode_modeinfo make_mode(uint32_t width, uint32_t height, uint32_t hz)
+{
+	return (struct drm_mode_modeinfo){
+		.hdisplay = (uint16_t)width,
+		.vdisplay = (uint16_t)height,
+		.htotal = 2000,
+		.vtotal = 1000,
+		.clock = 2000 * hz,
+	};
+}
+
+/* libdrm asks who is master by trying this. */
+static int authenticate(struct card *card, void *argument)
+{
+	return card->master ? EINVAL : EACCES;
+}
+
+static int get_capability(struct card *card, void *argument)
+{
+	struct drm_get_cap *query = argument;
+
+	query->value = query->capability == DRM_CAP_DUMB_BUFFER;
+	return 0;
+}
+
+static int set_capability(struct card *card, void *argument)
+{
+	const struct drm_set_client_cap *wish = argument;
+
+	if (wish->capability != DRM_CLIENT_CAP_ATOMIC)
+		return 0;
+	card->atomic = trait(card, "atomic");
+	return card->atomic ? 0 : EOPNOTSUPP;
+}
+
+static int get_resources(struct card *card, void *argument)
+{
+	const uint32_t connectors[] = { EMPTY_CONNECTOR, CONNECTOR };
+	struct drm_mode_card_res *query = argument;
+
+	if (trait(card, "render_only"))
+		return EOPNOTSUPP;
+	query->count_fbs = 0;
+	give_id(query->crtc_id_ptr, &query->count_crtcs, CRTC);
+	give_id(query->encoder_id_ptr, &query->count_encoders, ENCODER);
+	give(query->connector_id_ptr, &query->count_connectors, connectors, LENGTH(connectors),
+	     sizeof(*connectors));
+	return 0;
+}
+
+static int get_connector(struct card *card, void *argument)
+{
+	struct drm_mode_get_connector *query = argument;
+	bool hdmi = query->connector_id == CONNECTOR, connected = hdmi && trait(card, "connected");
+	struct drm_mode_modeinfo modes[] = {
+		make_mode(640, 480, 60),
+		make_mode(640, 480, 50),
+		make_mode(trait(card, "width"), trait(card, "height"), trait(card, "hz")),
+	};
+
+	modes[2].type = DRM_MODE_TYPE_PREFERRED;
+	query->connector_type = hdmi ? DRM_MODE_CONNECTOR_HDMIA : DRM_MODE_CONNECTOR_DisplayPort;
+	query->connector_type_id = 1;
+	query->connection = connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
+	query->encoder_id = connected ? ENCODER : 0;
+	query->count_props = 0;
+	give_id(query->encoders_ptr, &query->count_encoders, ENCODER);
+	give(query->modes_ptr, &query->count_modes, modes, connected ? LENGTH(modes) : 0,
+	     sizeof(*modes));
+	return 0;
+}
+
+static int get_encoder(struct card *card, void *argument)
+{
+	*(struct drm_mode_get_encoder *)argument = (struct drm_mode_get_encoder){
+		.encoder_id = ENCODER,
+		.crtc_id = CRTC,
+		.possible_crtcs = 1,
+	};
+	return 0;
+}
+
+static int get_crtc(struct card *card, void *argument)
+{
+	*(struct drm_mode_crtc *)argument = (struct drm_mode_crtc){
+		.crtc_id = CRTC,
+		.fb_id = CONSOLE_BUFFER,
+		.mode_valid = 1,
+		.mode = make_mode(640, 480, 60),
+	};
+	return 0;
+}
+
+static int get_planes(struct card *card, void *argument)
+{
+	struct drm_mode_get_plane_res *query = argument;
+
+	give_id(query->plane_id_ptr, &query->count_planes, PLANE);
+	return 0;
+}
+
+bool has_format(const struct card *card, uint32_t fourcc)
+{
+	return (fourcc == DRM_FORMAT_RGB565 && trait(card, "rgb565")) ||
+	       (fourcc == DRM_FORMAT_XRGB8888 && trait(card, "xrgb8888"));
+}
+
+static int get_plane(struct card *card, void *argument)
+{
+	struct drm_mode_get_plane *query = argument;
+	uint32_t formats[3] = { DRM_FORMAT_YUYV };
+	size_t count = 1;
+
+	if (has_format(card, DRM_FORMAT_RGB565))
+		formats[count++] = DRM_FORMAT_RGB565;
+	if (has_format(card, DRM_FORMAT_XRGB8888))
+		formats[count++] = DRM_FORMAT_XRGB8888;
+	query->crtc_id = CRTC;
+	query->possible_crtcs = 1;
+	give(query->format_type_ptr, &query->count_format_types, formats, count, sizeof(*formats));
+	return 0;
+}
+
+static const struct {
+	uint32_t object, id;
+	const char *name;
+} properties[] = {
+	{ PLANE, TYPE, "type" },
+	{ PLANE, FB_ID, "FB_ID" },
+	{ PLANE, CRTC_ID, "CRTC_ID" },
+	{ PLANE, SRC_W, "SRC_W" },
+	{ PLANE, SRC_H, "SRC_H" },
+	{ PLANE, CRTC_W, "CRTC_W" },
+	{ PLANE, CRTC_H, "CRTC_H" },
+	{ CRTC, MODE_ID, "MODE_ID" },
+	{ CRTC, ACTIVE, "ACTIVE" },
+	{ CONNECTOR, CRTC_ID, "CRTC_ID" },
+	{ CONNECTOR, LINK_STATUS, "link-status" },
+};
+
+static int get_properties(struct card *card, void *argument)
+{
+	struct drm_mode_obj_get_properties *query = argument;
+	uint32_t ids[LENGTH(properties)], room = query->count_props;
+	uint64_t values[LENGTH(properties)];
+	size_t count = 0;
+
+	for (size_t i = 0; i < LENGTH(properties); i++) {
+		if (properties[i].object != query->obj_id)
+			continue;
+		ids[count] = properties[i].id;
+		values[count++] = properties[i].id == TYPE	    ? DRM_PLANE_TYPE_PRIMARY
+				  : properties[i].id == LINK_STATUS ? trait(card, "link_bad")
+								    : 0;
+	}
+	give(query->props_ptr, &room, ids, count, sizeof(*ids));
+	give(query->prop_values_ptr, &query->count_props, values, count, sizeof(*values));
+	return 0;
+}
+
+static int get_property(struct card *card, void *argument)
+{
+	struct drm_mode_get_property *query = argument;
+
+	for (size_t i = 0; i < LENGTH(properties); i++)
+		if (properties[i].id == query->prop_id)
+			snprintf(query->name, sizeof(query->name), "%s", properties[i].name);
+	return *query->name ? 0 : ENOENT;
+}
+
+const struct handler object_handlers[] = {
+	{ DRM_IOCTL_AUTH_MAGIC, authenticate },
+	{ DRM_IOCTL_GET_CAP, get_capability },
+	{ DRM_IOCTL_SET_CLIENT_CAP, set_capability },
+	{ DRM_IOCTL_MODE_GETRESOURCES, get_resources },
+	{ DRM_IOCTL_MODE_GETCONNECTOR, get_connector },
+	{ DRM_IOCTL_MODE_GETENCODER, get_encoder },
+	{ DRM_IOCTL_MODE_GETCRTC, get_crtc },
+	{ DRM_IOCTL_MODE_GETPLANERESOURCES, get_planes },
+	{ DRM_IOCTL_MODE_GETPLANE, get_plane },
+	{ DRM_IOCTL_MODE_OBJ_GETPROPERTIES, get_properties },
+	{ DRM_IOCTL_MODE_GETPROPERTY, get_property },
+	{ 0 },
+};
