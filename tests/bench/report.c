@@ -2,9 +2,6 @@
 
 #include <stdio.h>
 
-/* SDL blends with shifts instead of divisions, and the error adds up where soft edges overlap. */
-#define TOLERANCE 3
-
 /* tilepan's frame costs at most this much of the fastest runner in a role. */
 static const struct target {
 	enum role role;
@@ -63,7 +60,7 @@ void report_pictures(const struct scores *scores, struct tally *tally)
 {
 	for (int i = 0; i < RACE_RUNNERS; i++) {
 		const struct score *score = &scores->of[i];
-		bool same = score->difference <= TOLERANCE;
+		bool same = score->difference <= score->runner->tolerance;
 
 		if (score->runner->role != ROLE_REDRAW)
 			continue;

@@ -72,9 +72,17 @@ static bool run(void *state, double *frame_us, struct error *error)
 }
 
 const struct runner runner_memcpy = {
-	"memcpy, one buffer", ROLE_COPY, create_single, run, NULL, destroy,
+	.name = "memcpy, one buffer",
+	.role = ROLE_COPY,
+	.create = create_single,
+	.run = run,
+	.destroy = destroy,
 };
 
 const struct runner runner_memcpy_flipping = {
-	"memcpy, two buffers", ROLE_COPY, create_flipping, run, NULL, destroy,
+	.name = "memcpy, two buffers",
+	.role = ROLE_COPY,
+	.create = create_flipping,
+	.run = run,
+	.destroy = destroy,
 };

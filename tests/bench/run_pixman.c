@@ -121,5 +121,11 @@ static bool capture(void *state, struct picture *picture, struct error *error)
 }
 
 const struct runner runner_pixman = {
-	"pixman redraw", ROLE_REDRAW, create, run, capture, destroy,
+	.name = "pixman redraw",
+	.role = ROLE_REDRAW,
+	.tolerance = 2,
+	.create = create,
+	.run = run,
+	.capture = capture,
+	.destroy = destroy,
 };

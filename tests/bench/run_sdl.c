@@ -105,9 +105,21 @@ static bool capture(void *state, struct picture *picture, struct error *error)
 }
 
 const struct runner runner_sdl = {
-	"SDL2 redraw", ROLE_REDRAW, create_plain, run, capture, destroy,
+	.name = "SDL2 redraw",
+	.role = ROLE_REDRAW,
+	.tolerance = 8, /* it divides by 256, which darkens more with each soft edge on top */
+	.create = create_plain,
+	.run = run,
+	.capture = capture,
+	.destroy = destroy,
 };
 
 const struct runner runner_sdl_rle = {
-	"SDL2 redraw, RLE", ROLE_REDRAW, create_rle, run, capture, destroy,
+	.name = "SDL2 redraw, RLE",
+	.role = ROLE_REDRAW,
+	.tolerance = 4,
+	.create = create_rle,
+	.run = run,
+	.capture = capture,
+	.destroy = destroy,
 };

@@ -132,5 +132,10 @@ static bool capture(void *state, struct picture *picture, struct error *error)
 }
 
 const struct runner runner_tilepan = {
-	"tilepan", ROLE_TILEPAN, create, run, capture, destroy,
+	.name = "tilepan",
+	.role = ROLE_TILEPAN,
+	.create = create,
+	.run = run,
+	.capture = capture,
+	.destroy = destroy,
 };

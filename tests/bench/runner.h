@@ -36,6 +36,7 @@ enum role {
 struct runner {
 	const char *name;
 	enum role role;
+	int tolerance; /* how many levels its rounding may put it from tilepan's picture */
 	/* Returns the state that the other calls take, or NULL. */
 	void *(*create)(const struct course *course, struct error *error);
 	/* Shows frames 1 to `course->frames`, and gives the CPU time of one in microseconds. */
