@@ -41,3 +41,10 @@ def socket_path():
     """A free path that fits a socket address, as those under tmp_path may not."""
     with tempfile.TemporaryDirectory(prefix="tilepan-") as folder:
         yield Path(folder) / "socket"
+
+
+@pytest.fixture
+def show(start, tmp_path):
+    """show(map, *arguments, **options) gives the client of a daemon that shows this Map."""
+    return lambda map, *arguments, **options: start(map.write(tmp_path), *arguments,
+                                                    **options).client

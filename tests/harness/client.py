@@ -152,6 +152,12 @@ class Client:
         camera = self.call("status")["camera"]
         return camera["x"], camera["y"]
 
+    def look_at(self, x, y):
+        """Brings this map pixel to the screen's top left, be it in the map or not."""
+        self.call("set", clamp=False)
+        camera = self.call("scroll-to", x=x, y=y)
+        assert (camera["x"], camera["y"]) == (x, y)
+
     def screenshot(self):
         """The frame on the display, as an RGB image."""
         result = self.call("screenshot")

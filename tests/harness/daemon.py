@@ -38,7 +38,7 @@ class Daemon:
         self.pid = self.process.pid
         try:
             if wait:
-                self.client = until(self._try_to_connect, "the daemon's socket")
+                self.client = self.await_socket()
                 self.client.call("status")
         except BaseException:
             self.kill()
@@ -63,6 +63,10 @@ class Daemon:
             return self.connect()
         except (FileNotFoundError, ConnectionRefusedError):
             return None
+
+    def await_socket(self):
+        """A client, as soon as the daemon listens."""
+        return until(self._try_to_connect, "the daemon's socket")
 
     @property
     def log(self):

@@ -1,0 +1,65 @@
+"""What the daemon costs while it is left alone."""
+
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import random_map, until
+
+pytestmark = pytest.mark.native
+
+
+def figure(status_file, name):
+    return sum(map(int, re.findall(rf"{name}:\s*(\d+)", status_file.read_text())))
+
+
+def resident_mib(daemon):
+    return figure(Path(f"/proc/{daemon.pid}/status"), "VmRSS") / 1024
+
+
+def sleeps_through_a_second(daemon):
+    def activity():
+        process = Path(f"/proc/{daemon.pid}")
+        ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
+        return ticks, sum(figure(task / "status", "ctxt_switches")
+                          for task in (process / "task").iterdir())
+
+    before = activity()
+    time.sleep(1.2)  # an absence can only be watched for
+    return activity() == before
+
+
+@pytest.mark.parametrize("hud", ["false", "true"])
+def test_nothing_wakes_the_daemon_at_rest(start, hud):
+    daemon = start("--set", f"hud={hud}")
+    listener = daemon.connect()
+    listener.call("subscribe")
+    listener.shut_down_writing()
+    daemon.client.pipeline([("scroll", dict(dx=30, dy=30, duration=50)), ("wait", dict(max=9000)),
+                            ("key", dict(name="left")), ("screenshot", {}), ("wait", {})])
+    until(lambda: sleeps_through_a_second(daemon), "the daemon to rest", timeout=3)
+
+
+def test_the_demo_at_1920x1080_takes_at_most_40_mib(start):
+    daemon = start(size="1920x1080")
+    daemon.client.pipeline([("scroll", dict(dx=8, dy=4)), ("wait", {})] * 4)
+    assert resident_mib(daemon) <= 40
+    for _ in range(3):
+        daemon.client.call("screenshot")
+        daemon.client.call("demo")
+    until(lambda: resident_mib(daemon) <= 40, "the memory to be given back", timeout=3)
+
+
+def test_loads_and_connections_do_not_add_up(start, tmp_path):
+    path, daemon = random_map(cols=200, rows=200, sprites=0.2).write(tmp_path), start()
+
+    def resident_after(rounds):
+        for _ in range(rounds):
+            with daemon.connect() as client:
+                client.pipeline([("load", dict(path=path)), ("screenshot", {})])
+        return resident_mib(daemon)
+
+    warm = resident_after(10)
+    assert resident_after(40) - warm < 3
