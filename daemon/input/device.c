@@ -178,6 +178,13 @@ bool device_identify(const char *path, dev_t *number, struct error *error)
 	return true;
 }
 
+/* libevdev mends what faulty drivers send. Left alone, it also prints each fault, for months. */
+static void stay_silent(const struct libevdev *evdev, enum libevdev_log_priority priority,
+			void *data, const char *file, int line, const char *function,
+			const char *format, va_list arguments)
+{
+}
+
 static bool open_node(struct device *device, const char *path, struct error *error)
 {
 	device->fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
@@ -188,8 +195,11 @@ static bool open_node(struct device *device, const char *path, struct error *err
 
 	if (result == -ENOTTY || result == -EINVAL)
 		return fail_not_evdev(path, error);
-	if (result == 0)
+	if (result == 0) {
+		libevdev_set_device_log_function(device->evdev, stay_silent, LIBEVDEV_LOG_ERROR,
+						 NULL);
 		result = libevdev_set_clock_id(device->evdev, CLOCK_MONOTONIC);
+	}
 	return result == 0 || fail_to_open(path, -result, error);
 }
 

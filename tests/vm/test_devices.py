@@ -107,8 +107,16 @@ def test_fingers_of_different_sources_do_not_collide(visitor, machine):
 def test_taps_within_one_read_all_count(visitor, machine):
     panel = visitor.plug(MULTITOUCH)
     with stalled(machine):
-        panel.send(finger(0, 1, 2, id=1), finger(0, 300, 4, id=2), lift(0))
+        panel.send(finger(0, 1, 2, id=1), lift(0) + " " + finger(0, 300, 4, id=2), lift(0))
     assert visitor.taps() == [(1, 2), (300, 4)]
+
+
+def test_a_faulty_panel_does_not_fill_the_log(visitor, machine):
+    panel = visitor.plug(MULTITOUCH)
+    log = machine.log()
+    panel.send(finger(0, 1, 2, id=1), finger(0, 1, 2, id=2), lift(0))
+    assert visitor.taps() == [(1, 2)]
+    assert machine.log() == log
 
 
 def test_lost_events_cause_no_jump_no_tap_and_no_stuck_key(visitor, machine):
