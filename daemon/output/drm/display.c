@@ -296,9 +296,10 @@ static void display_destroy(struct output *output)
 {
 	struct display *display = (struct display *)output;
 
-	/* The console can only draw itself again once the card has no master. */
-	release_buffers(display);
+	/* Text mode seizes the display from any master, so it must come before the next one does.
+	 */
 	console_destroy(display->console);
+	release_buffers(display);
 	hotplug_destroy(display->hotplug);
 	sd_event_source_disable_unref(display->flip_done);
 	sd_event_source_disable_unref(display->flip_failed);
