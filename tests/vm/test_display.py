@@ -1,0 +1,141 @@
+"""Real drivers, judged by what QEMU shows, at the awkward width of 1366."""
+
+import pytest
+
+from harness import assert_same_picture, random_map, rasterize, view_of
+from machine import wait_until
+
+SIZE = (1366, 768)
+ARGUMENTS = ("--input", "none", "/maps/map.tmx")
+INTERFACES = {"atomic": {}, "legacy": {"TILEPAN_NO_ATOMIC": 1}}
+CLEAR_AND_HIDE_CURSOR = r"\033c\033[?25l"
+
+both_interfaces = pytest.mark.parametrize("interface", INTERFACES)
+
+
+@pytest.fixture(scope="module")
+def town(tmp_path_factory):
+    """The map's folder, and Tiled's picture of it."""
+    folder = tmp_path_factory.mktemp("maps")
+    return folder, rasterize(random_map(cols=100, rows=60).write(folder))
+
+
+@pytest.fixture(scope="module", params=["bochs", "virtio-gpu"])
+def machine(request, boot, town):
+    with boot(request.param, SIZE, files={"/maps": town[0]}) as machine:
+        yield machine
+
+
+def assert_shows(machine, town, x, y, size=SIZE):
+    assert machine.call("wait")["done"]
+    assert_same_picture(machine.screendump(), view_of(town[1], x, y, size))
+
+
+def scroll_and_compare(machine, town, size=SIZE):
+    x, y = 200, 100
+    machine.call("scroll-to", x, y)
+    for dx, dy, duration in [(13, 7, 0), (-1, 0, 0), (90, -60, 300), (1400, 800, 0)]:
+        x, y = x + dx, y + dy
+        machine.call("scroll", dx, dy, "--duration", duration)
+        assert_shows(machine, town, x, y, size)
+
+
+def await_connection(machine, connected):
+    wait_until(lambda: machine.call("status")["screen"]["connected"] == connected,
+               "the display to come or go")
+
+
+def await_picture(machine, picture):
+    wait_until(lambda: machine.screendump() == picture, "the console's picture")
+
+
+def write_on_console(machine, number, text):
+    machine.run(f"printf '{CLEAR_AND_HIDE_CURSOR}{text}' >/dev/tty{number}")
+
+
+def picture_of_console(machine, number, text):
+    """Brings that console to the front, with nothing but this text."""
+    machine.run(f"chvt {number}")
+    write_on_console(machine, number, "")
+    wait_until(lambda: not machine.screendump().getbbox(), "an empty console")
+    machine.run(f"printf '{text}' >/dev/tty{number}")
+    return wait_until(lambda: (dump := machine.screendump()).getbbox() and dump, "the text")
+
+
+def front_console(machine):
+    return machine.read("/sys/class/tty/tty0/active").decode().strip()
+
+
+@both_interfaces
+def test_after_scrolls_the_screen_shows_tileds_picture(machine, town, interface):
+    with machine.running(*ARGUMENTS, env=INTERFACES[interface]) as status:
+        screen = status["screen"]
+        assert (screen["width"], screen["height"], screen["connected"]) == (*SIZE, True)
+        assert f"xrgb8888, {interface}" in machine.log()
+        scroll_and_compare(machine, town)
+        assert "no display" not in machine.log()
+
+
+def test_another_mode_can_be_asked_for(machine, town):
+    with machine.running("--mode", "800x600", *ARGUMENTS):
+        scroll_and_compare(machine, town, size=(800, 600))
+
+
+@pytest.mark.parametrize("interface, signal", [("atomic", "TERM"), ("legacy", "INT")])
+def test_the_console_is_hidden_and_then_given_back(machine, town, interface, signal):
+    later = picture_of_console(machine, 1, "B")
+    assert picture_of_console(machine, 1, "A") != later
+    with machine.running(*ARGUMENTS, env=INTERFACES[interface]):
+        machine.call("scroll-to", 50, 60)
+        write_on_console(machine, 1, "B")
+        assert_shows(machine, town, 50, 60)
+        machine.run(f"kill -{signal} {machine.daemon}")
+        machine.exit_status("tilepand")
+    # Only a console in text mode draws what was written, and switches without being asked.
+    await_picture(machine, later)
+    machine.run("timeout 30 chvt 2 && timeout 30 chvt 1")
+
+
+@both_interfaces
+def test_another_console_gets_the_display_and_hands_it_back(machine, town, interface):
+    other = picture_of_console(machine, 2, "2")
+    machine.run("chvt 1")
+    with machine.running(*ARGUMENTS, env=INTERFACES[interface]):
+        machine.call("wait")
+        machine.run("timeout 30 chvt 2")
+        await_picture(machine, other)
+        machine.call("scroll-to", 321, 123)
+        assert machine.call("wait")["done"]
+        assert machine.screendump() == other
+
+        machine.run("timeout 30 chvt 1")
+        await_connection(machine, True)
+        assert_shows(machine, town, 321, 123)
+    assert front_console(machine) == "tty1"
+
+
+def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, town):
+    holder = machine.spawn("holder", "tilepand --socket /run/holder --input none")
+    machine.call("--socket", "/run/holder", "--wait-daemon", "wait")
+    with machine.running("--mode", "1366x768", *ARGUMENTS) as status:
+        assert not status["screen"]["connected"]
+        assert "/dev/dri/card0 is in use by another program" in machine.log()
+        machine.call("scroll-to", 77, 88)
+        machine.run(f"kill {holder}")
+        assert machine.exit_status("holder") == 0
+        await_connection(machine, True)
+        assert_shows(machine, town, 77, 88)
+
+
+def test_a_card_may_come_and_go(boot, town):
+    with boot(None, files={"/maps": town[0]}) as machine, machine.running(*ARGUMENTS) as status:
+        assert (status["screen"]["output"], status["screen"]["width"]) == ("none", 1920)
+        machine.plug("bochs-display", "display", xres=SIZE[0], yres=SIZE[1])
+        await_connection(machine, True)
+        scroll_and_compare(machine, town)
+
+        # QEMU keeps the console of a card that has left, so it never reports the card deleted.
+        machine.qmp.execute("device_del", id="display")
+        await_connection(machine, False)
+        assert machine.call("status")["screen"]["width"] == SIZE[0]
+        assert machine.call("wait")["done"]
