@@ -22,7 +22,7 @@ struct effort {
 	bool timed;
 };
 
-static const struct effort measuring = { .rounds = 9, .frames = 250, .timed = true };
+static const struct effort measuring = { .rounds = 7, .frames = 120, .timed = true };
 static const struct effort checking = { .rounds = 1, .frames = 25 };
 
 struct job {
