@@ -80,6 +80,7 @@ def test_the_farthest_scrolls_do_not_wrap_round(client):
 
 
 def test_a_glide_passes_through_places_between_and_never_turns_back(client):
+    client.call("wait")  # for the first frame, which has a camera event of its own
     client.call("subscribe", events=["camera"])
     client.call("scroll", dx=400, dy=-200, duration=600)
     path = [client.event("camera")]
