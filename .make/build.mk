@@ -21,7 +21,7 @@ demo:
 
 test:
 	@.make/deps build test
-	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent test-programs
 	@$(MAKE) --no-print-directory check
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
