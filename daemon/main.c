@@ -41,6 +41,11 @@ static void on_switch_console(void *data, int number)
 	output_switch_console(((struct daemon *)data)->rooms.output, number);
 }
 
+static void on_console_switched(void *data, bool in_front)
+{
+	input_suspend(((struct daemon *)data)->rooms.input, !in_front);
+}
+
 static void on_first_map(void *data, const struct error *error)
 {
 	struct daemon *daemon = data;
@@ -97,6 +102,7 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 	if (!rooms->renderer)
 		return false;
 	rooms->input = input_create(rooms->loop, rooms->scene, &options->input, &hands, error);
+	rooms->output->console_listener = (struct console_listener){ on_console_switched, daemon };
 	return rooms->input != NULL;
 }
 

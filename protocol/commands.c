@@ -91,7 +91,7 @@ const struct command commands[COMMAND_COUNT] = {
 	[COMMAND_LOCATE] = {
 		"locate", "Tell where a place is, on the map and on the screen",
 		PARAMS({ "at", PARAM_PLACE, PARAM_REQUIRED, .help = "the place" }),
-		"col, row, map_x, map_y, screen_x, screen_y, visible",
+		"col, row, inside, map_x, map_y, screen_x, screen_y, visible",
 		"locate 3,4",
 	},
 	[COMMAND_WAIT] = {
