@@ -26,7 +26,10 @@ void object_put(json_t **object, const char *name, json_t *value)
 /* A file's name need not be UTF-8. */
 static json_t *describe_path(const char *path)
 {
-	json_t *value = path ? json_string(path) : json_null();
+	if (!path)
+		return json_null();
+
+	json_t *value = json_string(path);
 	char *copy = value ? NULL : strdup(path);
 
 	if (copy) {

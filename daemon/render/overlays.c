@@ -33,7 +33,7 @@ static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t co
 
 	if (rect_area(rect) != rect_area(picture->rect)) {
 		hide(overlay);
-		picture->pixels = malloc((size_t)rect_area(rect) * 4);
+		picture->pixels = calloc((size_t)rect_width(rect), (size_t)rect_height(rect) * 4);
 	}
 	if (!is_shown(overlay))
 		return false;

@@ -5,7 +5,7 @@
 
 /* With groups nested as deep as they can be, offsets still add up to no more than a map's extent.
  */
-#define MAX_OFFSET (MAP_MAX_EXTENT / READER_MAX_DEPTH)
+#define MAX_OFFSET (MAP_MAX_EXTENT / (double)READER_MAX_DEPTH)
 
 static bool warn_of_effects(struct reader *reader, struct tag *tag, const char *name)
 {
