@@ -34,6 +34,16 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
+/*
+ * Alarms and descriptors are served in the order in which they became ready, so turns go round.
+ * Of two errands, sd-event would always run the older. Setting the alarm again loses the place.
+ */
+static void queue_for_turn(struct connection *connection)
+{
+	if (sd_event_source_get_enabled(connection->turn, NULL) <= 0)
+		alarm_set(connection->turn, clock_now());
+}
+
 /* Sets what the connection waits for, from its state. */
 static void rearm(struct connection *connection)
 {
@@ -46,9 +56,10 @@ static void rearm(struct connection *connection)
 	/* A hang-up is reported whatever is asked for, again and again. */
 	sd_event_source_set_enabled(connection->socket,
 				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
-	sd_event_source_set_enabled(connection->turn, can_run(connection) || is_finished(connection)
-							      ? SD_EVENT_ONESHOT
-							      : SD_EVENT_OFF);
+	if (can_run(connection) || is_finished(connection))
+		queue_for_turn(connection);
+	else
+		alarm_set(connection->turn, USEC_NEVER);
 }
 
 static bool queue_event(struct connection *connection, enum event_id event, json_t *params)
@@ -121,7 +132,7 @@ static void take_turn(struct connection *connection)
 		rearm(connection);
 }
 
-static int on_turn(sd_event_source *source, void *connection)
+static int on_turn(sd_event_source *source, usec_t time, void *connection)
 {
 	take_turn(connection);
 	return 0;
@@ -140,7 +151,7 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
 		connection->starved = false;
 	}
-	/* A client with work left over waits its turn, behind those who have only just asked. */
+	/* A client with work left over is in the queue already, and gets no second turn. */
 	if (is_behind) {
 		flush(connection);
 		rearm(connection);
@@ -157,11 +168,10 @@ static void on_resumed(void *connection)
 
 static bool watch(struct connection *connection, sd_event *loop, struct error *error)
 {
-	connection->turn = errand_create(loop, on_turn, connection, error);
+	connection->turn = alarm_create(loop, on_turn, connection, error);
 	if (!connection->turn || sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN,
 						 on_socket, connection) < 0)
 		return fail_memory(error);
-	sd_event_source_set_priority(connection->turn, SD_EVENT_PRIORITY_NORMAL + 1);
 	return true;
 }
 

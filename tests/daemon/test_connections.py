@@ -72,22 +72,29 @@ def test_a_waiting_client_holds_up_neither_others_nor_the_screen(daemon, client)
     assert not waiter.has_input()
 
 
-def test_a_client_that_never_pauses_holds_up_neither_others_nor_the_screen(daemon, client):
-    talker, enough = daemon.connect(), threading.Event()
+@pytest.mark.parametrize("words", [encode(request("pick", x=1, y=1)), b"\n" * 64],
+                         ids=["requests", "blank lines"])
+def test_clients_that_never_pause_hold_up_neither_others_nor_the_screen(daemon, client, words):
+    enough = threading.Event()
 
-    def talk():
+    def talk(talker):
         while not enough.is_set():
-            talker.write(encode(request("pick", x=1, y=1)) * 1000)
+            talker.write(words * 5000)
 
-    thread = threading.Thread(target=talk)
-    thread.start()
+    threads = [threading.Thread(target=talk, args=[daemon.connect()]) for _ in range(2)]
+    for thread in threads:
+        thread.start()
     try:
-        client.call("scroll", dx=50, dy=0, duration=100)
-        assert client.call("wait")["done"]
-        client.screenshot()
+        for other in client, daemon.connect():  # one older than the talkers, and one newer
+            other.call("demo")
+            other.pipeline([("status", {})] * 300)
+            other.call("scroll", dx=50, dy=0, duration=100)
+            assert other.call("wait")["done"]
+            other.screenshot()
     finally:
         enough.set()
-        thread.join()
+        for thread in threads:
+            thread.join()
 
 
 @pytest.fixture(scope="module")
