@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "protocol/text.h"
-
 #define PREFIX "KEY_"
 
 static const struct {
@@ -33,16 +31,27 @@ bool key_to_name(unsigned code, struct key_name *name)
 	return true;
 }
 
+/* Negative unless the text is one word that evdev knows, with or without the prefix. */
+static int look_up(const char *name)
+{
+	char full[sizeof(PREFIX) + 64] = PREFIX, extra;
+	char *word = full + strlen(PREFIX);
+
+	if (sscanf(name, "%64s %c", word, &extra) != 1)
+		return -1;
+	for (char *letter = word; *letter; letter++)
+		*letter = (char)toupper((unsigned char)*letter);
+	return libevdev_event_code_from_name(
+		EV_KEY, strncmp(word, PREFIX, strlen(PREFIX)) == 0 ? word : full);
+}
+
 bool key_from_name(const char *name, unsigned *code, struct error *error)
 {
-	struct key_name known;
+	int found = look_up(name);
 
-	for (*code = 0; *code < KEY_CNT; ++*code) {
-		if (key_to_name(*code, &known) &&
-		    (text_is(name, known.text) ||
-		     text_is(name, libevdev_event_code_get_name(EV_KEY, *code))))
-			return true;
-	}
+	*code = (unsigned)found;
+	if (found >= 0 && key_to_name(*code, &(struct key_name){ 0 }))
+		return true;
 	return fail(error, ERROR_PARAMS,
 		    "name: no key is called \"%.64s\"; use evdev's names, such as left, enter or a",
 		    name);

@@ -143,7 +143,7 @@ def test_a_key_is_named_as_people_type_it(client, name):
     assert events_so_far(client) == [{"name": "pageup", "state": "down"}]
 
 
-@pytest.mark.parametrize("name", ["sideways", "btn_left", "max", "reserved", "%s"])
+@pytest.mark.parametrize("name", ["sideways", "btn_left", "max", "reserved", "%s", "a b", "key_"])
 def test_an_unknown_key_is_refused_by_name(client, name):
     assert f'"{name}"' in client.refused("key", name=name).message
     assert events_so_far(client) == []
