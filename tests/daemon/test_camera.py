@@ -75,7 +75,7 @@ def test_the_farthest_scrolls_do_not_wrap_round(client):
     stops = [position(client.call("scroll", dx=1e9, dy=-1e9)) for _ in range(6)]
     for (x, y), (next_x, next_y) in zip([CENTRE] + stops, stops):
         assert next_x >= x and next_y <= y
-    assert client.camera() == stops[-1]
+    assert client.camera() == stops[-1] == (2**29, -2**29)
     assert client.screenshot().getcolors() == [(320 * 240, (0, 0, 0))]
 
 
