@@ -51,6 +51,8 @@ bool surface_alloc(struct surface *surface, const struct pixel_format *format, s
 
 	if (pixels == MAP_FAILED)
 		return false;
+	/* A column of small pages takes a miss of the TLB for each row. It is only advice. */
+	madvise(pixels, pitch * (size_t)size.height, MADV_HUGEPAGE);
 	*surface = (struct surface){ format, size, pitch, pixels };
 	return true;
 }

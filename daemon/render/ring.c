@@ -1,6 +1,6 @@
 #include "render/ring.h"
 
-#include <string.h>
+#include "render/stream.h"
 
 /* The rows of a rectangle in the ring. Each is a head, and a tail that has wrapped to column 0. */
 struct rows {
@@ -70,8 +70,11 @@ void ring_copy(const struct surface *ring, struct rect rect, const struct surfac
 		uint8_t *row = surface_at(to, rect.x0 - origin.x, y - origin.y);
 
 		rows_next(&rows);
-		memcpy(row, rows.head, head_size);
-		if (tail_size > 0)
-			memcpy(row + head_size, rows.tail, tail_size);
+
+		const uint8_t *next = surface_at(ring, 0, rows.y);
+
+		stream_copy(row, rows.head, head_size, next + rows.head_offset);
+		stream_copy(row + head_size, rows.tail, tail_size, next);
 	}
+	stream_end();
 }
