@@ -16,7 +16,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-s
 	-Wno-unused-parameter $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
-DAEMON_PACKAGES := libdrm libevdev libudev libsystemd jansson expat zlib libzstd spng
+DAEMON_PACKAGES := libdrm libevdev libudev libsystemd jansson expat zlib libzstd spng \
+	libturbojpeg pangocairo
 
 # Asked when first used, so that `make deps` works before pkg-config is there.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))

@@ -1,4 +1,5 @@
 /* Wires the rooms together, and runs them until a signal or a key says stop. */
+#include <locale.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "check.h"
 #include "control/control.h"
 #include "options.h"
 
@@ -168,6 +170,8 @@ int main(int argc, char **argv)
 	struct error error;
 	int status = EXIT_SUCCESS;
 
+	/* For matching names in any letter case, in every script. */
+	setlocale(LC_CTYPE, "C.UTF-8");
 	if (!options_parse(&options, argv + (argc > 0), &error)) {
 		log_line("%s", error.message);
 		status = EXIT_USAGE;
@@ -175,6 +179,8 @@ int main(int argc, char **argv)
 		options_print_help();
 	} else if (options.action == ACTION_VERSION) {
 		puts("tilepand " TILEPAN_VERSION);
+	} else if (options.action == ACTION_CHECK) {
+		status = check_map(options.map, options.memory_limit) ? EXIT_SUCCESS : EXIT_FAILURE;
 	} else {
 		status = run(&options);
 	}

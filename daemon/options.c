@@ -125,6 +125,21 @@ static bool set_memory_limit(struct options *options, const char *value, struct 
 	return true;
 }
 
+static bool set_map(struct options *options, const char *value, struct error *error)
+{
+	if (options->map)
+		return fail(error, ERROR_PARAMS, "there can be one map, not %s and %s",
+			    options->map, value);
+	options->map = value;
+	return true;
+}
+
+static bool ask_check(struct options *options, const char *value, struct error *error)
+{
+	options->action = ACTION_CHECK;
+	return set_map(options, value, error);
+}
+
 static bool ask_help(struct options *options, const char *value, struct error *error)
 {
 	options->action = ACTION_HELP;
@@ -153,6 +168,7 @@ static const struct option {
 	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
 	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },
 	{ "memory-limit", "MIB", set_memory_limit, "for maps and images (half of the memory)" },
+	{ "check", "MAP", ask_check, "load it, print its facts and warnings, and exit" },
 	{ "help", NULL, ask_help, "show this help" },
 	{ "version", NULL, ask_version, "show the version" },
 };
@@ -215,11 +231,8 @@ bool options_parse(struct options *options, char **words, struct error *error)
 		} else if (!options_ended && **words == '-') {
 			if (!parse_option(options, &words, error))
 				return false;
-		} else if (options->map) {
-			return fail(error, ERROR_PARAMS, "there can be one map, not %s and %s",
-				    options->map, *words);
-		} else {
-			options->map = *words;
+		} else if (!set_map(options, *words, error)) {
+			return false;
 		}
 	}
 	return settle(options, error);

@@ -8,6 +8,7 @@
 
 enum action {
 	ACTION_RUN,
+	ACTION_CHECK,
 	ACTION_HELP,
 	ACTION_VERSION,
 };

@@ -9,7 +9,9 @@ const char *const event_names[EVENT_COUNT + 1] = {
 	[EVENT_MAP] = "map", [EVENT_DROPPED] = "dropped",
 };
 
-static const char *const layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
+static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
+				       "slide",	     "hexagonal", NULL };
+static const char *const demo_layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
 static const char *const phases[] = { "down", "move", "up", NULL };
 static const char *const key_states[] = { "down", "up", "both", NULL };
 
@@ -29,8 +31,8 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 	{ "keep_camera", PARAM_BOOL, 0, "stay here instead of going to the new map's centre", \
 	  .fallback = "false" }
 #define MAP_RESULT \
-	"the map: path, layout, cols, rows, tile_width, tile_height, bounds, layers, properties, " \
-	"warnings"
+	"the map: path, layout, cols, rows, first_col, first_row, tile_width, tile_height, bounds, " \
+	"layers, properties, warnings"
 #define CAMERA_RESULT "the camera where it will stop: x, y, zoom, moving"
 
 const struct command commands[COMMAND_COUNT] = {
@@ -41,7 +43,7 @@ const struct command commands[COMMAND_COUNT] = {
 		"status",
 	},
 	[COMMAND_LOAD] = {
-		"load", "Show a Tiled map; if it cannot be read, the old one stays up",
+		"load", "Show a Tiled map, or a PNG or JPEG; if it cannot be read, the old one stays up",
 		PARAMS({ "path", PARAM_PATH, PARAM_REQUIRED, .help = "the map's file" },
 		       { "layout", PARAM_CHOICE, 0, "lay the cells out this way, whatever the file says",
 			 .choices = layouts },
@@ -52,7 +54,7 @@ const struct command commands[COMMAND_COUNT] = {
 	[COMMAND_DEMO] = {
 		"demo", "Show the built-in town",
 		PARAMS({ "layout", PARAM_CHOICE, PARAM_POSITIONAL, "the town's grid", "diamond",
-			 .choices = layouts },
+			 .choices = demo_layouts },
 		       KEEP_CAMERA),
 		MAP_RESULT,
 		"demo orthogonal",
@@ -85,7 +87,7 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "x", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's x", NEAR_SCREEN },
 		       { "y", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's y", NEAR_SCREEN },
 		       { "at", PARAM_PLACE, 0, .help = "a place, on screen or not, instead of x and y" }),
-		"col, row, inside, map_x, map_y, tiles",
+		"col, row, inside, map_x, map_y, tiles, objects, top",
 		"pick 400 240",
 	},
 	[COMMAND_LOCATE] = {
@@ -93,6 +95,22 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "at", PARAM_PLACE, PARAM_REQUIRED, .help = "the place" }),
 		"col, row, inside, map_x, map_y, screen_x, screen_y, visible",
 		"locate 3,4",
+	},
+	[COMMAND_LAYER] = {
+		"layer", "Show, hide or fade a layer, or just describe it",
+		PARAMS({ "name", PARAM_NAME, PARAM_REQUIRED, .help = "the layer's name, or its id" },
+		       { "visible", PARAM_BOOL, 0, .help = "whether it is shown" },
+		       { "opacity", PARAM_NUMBER, 0, "from clear to solid", RANGE(0, 1) }),
+		"the layer: id, name, kind, visible, opacity, group, properties",
+		"layer roofs --visible false",
+	},
+	[COMMAND_OBJECTS] = {
+		"objects", "List the map's objects",
+		PARAMS({ "match", PARAM_TEXT, PARAM_POSITIONAL,
+			 .help = "a glob on the name or the class, in any letter case" }),
+		"objects: each with id, name, class, layer, shape, visible, col, row, inside, map_x, "
+		"map_y, properties",
+		"objects 'shop*'",
 	},
 	[COMMAND_WAIT] = {
 		"wait", "Wait until the camera rests and every earlier change is on the display",
@@ -131,7 +149,9 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "key_speed", PARAM_NUMBER, 0, "pixels a second while an arrow key is held", "600",
 			 RANGE(0, 100000) },
 		       { "hud", PARAM_BOOL, 0, "show the frame time and the share of pixels reused",
-			 .fallback = "false" }),
+			 .fallback = "false" },
+		       { "animate", PARAM_BOOL, 0, "run animated tiles; false shows their first frame",
+			 .fallback = "true" }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

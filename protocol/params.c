@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "protocol/text.h"
 #include "protocol/wire.h"
@@ -35,6 +36,16 @@ static bool fits_text(const struct param *param, const json_t *value)
 	return json_is_string(value);
 }
 
+static bool is_id(const json_t *value)
+{
+	return is_number_within(value, 0, INT32_MAX) && fmod(json_number_value(value), 1) == 0;
+}
+
+static bool fits_name(const struct param *param, const json_t *value)
+{
+	return json_is_string(value) || is_id(value);
+}
+
 static bool fits_path(const struct param *param, const json_t *value)
 {
 	return json_string_length(value) > 0;
@@ -63,6 +74,8 @@ static bool fits_place(const struct param *param, const json_t *value)
 	if (json_object_size(value) == 2)
 		return (has_coordinate(value, "col") && has_coordinate(value, "row")) ||
 		       (has_coordinate(value, "x") && has_coordinate(value, "y"));
+	if (json_object_size(value) == 1)
+		return is_id(json_object_get(value, "object"));
 	return json_string_length(value) > 0;
 }
 
@@ -80,9 +93,15 @@ static json_t *parse_number(const char *word)
 	return text_to_number(word, &number) ? wire_number(number) : NULL;
 }
 
-/* "3,4" is a cell and "100,200px" a map pixel. Anything else is a name. */
+/* "3,4" is a cell, "100,200px" a map pixel and "object:17" an object. Anything else is a name. */
 static json_t *parse_place(const char *word)
 {
+	double id;
+
+	if (strncasecmp(word, "object:", strlen("object:")) == 0 &&
+	    text_to_number(word + strlen("object:"), &id))
+		return json_pack("{so}", "object", wire_number(id));
+
 	char *comma, *unit;
 	double first = strtod(word, &comma);
 	bool has_first = comma != word;
@@ -109,10 +128,12 @@ static const struct {
 	[PARAM_INTEGER] = { "a whole number", fits_integer, parse_number },
 	[PARAM_NUMBER] = { "a number", fits_number, parse_number },
 	[PARAM_TEXT] = { "text", fits_text, json_string },
+	[PARAM_NAME] = { "a name or an id", fits_name, json_string },
 	[PARAM_PATH] = { "a file's path", fits_path, json_string },
 	[PARAM_CHOICE] = { "one of", fits_choice, json_string },
 	[PARAM_COLOR] = { "a colour (#rgb, #rrggbb or #rrggbbaa)", fits_color, json_string },
-	[PARAM_PLACE] = { "a place (col and row, x and y, or a name)", fits_place, parse_place },
+	[PARAM_PLACE] = { "a place (col and row, x and y, an object, or a name)", fits_place,
+			  parse_place },
 };
 
 static int fold(char letter)

@@ -10,6 +10,7 @@ enum param_type {
 	PARAM_INTEGER, /* 3.0 is one too */
 	PARAM_NUMBER,
 	PARAM_TEXT,
+	PARAM_NAME, /* text, or a number that is an id */
 	PARAM_PATH, /* text that a client makes absolute */
 	PARAM_CHOICE,
 	PARAM_COLOR,

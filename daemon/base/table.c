@@ -25,7 +25,10 @@ bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value
 {
 	if (table->count >= table->capacity / 2 && !grow(table, pool, error))
 		return false;
-	*table_slot(table, key) = (struct table_slot){ key, value };
-	table->count++;
+
+	struct table_slot *slot = table_slot(table, key);
+
+	table->count += !slot->value;
+	*slot = (struct table_slot){ key, value };
 	return true;
 }

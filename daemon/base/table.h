@@ -30,9 +30,19 @@ static inline void *table_get(const struct table *table, uint64_t key)
 	return table->count ? table_slot(table, key)->value : NULL;
 }
 
-/* The key is new, and the value is not NULL. */
+/* Replaces what the key had. The value is not NULL. */
 bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value,
 	       struct error *error);
+
+/* FNV-1a. Two texts can have the same key, so whoever finds by it must compare them too. */
+static inline uint64_t table_text_key(const char *text)
+{
+	uint64_t key = 0xcbf29ce484222325;
+
+	for (; *text; text++)
+		key = (key ^ (unsigned char)*text) * 0x100000001b3;
+	return key;
+}
 
 static inline uint64_t table_key(int32_t high, int32_t low)
 {

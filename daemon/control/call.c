@@ -72,9 +72,9 @@ void call_resume(struct call *call)
 	call->session->resumed(call->session->data);
 }
 
-void call_finish(struct call *call, const char *text, const struct error *error)
+void call_finish(struct call *call, const struct error *error)
 {
-	session_answer(call->session, text, error);
+	session_answer(call->session, error);
 	call_resume(call);
 }
 

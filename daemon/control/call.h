@@ -13,6 +13,7 @@ struct call {
 	const struct command *command;
 	json_t *params;
 	json_t *result;
+	char *result_text; /* instead, for one so large that it was written as JSON at once */
 
 	/* Slow work under way, and how to tell it that the call is no more. */
 	void *waiting;
@@ -38,7 +39,7 @@ bool call_reply(struct call *call, json_t *result, struct error *error);
 void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting));
 void call_resume(struct call *call);
 
-/* Resumes, and answers with the error, else the JSON text, else what call_reply() was given. */
-void call_finish(struct call *call, const char *text, const struct error *error);
+/* Resumes, and answers with the error, or if that is NULL with the result. */
+void call_finish(struct call *call, const struct error *error);
 
 void call_clear(struct call *call);

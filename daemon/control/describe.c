@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/visit.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
 
@@ -100,11 +101,12 @@ json_t *describe_camera(const struct camera *camera, struct world_point at)
 			 camera_is_moving(camera));
 }
 
-static json_t *describe_layer(const struct layer *layer)
+json_t *describe_layer(const struct layer *layer)
 {
-	return json_pack("{sisssssbsoso}", "id", layer->id, "name", layer->name, "kind",
+	return json_pack("{sisssssbsososo}", "id", layer->id, "name", layer->name, "kind",
 			 layer_kind_name(layer->kind), "visible", layer->visible, "opacity",
-			 wire_number(layer->opacity), "properties",
+			 wire_number(layer->opacity), "group",
+			 layer->group ? json_integer(layer->group->id) : json_null(), "properties",
 			 describe_properties(layer->properties));
 }
 
@@ -117,13 +119,14 @@ json_t *describe_map(const struct map *map)
 		list_append(&layers, describe_layer(map->layers[i]));
 	for (size_t i = 0; i < map->warning_count; i++)
 		list_append(&warnings, json_string(map->warnings[i]));
-	return json_pack("{sosssisisisis{sisisisi}sososo}", "path", describe_path(map->path),
+	return json_pack("{sosssisisisisisis{sisisisi}sososo}", "path", describe_path(map->path),
 			 "layout", layout_name(grid->layout), "cols", rect_width(map->extent),
-			 "rows", rect_height(map->extent), "tile_width", grid->tile.width,
-			 "tile_height", grid->tile.height, "bounds", "x", map->bounds.x0, "y",
-			 map->bounds.y0, "width", rect_width(map->bounds), "height",
-			 rect_height(map->bounds), "layers", layers, "properties",
-			 describe_properties(map->properties), "warnings", warnings);
+			 "rows", rect_height(map->extent), "first_col", map->extent.x0, "first_row",
+			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
+			 grid->tile.height, "bounds", "x", map->bounds.x0, "y", map->bounds.y0,
+			 "width", rect_width(map->bounds), "height", rect_height(map->bounds),
+			 "layers", layers, "properties", describe_properties(map->properties),
+			 "warnings", warnings);
 }
 
 static void put_place(json_t **object, const struct map *map, struct place place)
@@ -152,6 +155,68 @@ json_t *describe_location(const struct scene *scene, struct place place)
 	return location;
 }
 
+/* A tile object has its tile's properties too, under its own. */
+static json_t *describe_inherited(const struct object *object)
+{
+	json_t *all = describe_properties(object->properties);
+
+	if (object->tile && object->tile->properties) {
+		json_t *inherited = describe_properties(object->tile->properties);
+
+		json_object_update_missing(all, inherited);
+		json_decref(inherited);
+	}
+	return all;
+}
+
+json_t *describe_object(const struct map *map, const struct object *object)
+{
+	json_t *value = json_pack("{sisssssssssb}", "id", object->id, "name", object->name, "class",
+				  object->class_name, "layer", object->layer->name, "shape",
+				  shape_name(object->shape), "visible",
+				  object->visible && layer_alpha(object->layer) > 0);
+
+	put_place(&value, map, place_of_object(object));
+	object_put(&value, "properties", describe_inherited(object));
+	return value;
+}
+
+static struct offset pixel_of(struct map_point point)
+{
+	return (struct offset){ (int32_t)floor_div(point.x, point.scale),
+				(int32_t)floor_div(point.y, point.scale) };
+}
+
+static json_t *describe_objects_at(const struct map *map, struct map_point point)
+{
+	struct vertex vertex = { map_point_x(point), map_point_y(point) };
+	struct offset pixel = pixel_of(point);
+	json_t *list = json_array();
+
+	for (size_t i = map->layer_count; i-- > 0;) {
+		const struct objects *objects = &map->layers[i]->objects;
+		size_t count =
+			objects_search(objects, rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
+
+		while (count-- > 0) {
+			if (object_holds(objects->found[count], vertex))
+				list_append(&list, describe_object(map, objects->found[count]));
+		}
+	}
+	return list;
+}
+
+static json_t *describe_top(const struct scene *scene, struct map_point point)
+{
+	struct cell cell;
+	const struct layer *layer =
+		map_top_tile(scene->map, pixel_of(point), scene->tile_clock.time, &cell);
+
+	if (!layer)
+		return json_null();
+	return json_pack("{sssisi}", "layer", layer->name, "col", cell.col, "row", cell.row);
+}
+
 static json_t *describe_tiles(const struct map *map, struct cell cell)
 {
 	json_t *tiles = json_array();
@@ -174,6 +239,8 @@ static void put_pick(json_t **object, const struct scene *scene, struct place pl
 
 	put_place(object, map, place);
 	object_put(object, "tiles", describe_tiles(map, grid_cell_at(&map->grid, place.probe)));
+	object_put(object, "objects", describe_objects_at(map, place.probe));
+	object_put(object, "top", describe_top(scene, place.probe));
 }
 
 json_t *describe_pick(const struct scene *scene, struct place place)

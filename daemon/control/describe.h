@@ -13,6 +13,8 @@ json_t *describe_status(const struct rooms *rooms, usec_t start_time);
 json_t *describe_stats(const struct stats *stats);
 json_t *describe_camera(const struct camera *camera, struct world_point at);
 json_t *describe_map(const struct map *map);
+json_t *describe_layer(const struct layer *layer);
+json_t *describe_object(const struct map *map, const struct object *object);
 json_t *describe_location(const struct scene *scene, struct place place);
 json_t *describe_pick(const struct scene *scene, struct place place);
 json_t *describe_tap(const struct scene *scene, struct screen_point point);

@@ -94,6 +94,8 @@ static const struct handler handlers[COMMAND_COUNT] = {
 	[COMMAND_CENTER] = { handle_center, .needs_map = true },
 	[COMMAND_PICK] = { handle_pick, .needs_map = true },
 	[COMMAND_LOCATE] = { handle_locate, .needs_map = true },
+	[COMMAND_LAYER] = { handle_layer, .needs_map = true },
+	[COMMAND_OBJECTS] = { handle_objects, .needs_map = true },
 	[COMMAND_WAIT] = { .run = handle_wait },
 	[COMMAND_SCREENSHOT] = { .run = handle_screenshot },
 	[COMMAND_REDRAW] = { .run = handle_redraw },

@@ -24,6 +24,10 @@ bool handle_center(struct call *call, struct error *error);
 bool handle_pick(struct call *call, struct error *error);
 bool handle_locate(struct call *call, struct error *error);
 
+/* browsing.c */
+bool handle_layer(struct call *call, struct error *error);
+bool handle_objects(struct call *call, struct error *error);
+
 /* waiting.c */
 bool handle_wait(struct call *call, struct error *error);
 void waiters_check(struct control *control);

@@ -1,6 +1,8 @@
 #include "control/place.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 #include "protocol/wire.h"
 
@@ -23,12 +25,62 @@ static bool find_cell(const struct map *map, double col, double row, struct plac
 	return true;
 }
 
+void id_list_add(struct id_list *list, int32_t id)
+{
+	const size_t most = 16;
+	size_t used = strlen(list->text), room = sizeof(list->text) - used;
+
+	if (list->count < most)
+		snprintf(list->text + used, room, "%s%d", used ? ", " : "", id);
+	else if (list->count == most)
+		snprintf(list->text + used, room, ", ...");
+	list->count++;
+}
+
+static const struct object *find_named(const struct map *map, const char *name, struct error *error)
+{
+	const struct object *first = map_object_by_name(map, name);
+	struct id_list namesakes = { 0 };
+
+	for (const struct object *object = first; object; object = object->next_namesake)
+		id_list_add(&namesakes, object->id);
+	if (namesakes.count > 1)
+		return fail_null(error, ERROR_PARAMS,
+				 "%zu objects are named \"%.200s\"; give one of their ids: %s",
+				 namesakes.count, name, namesakes.text);
+	return first ? first
+		     : fail_null(error, ERROR_NO_SUCH, "no object is named \"%.200s\"", name);
+}
+
+static const struct object *find_numbered(const struct map *map, int32_t id, struct error *error)
+{
+	const struct object *object = map_object_by_id(map, id);
+
+	return object ? object : fail_null(error, ERROR_NO_SUCH, "no object has the id %d", id);
+}
+
+struct place place_of_object(const struct object *object)
+{
+	struct vertex center = object_center(object);
+	struct map_point point = map_point_from(center.x, center.y);
+
+	return (struct place){ point, point };
+}
+
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error)
 {
-	if (json_is_string(value))
-		return fail(error, ERROR_NO_SUCH, "no place is named \"%.200s\"",
-			    json_string_value(value));
+	if (json_is_string(value) || json_object_get(value, "object")) {
+		const struct object *object =
+			json_is_string(value)
+				? find_named(scene->map, json_string_value(value), error)
+				: find_numbered(scene->map, (int32_t)member(value, "object"),
+						error);
+
+		if (object)
+			*place = place_of_object(object);
+		return object != NULL;
+	}
 	if (json_object_get(value, "col"))
 		return find_cell(scene->map, member(value, "col"), member(value, "row"), place,
 				 error);

@@ -11,8 +11,17 @@ struct place {
 	struct map_point probe;
 };
 
+/* The ids of things that share a name, for an error to list. All zeroes is empty. */
+struct id_list {
+	size_t count;
+	char text[256];
+};
+
+void id_list_add(struct id_list *list, int32_t id);
+
 /* The value has passed as a PARAM_PLACE, and the scene has a map. */
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error);
 
+struct place place_of_object(const struct object *object);
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

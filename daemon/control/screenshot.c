@@ -51,8 +51,11 @@ static void destroy(struct job *job)
 static void answer(struct shot *shot)
 {
 	TAILQ_REMOVE(&shot->control->shots, shot, link);
-	if (shot->call)
-		call_finish(shot->call, shot->result, shot->result ? NULL : &shot->error);
+	if (!shot->call)
+		return;
+	shot->call->result_text = shot->result;
+	call_finish(shot->call, shot->result ? NULL : &shot->error);
+	shot->result = NULL;
 }
 
 static void on_encoded(struct job *job)

@@ -1,5 +1,6 @@
 #include "control/session.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "control/handlers.h"
@@ -40,13 +41,15 @@ void session_refuse(struct session *session, const struct error *error)
 	write_reply(session, &(struct reply){ .id = json_null(), .error = error });
 }
 
-void session_answer(struct session *session, const char *text, const struct error *error)
+void session_answer(struct session *session, const struct error *error)
 {
 	struct call *call = &session->call;
 
-	write_reply(session, &(struct reply){ call->id, error, call->result, text });
+	write_reply(session, &(struct reply){ call->id, error, call->result, call->result_text });
 	json_decref(call->result);
+	free(call->result_text);
 	call->result = NULL;
+	call->result_text = NULL;
 }
 
 static bool open_call(struct call *call, json_t *message, struct error *error)
@@ -99,7 +102,7 @@ void session_continue(struct session *session)
 		bool ok = run_call(session, member(session, session->next++), &error);
 
 		if (!session_is_waiting(session))
-			session_answer(session, NULL, ok ? NULL : &error);
+			session_answer(session, ok ? NULL : &error);
 	}
 	if (!session_is_waiting(session))
 		end_message(session);

@@ -41,8 +41,8 @@ bool session_can_be_dropped(const struct session *session);
 void session_start(struct session *session, const char *line, size_t length);
 void session_continue(struct session *session);
 
-/* Answers the current call: with the error, else the JSON text, else the call's result. */
-void session_answer(struct session *session, const char *text, const struct error *error);
+/* Answers the current call: with the error, or if that is NULL with its result. */
+void session_answer(struct session *session, const struct error *error);
 
 /* Answers a message that could not be read. */
 void session_refuse(struct session *session, const struct error *error);

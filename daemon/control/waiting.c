@@ -55,7 +55,7 @@ static void finish(struct waiter *waiter, bool done)
 	struct error error;
 
 	destroy(waiter);
-	call_finish(call, NULL, reply(call, done, &error) ? NULL : &error);
+	call_finish(call, reply(call, done, &error) ? NULL : &error);
 }
 
 static int on_deadline(sd_event_source *source, usec_t time, void *waiter)

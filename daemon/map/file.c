@@ -1,5 +1,7 @@
 #include "map/file.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,6 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "base/geometry.h"
 
@@ -85,6 +88,19 @@ ssize_t file_read(int fd, const char *path, void *buffer, size_t size, struct er
 	return (ssize_t)done;
 }
 
+ssize_t file_peek(const char *path, void *buffer, size_t size, struct error *error)
+{
+	int fd = file_open(path, error);
+
+	if (fd < 0)
+		return -1;
+
+	ssize_t done = file_read(fd, path, buffer, size, error);
+
+	close(fd);
+	return done;
+}
+
 uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error)
 {
 	int fd = file_open(path, error);
@@ -109,6 +125,59 @@ uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct err
 	return bytes;
 }
 
+static bool same_but_for_case(const char *a, const char *b)
+{
+	wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
+
+	return mbstowcs(wide_a, a, LENGTH(wide_a)) < LENGTH(wide_a) &&
+	       mbstowcs(wide_b, b, LENGTH(wide_b)) < LENGTH(wide_b) &&
+	       wcscasecmp(wide_a, wide_b) == 0;
+}
+
+/* Adds a name to a directory's path, spelt as the directory has it. */
+static bool add_name(char path[PATH_MAX], const char *name, struct error *error)
+{
+	size_t length = strlen(path);
+	DIR *directory = NULL;
+	int matches = 0;
+
+	snprintf(path + length, PATH_MAX - length, "%s", name);
+	if (access(path, F_OK) < 0 && errno == ENOENT) {
+		char parent[PATH_MAX];
+
+		snprintf(parent, sizeof(parent), "%.*s.", (int)length, path);
+		directory = opendir(parent);
+	}
+	for (struct dirent *entry; directory && (entry = readdir(directory));) {
+		if (!same_but_for_case(entry->d_name, name))
+			continue;
+		if (matches++ == 0)
+			snprintf(path + length, PATH_MAX - length, "%s", entry->d_name);
+		else
+			error_set(error, ERROR_UNREADABLE,
+				  "%.*s%s: could be %s or %s, which differ only in letter case",
+				  (int)length, path, name, path + length, entry->d_name);
+	}
+	if (directory)
+		closedir(directory);
+	return matches <= 1;
+}
+
+static bool respell(char path[PATH_MAX], size_t start, struct error *error)
+{
+	char names[PATH_MAX], *rest = names;
+	bool ok = true;
+
+	snprintf(names, sizeof(names), "%s", path + start);
+	path[start] = '\0';
+	while (ok && rest) {
+		ok = add_name(path, strsep(&rest, "/"), error);
+		if (rest)
+			strncat(path, "/", PATH_MAX - 1 - strlen(path));
+	}
+	return ok;
+}
+
 bool file_resolve(const char *from, const char *reference, char path[PATH_MAX], struct error *error)
 {
 	const char *slash = strrchr(from, '/');
@@ -118,5 +187,12 @@ bool file_resolve(const char *from, const char *reference, char path[PATH_MAX], 
 		return explain(reference, ENAMETOOLONG, error);
 	for (char *next = path + directory; (next = strchr(next, '\\'));)
 		*next = '/';
-	return true;
+	if (access(path, F_OK) == 0)
+		return true;
+	if (isalpha((unsigned char)reference[0]) && reference[1] == ':')
+		return fail(error, ERROR_UNREADABLE,
+			    "%s is on a Windows drive; put the file beside the map, and choose it "
+			    "again in Tiled",
+			    reference);
+	return respell(path, (size_t)directory, error);
 }

@@ -13,9 +13,15 @@ int file_open(const char *path, struct error *error);
 /* Fills the buffer unless the file ends first. Returns how much it read, or -1. */
 ssize_t file_read(int fd, const char *path, void *buffer, size_t size, struct error *error);
 
+/* The same for the start of a file that is not open. */
+ssize_t file_peek(const char *path, void *buffer, size_t size, struct error *error);
+
 /* The whole file, from the pool. */
 uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error);
 
-/* The path of the file that `reference` means where it stands in the file `from`. */
+/*
+ * The path of the file that `reference` means where it stands in the file `from`. Maps made on
+ * Windows have backslashes, and names in the wrong letter case, which are found if only one fits.
+ */
 bool file_resolve(const char *from, const char *reference, char path[PATH_MAX],
 		  struct error *error);

@@ -1,6 +1,7 @@
 #include "map/grid.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "protocol/text.h"
 
@@ -94,6 +95,50 @@ static struct site diamond_at(const struct grid *grid, struct map_point point)
 	return (struct site){ (sum - difference) / 2, (sum + difference) / 2 };
 }
 
+/* How far a hexagon's tip stands out from its sides, along the staggered axis. */
+static int32_t hex_tip(const struct grid *grid)
+{
+	struct size box = grid_box(grid);
+
+	return ((grid->stagger_x ? box.width : box.height) - grid->hex_side) / 2;
+}
+
+/* How far apart two neighbours in a line are, and two lines with one between them. */
+static struct size pitch_of(const struct grid *grid)
+{
+	struct size pitch = grid_box(grid);
+
+	if (grid->layout == LAYOUT_HEXAGONAL)
+		*(grid->stagger_x ? &pitch.width : &pitch.height) =
+			2 * (hex_tip(grid) + grid->hex_side);
+	return pitch;
+}
+
+/*
+ * Across the staggered axis, hexagons form strips. A point is in its strip's hexagon, unless it is
+ * beside that one's tip, where the strip before reaches in.
+ */
+static struct site hexagon_at(const struct grid *grid, struct map_point point)
+{
+	struct size box = grid_box(grid);
+	bool flat = grid->stagger_x;
+	int64_t along = flat ? point.x : point.y, across = flat ? point.y : point.x;
+	int64_t half = (int64_t)(flat ? box.height : box.width) / 2 * point.scale;
+	int64_t step = (int64_t)(hex_tip(grid) + grid->hex_side) * point.scale;
+	int64_t strip = floor_div(along, step), odd = (strip + parity(grid)) & 1;
+	int64_t place = 2 * floor_div(across - odd * half, 2 * half) + odd;
+	int64_t aside = across - (place + 1) * half;
+	int64_t depth =
+		(along - strip * step) * (half / point.scale) - llabs(aside) * hex_tip(grid);
+
+	/* On an edge it is the cell below, which for the lower half of a left tip is the other. */
+	if (depth < 0 || (depth == 0 && flat && aside >= 0 && hex_tip(grid) > 0)) {
+		strip--;
+		place += aside < 0 ? -1 : 1;
+	}
+	return flat ? (struct site){ strip, place } : (struct site){ place, strip };
+}
+
 static const struct {
 	const char *name;
 	bool even_box; /* Tiled rounds the tile's size down to even numbers */
@@ -106,6 +151,7 @@ static const struct {
 	[LAYOUT_DIAMOND] = { "diamond", false, diamond_site, diamond_cell, diamond_at },
 	[LAYOUT_STAGGERED] = { "staggered", true, staggered_site, staggered_cell, diamond_at },
 	[LAYOUT_SLIDE] = { "slide", false, slide_site, slide_cell, diamond_at },
+	[LAYOUT_HEXAGONAL] = { "hexagonal", true, staggered_site, staggered_cell, hexagon_at },
 };
 
 static struct site site_of(const struct grid *grid, int64_t col, int64_t row)
@@ -142,10 +188,17 @@ struct size grid_box(const struct grid *grid)
 	return (struct size){ grid->tile.width & mask, grid->tile.height & mask };
 }
 
-/* How far apart two neighbours in a line are, and two lines with one between them. */
-static struct size pitch_of(const struct grid *grid)
+bool grid_check(const struct grid *grid, struct error *error)
 {
-	return grid_box(grid);
+	struct size box = grid_box(grid);
+
+	if (box.width == 0 || box.height == 0)
+		return fail(error, ERROR_INVALID, "a %s map's tiles must be at least 2x2 pixels",
+			    layout_name(grid->layout));
+	if (grid->layout == LAYOUT_HEXAGONAL && hex_tip(grid) < 0)
+		return fail(error, ERROR_INVALID, "hexsidelength %d is more than a tile's %s",
+			    grid->hex_side, grid->stagger_x ? "width" : "height");
+	return true;
 }
 
 struct cell grid_cell_at(const struct grid *grid, struct map_point point)
@@ -177,7 +230,7 @@ void grid_center_between(const struct grid *grid, double col, double row, double
 	}
 }
 
-bool grid_bounds(const struct grid *grid, struct rect cells, int32_t limit, struct rect *bounds)
+bool grid_bounds(const struct grid *grid, struct rect cells, struct rect *bounds)
 {
 	/* The outermost boxes are in the corners, or next to them where lines are staggered. */
 	const int32_t cols[] = { cells.x0, MIN(cells.x0 + 1, cells.x1 - 1),
@@ -193,7 +246,7 @@ bool grid_bounds(const struct grid *grid, struct rect cells, int32_t limit, stru
 		int64_t x0 = floor_div(x, 2), x1 = ceil_div(x, 2) + box.width;
 		int64_t y0 = floor_div(y, 2), y1 = ceil_div(y, 2) + box.height;
 
-		if (MIN(x0, y0) < -limit || MAX(x1, y1) > limit)
+		if (MIN(x0, y0) < -GRID_MAX_EXTENT || MAX(x1, y1) > GRID_MAX_EXTENT)
 			return false;
 		*bounds = rect_hull(*bounds, (struct rect){ (int32_t)x0, (int32_t)y0, (int32_t)x1,
 							    (int32_t)y1 });

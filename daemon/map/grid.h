@@ -7,12 +7,17 @@
 #pragma once
 
 #include "base/geometry.h"
+#include "protocol/error.h"
+
+/* No part of a map lies further than this many pixels from the origin. */
+#define GRID_MAX_EXTENT (1 << 26)
 
 enum layout {
 	LAYOUT_ORTHOGONAL,
 	LAYOUT_DIAMOND,
 	LAYOUT_STAGGERED,
 	LAYOUT_SLIDE,
+	LAYOUT_HEXAGONAL,
 	LAYOUT_COUNT,
 };
 
@@ -32,6 +37,7 @@ struct grid {
 	int32_t cols, rows;
 	bool stagger_x;	   /* columns are shifted down, rather than rows to the right */
 	bool stagger_even; /* the even ones are shifted */
+	int32_t hex_side;  /* the length of the two sides that run along the staggered axis */
 	/* Orthogonal maps can be painted from the right, and from the bottom. */
 	bool leftward, upward;
 };
@@ -52,6 +58,9 @@ static inline double map_point_y(struct map_point point)
 	return (double)point.y / point.scale;
 }
 
+/* Fails if its tiles are too small for its layout. */
+bool grid_check(const struct grid *grid, struct error *error);
+
 /* The size of a cell's box. */
 struct size grid_box(const struct grid *grid);
 
@@ -63,8 +72,8 @@ struct map_point grid_cell_center(const struct grid *grid, struct cell cell);
 /* The same between cells: (0.5, 0) is half way from one centre to the next. */
 void grid_center_between(const struct grid *grid, double col, double row, double *x, double *y);
 
-/* The whole map pixels round the boxes of these cells; false if they lie past `limit`. */
-bool grid_bounds(const struct grid *grid, struct rect cells, int32_t limit, struct rect *bounds);
+/* The whole map pixels round the boxes of these cells; false if they lie too far out. */
+bool grid_bounds(const struct grid *grid, struct rect cells, struct rect *bounds);
 
 /* Cells side by side on the screen, in the order that they are painted. */
 struct grid_line {

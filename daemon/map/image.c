@@ -4,6 +4,8 @@
 #include <spng.h>
 #include <string.h>
 
+#include "map/jpeg.h"
+
 static size_t pixel_count(const struct image *image)
 {
 	return (size_t)image->size.width * (size_t)image->size.height;
@@ -64,33 +66,55 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 	return image;
 }
 
-/* The formats that Tiled opens, so that those we don't are refused by name. */
-static const struct {
+/* The formats that people use, so that those we don't are refused by name. */
+static const struct format {
 	const char *name, *magic;
 	struct image *(*decode)(struct pool *pool, const uint8_t *bytes, size_t size,
 				struct error *error);
 } formats[] = {
-	{ "PNG", "\x89PNG", decode_png }, { "JPEG", "\xff\xd8\xff", NULL },
-	{ "GIF", "GIF8", NULL },	  { "BMP", "BM", NULL },
-	{ "WebP", "RIFF", NULL },	  { "TIFF", "II*", NULL },
-	{ "TIFF", "MM", NULL },		  { "SVG", "<", NULL },
+	{ "PNG", "\x89PNG", decode_png },
+	{ "JPEG", "\xff\xd8\xff", jpeg_decode },
+	{ "GIF", "GIF8", NULL },
+	{ "BMP", "BM", NULL },
+	{ "WebP", "RIFF", NULL },
+	{ "TIFF", "II*", NULL },
+	{ "TIFF", "MM", NULL },
+	{ "PSD", "8BPS", NULL },
+	{ "PDF", "%PDF", NULL },
+	{ "XPM", "/* XPM", NULL },
+	{ "PPM", "P6", NULL },
+	{ "DDS", "DDS ", NULL },
+	{ "QOI", "qoif", NULL },
 };
 
-struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
-			   struct error *error)
+static const struct format *find_format(const uint8_t *bytes, size_t size)
 {
 	for (size_t i = 0; i < LENGTH(formats); i++) {
 		size_t length = strlen(formats[i].magic);
 
-		if (size < length || memcmp(bytes, formats[i].magic, length) != 0)
-			continue;
-		if (!formats[i].decode)
-			return fail_null(error, ERROR_INVALID,
-					 "%s images are not supported; save it as PNG",
-					 formats[i].name);
-		return formats[i].decode(pool, bytes, size, error);
+		if (size >= length && memcmp(bytes, formats[i].magic, length) == 0)
+			return &formats[i];
 	}
-	return fail_null(error, ERROR_INVALID, "not a PNG image");
+	return NULL;
+}
+
+bool image_is_known(const uint8_t *bytes, size_t size)
+{
+	return find_format(bytes, size) != NULL;
+}
+
+struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
+			   struct error *error)
+{
+	const struct format *format = find_format(bytes, size);
+
+	if (format && format->decode)
+		return format->decode(pool, bytes, size, error);
+	if (!format && !memmem(bytes, MIN(size, 1024), "<svg", 4))
+		return fail_null(error, ERROR_INVALID, "not a PNG or JPEG image");
+	return fail_null(error, ERROR_INVALID,
+			 "%s images are not supported; save it as PNG or JPEG",
+			 format ? format->name : "SVG");
 }
 
 void image_clear_color(struct image *image, uint32_t rgb)

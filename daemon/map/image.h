@@ -14,6 +14,9 @@ struct image {
 /* A transparent image. */
 struct image *image_create(struct pool *pool, struct size size, struct error *error);
 
+/* Whether a file that starts with these bytes is an image, if perhaps not one that we decode. */
+bool image_is_known(const uint8_t *bytes, size_t size);
+
 /* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
 struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
 			   struct error *error);

@@ -14,20 +14,38 @@ const char *layer_kind_name(enum layer_kind kind)
 	return names[kind];
 }
 
-struct layer_look layer_look(const struct layer *layer)
+struct vertex layer_shift(const struct layer *layer)
 {
-	double opacity = 1, x = 0, y = 0;
+	struct vertex shift = { 0, 0 };
 
 	for (; layer; layer = layer->group) {
-		opacity *= layer->visible ? layer->opacity : 0;
-		x += layer->offset_x;
-		y += layer->offset_y;
+		shift.x += layer->offset.x;
+		shift.y += layer->offset.y;
 	}
-	/* Both are rounded as Qt does it, and so Tiled. */
-	return (struct layer_look){
-		.alpha = (uint8_t)((int)(opacity * 256) * 255 >> 8),
-		.offset = { (int32_t)floor(x + 0.5), (int32_t)floor(y + 0.5) },
-	};
+	return shift;
+}
+
+uint32_t layer_tint(const struct layer *layer)
+{
+	uint32_t tint = 0;
+
+	for (int shift = 0; shift < 32; shift += 8) {
+		double channel = 255;
+
+		for (const struct layer *each = layer; each; each = each->group)
+			channel *= (each->tint >> shift & 255) / 255.0;
+		tint |= (uint32_t)lround(channel) << shift;
+	}
+	return tint;
+}
+
+uint8_t layer_alpha(const struct layer *layer)
+{
+	double opacity = 1;
+
+	for (; layer; layer = layer->group)
+		opacity *= layer->visible ? layer->opacity : 0;
+	return opacity_to_alpha(opacity);
 }
 
 const struct stamp *layer_stamp_at(const struct layer *layer, struct cell cell)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "map/cells.h"
-#include "map/stamp.h"
+#include "map/objects.h"
 
 enum layer_kind {
 	LAYER_TILE,
@@ -15,13 +15,15 @@ struct layer {
 	enum layer_kind kind;
 	int32_t id;
 	const char *name;
-	const char *properties; /* a JSON object as text, or NULL */
+	const char *properties;	   /* a JSON object as text, or NULL */
+	const struct layer *group; /* the one it is in, or NULL */
 	bool visible;
 	double opacity;
-	double offset_x, offset_y;
-	const struct layer *group; /* the one it is in, or NULL */
+	struct vertex offset;
+	uint32_t tint;
+	bool animated; /* some stamp in it is */
 
-	/* A cell holds 0, or the number of one of the stamps, which count from 1. */
+	/* A tile layer's cell holds 0, or the number of one of the stamps, which count from 1. */
 	struct cells cells;
 	struct stamp **stamps;
 	uint32_t stamp_count;
@@ -30,17 +32,26 @@ struct layer {
 	struct rect reach;
 	/* The cells, and then the map pixels, outside which there are no stamps and no feet. */
 	struct rect filled, feet;
+
+	struct objects objects;
+
+	/* An image layer's. It has no sprite if it has no image. */
+	struct stamp picture;
+	bool repeats_x, repeats_y;
 };
 
 const char *layer_kind_name(enum layer_kind kind);
 
-/* How a layer looks once the groups that it is in have had their say. */
-struct layer_look {
-	uint8_t alpha; /* 0 if it is hidden */
-	struct offset offset;
-};
+/* What a layer's offset, tint and opacity come to with those of its groups. Hidden is alpha 0. */
+struct vertex layer_shift(const struct layer *layer);
+uint32_t layer_tint(const struct layer *layer);
+uint8_t layer_alpha(const struct layer *layer);
 
-struct layer_look layer_look(const struct layer *layer);
+/* Rounded as Qt does it, and so Tiled. */
+static inline uint8_t opacity_to_alpha(double opacity)
+{
+	return (uint8_t)((int)(opacity * 256) * 255 >> 8);
+}
 
 /* What is on that cell, or NULL. */
 const struct stamp *layer_stamp_at(const struct layer *layer, struct cell cell);

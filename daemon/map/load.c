@@ -1,17 +1,50 @@
 #include "map/load.h"
 
+#include <jansson.h>
+
 #include "map/demo/demo.h"
+#include "map/file.h"
+#include "map/plain_image.h"
 #include "map/tiled/tiled.h"
+#include "protocol/text.h"
+
+/* Tiled has no slide layout, so a map asks for it with a property. */
+static enum layout layout_asked_for(const struct map *map)
+{
+	json_t *properties = map->properties ? json_loads(map->properties, 0, NULL) : NULL, *value;
+	enum layout layout = map->grid.layout;
+	const char *name;
+
+	json_object_foreach(properties, name, value) {
+		if (text_is(name, "layout") && json_is_string(value) &&
+		    text_is(json_string_value(value), layout_name(LAYOUT_SLIDE)))
+			layout = LAYOUT_SLIDE;
+	}
+	json_decref(properties);
+	return layout;
+}
+
+static bool read_file(struct map *map, const atomic_bool *cancelled, struct error *error)
+{
+	uint8_t start[8];
+	ssize_t size = file_peek(map->path, start, sizeof(start), error);
+
+	if (size < 0)
+		return false;
+	return image_is_known(start, (size_t)size) ? plain_image_read(map, error)
+						   : tiled_read(map, cancelled, error);
+}
 
 static bool fill(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
 		 struct error *error)
 {
 	map->path = pool_strdup(&map->pool, request->path, error);
-	if (!map->path || !tiled_read(map, cancelled, error))
+	if (!map->path || !read_file(map, cancelled, error))
 		return false;
-	if (request->has_layout)
-		map->grid.layout = request->layout;
-	if (map_finish(map, error))
+
+	enum layout layout = request->has_layout ? request->layout : layout_asked_for(map);
+
+	if (map_change_layout(map, layout, error) && map_finish(map, error))
 		return true;
 	error_locate(error, "%s", map->path);
 	return false;

@@ -29,50 +29,55 @@ void map_destroy(struct map *map)
 	free(map);
 }
 
+bool map_use_tileset(struct map *map, struct tileset *tileset, uint32_t first_gid,
+		     struct error *error)
+{
+	if (map->tileset_count == MAX_TILESETS)
+		return fail(error, ERROR_LIMIT, "more than %d tilesets", MAX_TILESETS);
+
+	struct numbering *tilesets = pool_grow(&map->pool, map->tilesets, map->tileset_count + 1,
+					       sizeof(*tilesets), error);
+
+	if (!tilesets)
+		return false;
+	map->tilesets = tilesets;
+	tilesets[map->tileset_count++] = (struct numbering){ first_gid, tileset };
+	return true;
+}
+
 struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t first_gid,
 				struct error *error)
 {
-	if (map->tileset_count == MAX_TILESETS)
-		return fail_null(error, ERROR_LIMIT, "more than %d tilesets", MAX_TILESETS);
+	struct tileset *tileset = tileset_create(&map->pool, name, error);
 
-	struct tileset **tilesets = pool_grow(&map->pool, map->tilesets, map->tileset_count + 1,
-					      sizeof(struct tileset *), error);
-
-	if (!tilesets)
-		return NULL;
-	map->tilesets = tilesets;
-
-	struct tileset *tileset = pool_alloc(&map->pool, 1, sizeof(*tileset), error);
-
-	if (!tileset)
-		return NULL;
-	tilesets[map->tileset_count++] = tileset;
-	tileset->first_gid = first_gid;
-	tileset->name = pool_strdup(&map->pool, name, error);
-	return tileset->name ? tileset : NULL;
+	return tileset && map_use_tileset(map, tileset, first_gid, error) ? tileset : NULL;
 }
 
-const struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
+struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint32_t gid,
+			    struct error *error)
 {
-	struct tileset *owner = NULL;
-
 	gid &= ~GID_FLAGS;
-	for (size_t i = 0; i < map->tileset_count; i++) {
-		struct tileset *tileset = map->tilesets[i];
-
-		if (tileset->first_gid <= gid && (!owner || tileset->first_gid >= owner->first_gid))
-			owner = tileset;
-	}
-	if (!owner)
+	if (!numbering.tileset || gid < numbering.first_gid)
 		return fail_null(error, ERROR_INVALID, "gid %u is in no tileset", gid);
 
-	const struct tile *tile = tileset_tile(owner, &map->pool, gid - owner->first_gid, error);
+	struct tile *tile = tileset_find(numbering.tileset, pool, gid - numbering.first_gid, error);
 
-	if (tile && !tile->image)
-		return fail_null(error, ERROR_INVALID,
-				 "gid %u is tile %u of tileset \"%s\", which has no such tile", gid,
-				 tile->id, owner->name);
+	if (!tile)
+		error_locate(error, "gid %u", gid);
 	return tile;
+}
+
+struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
+{
+	struct numbering owner = { 0 };
+
+	for (size_t i = 0; i < map->tileset_count; i++) {
+		uint32_t first = map->tilesets[i].first_gid;
+
+		if (first <= (gid & ~GID_FLAGS) && first >= owner.first_gid)
+			owner = map->tilesets[i];
+	}
+	return numbering_find(owner, &map->pool, gid, error);
 }
 
 struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
@@ -93,9 +98,32 @@ struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *n
 	if (!layer)
 		return NULL;
 	layers[map->layer_count++] = layer;
-	*layer = (struct layer){ .kind = kind, .visible = true, .opacity = 1 };
+	*layer = (struct layer){ .kind = kind, .visible = true, .opacity = 1, .tint = NO_TINT };
 	layer->name = pool_strdup(&map->pool, name, error);
 	return layer->name ? layer : NULL;
+}
+
+/* A tile stands with its bottom left corner on its cell's foot. */
+static struct stamp *create_stamp(struct map *map, const struct layer *layer, uint32_t gid,
+				  struct error *error)
+{
+	struct tile *tile = map_tile(map, gid, error);
+	struct stamp *stamp = tile ? pool_alloc(&map->pool, 1, sizeof(*stamp), error) : NULL;
+
+	if (!stamp)
+		return NULL;
+
+	struct size size = tile->tileset->fills_cell ? map->grid.tile : rect_size(tile->source);
+	struct placing placing = {
+		.flags = gid & GID_FLAGS,
+		.hexagonal = map->grid.layout == LAYOUT_HEXAGONAL,
+		.tint = layer_tint(layer),
+		.y = -size.height,
+		.width = size.width,
+		.height = size.height,
+	};
+
+	return stamp_place(stamp, &map->pool, tile, &placing, error) ? stamp : NULL;
 }
 
 static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint32_t gid,
@@ -108,13 +136,15 @@ static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint3
 		return NULL;
 	layer->stamps = stamps;
 
-	struct stamp *stamp = stamp_create(map, gid, error);
+	struct stamp *stamp = create_stamp(map, layer, gid, error);
 
 	if (!stamp || !table_put(&layer->stamps_by_gid, &map->pool, gid, stamp, error))
 		return NULL;
+	stamp->gid = gid;
 	stamp->number = ++layer->stamp_count;
 	stamps[stamp->number] = stamp;
-	layer->reach = rect_hull(layer->reach, stamp->box);
+	layer->reach = rect_hull(layer->reach, stamp->reach);
+	layer->animated |= stamp->frames != NULL;
 	return stamp;
 }
 
@@ -194,48 +224,4 @@ bool map_warn(struct map *map, struct error *error, const char *format, ...)
 	map->warnings = warnings;
 	warnings[map->warning_count] = pool_strdup(&map->pool, text, error);
 	return warnings[map->warning_count++] != NULL;
-}
-
-static bool measure(const struct map *map, struct rect cells, struct rect *bounds,
-		    struct error *error)
-{
-	const struct grid *grid = &map->grid;
-
-	return grid_bounds(grid, cells, MAP_MAX_EXTENT, bounds) ||
-	       fail(error, ERROR_LIMIT, "%dx%d cells of %dx%d reach past the limit of %d pixels",
-		    rect_width(cells), rect_height(cells), grid->tile.width, grid->tile.height,
-		    MAP_MAX_EXTENT);
-}
-
-static void number_layers(struct map *map)
-{
-	int32_t last = 0;
-
-	for (size_t i = 0; i < map->layer_count; i++)
-		last = MAX(last, map->layers[i]->id);
-	for (size_t i = 0; i < map->layer_count; i++) {
-		if (map->layers[i]->id == 0)
-			map->layers[i]->id = ++last;
-	}
-}
-
-bool map_finish(struct map *map, struct error *error)
-{
-	struct size box = grid_box(&map->grid);
-
-	if (box.width == 0 || box.height == 0)
-		return fail(error, ERROR_INVALID, "a %s map's tiles must be at least 2x2 pixels",
-			    layout_name(map->grid.layout));
-	map->extent = (struct rect){ 0, 0, map->grid.cols, map->grid.rows };
-	for (size_t i = 0; i < map->layer_count; i++) {
-		struct layer *layer = map->layers[i];
-
-		if (rect_is_empty(layer->filled))
-			continue;
-		if (!measure(map, layer->filled, &layer->feet, error))
-			return false;
-		layer->feet.y1++; /* a foot is just below its box */
-	}
-	number_layers(map);
-	return measure(map, map->extent, &map->bounds, error);
 }

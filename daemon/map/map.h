@@ -8,37 +8,51 @@
 #include "map/layer.h"
 #include "map/tileset.h"
 
-/* No part of a map lies further than this many pixels from the origin. */
-#define MAP_MAX_EXTENT (1 << 26)
+/* Of a layer or an object in a file. Those that have none get one past the last. */
+#define MAP_MAX_ID 2000000000
+
+/* A tileset, as a map numbers it. */
+struct numbering {
+	uint32_t first_gid;
+	struct tileset *tileset;
+};
+
+/* The tile that a gid stands for, whatever its flags. Fails if there is none. */
+struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint32_t gid,
+			    struct error *error);
 
 struct map {
 	struct pool pool;
 
 	const char *path; /* NULL for the demo */
 	struct grid grid;
+	bool infinite;		/* its extent is where it has tiles */
 	struct rect extent;	/* in cells */
 	struct rect bounds;	/* in map pixels */
 	uint32_t background;	/* 0xAARRGGBB, not premultiplied */
 	const char *properties; /* a JSON object as text, or NULL */
 
-	struct tileset **tilesets;
+	struct numbering *tilesets;
 	size_t tileset_count;
 	struct layer **layers; /* the bottom one first */
 	size_t layer_count;
 	const char **warnings;
 	size_t warning_count;
 
-	struct table sprites; /* made so far, for layers to share */
+	struct table objects_by_id, objects_by_name;
 };
 
 struct map *map_create(struct budget *budget, struct error *error);
 void map_destroy(struct map *map);
 
+/* Gives gids, from `first_gid` on, to a tileset of the map's pool; or to a new, empty one. */
+bool map_use_tileset(struct map *map, struct tileset *tileset, uint32_t first_gid,
+		     struct error *error);
 struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t first_gid,
 				struct error *error);
 
-/* The tile that a gid stands for, whatever its flags. Fails if there is none. */
-const struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
+/* numbering_find(), in the tileset that has the greatest first gid that is not past this one. */
+struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
 
 /* An empty, visible and opaque layer above the others. */
 struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
@@ -51,5 +65,15 @@ bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, cons
 /* Notes something that the map has and the picture will lack. The same text is noted once. */
 bool map_warn(struct map *map, struct error *error, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Works out the extent and the bounds, and numbers the layers that have no id. */
+/*
+ * Lays the cells out as `layout` says, rather than as they were drawn; objects keep to their cells.
+ * Call it when all is added.
+ */
+bool map_change_layout(struct map *map, enum layout layout, struct error *error);
+
+/* Works out the extent and the bounds, numbers what has no id, and indexes the objects. */
 bool map_finish(struct map *map, struct error *error);
+
+/* NULL if there is none. Others of the same name follow through `next_namesake`. */
+const struct object *map_object_by_id(const struct map *map, int32_t id);
+const struct object *map_object_by_name(const struct map *map, const char *name);

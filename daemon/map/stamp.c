@@ -1,66 +1,79 @@
 #include "map/stamp.h"
 
-#include "map/map.h"
+#include <math.h>
 
-#define FLIPS (GID_FLIP_X | GID_FLIP_Y | GID_FLIP_DIAGONAL)
-
-/* The tile's pixels alone. The axes are swapped first, and then each is flipped. */
-static const struct image *cut(struct pool *pool, const struct tile *tile, uint32_t flips,
-			       struct error *error)
+static bool place_figure(struct figure *figure, struct pool *pool, struct tile *tile,
+			 const struct placing *placing, struct error *error)
 {
-	if (!flips && rect_equals(tile->source, rect_at(0, 0, tile->image->size)))
-		return tile->image;
+	uint32_t flags = placing->flags;
+	bool swapped = !placing->hexagonal && (flags & GID_FLIP_DIAGONAL);
+	uint32_t flips = (flags & (GID_FLIP_X | GID_FLIP_Y)) | (swapped ? GID_FLIP_DIAGONAL : 0);
+	const struct sprite *sprite = tile_sprite(tile, pool, flips, placing->tint, error);
+	double scale_x = placing->width / rect_width(tile->source);
+	double scale_y = placing->height / rect_height(tile->source);
 
-	bool swap = flips & GID_FLIP_DIAGONAL;
-	struct size size = rect_size(tile->source);
-	size_t stride = (size_t)tile->image->size.width;
-	const uint32_t *from = &tile->image->pixels[tile->source.y0 * stride + tile->source.x0];
+	if (tile->tileset->keeps_aspect)
+		scale_x = scale_y = fmin(scale_x, scale_y);
 
-	if (swap)
-		size = (struct size){ size.height, size.width };
+	/* A tile with its axes swapped keeps its bottom left corner. */
+	double shift = swapped ? (placing->height - placing->width) / 2 : 0;
+	struct pose pose = {
+		.x = placing->x + placing->width / 2 + tile->tileset->offset.x * scale_x + shift,
+		.y = placing->y + placing->height / 2 + tile->tileset->offset.y * scale_y + shift,
+		.scale_x = swapped ? scale_y : scale_x,
+		.scale_y = swapped ? scale_x : scale_y,
+		.degrees = placing->degrees,
+	};
 
-	struct image *image = image_create(pool, size, error);
+	if (placing->hexagonal)
+		pose.degrees +=
+			(flags & GID_FLIP_DIAGONAL ? 60 : 0) + (flags & GID_TURN_120 ? 120 : 0);
+	turn_point(turn_by(placing->degrees), &pose.x, &pose.y);
+	pose.x += placing->pivot_x;
+	pose.y += placing->pivot_y;
+	return sprite && figure_place(figure, pool, sprite, &pose, error);
+}
 
-	for (int32_t y = 0; image && y < size.height; y++) {
-		for (int32_t x = 0; x < size.width; x++) {
-			size_t u = (size_t)(flips & GID_FLIP_X ? size.width - 1 - x : x);
-			size_t v = (size_t)(flips & GID_FLIP_Y ? size.height - 1 - y : y);
+bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
+		 const struct placing *placing, struct error *error)
+{
+	const struct animation *animation = &tile->animation;
+	struct figure *figures = &stamp->figure;
 
-			image->pixels[(size_t)y * size.width + x] =
-				swap ? from[u * stride + v] : from[v * stride + u];
-		}
+	*stamp = (struct stamp){ .tile = tile, .alpha = 255 };
+	if (animation->count > 1)
+		stamp->frames = figures =
+			pool_alloc(pool, animation->count, sizeof(*figures), error);
+	if (!figures)
+		return false;
+	for (uint32_t i = 0; i < MAX(animation->count, 1); i++) {
+		struct tile *shown = animation->count
+					     ? tileset_find(tile->tileset, pool,
+							    animation->frames[i].tile_id, error)
+					     : tile;
+
+		if (!shown || !place_figure(&figures[i], pool, shown, placing, error))
+			return false;
+		stamp->reach = rect_hull(stamp->reach, figures[i].box);
 	}
-	return image;
+	stamp->figure = figures[0];
+	return true;
 }
 
-static const struct sprite *sprite_for(struct map *map, const struct tile *tile, uint32_t gid,
-				       struct error *error)
+bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct image *image,
+		       uint32_t flips, uint32_t tint, struct offset at, struct error *error)
 {
-	struct sprite *sprite = table_get(&map->sprites, gid);
+	struct tile whole = { 0 };
 
-	if (sprite)
-		return sprite;
+	tile_set_image(&whole, image);
 
-	const struct image *image = cut(&map->pool, tile, gid & FLIPS, error);
+	const struct sprite *sprite = tile_sprite(&whole, pool, flips, tint, error);
 
-	sprite = image ? sprite_create(&map->pool, image, error) : NULL;
-	return sprite && table_put(&map->sprites, &map->pool, gid, sprite, error) ? sprite : NULL;
-}
+	if (!sprite)
+		return false;
 
-struct stamp *stamp_create(struct map *map, uint32_t gid, struct error *error)
-{
-	const struct tile *tile = map_tile(map, gid, error);
-	const struct sprite *sprite = tile ? sprite_for(map, tile, gid, error) : NULL;
-	struct stamp *stamp = sprite ? pool_alloc(&map->pool, 1, sizeof(*stamp), error) : NULL;
+	struct rect box = rect_moved(sprite->ink, at.x, at.y);
 
-	if (!stamp)
-		return NULL;
-
-	struct offset offset = tile->tileset->offset;
-
-	stamp->gid = gid;
-	stamp->tile = tile;
-	stamp->sprite = sprite;
-	stamp->box = rect_moved(sprite->ink, offset.x, offset.y - sprite->size.height);
-	return stamp;
+	*stamp = (struct stamp){ .figure = { sprite, box, NULL }, .reach = box, .alpha = 255 };
+	return true;
 }

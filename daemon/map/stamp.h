@@ -1,18 +1,42 @@
-/* A stamp is a gid made ready to paint: its tile, flipped, and placed from a cell's foot. */
+/* A stamp is a picture made ready to paint: flipped, tinted, and placed from a point, its foot. */
 #pragma once
 
-#include "map/sprite.h"
+#include "map/figure.h"
 #include "map/tileset.h"
 
 struct stamp {
-	uint32_t number; /* in its layer */
-	uint32_t gid;	 /* with its flags */
+	struct figure figure;	     /* how it looks, or at first if it is animated */
+	const struct figure *frames; /* one for each frame of the tile's animation, or NULL */
+	struct rect reach;	     /* round all of them */
+	uint8_t alpha;
+	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
+	uint32_t number; /* and what its cells hold */
 	const struct tile *tile;
-	const struct sprite *sprite;
-	struct rect box; /* where the sprite's ink goes */
 };
 
-struct map;
+/* How a tile is to be shown. */
+struct placing {
+	uint32_t flags; /* a gid's */
+	bool hexagonal; /* the flags turn the tile, rather than swap its axes */
+	uint32_t tint;
+	/* The box that it is scaled into, from the pivot. */
+	double x, y, width, height;
+	/* The box is turned about the pivot, which is given from the foot. */
+	double pivot_x, pivot_y, degrees;
+};
 
-/* Fails if the map has no such tile. */
-struct stamp *stamp_create(struct map *map, uint32_t gid, struct error *error);
+bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
+		 const struct placing *placing, struct error *error);
+
+/* A whole image at its own size, with its top left at (x, y). */
+bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct image *image,
+		       uint32_t flips, uint32_t tint, struct offset at, struct error *error);
+
+static inline const struct figure *stamp_figure(const struct stamp *stamp, uint64_t time)
+{
+	uint64_t until;
+
+	if (!stamp->frames)
+		return &stamp->figure;
+	return &stamp->frames[animation_frame_at(&stamp->tile->animation, time, &until)];
+}

@@ -1,27 +1,42 @@
-/* Tiles, and the sets that number them. */
+/* Tiles, and the sets that they come in. */
 #pragma once
 
 #include "base/table.h"
-#include "map/image.h"
+#include "map/animation.h"
+#include "map/sprite.h"
 
 /* A gid is a tile's number in the map, with these in its top bits. */
 #define GID_FLIP_X 0x80000000U
 #define GID_FLIP_Y 0x40000000U
-#define GID_FLIP_DIAGONAL 0x20000000U
+#define GID_FLIP_DIAGONAL 0x20000000U /* on a hexagonal map: turned by 60 degrees */
+#define GID_TURN_120 0x10000000U
 #define GID_FLAGS 0xf0000000U
 
+#define NO_TINT 0xffffffffU
+
 struct tile {
-	const struct tileset *tileset;
+	struct tileset *tileset;
 	uint32_t id;
 	const struct image *image; /* NULL if it has none */
 	struct rect source;	   /* its part of the image */
+	const char *class_name;	   /* or NULL */
 	const char *properties;	   /* a JSON object as text, or NULL */
+	struct animation animation;
+	struct variant *variants; /* its sprites so far */
+};
+
+/* Which point of a tile object is at the object's position, in halves of its size. */
+struct alignment {
+	bool given;
+	int8_t x, y;
 };
 
 struct tileset {
 	const char *name;
-	uint32_t first_gid;
 	struct offset offset; /* moves every tile from the bottom left corner of its cell's box */
+	struct alignment alignment;
+	bool fills_cell;   /* tiles are scaled to the map's tile size */
+	bool keeps_aspect; /* and when scaled, are fitted rather than stretched */
 
 	/* A sheet is cut into tiles, row by row. Without one, each tile brings its own image. */
 	const struct image *sheet;
@@ -31,8 +46,18 @@ struct tileset {
 	struct table tiles; /* by id; a sheet's tiles come into it as they are asked for */
 };
 
+struct tileset *tileset_create(struct pool *pool, const char *name, struct error *error);
+
 /* The record of that tile, made if need be. Where the sheet has such a tile, it has its image. */
 struct tile *tileset_tile(struct tileset *tileset, struct pool *pool, uint32_t id,
 			  struct error *error);
 
+/* The same for a tile that is to be shown: it fails if there is no picture. */
+struct tile *tileset_find(struct tileset *tileset, struct pool *pool, uint32_t id,
+			  struct error *error);
+
 void tile_set_image(struct tile *tile, const struct image *image);
+
+/* The tile's picture, with a gid's flips and a tint of 0xAARRGGBB. Each is made once. */
+const struct sprite *tile_sprite(struct tile *tile, struct pool *pool, uint32_t flips,
+				 uint32_t tint, struct error *error);

@@ -22,7 +22,7 @@ static void blend(uint32_t *to, const uint32_t *from, int32_t count, uint8_t alp
 		to[i] = pixel_over(alpha == 255 ? from[i] : pixel_scale(from[i], alpha), to[i]);
 }
 
-void canvas_draw_sprite(const struct canvas *canvas, const struct sprite *sprite, int32_t x,
+static void draw_sprite(const struct canvas *canvas, const struct sprite *sprite, int32_t x,
 			int32_t y, uint8_t alpha)
 {
 	struct rect cut = rect_intersection(rect_at(x, y, rect_size(sprite->ink)), canvas->rect);
@@ -49,6 +49,32 @@ void canvas_draw_sprite(const struct canvas *canvas, const struct sprite *sprite
 				blend(to, from + start, count, alpha);
 		}
 	}
+}
+
+static void draw_warped(const struct canvas *canvas, const struct figure *figure,
+			struct offset foot, uint8_t alpha)
+{
+	struct rect cut = rect_intersection(rect_moved(figure->box, foot.x, foot.y), canvas->rect);
+	uint32_t samples[256];
+
+	for (int32_t y = cut.y0; y < cut.y1; y++) {
+		for (int32_t x = cut.x0; x < cut.x1; x += (int32_t)LENGTH(samples)) {
+			int32_t count = MIN(cut.x1 - x, (int32_t)LENGTH(samples));
+
+			figure_sample(figure, x - foot.x, y - foot.y, count, samples);
+			blend(canvas_at(canvas, x, y), samples, count, alpha);
+		}
+	}
+}
+
+void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
+			struct offset foot, uint8_t alpha)
+{
+	if (figure->warp)
+		draw_warped(canvas, figure, foot, alpha);
+	else if (!rect_is_empty(figure->box))
+		draw_sprite(canvas, figure->sprite, foot.x + figure->box.x0,
+			    foot.y + figure->box.y0, alpha);
 }
 
 void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above, int32_t dx,

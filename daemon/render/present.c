@@ -70,10 +70,12 @@ static void find_missing(struct sheet *sheet, const struct picture *picture, str
 	kept_find_missing(&sheet->kept, picture->view, missing);
 }
 
-void presenter_spoil(struct presenter *presenter, const struct region *damage)
+void presenter_spoil(struct presenter *presenter, struct rect view, const struct region *damage)
 {
-	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
+		kept_clip(&presenter->sheets[i].kept, view);
 		kept_spoil_region(&presenter->sheets[i].kept, damage);
+	}
 }
 
 bool presenter_is_current(struct presenter *presenter, const struct picture *picture)

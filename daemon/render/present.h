@@ -29,8 +29,8 @@ struct picture {
 	const struct overlays *overlays;
 };
 
-/* Notes that these world pixels have changed. */
-void presenter_spoil(struct presenter *presenter, const struct region *damage);
+/* Notes that these world pixels have changed, and that any outside the view may have. */
+void presenter_spoil(struct presenter *presenter, struct rect view, const struct region *damage);
 
 /* Whether the latest buffer shows that picture already. */
 bool presenter_is_current(struct presenter *presenter, const struct picture *picture);

@@ -56,7 +56,7 @@ static uint64_t paint_ring(struct renderer *renderer, struct rect view)
 	struct scene *scene = renderer->scene;
 
 	kept_spoil_region(&renderer->painted, &scene->damage);
-	presenter_spoil(&renderer->presenter, &scene->damage);
+	presenter_spoil(&renderer->presenter, view, &scene->damage);
 	region_clear(&scene->damage);
 
 	kept_find_missing(&renderer->painted, view, &renderer->dirty);
@@ -106,6 +106,7 @@ static void make_frame(struct renderer *renderer)
 	if (presenter_is_current(&renderer->presenter, &picture) &&
 	    !camera_is_moving(&scene->camera)) {
 		renderer->shown.serial = frame.serial;
+		alarm_set(renderer->later, scene_deadline(scene));
 		announce(renderer);
 		return;
 	}
@@ -125,9 +126,9 @@ static void update(struct renderer *renderer)
 	sd_event_source_set_enabled(renderer->soon, SD_EVENT_OFF);
 	if (renderer->flipping.exists)
 		return;
-	if (renderer_has_shown(renderer, scene->serial) && !camera_is_moving(&scene->camera))
-		return;
-	if (prepare_ring(renderer))
+	if (renderer_has_shown(renderer, scene->serial) && scene_deadline(scene) > clock_now())
+		alarm_set(renderer->later, scene_deadline(scene));
+	else if (prepare_ring(renderer))
 		make_frame(renderer);
 }
 

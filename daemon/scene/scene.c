@@ -8,6 +8,11 @@ static void confine(struct scene *scene)
 		       scene->map && scene->settings.clamp ? &scene->map->bounds : NULL);
 }
 
+static void restart_animations(struct scene *scene)
+{
+	tile_clock_reset(&scene->tile_clock, scene->settings.animate ? clock_now() : USEC_NEVER);
+}
+
 struct scene *scene_create(struct size screen, struct error *error)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
@@ -15,6 +20,7 @@ struct scene *scene_create(struct size screen, struct error *error)
 	if (!scene)
 		return no_memory(error);
 	scene->camera.screen = screen;
+	restart_animations(scene);
 	confine(scene);
 	if (settings_init(&scene->settings, error))
 		return scene;
@@ -50,6 +56,7 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 
 	scene->map = map;
 	scene->notice = (struct error){ 0 };
+	restart_animations(scene);
 	confine(scene);
 	if (!keep_camera || !old)
 		camera_center(&scene->camera,
@@ -75,12 +82,25 @@ void scene_resize(struct scene *scene, struct size screen)
 void scene_configure(struct scene *scene, const json_t *changes)
 {
 	uint32_t background = scene_background(scene);
+	bool animate = scene->settings.animate;
 
 	settings_update(&scene->settings, changes);
 	confine(scene);
-	if (background != scene_background(scene))
+	if (animate != scene->settings.animate)
+		restart_animations(scene);
+	if (animate != scene->settings.animate || background != scene_background(scene))
 		scene_damage_all(scene);
 	scene_changed(scene);
+}
+
+void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, double opacity)
+{
+	if (layer->visible == visible && layer->opacity == opacity)
+		return;
+	layer->visible = visible;
+	layer->opacity = opacity;
+	tile_clock_search_again(&scene->tile_clock);
+	scene_damage_all(scene);
 }
 
 void scene_set_pointer(struct scene *scene, const struct screen_point *at)
@@ -97,6 +117,14 @@ void scene_advance(struct scene *scene, usec_t time)
 {
 	scene->serial += camera_is_moving(&scene->camera);
 	camera_advance(&scene->camera, time);
+	if (scene->map)
+		tile_clock_advance(&scene->tile_clock, scene->map, camera_view(&scene->camera),
+				   time, &scene->damage);
+}
+
+usec_t scene_deadline(const struct scene *scene)
+{
+	return camera_is_moving(&scene->camera) ? 0 : tile_clock_deadline(&scene->tile_clock);
 }
 
 uint32_t scene_background(const struct scene *scene)

@@ -9,11 +9,13 @@
 #include "map/map.h"
 #include "scene/camera.h"
 #include "scene/settings.h"
+#include "scene/tile_clock.h"
 
 struct scene {
 	struct map *map; /* NULL until one has loaded */
 	struct camera camera;
 	struct settings settings;
+	struct tile_clock tile_clock;
 	struct {
 		bool visible;
 		struct screen_point at;
@@ -45,6 +47,8 @@ void scene_resize(struct scene *scene, struct size screen);
 /* Takes an object of settings that params_check() has passed. */
 void scene_configure(struct scene *scene, const json_t *changes);
 
+void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, double opacity);
+
 /* Shows the mouse pointer there, or with NULL hides it. */
 void scene_set_pointer(struct scene *scene, const struct screen_point *at);
 
@@ -53,6 +57,9 @@ void scene_damage_all(struct scene *scene);
 
 /* Brings whatever moves to where it is at that time. */
 void scene_advance(struct scene *scene, usec_t time);
+
+/* When it next needs advancing: 0 while anything moves, USEC_NEVER if nothing will. */
+usec_t scene_deadline(const struct scene *scene);
 
 /* The opaque colour behind the map. */
 uint32_t scene_background(const struct scene *scene);

@@ -16,7 +16,8 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp), FIELD(background), FIELD(drag_gain), FIELD(key_speed), FIELD(hud),
+	FIELD(clamp),	  FIELD(background), FIELD(drag_gain),
+	FIELD(key_speed), FIELD(hud),	     FIELD(animate),
 #undef FIELD
 };
 

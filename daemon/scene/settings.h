@@ -17,6 +17,7 @@ struct settings {
 	double drag_gain;
 	double key_speed;
 	bool hud;
+	bool animate;
 };
 
 bool settings_init(struct settings *settings, struct error *error);

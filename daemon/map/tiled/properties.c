@@ -16,6 +16,7 @@ enum property_type {
 	TYPE_OBJECT,
 	TYPE_BOOL,
 	TYPE_CLASS,
+	TYPE_LIST,
 };
 
 static enum property_type type_from_name(const char *name)
@@ -23,6 +24,7 @@ static enum property_type type_from_name(const char *name)
 	static const char *const names[] = {
 		[TYPE_STRING] = "string", [TYPE_INT] = "int",	[TYPE_FLOAT] = "float",
 		[TYPE_OBJECT] = "object", [TYPE_BOOL] = "bool", [TYPE_CLASS] = "class",
+		[TYPE_LIST] = "list",
 	};
 
 	for (size_t i = 0; i < LENGTH(names); i++) {
@@ -55,6 +57,8 @@ static bool set_value(struct reader *reader, const char *text)
 		return false;
 	if (scope->type == TYPE_CLASS) {
 		scope->value = scope->properties ? json_incref(scope->properties) : json_object();
+	} else if (scope->type == TYPE_LIST) {
+		scope->value = json_array();
 	} else if (scope->type == TYPE_BOOL && text_to_bool(text, &truth)) {
 		scope->value = json_boolean(truth);
 	} else if (scope->type != TYPE_STRING && scope->type != TYPE_BOOL &&
@@ -78,7 +82,11 @@ bool open_property(struct reader *reader, struct tag *tag)
 
 	scope->type = (int)type_from_name(tag_text(tag, "type", ""));
 	scope->name = pool_strdup(&reader->scratch, tag_text(tag, "name", ""), reader->error);
-	return scope->name && (!*value || scope->type == TYPE_CLASS || set_value(reader, value));
+	if (!scope->name)
+		return false;
+	if (scope->type == TYPE_CLASS || (!*value && scope->type != TYPE_LIST))
+		return true;
+	return set_value(reader, value);
 }
 
 /* Text of several lines is the element's content, not an attribute. */
@@ -87,12 +95,28 @@ bool close_property(struct reader *reader)
 	struct scope *scope = reader->scope;
 	struct scope *owner = scope - 2;
 
-	if (!scope->value && !set_value(reader, reader->text_length ? reader->text : ""))
+	if (!scope->value && !set_value(reader, reader_collected(reader)))
 		return false;
+	if (scope[-1].element == ELEMENT_PROPERTY)
+		return json_array_append(scope[-1].value, scope->value) == 0 ||
+		       reader_warn(reader, "property \"%s\" is no list; its items are left out",
+				   scope[-1].name);
 	if (!owner->properties)
 		owner->properties = json_object();
 	return json_object_set(owner->properties, scope->name, scope->value) == 0 ||
 	       fail_memory(reader->error);
+}
+
+/* An instance's properties go over its template's. */
+static json_t *merge(const char *text, json_t *over)
+{
+	json_t *all = text ? json_loads(text, 0, NULL) : json_incref(over);
+
+	if (text && json_object_update(all, over) < 0) {
+		json_decref(all);
+		return NULL;
+	}
+	return all;
 }
 
 /* As text they take a fraction of the memory, and belong to the map's pool like the rest. */
@@ -103,8 +127,10 @@ bool store_properties(struct reader *reader)
 	if (!scope->properties || !scope->properties_home)
 		return true;
 
-	char *text = json_dumps(scope->properties, WIRE_JSON_FLAGS);
+	json_t *all = merge(*scope->properties_home, scope->properties);
+	char *text = all ? json_dumps(all, WIRE_JSON_FLAGS) : NULL;
 
+	json_decref(all);
 	if (!text)
 		return fail_memory(reader->error);
 	*scope->properties_home = pool_strdup(&reader->map->pool, text, reader->error);

@@ -32,26 +32,42 @@ static bool collect_text(struct reader *reader, const char *text, size_t length)
 
 #define IN(element) (1U << ELEMENT_##element)
 #define IN_LAYERS (IN(MAP) | IN(GROUP))
-#define IN_OWNER (IN_LAYERS | IN(TILESET) | IN(TILE) | IN(LAYER) | IN(PROPERTY))
+#define IN_OWNER                                                                                   \
+	(IN_LAYERS | IN(TILESET) | IN(TILE) | IN(TILE_LAYER) | IN(OBJECT_LAYER) |                  \
+	 IN(IMAGE_LAYER) | IN(OBJECT) | IN(PROPERTY))
 
 /* clang-format off */
 static const struct rule rules[] = {
-	{ "tile", IN(DATA), ELEMENT_LEAF, .open = open_data_tile },
+	{ "tile", IN(DATA) | IN(CHUNK), ELEMENT_LEAF, .open = open_data_tile },
 	{ "properties", IN_OWNER, .element = ELEMENT_PROPERTIES },
 	{ "property", IN(PROPERTIES), ELEMENT_PROPERTY, open_property, collect_text, close_property },
+	{ "item", IN(PROPERTY), ELEMENT_PROPERTY, open_property, collect_text, close_property },
 
-	{ "map", IN(MAP_FILE), ELEMENT_MAP, open_map, .close = close_map },
+	{ "object", IN(OBJECT_LAYER) | IN(TEMPLATE), ELEMENT_OBJECT, open_object, .close = close_object },
+	{ "ellipse", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
+	{ "capsule", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
+	{ "point", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
+	{ "polygon", IN(OBJECT), ELEMENT_LEAF, .open = open_polygon },
+	{ "polyline", IN(OBJECT), ELEMENT_LEAF, .open = open_polygon },
+	{ "text", IN(OBJECT), ELEMENT_LEAF, open_text, collect_text, close_text },
+
+	{ "map", IN(MAP_FILE), ELEMENT_MAP, .open = open_map },
+	{ "template", IN(TEMPLATE_FILE), .element = ELEMENT_TEMPLATE },
 	{ "tileset", IN(MAP), ELEMENT_TILESET, .open = open_map_tileset },
-	{ "tileset", IN(TILESET_FILE), ELEMENT_TILESET, .open = open_tileset },
+	{ "tileset", IN(TEMPLATE), ELEMENT_TILESET, .open = open_template_tileset },
+	{ "tileset", IN(TILESET_FILE), ELEMENT_TILESET, open_tileset, .close = close_tileset },
 	{ "tileoffset", IN(TILESET), ELEMENT_LEAF, .open = open_tile_offset },
-	{ "image", IN(TILESET) | IN(TILE), ELEMENT_IGNORED, .open = open_image },
 	{ "tile", IN(TILESET), ELEMENT_TILE, .open = open_tile },
-	{ "animation", IN(TILE), ELEMENT_IGNORED, .open = open_animation },
+	{ "animation", IN(TILE), .element = ELEMENT_ANIMATION },
+	{ "frame", IN(ANIMATION), ELEMENT_LEAF, .open = open_frame },
+	{ "image", IN(TILESET) | IN(TILE) | IN(IMAGE_LAYER), ELEMENT_IMAGE, .open = open_image },
+	{ "data", IN(IMAGE), ELEMENT_LEAF, .text = collect_text, .close = close_image_data },
 
-	{ "layer", IN_LAYERS, ELEMENT_LAYER, .open = open_tile_layer },
-	{ "data", IN(LAYER), ELEMENT_DATA, open_data, read_data, close_data },
-	{ "objectgroup", IN_LAYERS, ELEMENT_IGNORED, .open = open_object_layer },
-	{ "imagelayer", IN_LAYERS, ELEMENT_IGNORED, .open = open_image_layer },
+	{ "layer", IN_LAYERS, ELEMENT_TILE_LAYER, .open = open_tile_layer },
+	{ "data", IN(TILE_LAYER), ELEMENT_DATA, open_data, read_data, close_data },
+	{ "chunk", IN(DATA), ELEMENT_CHUNK, open_chunk, read_data, close_chunk },
+	{ "objectgroup", IN_LAYERS, ELEMENT_OBJECT_LAYER, .open = open_object_layer },
+	{ "imagelayer", IN_LAYERS, ELEMENT_IMAGE_LAYER, .open = open_image_layer },
 	{ "group", IN_LAYERS, ELEMENT_GROUP, .open = open_group },
 
 	/* These serve the editor alone. */
@@ -80,15 +96,8 @@ static bool push(struct reader *reader, enum element element, const struct rule 
 	if (parent == &reader->scopes[READER_MAX_DEPTH - 1])
 		return fail(reader->error, ERROR_LIMIT, "nested more than %d deep",
 			    READER_MAX_DEPTH - 2);
-	*++reader->scope = (struct scope){
-		.element = element,
-		.rule = rule,
-		.first_gid = parent->first_gid,
-		.tileset = parent->tileset,
-		.tile = parent->tile,
-		.layer = parent->layer,
-		.area = parent->area,
-	};
+	*++reader->scope =
+		(struct scope){ .element = element, .rule = rule, .subject = parent->subject };
 	reader->text_length = 0;
 	return true;
 }
@@ -102,13 +111,22 @@ static void pop(struct reader *reader)
 	reader->scope--;
 }
 
+const char *reader_expected_root(const struct reader *reader)
+{
+	static const char *const roots[] = { [ELEMENT_MAP_FILE] = "map",
+					     [ELEMENT_TILESET_FILE] = "tileset",
+					     [ELEMENT_TEMPLATE_FILE] = "template" };
+
+	return roots[reader->scope->element];
+}
+
 static bool open_unknown(struct reader *reader, const char *name)
 {
 	const struct scope *parent = reader->scope;
 
 	if (!parent->rule && parent->element != ELEMENT_IGNORED)
 		return fail(reader->error, ERROR_INVALID, "expected a Tiled %s, not <%.60s>",
-			    parent->element == ELEMENT_MAP_FILE ? "map" : "tileset", name);
+			    reader_expected_root(reader), name);
 	if (parent->element != ELEMENT_IGNORED &&
 	    !reader_warn(reader, "<%.60s> in <%s> is unknown, and is left out", name,
 			 parent->rule->name))
@@ -152,7 +170,17 @@ bool reader_may_go_on(struct reader *reader)
 	       fail(reader->error, ERROR_NOT_NOW, "the daemon is stopping");
 }
 
-bool reader_include(struct reader *reader, const char *path, enum element root)
+bool reader_keep_text(struct reader *reader, const struct tag *tag, const char *name,
+		      const char **home)
+{
+	const char *text = tag_text(tag, name, "");
+
+	if (*text)
+		*home = pool_strdup(&reader->map->pool, text, reader->error);
+	return !*text || *home;
+}
+
+bool reader_read_file(struct reader *reader, const char *path, enum element root)
 {
 	const char *outer = reader->path;
 
@@ -160,7 +188,7 @@ bool reader_include(struct reader *reader, const char *path, enum element root)
 		return false;
 	reader->path = path;
 
-	bool ok = xml_read(reader);
+	bool ok = syntax_read(reader);
 
 	reader->path = outer;
 	if (ok)
@@ -179,11 +207,12 @@ bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *err
 
 	reader.scope = reader.scopes;
 
-	bool ok = reader_include(&reader, map->path, ELEMENT_MAP_FILE);
+	bool ok = reader_read_file(&reader, map->path, ELEMENT_MAP_FILE);
 
 	while (reader.scope > reader.scopes)
 		pop(&reader);
-	discard_data(&reader);
+	gid_decoder_destroy(reader.data.decoder);
+	typesetter_destroy(reader.typesetter);
 	pool_clear(&reader.scratch);
 	return ok;
 }

@@ -68,6 +68,17 @@ int32_t tag_integer(struct tag *tag, const char *name, double fallback, int32_t 
 		tag, &(struct param){ name, PARAM_INTEGER, .min = min, .max = max }, fallback);
 }
 
+struct rect tag_cells(struct tag *tag, double cols, double rows)
+{
+	int32_t col = tag_integer(tag, "x", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
+	int32_t row = tag_integer(tag, "y", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
+	struct size size;
+
+	size.width = tag_integer(tag, "width", cols, 0, GRID_MAX_EXTENT);
+	size.height = tag_integer(tag, "height", rows, 0, GRID_MAX_EXTENT);
+	return rect_at(col, row, size);
+}
+
 uint32_t tag_gid(struct tag *tag)
 {
 	return (uint32_t)read_number(tag,

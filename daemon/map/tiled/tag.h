@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "protocol/error.h"
+#include "map/grid.h"
 
 /* As a fallback: the attribute must be there. */
 #define REQUIRED NAN
@@ -29,6 +29,9 @@ int tag_choice(struct tag *tag, const char *name, const char *const *choices);
 
 /* Tiled's RRGGBB or AARRGGBB, with or without '#', as 0xAARRGGBB. */
 uint32_t tag_color(struct tag *tag, const char *name, uint32_t fallback);
+
+/* The cells that x, y, width and height give. */
+struct rect tag_cells(struct tag *tag, double cols, double rows);
 
 /* A gid with its flags, or 0. */
 uint32_t tag_gid(struct tag *tag);

@@ -1,65 +1,110 @@
 /* Tilesets, embedded or in a file of their own, and their tiles. */
-#include "map/file.h"
 #include "map/tiled/elements.h"
 
 #define MAX_ID ((int32_t)~GID_FLAGS)
 
+static struct numbering open_numbering(struct reader *reader, struct tag *tag)
+{
+	struct numbering numbering = { (uint32_t)tag_integer(tag, "firstgid", REQUIRED, 1, MAX_ID),
+				       NULL };
+	const char *source = tag_text(tag, "source", "");
+
+	if (tag->ok && *source) {
+		reader->scope->element = ELEMENT_LEAF;
+		numbering.tileset = reader_include(reader, source, ELEMENT_TILESET_FILE);
+	} else if (tag->ok && open_tileset(reader, tag)) {
+		numbering.tileset = reader->scope->subject.tileset;
+	}
+	return numbering;
+}
+
 bool open_map_tileset(struct reader *reader, struct tag *tag)
 {
-	const char *source = tag_text(tag, "source", "");
-	char path[PATH_MAX];
+	struct numbering numbering = open_numbering(reader, tag);
 
-	reader->scope->first_gid = (uint32_t)tag_integer(tag, "firstgid", REQUIRED, 1, MAX_ID);
-	if (!*source)
-		return open_tileset(reader, tag);
-	reader->scope->element = ELEMENT_LEAF;
-	return tag->ok && file_resolve(reader->path, source, path, reader->error) &&
-	       reader_include(reader, path, ELEMENT_TILESET_FILE);
+	return numbering.tileset &&
+	       map_use_tileset(reader->map, numbering.tileset, numbering.first_gid, reader->error);
+}
+
+/* A template has gids of its own. */
+bool open_template_tileset(struct reader *reader, struct tag *tag)
+{
+	struct numbering numbering = open_numbering(reader, tag);
+
+	reader->scope[-1].subject.template_tiles = numbering;
+	reader->product = NULL;
+	return numbering.tileset != NULL;
+}
+
+static struct alignment read_alignment(struct tag *tag)
+{
+	static const char *const names[] = { "unspecified", "topleft",	   "top",   "topright",
+					     "left",	    "center",	   "right", "bottomleft",
+					     "bottom",	    "bottomright", NULL };
+	int place = tag_choice(tag, "objectalignment", names) - 1;
+
+	return (struct alignment){ place >= 0, (int8_t)(place % 3), (int8_t)(place / 3) };
 }
 
 bool open_tileset(struct reader *reader, struct tag *tag)
 {
 	static const char *const render_sizes[] = { "tile", "grid", NULL };
-	struct tileset *tileset = map_add_tileset(reader->map, tag_text(tag, "name", ""),
-						  reader->scope->first_gid, reader->error);
+	static const char *const fill_modes[] = { "stretch", "preserve-aspect-fit", NULL };
+	struct tileset *tileset =
+		tileset_create(&reader->map->pool, tag_text(tag, "name", ""), reader->error);
 
 	if (!tileset)
 		return false;
-	reader->scope->tileset = tileset;
+	reader->scope->subject = (struct subject){ .tileset = tileset };
 	tileset->tile_size.width = tag_integer(tag, "tilewidth", 0, 0, IMAGE_MAX_SIDE);
 	tileset->tile_size.height = tag_integer(tag, "tileheight", 0, 0, IMAGE_MAX_SIDE);
 	tileset->margin = tag_integer(tag, "margin", 0, 0, IMAGE_MAX_SIDE);
 	tileset->spacing = tag_integer(tag, "spacing", 0, 0, IMAGE_MAX_SIDE);
-	return !tag_choice(tag, "tilerendersize", render_sizes) ||
-	       reader_warn(reader, "tileset \"%s\": tiles are not scaled to the grid",
-			   tileset->name);
+	tileset->alignment = read_alignment(tag);
+	tileset->fills_cell = tag_choice(tag, "tilerendersize", render_sizes);
+	tileset->keeps_aspect = tag_choice(tag, "fillmode", fill_modes);
+	return true;
+}
+
+bool close_tileset(struct reader *reader)
+{
+	reader->product = reader->scope->subject.tileset;
+	return true;
 }
 
 bool open_tile_offset(struct reader *reader, struct tag *tag)
 {
-	struct offset *offset = &reader->scope->tileset->offset;
+	struct offset *offset = &reader->scope->subject.tileset->offset;
 
 	offset->x = tag_integer(tag, "x", 0, -IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
 	offset->y = tag_integer(tag, "y", 0, -IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
 	return true;
 }
 
+/* Tiled 1.9 alone wrote "class" for "type". */
 bool open_tile(struct reader *reader, struct tag *tag)
 {
-	struct scope *scope = reader->scope;
+	struct subject *subject = &reader->scope->subject;
 	uint32_t id = (uint32_t)tag_integer(tag, "id", REQUIRED, 0, MAX_ID);
+	struct tile *tile = tileset_tile(subject->tileset, &reader->map->pool, id, reader->error);
 
-	scope->tile = tileset_tile(scope->tileset, &reader->map->pool, id, reader->error);
-	if (!scope->tile)
+	if (!tile)
 		return false;
-	scope->properties_home = &scope->tile->properties;
-	return !tag_text(tag, "width", NULL) ||
-	       reader_warn(reader, "tileset \"%s\": tiles show all of their image, not a part",
-			   scope->tileset->name);
+	subject->tile = tile;
+	subject->area.x0 = tag_integer(tag, "x", 0, 0, IMAGE_MAX_SIDE);
+	subject->area.y0 = tag_integer(tag, "y", 0, 0, IMAGE_MAX_SIDE);
+	subject->area.x1 = subject->area.x0 + tag_integer(tag, "width", 0, 0, IMAGE_MAX_SIDE);
+	subject->area.y1 = subject->area.y0 + tag_integer(tag, "height", 0, 0, IMAGE_MAX_SIDE);
+	reader->scope->properties_home = &tile->properties;
+	return reader_keep_text(reader, tag, "type", &tile->class_name) &&
+	       reader_keep_text(reader, tag, "class", &tile->class_name);
 }
 
-bool open_animation(struct reader *reader, struct tag *tag)
+bool open_frame(struct reader *reader, struct tag *tag)
 {
-	return reader_warn(reader, "tileset \"%s\": tiles are not animated",
-			   reader->scope->tileset->name);
+	uint32_t id = (uint32_t)tag_integer(tag, "tileid", REQUIRED, 0, MAX_ID);
+	uint32_t duration = (uint32_t)tag_integer(tag, "duration", 0, 0, INT32_MAX);
+
+	return animation_add(&reader->scope->subject.tile->animation, &reader->map->pool, id,
+			     duration, reader->error);
 }

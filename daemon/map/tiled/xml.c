@@ -1,6 +1,5 @@
-/* The XML syntax: TMX and TSX. It streams, so a file's size costs no memory. */
+/* The XML syntax: TMX, TSX and TX. It streams, so a file's size costs no memory. */
 #include <expat.h>
-#include <unistd.h>
 
 #include "map/file.h"
 #include "map/tiled/reader.h"
@@ -97,13 +96,8 @@ static bool parse(struct xml *xml, int fd)
 	return true;
 }
 
-bool xml_read(struct reader *reader)
+bool xml_read(struct reader *reader, int fd, unsigned long first_line)
 {
-	int fd = file_open(reader->path, reader->error);
-
-	if (fd < 0)
-		return false;
-
 	struct xml xml = { .reader = reader, .parser = XML_ParserCreate(NULL) };
 	bool ok = xml.parser || fail_memory(reader->error);
 
@@ -116,8 +110,9 @@ bool xml_read(struct reader *reader)
 	}
 	if (!ok && xml.parser)
 		error_locate(reader->error, "%s:%lu", reader->path,
-			     xml.failed ? xml.failed_line : XML_GetCurrentLineNumber(xml.parser));
+			     first_line - 1 +
+				     (xml.failed ? xml.failed_line
+						 : XML_GetCurrentLineNumber(xml.parser)));
 	XML_ParserFree(xml.parser);
-	close(fd);
 	return ok;
 }

@@ -1,0 +1,99 @@
+/* The commands about a map's parts: `layer` and `objects`. */
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "control/describe.h"
+#include "control/handlers.h"
+#include "protocol/text.h"
+
+static struct layer *layer_by_id(const struct map *map, double id)
+{
+	for (size_t i = 0; i < map->layer_count; i++) {
+		if (map->layers[i]->id == id)
+			return map->layers[i];
+	}
+	return NULL;
+}
+
+/* A name comes first, so a layer that is called "2" can be reached. */
+static struct layer *find_layer(const struct map *map, const json_t *value, struct error *error)
+{
+	const char *name = json_string_value(value);
+	struct id_list namesakes = { 0 };
+	struct layer *found = NULL;
+	double id = json_number_value(value);
+
+	for (size_t i = 0; name && i < map->layer_count; i++) {
+		if (strcmp(map->layers[i]->name, name) == 0) {
+			found = map->layers[i];
+			id_list_add(&namesakes, found->id);
+		}
+	}
+	if (namesakes.count > 1)
+		return fail_null(error, ERROR_PARAMS,
+				 "%zu layers are named \"%.200s\"; give one of their ids: %s",
+				 namesakes.count, name, namesakes.text);
+	if (!found && (!name || text_to_number(name, &id)))
+		found = layer_by_id(map, id);
+	if (!found && name)
+		error_set(error, ERROR_NO_SUCH, "no layer is named \"%.200s\"", name);
+	else if (!found)
+		error_set(error, ERROR_NO_SUCH, "no layer has the id %.15g", id);
+	return found;
+}
+
+bool handle_layer(struct call *call, struct error *error)
+{
+	struct layer *layer =
+		find_layer(call->scene->map, json_object_get(call->params, "name"), error);
+
+	if (!layer)
+		return false;
+	scene_set_layer(call->scene, layer,
+			call_has(call, "visible") ? call_bool(call, "visible") : layer->visible,
+			call_has(call, "opacity") ? call_number(call, "opacity") : layer->opacity);
+	return call_reply(call, describe_layer(layer), error);
+}
+
+static bool matches(const struct object *object, const char *glob)
+{
+	return !glob || fnmatch(glob, object->name, FNM_CASEFOLD) == 0 ||
+	       fnmatch(glob, object->class_name, FNM_CASEFOLD) == 0;
+}
+
+/* One at a time, as text: a tree of them all would take ten times the memory. */
+static bool write_objects(struct lines *text, const struct map *map, const char *glob)
+{
+	static const char start[] = "{\"objects\":[";
+	bool ok = lines_add(text, start, strlen(start));
+
+	for (size_t i = 0; ok && i < map->layer_count; i++) {
+		const struct objects *objects = &map->layers[i]->objects;
+
+		for (size_t j = 0; ok && j < objects->count; j++) {
+			if (!matches(objects->all[j], glob))
+				continue;
+
+			json_t *object = describe_object(map, objects->all[j]);
+
+			ok = (lines_size(text) == strlen(start) || lines_add(text, ",", 1)) &&
+			     lines_add_json(text, object, "");
+			json_decref(object);
+		}
+	}
+	return ok && lines_add(text, "]}", sizeof("]}"));
+}
+
+bool handle_objects(struct call *call, struct error *error)
+{
+	struct lines text = { 0 };
+
+	if (!write_objects(&text, call->scene->map, call_text(call, "match"))) {
+		lines_clear(&text);
+		return fail_memory(error);
+	}
+	call->result_text = text.bytes;
+	return true;
+}

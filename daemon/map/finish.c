@@ -1,0 +1,148 @@
+/* The last steps of building a map: what can only be worked out once all of it is there. */
+#include <math.h>
+#include <string.h>
+
+#include "map/map.h"
+
+/* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
+#define BLOCK_SIDE 16
+
+static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
+{
+	struct vertex center = object_center(object);
+	struct cell cell = grid_cell_at(from, map_point_from(center.x, center.y));
+	struct map_point before = grid_cell_center(from, cell), after = grid_cell_center(to, cell);
+	double limit = 2.0 * GRID_MAX_EXTENT;
+	double dx = fmin(fmax(map_point_x(after) - map_point_x(before), -limit), limit);
+	double dy = fmin(fmax(map_point_y(after) - map_point_y(before), -limit), limit);
+
+	object_move(object, (struct offset){ (int32_t)dx, (int32_t)dy });
+}
+
+bool map_change_layout(struct map *map, enum layout layout, struct error *error)
+{
+	struct grid drawn = map->grid;
+
+	if (layout == drawn.layout)
+		return true;
+	map->grid.layout = layout;
+	for (size_t i = 0; i < map->layer_count; i++) {
+		const struct objects *objects = &map->layers[i]->objects;
+
+		for (size_t j = 0; j < objects->count; j++)
+			keep_to_cell(objects->all[j], &drawn, &map->grid);
+	}
+	return grid_check(&map->grid, error);
+}
+
+static bool measure(const struct map *map, struct rect cells, struct rect *bounds,
+		    struct error *error)
+{
+	const struct grid *grid = &map->grid;
+
+	return grid_bounds(grid, cells, bounds) ||
+	       fail(error, ERROR_LIMIT, "%dx%d cells of %dx%d reach past the limit of %d pixels",
+		    rect_width(cells), rect_height(cells), grid->tile.width, grid->tile.height,
+		    GRID_MAX_EXTENT);
+}
+
+static struct rect find_extent(const struct map *map)
+{
+	struct rect filled = { 0 };
+
+	if (!map->infinite)
+		return (struct rect){ 0, 0, map->grid.cols, map->grid.rows };
+	for (size_t i = 0; i < map->layer_count; i++)
+		filled = rect_hull(filled, map->layers[i]->filled);
+	if (rect_is_empty(filled))
+		return (struct rect){ 0, 0, 1, 1 };
+	return (struct rect){ filled.x0 & -BLOCK_SIDE, filled.y0 & -BLOCK_SIDE,
+			      (filled.x1 + BLOCK_SIDE - 1) & -BLOCK_SIDE,
+			      (filled.y1 + BLOCK_SIDE - 1) & -BLOCK_SIDE };
+}
+
+/* Old files have no ids. They get those that Tiled would give them. */
+static void give_ids(struct map *map)
+{
+	int32_t last_layer = 0, last_object = 0;
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (size_t i = 0; i < map->layer_count; i++) {
+			struct layer *layer = map->layers[i];
+
+			if (pass == 1 && layer->id == 0)
+				layer->id = last_layer + 1;
+			last_layer = MAX(last_layer, layer->id);
+			for (size_t j = 0; j < layer->objects.count; j++) {
+				struct object *object = layer->objects.all[j];
+
+				if (pass == 1 && object->id == 0)
+					object->id = last_object + 1;
+				last_object = MAX(last_object, object->id);
+			}
+		}
+	}
+}
+
+/* The key of that name, or the free one after those that other names have taken. */
+static uint64_t name_key(const struct map *map, const char *name)
+{
+	uint64_t key = table_text_key(name);
+	const struct object *holder;
+
+	while ((holder = table_get(&map->objects_by_name, key)) && strcmp(holder->name, name) != 0)
+		key++;
+	return key;
+}
+
+static bool enter_object(struct map *map, struct object *object, struct error *error)
+{
+	uint64_t key = name_key(map, object->name);
+
+	object->next_namesake = table_get(&map->objects_by_name, key);
+	if (*object->name && !table_put(&map->objects_by_name, &map->pool, key, object, error))
+		return false;
+	if (map_object_by_id(map, object->id) &&
+	    !map_warn(map, error, "two objects have the id %d", object->id))
+		return false;
+	return table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
+}
+
+static bool finish_layer(struct map *map, struct layer *layer, struct error *error)
+{
+	/* Backward, so that namesakes end up in the file's order. */
+	for (size_t i = layer->objects.count; i-- > 0;) {
+		struct object *object = layer->objects.all[i];
+
+		layer->animated |= object->stamp && object->stamp->frames;
+		if (!enter_object(map, object, error))
+			return false;
+	}
+	if (!rect_is_empty(layer->filled)) {
+		if (!measure(map, layer->filled, &layer->feet, error))
+			return false;
+		layer->feet.y1++; /* a foot is just below its box */
+	}
+	return objects_finish(&layer->objects, &map->pool, error);
+}
+
+bool map_finish(struct map *map, struct error *error)
+{
+	give_ids(map);
+	for (size_t i = map->layer_count; i-- > 0;) {
+		if (!finish_layer(map, map->layers[i], error))
+			return false;
+	}
+	map->extent = find_extent(map);
+	return measure(map, map->extent, &map->bounds, error);
+}
+
+const struct object *map_object_by_id(const struct map *map, int32_t id)
+{
+	return table_get(&map->objects_by_id, (uint64_t)id);
+}
+
+const struct object *map_object_by_name(const struct map *map, const char *name)
+{
+	return table_get(&map->objects_by_name, name_key(map, name));
+}

@@ -1,0 +1,76 @@
+#include "map/jpeg.h"
+
+#include <endian.h>
+#include <string.h>
+#include <turbojpeg.h>
+
+#define PIXEL_ORDER (BYTE_ORDER == LITTLE_ENDIAN ? TJPF_BGRA : TJPF_ARGB)
+#define EXIF_SEGMENT 0xe1
+#define EXIF_ORIENTATION 0x112
+
+struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, struct error *error)
+{
+	tjhandle decoder = tjInitDecompress();
+	struct image *image = NULL;
+	struct size pixels = { 0, 0 };
+	int sampling, colors;
+
+	if (!decoder)
+		return no_memory(error);
+
+	int status = tjDecompressHeader3(decoder, bytes, size, &pixels.width, &pixels.height,
+					 &sampling, &colors);
+
+	if (status == 0)
+		image = image_create(pool, pixels, error);
+	if (image)
+		status = tjDecompress2(decoder, bytes, size, (unsigned char *)image->pixels, 0, 0,
+				       0, PIXEL_ORDER, TJFLAG_LIMITSCANS);
+	if (status != 0)
+		image = fail_null(error, ERROR_INVALID, "unusable JPEG: %s",
+				  tjGetErrorStr2(decoder));
+	tjDestroy(decoder);
+	return image;
+}
+
+struct tiff {
+	const uint8_t *bytes;
+	size_t size;
+};
+
+/* 0 past the end. */
+static uint32_t read_number(struct tiff tiff, size_t at, size_t length)
+{
+	uint32_t number = 0;
+
+	for (size_t i = 0; at < tiff.size && length <= tiff.size - at && i < length; i++)
+		number = number << 8 | tiff.bytes[at + (tiff.bytes[0] == 'I' ? length - 1 - i : i)];
+	return number;
+}
+
+static int tiff_orientation(struct tiff tiff)
+{
+	size_t directory = read_number(tiff, 4, 4);
+
+	for (size_t i = read_number(tiff, directory, 2); i-- > 0;) {
+		size_t entry = directory + 2 + 12 * i;
+		uint32_t value = read_number(tiff, entry + 8, 2);
+
+		if (read_number(tiff, entry, 2) == EXIF_ORIENTATION && value >= 1 && value <= 8)
+			return (int)value;
+	}
+	return 1;
+}
+
+int jpeg_orientation(const uint8_t *bytes, size_t size)
+{
+	const size_t header = 10; /* the marker, the length, and "Exif" with two zeroes */
+
+	for (size_t at = 2; at + header < size && bytes[at] == 0xff;) {
+		if (bytes[at + 1] == EXIF_SEGMENT && memcmp(bytes + at + 4, "Exif", 5) == 0)
+			return tiff_orientation(
+				(struct tiff){ bytes + at + header, size - at - header });
+		at += 2 + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]);
+	}
+	return 1;
+}

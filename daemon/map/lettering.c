@@ -1,0 +1,189 @@
+#include "map/lettering.h"
+
+#include <math.h>
+#include <pango/pangocairo.h>
+#include <stdlib.h>
+
+struct typesetter {
+	PangoFontMap *fonts;
+	PangoContext *context;
+};
+
+static struct typesetter *typesetter_create(struct error *error)
+{
+	struct typesetter *typesetter = malloc(sizeof(*typesetter));
+
+	if (!typesetter)
+		return no_memory(error);
+	typesetter->fonts = pango_cairo_font_map_new();
+	typesetter->context = pango_font_map_create_context(typesetter->fonts);
+
+	/* Grey edges, since the panel may be any way up; and widths that no hinting has rounded. */
+	cairo_font_options_t *options = cairo_font_options_create();
+
+	cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+	cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+	pango_cairo_context_set_font_options(typesetter->context, options);
+	pango_context_set_round_glyph_positions(typesetter->context, FALSE);
+	cairo_font_options_destroy(options);
+	return typesetter;
+}
+
+void typesetter_destroy(struct typesetter *typesetter)
+{
+	if (!typesetter)
+		return;
+	g_object_unref(typesetter->context);
+	g_object_unref(typesetter->fonts);
+	free(typesetter);
+}
+
+static void set_style(PangoLayout *layout, const struct lettering *lettering)
+{
+	PangoFontDescription *font = pango_font_description_new();
+	PangoAttrList *attributes = pango_attr_list_new();
+
+	pango_font_description_set_family(font, lettering->family);
+	pango_font_description_set_absolute_size(font, lettering->pixel_size * PANGO_SCALE);
+	if (lettering->bold)
+		pango_font_description_set_weight(font, PANGO_WEIGHT_BOLD);
+	if (lettering->italic)
+		pango_font_description_set_style(font, PANGO_STYLE_ITALIC);
+	if (lettering->underline)
+		pango_attr_list_insert(attributes,
+				       pango_attr_underline_new(PANGO_UNDERLINE_SINGLE));
+	if (lettering->strikeout)
+		pango_attr_list_insert(attributes, pango_attr_strikethrough_new(TRUE));
+	if (!lettering->kerning)
+		pango_attr_list_insert(attributes, pango_attr_font_features_new("kern=0"));
+	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+	pango_layout_set_font_description(layout, font);
+	pango_layout_set_attributes(layout, attributes);
+	pango_attr_list_unref(attributes);
+	pango_font_description_free(font);
+}
+
+static PangoLayout *lay_out(PangoContext *context, const struct lettering *lettering, double width)
+{
+	static const PangoAlignment alignments[] = {
+		[ALIGN_START] = PANGO_ALIGN_LEFT,
+		[ALIGN_CENTER] = PANGO_ALIGN_CENTER,
+		[ALIGN_END] = PANGO_ALIGN_RIGHT,
+		[ALIGN_JUSTIFY] = PANGO_ALIGN_LEFT,
+	};
+	PangoLayout *layout = pango_layout_new(context);
+
+	set_style(layout, lettering);
+	pango_layout_set_text(layout, lettering->text, -1);
+	pango_layout_set_alignment(layout, alignments[lettering->across]);
+	pango_layout_set_justify(layout, lettering->across == ALIGN_JUSTIFY);
+	if (lettering->wrap && width > 0) {
+		pango_layout_set_width(layout, pango_units_from_double(width));
+		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+	}
+	return layout;
+}
+
+static double share_before(enum text_align align)
+{
+	return align == ALIGN_CENTER ? 0.5 : align == ALIGN_END;
+}
+
+/* Where the layout's top left goes in the box, and the part of the box that it inks. */
+struct setting {
+	double x, y;
+	cairo_rectangle_t ink;
+};
+
+static struct setting set_in_box(PangoLayout *layout, const struct lettering *lettering,
+				 const struct text_box *box)
+{
+	PangoRectangle ink, logical;
+	struct setting setting = { 0 };
+
+	pango_layout_get_pixel_extents(layout, &ink, &logical);
+	if (pango_layout_get_width(layout) < 0)
+		setting.x = share_before(lettering->across) * (box->width - logical.width);
+	setting.y = share_before(lettering->down) * (box->height - logical.height);
+
+	double x0 = setting.x + ink.x - 1, x1 = x0 + ink.width + 2;
+	double y0 = setting.y + ink.y - 1, y1 = y0 + ink.height + 2;
+
+	/* A box with no size, which only a hand could write, cuts nothing. */
+	if (box->width > 0 && box->height > 0) {
+		x0 = fmax(x0, 0);
+		y0 = fmax(y0, 0);
+		x1 = fmin(x1, box->width);
+		y1 = fmin(y1, box->height);
+	}
+	setting.ink = (cairo_rectangle_t){ x0, y0, fmax(x1 - x0, 0), fmax(y1 - y0, 0) };
+	return setting;
+}
+
+static struct rect pixels_under(const cairo_matrix_t *matrix, cairo_rectangle_t rectangle)
+{
+	struct rect rect = { 0 };
+
+	for (int corner = 0; corner < 4; corner++) {
+		double x = rectangle.x + (corner & 1 ? rectangle.width : 0);
+		double y = rectangle.y + (corner & 2 ? rectangle.height : 0);
+
+		cairo_matrix_transform_point(matrix, &x, &y);
+		rect = rect_hull(
+			rect, rect_at((int32_t)floor(x), (int32_t)floor(y), (struct size){ 1, 1 }));
+	}
+	return rect;
+}
+
+static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout *layout,
+		 const struct setting *setting, uint32_t color, struct error *error)
+{
+	cairo_surface_t *surface = cairo_image_surface_create_for_data(
+		(unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->size.width,
+		image->size.height, image->size.width * 4);
+	cairo_t *cairo = cairo_create(surface);
+
+	cairo_set_matrix(cairo, matrix);
+	cairo_rectangle(cairo, setting->ink.x, setting->ink.y, setting->ink.width,
+			setting->ink.height);
+	cairo_clip(cairo);
+	cairo_set_source_rgba(cairo, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0,
+			      (color & 255) / 255.0, (color >> 24) / 255.0);
+	cairo_move_to(cairo, setting->x, setting->y);
+	pango_cairo_show_layout(cairo, layout);
+
+	cairo_status_t status = cairo_status(cairo);
+
+	cairo_destroy(cairo);
+	cairo_surface_destroy(surface);
+	return status == CAIRO_STATUS_SUCCESS ||
+	       fail(error, ERROR_INTERNAL, "cannot draw text: %s", cairo_status_to_string(status));
+}
+
+struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
+			     const struct lettering *lettering, const struct text_box *box,
+			     struct offset *at, struct error *error)
+{
+	if (!*typesetter)
+		*typesetter = typesetter_create(error);
+	if (!*typesetter)
+		return NULL;
+
+	PangoLayout *layout = lay_out((*typesetter)->context, lettering, box->width);
+	struct setting setting = set_in_box(layout, lettering, box);
+	cairo_matrix_t matrix;
+
+	cairo_matrix_init_translate(&matrix, box->x, box->y);
+	cairo_matrix_rotate(&matrix, box->degrees * (M_PI / 180));
+
+	struct rect rect = pixels_under(&matrix, setting.ink);
+	struct image *image = image_create(pool, rect_size(rect), error);
+
+	*at = (struct offset){ rect.x0, rect.y0 };
+	matrix.x0 -= rect.x0;
+	matrix.y0 -= rect.y0;
+	if (image && !show(image, &matrix, layout, &setting, lettering->color, error))
+		image = NULL;
+	g_object_unref(layout);
+	return image;
+}

@@ -1,0 +1,34 @@
+/* Text drawn into an image, through pango. It is never markup. */
+#pragma once
+
+#include "map/image.h"
+
+enum text_align {
+	ALIGN_START,
+	ALIGN_CENTER,
+	ALIGN_END,
+	ALIGN_JUSTIFY,
+};
+
+struct lettering {
+	const char *text, *family;
+	int32_t pixel_size;
+	uint32_t color; /* 0xAARRGGBB, not premultiplied */
+	bool bold, italic, underline, strikeout, kerning, wrap;
+	enum text_align across, down;
+};
+
+/* Text is aligned in it, and cut to it. It is turned about its top left corner, (x, y). */
+struct text_box {
+	double x, y, width, height, degrees;
+};
+
+/* The fonts. They take time and memory, so the first drawing makes it: start with NULL. */
+struct typesetter;
+
+void typesetter_destroy(struct typesetter *typesetter);
+
+/* `at` gets the place of the image's top left, in the box's coordinates. */
+struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
+			     const struct lettering *lettering, const struct text_box *box,
+			     struct offset *at, struct error *error);

@@ -1,0 +1,253 @@
+#include "map/object.h"
+
+#include <math.h>
+
+#include "map/layer.h"
+
+#define TOUCH 0.7072 /* from a pixel's centre to its corner */
+
+const char *shape_name(enum object_shape shape)
+{
+	static const char *const names[] = {
+		[SHAPE_RECTANGLE] = "rectangle", [SHAPE_ELLIPSE] = "ellipse",
+		[SHAPE_CAPSULE] = "capsule",	 [SHAPE_POINT] = "point",
+		[SHAPE_POLYGON] = "polygon",	 [SHAPE_POLYLINE] = "polyline",
+		[SHAPE_TEXT] = "text",		 [SHAPE_TILE] = "tile",
+	};
+
+	return names[shape];
+}
+
+static struct vertex to_map(const struct object *object, struct vertex own)
+{
+	return (struct vertex){
+		object->origin.x + own.x * object->x_axis.x + own.y * object->y_axis.x,
+		object->origin.y + own.x * object->x_axis.y + own.y * object->y_axis.y,
+	};
+}
+
+static struct vertex to_own(const struct object *object, struct vertex point)
+{
+	struct vertex a = object->x_axis, b = object->y_axis;
+	double x = point.x - object->origin.x, y = point.y - object->origin.y;
+	double area = a.x * b.y - a.y * b.x;
+
+	return (struct vertex){ (x * b.y - y * b.x) / area, (y * a.x - x * a.y) / area };
+}
+
+/* On a diamond map, x and y run along the cells' edges, a tile's height to a cell. */
+static void find_axes(struct object *object, const struct grid *grid)
+{
+	struct vertex shift = layer_shift(object->layer);
+	struct turn turn = turn_by(object->degrees);
+
+	object->x_axis = (struct vertex){ 1, 0 };
+	object->y_axis = (struct vertex){ 0, 1 };
+
+	struct vertex position = { object->x, object->y };
+
+	if (grid->layout == LAYOUT_DIAMOND) {
+		double across = grid->tile.width / (2.0 * grid->tile.height);
+
+		position.x =
+			(object->x - object->y) * across + grid->rows * (grid->tile.width / 2.0);
+		position.y = (object->x + object->y) / 2;
+		if (object->shape != SHAPE_TILE && object->shape != SHAPE_TEXT) {
+			object->x_axis = (struct vertex){ across, 0.5 };
+			object->y_axis = (struct vertex){ -across, 0.5 };
+		}
+	}
+	object->origin = (struct vertex){ position.x + shift.x, position.y + shift.y };
+	turn_point(turn, &object->x_axis.x, &object->x_axis.y);
+	turn_point(turn, &object->y_axis.x, &object->y_axis.y);
+}
+
+static void stretch(struct vertex *low, struct vertex *high, struct vertex point, bool first)
+{
+	*low = first ? point : (struct vertex){ fmin(low->x, point.x), fmin(low->y, point.y) };
+	*high = first ? point : (struct vertex){ fmax(high->x, point.x), fmax(high->y, point.y) };
+}
+
+static struct placing tile_placing(const struct object *object, const struct grid *grid)
+{
+	struct alignment alignment = object->tile->tileset->alignment;
+
+	if (!alignment.given)
+		alignment = (struct alignment){ .x = grid->layout == LAYOUT_DIAMOND, .y = 2 };
+	return (struct placing){
+		.flags = object->flags,
+		.tint = layer_tint(object->layer),
+		.x = -alignment.x * object->width / 2,
+		.y = -alignment.y * object->height / 2,
+		.width = object->width,
+		.height = object->height,
+		.pivot_x = object->origin.x - object->foot.x,
+		.pivot_y = object->origin.y - object->foot.y,
+		.degrees = object->degrees,
+	};
+}
+
+static void find_box(struct object *object, const struct grid *grid)
+{
+	struct vertex corner = { 0, 0 };
+
+	if (object->shape == SHAPE_POINT)
+		object->width = object->height = 0;
+	if (object->shape == SHAPE_TILE) {
+		struct size size = rect_size(object->tile->source);
+		struct offset offset = object->tile->tileset->offset;
+
+		object->width = object->width > 0 ? object->width : size.width;
+		object->height = object->height > 0 ? object->height : size.height;
+
+		struct placing placing = tile_placing(object, grid);
+
+		corner.x = placing.x + offset.x * object->width / size.width;
+		corner.y = placing.y + offset.y * object->height / size.height;
+	}
+	stretch(&object->low, &object->high, corner, true);
+	stretch(&object->low, &object->high,
+		(struct vertex){ corner.x + object->width, corner.y + object->height }, false);
+	for (size_t i = 0; i < object->vertex_count; i++)
+		stretch(&object->low, &object->high, object->vertices[i], i == 0);
+}
+
+static bool find_bounds(struct object *object, struct error *error)
+{
+	struct vertex low = object->origin, high = object->origin;
+
+	for (int i = 0; i < 4; i++) {
+		struct vertex corner = { i & 1 ? object->high.x : object->low.x,
+					 i & 2 ? object->high.y : object->low.y };
+
+		stretch(&low, &high, to_map(object, corner), i == 0);
+	}
+	if (fmin(fmin(low.x, low.y), fmin(object->origin.x, object->origin.y)) < -GRID_MAX_EXTENT ||
+	    fmax(fmax(high.x, high.y), fmax(object->origin.x, object->origin.y)) > GRID_MAX_EXTENT)
+		return fail(error, ERROR_LIMIT, "it lies more than %d pixels from the origin",
+			    GRID_MAX_EXTENT);
+	object->foot = (struct offset){ (int32_t)object->origin.x, (int32_t)object->origin.y };
+	object->bounds = (struct rect){ (int32_t)floor(low.x) - 1, (int32_t)floor(low.y) - 1,
+					(int32_t)floor(high.x) + 2, (int32_t)floor(high.y) + 2 };
+	return true;
+}
+
+static bool draw_text(struct object *object, struct pool *pool, struct typesetter **typesetter,
+		      struct error *error)
+{
+	struct text_box box = { object->origin.x - object->foot.x,
+				object->origin.y - object->foot.y, object->width, object->height,
+				object->degrees };
+	struct offset at;
+	const struct image *image =
+		lettering_draw(typesetter, pool, object->lettering, &box, &at, error);
+
+	return image && stamp_place_image(object->stamp, pool, image, 0, NO_TINT, at, error);
+}
+
+bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
+		  struct typesetter **typesetter, struct error *error)
+{
+	find_axes(object, grid);
+	find_box(object, grid);
+	if (!find_bounds(object, error))
+		return false;
+	if (!object->visible || (object->shape != SHAPE_TILE && object->shape != SHAPE_TEXT))
+		return true;
+	object->stamp = pool_alloc(pool, 1, sizeof(*object->stamp), error);
+	if (!object->stamp)
+		return false;
+	if (object->shape == SHAPE_TILE) {
+		struct placing placing = tile_placing(object, grid);
+
+		if (!stamp_place(object->stamp, pool, object->tile, &placing, error))
+			return false;
+	} else if (!draw_text(object, pool, typesetter, error)) {
+		return false;
+	}
+	object->stamp->alpha = opacity_to_alpha(object->opacity);
+	object->bounds = rect_hull(
+		object->bounds, rect_moved(object->stamp->reach, object->foot.x, object->foot.y));
+	return true;
+}
+
+void object_move(struct object *object, struct offset distance)
+{
+	object->origin.x += distance.x;
+	object->origin.y += distance.y;
+	object->foot.x += distance.x;
+	object->foot.y += distance.y;
+	object->bounds = rect_moved(object->bounds, distance.x, distance.y);
+}
+
+static struct vertex own_center(const struct object *object)
+{
+	return (struct vertex){ (object->low.x + object->high.x) / 2,
+				(object->low.y + object->high.y) / 2 };
+}
+
+struct vertex object_center(const struct object *object)
+{
+	return to_map(object, own_center(object));
+}
+
+static double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
+{
+	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
+	double along = square > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / square : 0;
+
+	along = fmin(fmax(along, 0), 1);
+	return hypot(a.x + along * dx - point.x, a.y + along * dy - point.y);
+}
+
+static bool touches(const struct object *object, const struct vertex *vertices, size_t count,
+		    struct vertex point)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (distance_to_segment(point, to_map(object, vertices[i ? i - 1 : 0]),
+					to_map(object, vertices[i])) <= TOUCH)
+			return true;
+	}
+	return false;
+}
+
+/* By the even-odd rule, as Tiled fills it. */
+static bool polygon_holds(const struct vertex *vertices, size_t count, struct vertex point)
+{
+	bool inside = false;
+
+	for (size_t i = 0; i < count; i++) {
+		struct vertex a = vertices[i], b = vertices[(i + 1) % count];
+
+		if ((a.y > point.y) != (b.y > point.y) &&
+		    point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y))
+			inside = !inside;
+	}
+	return inside;
+}
+
+bool object_holds(const struct object *object, struct vertex point)
+{
+	struct vertex low = object->low, high = object->high, center = own_center(object);
+	struct vertex own = to_own(object, point);
+	struct vertex half = { high.x - center.x, high.y - center.y };
+	struct vertex off = { fabs(own.x - center.x), fabs(own.y - center.y) };
+	double radius = fmin(half.x, half.y);
+
+	if (object->shape == SHAPE_POLYLINE)
+		return touches(object, object->vertices, object->vertex_count, point);
+	if (radius == 0)
+		return touches(object, (struct vertex[]){ low, high }, 2, point);
+
+	switch (object->shape) {
+	case SHAPE_POLYGON:
+		return polygon_holds(object->vertices, object->vertex_count, own);
+	case SHAPE_ELLIPSE:
+		return hypot(off.x / half.x, off.y / half.y) <= 1;
+	case SHAPE_CAPSULE:
+		return hypot(fmax(off.x - half.x + radius, 0), fmax(off.y - half.y + radius, 0)) <=
+		       radius;
+	default:
+		return own.x >= low.x && own.x < high.x && own.y >= low.y && own.y < high.y;
+	}
+}

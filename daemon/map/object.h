@@ -1,0 +1,64 @@
+/* An object: a named place with a shape, and for a tile or text also a picture. */
+#pragma once
+
+#include "map/grid.h"
+#include "map/lettering.h"
+#include "map/stamp.h"
+
+#define OBJECT_MAX_SIDE (1 << 20)
+
+enum object_shape {
+	SHAPE_RECTANGLE,
+	SHAPE_ELLIPSE,
+	SHAPE_CAPSULE,
+	SHAPE_POINT,
+	SHAPE_POLYGON,
+	SHAPE_POLYLINE,
+	SHAPE_TEXT,
+	SHAPE_TILE,
+};
+
+struct vertex {
+	double x, y;
+};
+
+struct object {
+	/* As the file gives it. */
+	int32_t id;
+	const char *name, *class_name;
+	const char *properties; /* a JSON object as text, or NULL */
+	bool visible;
+	enum object_shape shape;
+	double x, y, width, height, degrees, opacity;
+	const struct vertex *vertices;
+	size_t vertex_count;
+	const struct lettering *lettering;
+	struct tile *tile;
+	uint32_t flags; /* the gid's */
+
+	/* Where that is on the map. */
+	const struct layer *layer;
+	struct vertex origin;	      /* in map pixels */
+	struct vertex x_axis, y_axis; /* what one step in the shape's own x and y is there */
+	struct vertex low, high;      /* the corners of the shape's box, in its own x and y */
+	struct offset foot;
+	struct stamp *stamp; /* NULL if there is nothing to draw */
+	struct rect bounds;  /* round the shape and the picture */
+
+	size_t order; /* in its layer; 0 is painted first */
+	struct object *next_near, *next_namesake;
+};
+
+const char *shape_name(enum object_shape shape);
+
+/* Works out where the object is, and its picture, in its layer and on this grid. */
+bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
+		  struct typesetter **typesetter, struct error *error);
+
+void object_move(struct object *object, struct offset distance);
+
+/* The middle of the shape's box, in map pixels. */
+struct vertex object_center(const struct object *object);
+
+/* Points and lines have no area: they hold what is within a pixel's corner of them. */
+bool object_holds(const struct object *object, struct vertex point);
