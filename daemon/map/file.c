@@ -4,12 +4,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <wchar.h>
 
 #include "base/geometry.h"
 
@@ -125,13 +125,22 @@ uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct err
 	return bytes;
 }
 
+/* Windows ignores letter case, and macOS also whether an accent is a character of its own. */
+static char *fold(const char *name)
+{
+	if (!g_utf8_validate(name, -1, NULL))
+		return g_strdup(name);
+
+	g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_NFD);
+
+	return g_utf8_casefold(plain, -1);
+}
+
 static bool same_but_for_case(const char *a, const char *b)
 {
-	wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
+	g_autofree char *folded_a = fold(a), *folded_b = fold(b);
 
-	return mbstowcs(wide_a, a, LENGTH(wide_a)) < LENGTH(wide_a) &&
-	       mbstowcs(wide_b, b, LENGTH(wide_b)) < LENGTH(wide_b) &&
-	       wcscasecmp(wide_a, wide_b) == 0;
+	return strcmp(folded_a, folded_b) == 0;
 }
 
 /* Adds a name to a directory's path, spelt as the directory has it. */

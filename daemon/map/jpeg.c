@@ -8,25 +8,56 @@
 #define EXIF_SEGMENT 0xe1
 #define EXIF_ORIENTATION 0x112
 
+/* Cameras and scanners leave these flaws, which spoil no pixel. libjpeg tells them only by text. */
+static bool went_well(tjhandle decoder, int status)
+{
+	if (status == 0)
+		return true;
+
+	bool warning = tjGetErrorCode(decoder) == TJERR_WARNING;
+	const char *text = tjGetErrorStr2(decoder);
+
+	return warning && (strstr(text, "extraneous bytes") || strstr(text, "Invalid SOS"));
+}
+
+/* As Adobe's programs save it, and Tiled reads it: 255 is no ink. */
+static void convert_from_cmyk(struct image *image)
+{
+	for (size_t i = 0; i < (size_t)image->size.width * (size_t)image->size.height; i++) {
+		uint32_t cmyk = be32toh(image->pixels[i]);
+
+		image->pixels[i] = 0xff000000 | pixel_premultiply(cmyk << 24 | cmyk >> 8);
+	}
+}
+
+static bool decompress(tjhandle decoder, const uint8_t *bytes, size_t size, int colors,
+		       struct image *image)
+{
+	bool inks = colors == TJCS_CMYK || colors == TJCS_YCCK;
+	int status = tjDecompress2(decoder, bytes, size, (unsigned char *)image->pixels, 0, 0, 0,
+				   inks ? TJPF_CMYK : PIXEL_ORDER, TJFLAG_LIMITSCANS);
+
+	if (inks)
+		convert_from_cmyk(image);
+	return went_well(decoder, status);
+}
+
 struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, struct error *error)
 {
 	tjhandle decoder = tjInitDecompress();
 	struct image *image = NULL;
 	struct size pixels = { 0, 0 };
-	int sampling, colors;
+	int sampling, colors = TJCS_RGB;
 
 	if (!decoder)
 		return no_memory(error);
 
-	int status = tjDecompressHeader3(decoder, bytes, size, &pixels.width, &pixels.height,
-					 &sampling, &colors);
+	bool ok = went_well(decoder, tjDecompressHeader3(decoder, bytes, size, &pixels.width,
+							 &pixels.height, &sampling, &colors));
 
-	if (status == 0)
+	if (ok)
 		image = image_create(pool, pixels, error);
-	if (image)
-		status = tjDecompress2(decoder, bytes, size, (unsigned char *)image->pixels, 0, 0,
-				       0, PIXEL_ORDER, TJFLAG_LIMITSCANS);
-	if (status != 0)
+	if (!ok || (image && !decompress(decoder, bytes, size, colors, image)))
 		image = fail_null(error, ERROR_INVALID, "unusable JPEG: %s",
 				  tjGetErrorStr2(decoder));
 	tjDestroy(decoder);

@@ -60,17 +60,31 @@ void *reader_include(struct reader *reader, const char *source, enum element roo
 	return reader_share(reader, source, INCLUDED + root, include);
 }
 
+/* Whether expat, which reads UTF-16 too, has a chance with it. If not, says what is amiss. */
+static bool check_start(const struct reader *reader, const char *text, unsigned long line)
+{
+	bool utf16 = strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
+
+	if (utf16 && (text[2] == '{' || text[3] == '{'))
+		return fail(reader->error, ERROR_INVALID, "%s:1: JSON in UTF-16; save it as UTF-8",
+			    reader->path);
+	return utf16 || *text == '<' || *text == '\0' ||
+	       fail(reader->error, ERROR_INVALID,
+		    "%s:%lu: not valid XML or JSON: Tiled's files begin with < or {", reader->path,
+		    line);
+}
+
 /* By what it starts with, not by its name. Blank lines before an XML declaration are forgiven. */
 bool syntax_read(struct reader *reader)
 {
 	int fd = file_open(reader->path, reader->error);
-	char head[1024] = "";
+	char head[1024 + 4] = ""; /* zeroes follow, so that a look ahead is safe */
 	unsigned long line = 1;
 
 	if (fd < 0)
 		return false;
 
-	bool ok = file_read(fd, reader->path, head, sizeof(head) - 1, reader->error) >= 0;
+	bool ok = file_read(fd, reader->path, head, sizeof(head) - 4, reader->error) >= 0;
 	size_t start = strncmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 	size_t end = start + strspn(head + start, " \t\r\n");
 
@@ -79,7 +93,8 @@ bool syntax_read(struct reader *reader)
 	if (ok && head[end] == '{')
 		ok = lseek(fd, (off_t)start, SEEK_SET) >= 0 && json_read(reader, fd);
 	else if (ok)
-		ok = lseek(fd, (off_t)end, SEEK_SET) >= 0 && xml_read(reader, fd, line);
+		ok = check_start(reader, head + end, line) &&
+		     lseek(fd, (off_t)end, SEEK_SET) >= 0 && xml_read(reader, fd, line);
 	close(fd);
 	return ok;
 }

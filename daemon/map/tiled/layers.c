@@ -1,6 +1,7 @@
 /* The four kinds of layer. */
-#include "map/tiled/elements.h"
+#include <string.h>
 
+#include "map/tiled/elements.h"
 #include "protocol/text.h"
 
 /* With groups nested as deep as they can be, offsets still add up to no more than a map's extent.
@@ -19,6 +20,17 @@ static bool warn_of_effects(struct reader *reader, struct tag *tag, const char *
 	       reader_warn(reader, "layer \"%s\": blend mode %.40s is drawn as normal", name, mode);
 }
 
+/* Tiled takes a tint without its "#" for none. */
+static bool read_tint(struct reader *reader, struct tag *tag, struct layer *layer)
+{
+	layer->tint = tag_color(tag, "tintcolor", NO_TINT);
+	if (layer->tint == NO_TINT || strchr(tag_text(tag, "tintcolor", ""), '#'))
+		return true;
+	layer->tint = NO_TINT;
+	return reader_warn(reader, "layer \"%s\": a tintcolor with no # is ignored, as in Tiled",
+			   layer->name);
+}
+
 static bool open_layer(struct reader *reader, struct tag *tag, enum layer_kind kind)
 {
 	struct scope *scope = reader->scope;
@@ -33,10 +45,9 @@ static bool open_layer(struct reader *reader, struct tag *tag, enum layer_kind k
 	layer->opacity = tag_number(tag, "opacity", 1, 0, 1);
 	layer->offset.x = tag_number(tag, "offsetx", 0, -MAX_OFFSET, MAX_OFFSET);
 	layer->offset.y = tag_number(tag, "offsety", 0, -MAX_OFFSET, MAX_OFFSET);
-	layer->tint = tag_color(tag, "tintcolor", NO_TINT);
 	scope->subject.layer = layer;
 	scope->properties_home = &layer->properties;
-	return warn_of_effects(reader, tag, layer->name);
+	return read_tint(reader, tag, layer) && warn_of_effects(reader, tag, layer->name);
 }
 
 bool open_tile_layer(struct reader *reader, struct tag *tag)
