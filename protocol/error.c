@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "protocol/text.h"
 
@@ -25,5 +26,10 @@ void error_locate(struct error *error, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(where, sizeof(where), format, args);
 	va_end(args);
-	error_set(error, cause.code, "%s: %s", where, cause.message);
+
+	/* After a long chain of places it is the middle that goes, since the cause is at the end. */
+	size_t room = sizeof(error->message) - strlen(where) - sizeof(": ...");
+	size_t length = strlen(cause.message), cut = length > room ? length - room : 0;
+
+	error_set(error, cause.code, "%s: %s%s", where, cut ? "..." : "", cause.message + cut);
 }
