@@ -51,8 +51,11 @@ def test_a_section_opens_with_the_usage_that_help_prints(name):
 
 
 def test_each_example_runs_and_its_result_is_documented(table, daemon, tmp_path):
-    random_map().write(tmp_path, "town.tmx")
+    town = random_map(sprites=0.1)
+    town.layers[1].name = "roofs"
+    path = town.write(tmp_path, "town.tmx")
     for name, entry in table["commands"].items():
+        daemon.client.call("load", path=path)
         result = daemon.ctl("--json", *shlex.split(entry["example"]), cwd=tmp_path).json
         text = SECTIONS[name]
         if same := re.search(r"result is that of `([\w-]+)`", text):

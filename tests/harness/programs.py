@@ -20,6 +20,7 @@ EMULATOR = shlex.split(os.environ.get("TILEPAN_EMULATOR", ""))
 TIMEOUT = 60
 
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|SUMMARY): \w+Sanitizer|: runtime error: ")
+LEAK_OPTIONS = f"suppressions='{ROOT}/tests/harness/leaks.supp':print_suppressions=0"
 SESSION_VARIABLES = ("TILEPAN_SOCKET", "TILEPAN_NO_ATOMIC", "XDG_RUNTIME_DIR", "NOTIFY_SOCKET",
                      "LISTEN_FDS", "LISTEN_PID", "WATCHDOG_USEC", "JOURNAL_STREAM")
 
@@ -33,7 +34,8 @@ def command(program, *arguments):
 
 def environment(changes=None):
     """Ours, without what points at the user's session. A value of None removes a variable."""
-    merged = {**os.environ, **dict.fromkeys(SESSION_VARIABLES), **(changes or {})}
+    merged = {"LSAN_OPTIONS": LEAK_OPTIONS, **os.environ, **dict.fromkeys(SESSION_VARIABLES),
+              **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
