@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Daemon, is_native  # noqa: E402
+from harness import Daemon, is_native, samples  # noqa: E402
 
 
 def pytest_collection_modifyitems(config, items):
@@ -48,3 +48,18 @@ def show(start, tmp_path):
     """show(map, *arguments, **options) gives the client of a daemon that shows this Map."""
     return lambda map, *arguments, **options: start(map.write(tmp_path), *arguments,
                                                     **options).client
+
+
+@pytest.fixture(scope="session")
+def studio(tmp_path_factory):
+    """A folder with the art that samples name, to write them into."""
+    folder = tmp_path_factory.mktemp("studio")
+    samples.write_art(folder)
+    return folder
+
+
+@pytest.fixture
+def show_sample(start, studio):
+    """The same as show(), for a Sample."""
+    return lambda sample, *arguments, **options: start(sample.write(studio / "sample.tmx"),
+                                                       *arguments, **options).client

@@ -129,13 +129,9 @@ def test_a_second_load_reads_the_sheet_anew(show, tmp_path):
 
 
 UNHANDLED = {
-    "object": ("</map>", '<objectgroup name="a"><object id="1" gid="1"/></objectgroup></map>'),
-    "image": ("</map>", '<imagelayer name="a"><image source="tiles.png"/></imagelayer></map>'),
-    "animat": ("</tileset>", '<tile id="0"><animation><frame tileid="1" duration="9"/></animation>'
-                             "</tile></tileset>"),
-    "tint": ("<layer", '<layer tintcolor="#ff0000"'),
     "parallax": ("<layer", '<layer parallaxx="0.5"'),
-    "hexagonal": ('"orthogonal"', '"hexagonal" hexsidelength="8"'),
+    "multiply": ("<layer", '<layer mode="multiply"'),
+    "oblique": ('"orthogonal"', '"oblique" skewx="8"'),
     "hologram": ("</map>", "<hologram/></map>"),
 }
 

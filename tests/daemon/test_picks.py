@@ -37,6 +37,13 @@ def test_every_pixel_round_the_origin_picks_the_shape_that_holds_it(show, grid, 
     assert_picks_are_exact(show(map), map, -w - 2, -h - 2, 2 * w + 4, 2 * h + 4)
 
 
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize("side", [0, 1, 4, 7, 11, 12])
+def test_hexagons_of_any_side_from_diamonds_to_bricks_pick_exactly(show, axis, side):
+    map = random_map("hexagonal", 3, 2, 12, 12, stagger_axis=axis, hex_side=side)
+    assert_picks_are_exact(show(map), map, -14, -14, 28, 28)
+
+
 @every_grid
 @pytest.mark.parametrize("cell", [(5_000_001, -3_000_000), (-7_000_000, 9_000_001)], ids=str)
 def test_picks_stay_exact_millions_of_cells_outside_the_map(show, grid, cell):

@@ -18,6 +18,8 @@ MAPS = [
     random_map("slide", 14, 40, 32, 15, sprites=0.2),
     random_map("staggered", 9, 24, 64, 33, sprites=0.2, stagger_index="even"),
     random_map("staggered", 24, 14, 45, 27, sprites=0.2, stagger_axis="x"),
+    random_map("hexagonal", 14, 18, 37, 31, sprites=0.2, hex_side=13),
+    random_map("hexagonal", 18, 14, 36, 30, sprites=0.2, hex_side=16, stagger_axis="x"),
 ]
 
 # Blends round differently by up to 3 levels, and five bits of a channel lose up to 7 more.

@@ -18,19 +18,25 @@ GRIDS = {
     "orthogonal": dict(layout="orthogonal"),
     "diamond": dict(layout="diamond"),
     "slide": dict(layout="slide"),
-    **{f"staggered-{axis}-{index}": dict(layout="staggered", stagger_axis=axis, stagger_index=index)
-       for axis in "xy" for index in ("odd", "even")},
+    **{f"{layout}-{axis}-{index}": dict(layout=layout, stagger_axis=axis, stagger_index=index)
+       for layout in ("staggered", "hexagonal") for axis in "xy" for index in ("odd", "even")},
 }
 
 
 def box_size(map):
-    if map.layout == "staggered":
+    if map.layout in ("staggered", "hexagonal"):
         return map.tile_width // 2 * 2, map.tile_height // 2 * 2
     return map.tile_width, map.tile_height
 
 
 def is_shifted(map, index):
     return index % 2 == (map.stagger_index == "odd")
+
+
+def tip_and_side(map):
+    """Along the staggered axis, a hexagon is a tip, a side and a tip. A diamond has no side."""
+    side = map.hex_side if map.layout == "hexagonal" else 0
+    return (box_size(map)[map.stagger_axis == "y"] - side) // 2, side
 
 
 def box(map, col, row):
@@ -42,9 +48,10 @@ def box(map, col, row):
         return (col - row + map.rows - 1) * w / 2, (col + row) * h / 2
     if map.layout == "slide":
         return col * w + row * w / 2, row * h / 2
+    step = sum(tip_and_side(map))
     if map.stagger_axis == "y":
-        return col * w + is_shifted(map, row) * w / 2, row * h / 2
-    return col * w / 2, row * h + is_shifted(map, col) * h / 2
+        return col * w + is_shifted(map, row) * w / 2, row * step
+    return col * step, row * h + is_shifted(map, col) * h / 2
 
 
 def centre(map, col, row):
@@ -62,6 +69,17 @@ def bounds(map):
     return dict(x=x, y=y, width=math.ceil(max(xs)) + w - x, height=math.ceil(max(ys)) + h - y)
 
 
+def hexagon_holds(map, x, y, scale):
+    """Whether points, given from the top left of a box, are on the inner side of all six edges."""
+    (tip, side), (w, h) = tip_and_side(map), box_size(map)
+    along, across, breadth = (y, x, w) if map.stagger_axis == "y" else (x, y, h)
+    corners = [(0, breadth // 2), (tip, 0), (tip + side, 0), (2 * tip + side, breadth // 2),
+               (tip + side, breadth), (tip, breadth)]
+    return numpy.all([(a1 - a0) * (across - b0 * scale) > (b1 - b0) * (along - a0 * scale)
+                      for (a0, b0), (a1, b1) in zip(corners, corners[1:] + corners[:1])
+                      if (a0, b0) != (a1, b1)], axis=0)
+
+
 def owners(map, left, top, width, height, near=(0, 0), reach=10):
     """[y][x] is the [col, row] whose shape holds that pixel's centre, among the cells `near`."""
     # A centre on an edge belongs to the cell below it, or right of a vertical one: so each is
@@ -75,6 +93,9 @@ def owners(map, left, top, width, height, near=(0, 0), reach=10):
         across, up = abs(x + right - centre_x) * 2 * h, abs(y + down - centre_y) * 2 * w
         distance = numpy.maximum(across, up) if map.layout == "orthogonal" else across + up
         holds = distance < w * h * scale
+        if map.layout == "hexagonal":
+            box_x, box_y = (int(value * scale) for value in box(map, *cell))
+            holds = hexagon_holds(map, x + right - box_x, y + down - box_y, scale)
         found[holds] = cell
         claims += holds
     assert (claims == 1).all(), "the shapes tried do not cover each pixel once"

@@ -10,15 +10,27 @@ from PIL import Image
 from .programs import TIMEOUT, environment
 
 
+def run_tiled(*words):
+    """Runs one of Tiled's programs with no display, and none of the user's preferences."""
+    with tempfile.TemporaryDirectory(prefix="tilepan-") as folder:
+        homes = dict.fromkeys(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], folder)
+        done = subprocess.run(words, env=environment({"QT_QPA_PLATFORM": "offscreen", **homes}),
+                              capture_output=True, text=True, timeout=TIMEOUT)
+        assert done.returncode == 0, done.stderr
+
+
+def export(path, copy, *options):
+    """Has Tiled save a map again, in the format that the copy's name asks for."""
+    run_tiled("tiled", *options, "--export-map", "tmx" if copy.suffix == ".tmx" else "json", path,
+              copy)
+    return copy
+
+
 def rasterize(path, *options):
     """Tiled's own picture of a map, in RGBA. It leaves the background transparent."""
     with tempfile.TemporaryDirectory(prefix="tilepan-") as folder:
         picture = Path(folder) / "map.png"
-        done = subprocess.run(
-            ["tmxrasterizer", "--no-smoothing", *options, path, picture],
-            env=environment({"QT_QPA_PLATFORM": "offscreen", "XDG_RUNTIME_DIR": folder}),
-            capture_output=True, text=True, timeout=TIMEOUT)
-        assert done.returncode == 0, done.stderr
+        run_tiled("tmxrasterizer", "--no-smoothing", *options, path, picture)
         with Image.open(picture) as image:
             return image.convert("RGBA")
 
@@ -36,13 +48,16 @@ def to_rgb565(image):
     return Image.fromarray(kept | kept >> bits)
 
 
-def assert_same_picture(actual, expected, tolerance=0, note=""):
-    """No channel may differ by more than `tolerance`. A failure keeps both pictures."""
+def assert_same_picture(actual, expected, tolerance=0, note="", share=1):
+    """In that share of the pixels, no channel may differ by more than `tolerance`.
+
+    A failure keeps both pictures.
+    """
     assert actual.size == expected.size
     ours, theirs = (numpy.asarray(image.convert("RGB"), int) for image in (actual, expected))
     difference = abs(ours - theirs).max(axis=2)
     wrong = numpy.argwhere(difference > tolerance)
-    if len(wrong):
+    if len(wrong) > (1 - share) * difference.size:
         folder = Path(tempfile.mkdtemp(prefix="tilepan-pictures-"))
         actual.save(folder / "actual.png")
         expected.save(folder / "expected.png")

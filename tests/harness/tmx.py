@@ -162,6 +162,7 @@ class Map:
     render_order: str = "right-down"
     background: str = None
     properties: dict = dataclasses.field(default_factory=dict)
+    hex_side: int = 8
 
     @property
     def cols(self):
@@ -180,7 +181,9 @@ class Map:
                        renderorder=self.render_order, width=self.cols, height=self.rows,
                        tilewidth=self.tile_width, tileheight=self.tile_height, infinite=0,
                        backgroundcolor=self.background)
-        if self.layout == "staggered":
+        if self.layout == "hexagonal":
+            root.set("hexsidelength", str(self.hex_side))
+        if self.layout in ("staggered", "hexagonal"):
             root.attrib.update(staggeraxis=self.stagger_axis, staggerindex=self.stagger_index)
         add_properties(root, {**self.properties,
                               **({"layout": "slide"} if self.layout == "slide" else {})})
