@@ -63,19 +63,34 @@ static void set_style(PangoLayout *layout, const struct lettering *lettering)
 	pango_font_description_free(font);
 }
 
+/* Tiled draws a tab as a space, and steps from line to line by whole pixels. */
+static void set_text(PangoLayout *layout, const char *text)
+{
+	g_autofree char *spaced = g_strdelimit(g_strdup(text), "\t", ' ');
+	int line_height;
+
+	pango_layout_get_size(layout, NULL, &line_height); /* while it is one empty line */
+	pango_layout_set_spacing(layout, PANGO_UNITS_ROUND(line_height) - line_height);
+	pango_layout_set_text(layout, spaced, -1);
+}
+
+/* Tiled's left is the left in every script; Pango's is where a line begins. */
+static PangoAlignment alignment_for(PangoLayout *layout, enum text_align align)
+{
+	bool mirrored = pango_layout_get_direction(layout, 0) == PANGO_DIRECTION_RTL;
+
+	if (align == ALIGN_CENTER)
+		return PANGO_ALIGN_CENTER;
+	return (align == ALIGN_END) != mirrored ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;
+}
+
 static PangoLayout *lay_out(PangoContext *context, const struct lettering *lettering, double width)
 {
-	static const PangoAlignment alignments[] = {
-		[ALIGN_START] = PANGO_ALIGN_LEFT,
-		[ALIGN_CENTER] = PANGO_ALIGN_CENTER,
-		[ALIGN_END] = PANGO_ALIGN_RIGHT,
-		[ALIGN_JUSTIFY] = PANGO_ALIGN_LEFT,
-	};
 	PangoLayout *layout = pango_layout_new(context);
 
 	set_style(layout, lettering);
-	pango_layout_set_text(layout, lettering->text, -1);
-	pango_layout_set_alignment(layout, alignments[lettering->across]);
+	set_text(layout, lettering->text);
+	pango_layout_set_alignment(layout, alignment_for(layout, lettering->across));
 	pango_layout_set_justify(layout, lettering->across == ALIGN_JUSTIFY);
 	if (lettering->wrap && width > 0) {
 		pango_layout_set_width(layout, pango_units_from_double(width));
@@ -101,10 +116,19 @@ static struct setting set_in_box(PangoLayout *layout, const struct lettering *le
 	PangoRectangle ink, logical;
 	struct setting setting = { 0 };
 
-	pango_layout_get_pixel_extents(layout, &ink, &logical);
+	pango_layout_get_pixel_extents(layout, &ink, NULL);
+	pango_layout_get_extents(layout, NULL, &logical);
 	if (pango_layout_get_width(layout) < 0)
-		setting.x = share_before(lettering->across) * (box->width - logical.width);
-	setting.y = share_before(lettering->down) * (box->height - logical.height);
+		setting.x = share_before(lettering->across) *
+			    (box->width - pango_units_to_double(logical.width));
+
+	/* Tiled rounds the first line's ascent up. */
+	double ascent = pango_units_to_double(pango_layout_get_baseline(layout));
+	double headroom = ceil(ascent) - ascent;
+
+	setting.y = headroom +
+		    share_before(lettering->down) *
+			    (box->height - ceil(headroom + pango_units_to_double(logical.height)));
 
 	double x0 = setting.x + ink.x - 1, x1 = x0 + ink.width + 2;
 	double y0 = setting.y + ink.y - 1, y1 = y0 + ink.height + 2;

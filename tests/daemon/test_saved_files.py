@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 from PIL import Image, PngImagePlugin
 
-from harness import Tileset, assert_same_picture, view_of
+from harness import Tileset, assert_same_picture, rasterize, view_of
 
 SHEET = Tileset(16, 16, columns=2, rows=1).sheet()
 LABEL = "Café – 5 €"
@@ -234,3 +234,24 @@ def test_images_are_read_as_cameras_and_print_shops_save_them(client, write, tmp
 def test_a_jpeg_that_is_cut_short_is_refused(client, write, tmp_path):
     put(tmp_path / "picture", JPEG[:-60])
     assert "picture: unusable JPEG" in client.refused("load", path=write(image="picture")).message
+
+
+@pytest.mark.parametrize("text, style", [
+    ("a\tb\tc", ""),
+    ("שלום עולם", 'wrap="1"'),
+    ("שלום עולם", 'wrap="1" halign="right"'),
+    ("H\n" * 8, ""),
+    ("H\n" * 12, 'pixelsize="9"'),
+], ids=["tabs", "right to left", "right to left at the right", "lines", "small lines"])
+def test_text_as_people_type_it_stands_where_tiled_puts_it(start, tmp_path, text, style):
+    path = put(tmp_path / "map.tmx", f"""
+        <map orientation="orthogonal" width="1" height="1" tilewidth="200" tileheight="200">
+         <objectgroup><object id="1" x="5" y="5" width="190" height="190">
+          <text color="#ffffff" {style}>{text}</text>
+         </object></objectgroup>
+        </map>""".encode())
+    pictures = (start(path, size="200x200").client.screenshot(),
+                view_of(rasterize(path), 0, 0, (200, 200)))
+    ours, theirs = (picture.point(lambda level: level > 60).getbbox() for picture in pictures)
+    assert ours[1::2] == theirs[1::2]
+    assert ours[0::2] == pytest.approx(theirs[0::2], abs=1)  # Qt puts glyphs between pixels
