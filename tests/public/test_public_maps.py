@@ -20,6 +20,7 @@ PYTEST_FLAGS=-rP shows how well each one matches.
 import json
 import os
 import random
+import shutil
 from pathlib import Path
 
 import numpy
@@ -49,8 +50,9 @@ assert MAPS, f"there are no maps in {FOLDER}"
 
 @pytest.fixture
 def still(start):
+    """Tiles stand still, and no test waits for a slow display."""
     return lambda path, size: start(path, "--set", "animate=false", "--set", "clamp=false", "--set",
-                                    f"background={BACKGROUND}", size="%dx%d" % size).client
+                                    f"background={BACKGROUND}", size="%dx%d@1000" % size).client
 
 
 def views(picture_size):
@@ -101,11 +103,22 @@ def wander(client, seed):
                for axis, side in (("x", "width"), ("y", "height"))]
 
 
+@pytest.fixture(scope="module")
+def mirror(tmp_path_factory):
+    """A folder to export in: saved anywhere but beside its map, a file property would change."""
+    folder = shutil.copytree(FOLDER, tmp_path_factory.mktemp("mirror") / "maps",
+                             copy_function=shutil.copyfile)
+    for path in [folder, *folder.rglob("*/")]:
+        path.chmod(0o700)
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.mark.parametrize("name", [name for name in MAPS if name.endswith(".tmx")])
-def test_is_the_same_once_tiled_has_exported_it_to_json(still, tmp_path, name):
-    screen = 1280, 960
+def test_is_the_same_once_tiled_has_exported_it_to_json(still, mirror, name):
+    screen = 1024, 768
     original = still(FOLDER / name, screen)
-    exported = still(export(FOLDER / name, tmp_path / "map.tmj"), screen)
+    exported = still(export(mirror / name, mirror / f"{name}.tmj"), screen)
     assert exported.call("objects") == original.call("objects")
     bounds = original.call("status")["map"]["bounds"]
     assert exported.call("status")["map"]["bounds"] == bounds
