@@ -148,55 +148,71 @@ static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint3
 	return stamp;
 }
 
+/* A tile's flipped forms fall far from it, and so from its neighbours in the sheet. */
+static struct recent_stamp *recent_slot(struct map *map, uint32_t gid)
+{
+	return &map->recent.slots[(gid ^ gid >> 19) % LENGTH(map->recent.slots)];
+}
+
+static bool recall(struct map *map, struct layer *layer, uint32_t gid, struct error *error)
+{
+	const struct stamp *stamp = table_get(&layer->stamps_by_gid, gid);
+
+	if (!stamp && gid & ~GID_FLAGS) {
+		stamp = add_stamp(map, layer, gid, error);
+		if (!stamp)
+			return false;
+	}
+	*recent_slot(map, gid) = (struct recent_stamp){ gid, stamp ? stamp->number : 0 };
+	return true;
+}
+
 /* The cells are all in one chunk. */
 static bool put_in_chunk(struct map *map, struct layer *layer, struct cell first,
-			 const uint32_t *gids, int32_t count, struct error *error)
+			 const uint32_t *gids, size_t count, struct error *error)
 {
-	int32_t start = 0, end = count;
-
-	while (start < end && !(gids[start] & ~GID_FLAGS))
-		start++;
-	while (start < end && !(gids[end - 1] & ~GID_FLAGS))
-		end--;
-	if (start == end)
-		return true;
-
 	uint32_t *numbers = cells_open(&layer->cells, &map->pool, first, error);
 
 	if (!numbers)
 		return false;
-	for (int32_t i = start; i < end; i++) {
-		if (!(gids[i] & ~GID_FLAGS))
-			continue;
+	for (size_t i = 0; i < count; i++) {
+		const struct recent_stamp *slot = recent_slot(map, gids[i]);
 
-		const struct stamp *stamp = table_get(&layer->stamps_by_gid, gids[i]);
-
-		if (!stamp)
-			stamp = add_stamp(map, layer, gids[i], error);
-		if (!stamp) {
-			error_locate(error, "cell %d,%d", first.col + i, first.row);
+		if (slot->gid != gids[i] && !recall(map, layer, gids[i], error)) {
+			error_locate(error, "cell %d,%d", first.col + (int32_t)i, first.row);
 			return false;
 		}
-		numbers[i] = stamp->number;
+		if (slot->number)
+			numbers[i] = slot->number;
 	}
-	layer->filled = rect_hull(layer->filled, (struct rect){ first.col + start, first.row,
-								first.col + end, first.row + 1 });
 	return true;
 }
 
 bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
 		   size_t count, struct error *error)
 {
-	while (count > 0) {
-		size_t room = (size_t)(CHUNK_SIDE - (first.col & (CHUNK_SIDE - 1)));
-		int32_t part = (int32_t)MIN(count, room);
+	struct rect filled = { INT32_MAX, first.row, 0, first.row + 1 };
 
-		if (!put_in_chunk(map, layer, first, gids, part, error))
-			return false;
-		first.col += part;
-		gids += part;
-		count -= (size_t)part;
+	if (map->recent.layer != layer) {
+		memset(map->recent.slots, 0, sizeof(map->recent.slots));
+		map->recent.layer = layer;
 	}
+	while (count > 0 && !(gids[count - 1] & ~GID_FLAGS))
+		count--;
+	for (size_t done = 0, part; done < count; done += part) {
+		while (!(gids[done] & ~GID_FLAGS))
+			done++;
+
+		struct cell cell = { first.col + (int32_t)done, first.row };
+
+		part = MIN(count - done, (size_t)(CHUNK_SIDE - (cell.col & (CHUNK_SIDE - 1))));
+		if (!put_in_chunk(map, layer, cell, gids + done, part, error))
+			return false;
+		filled.x0 = MIN(filled.x0, cell.col);
+		filled.x1 = cell.col + (int32_t)part;
+	}
+	if (count > 0)
+		layer->filled = rect_hull(layer->filled, filled);
 	return true;
 }
 

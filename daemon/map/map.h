@@ -21,6 +21,14 @@ struct numbering {
 struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint32_t gid,
 			    struct error *error);
 
+/* The stamps that the layer being filled was last given: quicker than its table, cell by cell. */
+struct recent_stamps {
+	const struct layer *layer;
+	struct recent_stamp {
+		uint32_t gid, number;
+	} slots[8192];
+};
+
 struct map {
 	struct pool pool;
 
@@ -40,6 +48,7 @@ struct map {
 	size_t warning_count;
 
 	struct table objects_by_id, objects_by_name;
+	struct recent_stamps recent;
 };
 
 struct map *map_create(struct budget *budget, struct error *error);
