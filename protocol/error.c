@@ -27,7 +27,8 @@ void error_locate(struct error *error, const char *format, ...)
 	vsnprintf(where, sizeof(where), format, args);
 	va_end(args);
 
-	/* After a long chain of places it is the middle that goes, since the cause is at the end. */
+	/* After a long chain of places it is the middle that goes, since the cause is at the end.
+	 */
 	size_t room = sizeof(error->message) - strlen(where) - sizeof(": ...");
 	size_t length = strlen(cause.message), cut = length > room ? length - room : 0;
 

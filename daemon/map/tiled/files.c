@@ -83,6 +83,7 @@ bool syntax_read(struct reader *reader)
 
 	if (fd < 0)
 		return false;
+	reader->fd = fd;
 
 	bool ok = file_read(fd, reader->path, head, sizeof(head) - 4, reader->error) >= 0;
 	size_t start = strncmp(head, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;

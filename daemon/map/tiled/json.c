@@ -317,12 +317,7 @@ static bool emit_gids(struct reader *reader, json_t *owner)
 			return false;
 		count = 0;
 	}
-
-	bool ok = emit_string(reader, data);
-
-	/* It can be most of the memory in use, and the cells are about to need as much. */
-	json_object_del(owner, "data");
-	return ok;
+	return emit_string(reader, data) && json_bulk_emit(reader, data);
 }
 
 static bool emit_chunk(struct reader *reader, json_t *chunk)

@@ -1,6 +1,6 @@
 #include "map/tiled/json_file.h"
 
-#include "map/file.h"
+#include <unistd.h>
 
 /* What jansson will need for this much text, at most: a tree can take 80 times as much. */
 static size_t tree_size(const char *text, size_t length)
@@ -20,11 +20,10 @@ static size_t read_block(void *block, size_t room, void *data)
 {
 	struct json_file *file = data;
 	struct reader *reader = file->reader;
-	ssize_t length = file_read(file->fd, reader->path, block, room, reader->error);
+	ssize_t length = json_bulk_filter(&file->bulk, reader, block, room);
 	size_t size = length > 0 ? tree_size(block, (size_t)length) : 0;
 
-	file->failed = length < 0 || !reader_may_go_on(reader) ||
-		       !budget_take(reader->scratch.budget, size, reader->error);
+	file->failed = length < 0 || !budget_take(reader->scratch.budget, size, reader->error);
 	if (file->failed)
 		return (size_t)-1;
 	file->borrowed += size;
@@ -35,7 +34,8 @@ bool json_file_parse(struct json_file *file, struct reader *reader, int fd)
 {
 	json_error_t why;
 
-	*file = (struct json_file){ .reader = reader, .fd = fd };
+	*file = (struct json_file){ .reader = reader,
+				    .bulk = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
 	file->root = json_load_callback(read_block, file, JSON_REJECT_DUPLICATES, &why);
 	if (file->root && !file->failed)
 		return true;

@@ -1,12 +1,12 @@
 /* A JSON file as a tree, within the memory limit. */
 #pragma once
 
-#include "map/tiled/reader.h"
+#include "map/tiled/json_bulk.h"
 
 struct json_file {
 	json_t *root;
 	struct reader *reader;
-	int fd;
+	struct json_bulk bulk;
 	size_t borrowed; /* from the budget */
 	bool failed;
 };

@@ -183,6 +183,7 @@ bool reader_keep_text(struct reader *reader, const struct tag *tag, const char *
 bool reader_read_file(struct reader *reader, const char *path, enum element root)
 {
 	const char *outer = reader->path;
+	int outer_fd = reader->fd;
 
 	if (!push(reader, root, NULL))
 		return false;
@@ -191,6 +192,7 @@ bool reader_read_file(struct reader *reader, const char *path, enum element root
 	bool ok = syntax_read(reader);
 
 	reader->path = outer;
+	reader->fd = outer_fd;
 	if (ok)
 		pop(reader);
 	return ok;

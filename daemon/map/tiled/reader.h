@@ -79,6 +79,7 @@ struct reader {
 	struct pool scratch;
 
 	const char *path; /* of the file that is being read */
+	int fd;		  /* of the same */
 	struct scope scopes[READER_MAX_DEPTH];
 	struct scope *scope; /* the innermost */
 	void *product;	     /* the tileset or template object that was last completed */
