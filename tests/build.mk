@@ -18,7 +18,7 @@ $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 test-programs: all $(UNIT_PROGRAMS)
 
 check: test-programs
-	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm)
+	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm tests/loads)
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all
