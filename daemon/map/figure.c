@@ -73,7 +73,8 @@ bool figure_place(struct figure *figure, struct pool *pool, const struct sprite 
 	struct turn turn = turn_by(pose->degrees);
 
 	*figure = (struct figure){ .sprite = sprite };
-	if (rect_is_empty(sprite->ink) || fmin(pose->scale_x, pose->scale_y) < MIN_SCALE)
+	if (rect_is_empty(sprite->ink) ||
+	    fmin(fabs(pose->scale_x), fabs(pose->scale_y)) < MIN_SCALE)
 		return true;
 	if (!find_box(sprite, pose, turn, &figure->box))
 		return fail(error, ERROR_LIMIT, "a picture reaches further than %d pixels",

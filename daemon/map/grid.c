@@ -195,8 +195,8 @@ bool grid_check(const struct grid *grid, struct error *error)
 	if (box.width == 0 || box.height == 0)
 		return fail(error, ERROR_INVALID, "a %s map's tiles must be at least 2x2 pixels",
 			    layout_name(grid->layout));
-	if (grid->layout == LAYOUT_HEXAGONAL && hex_tip(grid) < 0)
-		return fail(error, ERROR_INVALID, "hexsidelength %d is more than a tile's %s",
+	if (grid->layout == LAYOUT_HEXAGONAL && hex_tip(grid) + grid->hex_side <= 0)
+		return fail(error, ERROR_INVALID, "hexsidelength %d leaves the cells no %s",
 			    grid->hex_side, grid->stagger_x ? "width" : "height");
 	return true;
 }

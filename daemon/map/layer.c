@@ -25,6 +25,13 @@ struct vertex layer_shift(const struct layer *layer)
 	return shift;
 }
 
+struct offset layer_whole_shift(const struct layer *layer)
+{
+	struct vertex shift = layer_shift(layer);
+
+	return (struct offset){ (int32_t)floor(shift.x + 0.5), (int32_t)floor(shift.y + 0.5) };
+}
+
 uint32_t layer_tint(const struct layer *layer)
 {
 	uint32_t tint = 0;

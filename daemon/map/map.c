@@ -114,6 +114,8 @@ static struct stamp *create_stamp(struct map *map, const struct layer *layer, ui
 		return NULL;
 
 	struct size size = tile->tileset->fills_cell ? map->grid.tile : rect_size(tile->source);
+	struct vertex shift = layer_shift(layer);
+	struct offset whole = layer_whole_shift(layer);
 	struct placing placing = {
 		.flags = gid & GID_FLAGS,
 		.hexagonal = map->grid.layout == LAYOUT_HEXAGONAL,
@@ -121,6 +123,8 @@ static struct stamp *create_stamp(struct map *map, const struct layer *layer, ui
 		.y = -size.height,
 		.width = size.width,
 		.height = size.height,
+		.pivot_x = shift.x - whole.x,
+		.pivot_y = shift.y - whole.y,
 	};
 
 	return stamp_place(stamp, &map->pool, tile, &placing, error) ? stamp : NULL;

@@ -48,10 +48,12 @@ static void find_axes(struct object *object, const struct grid *grid)
 
 	if (grid->layout == LAYOUT_DIAMOND) {
 		double across = grid->tile.width / (2.0 * grid->tile.height);
+		double col = object->x / grid->tile.height, row = object->y / grid->tile.height;
 
-		position.x =
-			(object->x - object->y) * across + grid->rows * (grid->tile.width / 2.0);
-		position.y = (object->x + object->y) / 2;
+		/* Step for step as in Tiled, so that a half pixel is rounded the same way. */
+		position.x = (col - row) * grid->tile.width / 2 +
+			     floor(grid->rows * (grid->tile.width / 2.0));
+		position.y = (col + row) * grid->tile.height / 2;
 		if (object->shape != SHAPE_TILE && object->shape != SHAPE_TEXT) {
 			object->x_axis = (struct vertex){ across, 0.5 };
 			object->y_axis = (struct vertex){ -across, 0.5 };
@@ -76,6 +78,7 @@ static struct placing tile_placing(const struct object *object, const struct gri
 		alignment = (struct alignment){ .x = grid->layout == LAYOUT_DIAMOND, .y = 2 };
 	return (struct placing){
 		.flags = object->flags,
+		.hexagonal = grid->layout == LAYOUT_HEXAGONAL,
 		.tint = layer_tint(object->layer),
 		.x = -alignment.x * object->width / 2,
 		.y = -alignment.y * object->height / 2,
@@ -97,8 +100,8 @@ static void find_box(struct object *object, const struct grid *grid)
 		struct size size = rect_size(object->tile->source);
 		struct offset offset = object->tile->tileset->offset;
 
-		object->width = object->width > 0 ? object->width : size.width;
-		object->height = object->height > 0 ? object->height : size.height;
+		object->width = object->width != 0 ? object->width : size.width;
+		object->height = object->height != 0 ? object->height : size.height;
 
 		struct placing placing = tile_placing(object, grid);
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define HAIR 0x1p-14 /* of a pixel */
+
 static bool place_figure(struct figure *figure, struct pool *pool, struct tile *tile,
 			 const struct placing *placing, struct error *error)
 {
@@ -25,6 +27,9 @@ static bool place_figure(struct figure *figure, struct pool *pool, struct tile *
 		.degrees = placing->degrees,
 	};
 
+	/* Qt breaks a tie between two pixels before it flips them, so the other way round. */
+	pose.x -= flags & GID_FLIP_X ? HAIR : 0;
+	pose.y -= flags & GID_FLIP_Y ? HAIR : 0;
 	if (placing->hexagonal)
 		pose.degrees +=
 			(flags & GID_FLIP_DIAGONAL ? 60 : 0) + (flags & GID_TURN_120 ? 120 : 0);

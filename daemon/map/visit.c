@@ -1,7 +1,5 @@
 #include "map/visit.h"
 
-#include <math.h>
-
 struct search {
 	struct rect rect;
 	visitor *visit;
@@ -16,18 +14,10 @@ static void offer(const struct search *search, const struct sighting *sighting)
 		search->visit(search->data, sighting);
 }
 
-/* To the nearest pixel, halves going up. */
-static struct offset whole_shift(const struct layer *layer)
-{
-	struct vertex shift = layer_shift(layer);
-
-	return (struct offset){ (int32_t)floor(shift.x + 0.5), (int32_t)floor(shift.y + 0.5) };
-}
-
 static void visit_tiles(const struct map *map, const struct layer *layer,
 			const struct search *search)
 {
-	struct offset shift = whole_shift(layer);
+	struct offset shift = layer_whole_shift(layer);
 	struct rect area = rect_moved(search->rect, -shift.x, -shift.y), reach = layer->reach;
 	/* The feet from which some stamp of the layer reaches into the area. */
 	struct rect feet = { area.x0 - reach.x1 + 1, area.y0 - reach.y1 + 1, area.x1 - reach.x0,
@@ -71,7 +61,7 @@ static void visit_objects(const struct layer *layer, const struct search *search
 static void visit_image(const struct layer *layer, const struct search *search)
 {
 	struct size size = layer->picture.figure.sprite->size;
-	struct offset first = whole_shift(layer);
+	struct offset first = layer_whole_shift(layer);
 	struct rect rect = search->rect, feet = rect_at(first.x, first.y, (struct size){ 1, 1 });
 
 	if (layer->repeats_x) {

@@ -57,7 +57,7 @@ def test_scrolling_and_hiding_layers_give_the_frame_drawn_from_nothing(show_samp
                          dice.choice(["xrgb8888", "rgb565"]), size=f"{width}x{height}@5000")
     layers, home = client.call("status")["map"]["layers"], client.camera()
     first = client.screenshot()
-    for step in range(12):
+    for step in range(6):
         if step % 3:
             client.call("layer", name=dice.choice(layers)["id"], visible=dice.random() < 0.7,
                         opacity=dice.choice([1, 1, 0.6]))

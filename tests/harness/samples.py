@@ -188,6 +188,7 @@ def write_art(folder):
     photo = SOLID.sheet().convert("RGB")
     photo.save(folder / "baseline.jpg")
     photo.save(folder / "progressive.jpg", progressive=True, subsampling=0)
+    photo.convert("CMYK").save(folder / "cmyk.jpg")
     photo.convert("L").save(folder / "grey.jpg")
     write_pngs(folder)
     write_templates(folder / "kit")
@@ -224,7 +225,9 @@ PNGS = ("RGB L LA 1 palette palette-4 RGB-key L-key L-16 RGB-16 LA-16 RGBA-16 ga
         "interlaced").split()
 
 # Where a pixel's centre falls on the line between two of a picture's, rounding picks either.
-WARPED = 0.99
+WARPED = 0.999
+# Qt draws a flipped picture at half a pixel without its first line, and with its last one twice.
+MIRRORED = 0.98
 # Qt and Pango place and smooth glyphs a little differently.
 LETTERED = 0.97
 
@@ -237,6 +240,10 @@ SAMPLES = {
     "hexagons ignore the render order": Sample(sprites(), hexagons("x", renderorder="left-up")),
     **{f"hexagons {axis} turned": Sample(framed(flip | 9 for flip in FLIPS), hexagons(axis),
                                          share=WARPED) for axis in "xy"},
+    **{f"hexagons with a side of {side}": Sample(sprites(), hexagons("y", side=side))
+       for side in (-2, 0, 20)},
+    "hexagons turn objects too": Sample(spread(dict(gid=flip | 9) for flip in FLIPS[:8]),
+                                        hexagons("y"), share=WARPED),
     "hexagons with objects": Sample(objects(*PILE), hexagons("y")),
 
     "infinite": Sample(chunks(*AROUND), INFINITE, (-256, -256)),
@@ -260,6 +267,8 @@ SAMPLES = {
     "fractional offsets": Sample(tiles(offsetx=0.5, offsety=0.49) + tag(
         "group", sprites(offsetx=0.3, offsety=-2.8), picture(), offsetx=0.3, offsety=0.3),
         origin=(0, -3)),
+    "flips at half a pixel": Sample(tiles([flip | 9 for flip in FLIPS[::2]], 0.3, offsetx=0.5,
+                                          offsety=0.5), share=MIRRORED),
     "isometric offsets": Sample(sprites(offsetx=7, offsety=3) + objects(*PILE, offsetx=9),
                                 ISOMETRIC),
     "tint": Sample(tiles(tintcolor="#ff8040") + sprites(tintcolor="#40c0ff")),
@@ -270,7 +279,7 @@ SAMPLES = {
 
     "image layer": Sample(tiles() + picture(offsetx=130, offsety=9, opacity=0.6)),
     "image layer, isometric": Sample(picture(offsetx=3, offsety=9), ISOMETRIC),
-    "image layer at x and y": Sample(picture(x=13, y=21)),
+    "image layer at x and y": Sample(picture(x=13, y=21, offsety=4)),
     "image layer with no image": Sample(tiles() + tag("imagelayer")),
     "image layer with a key": Sample(picture("keyed.png", dict(trans="ff00ff"))),
     **{f"image layer repeating {axes}": Sample(
@@ -279,11 +288,16 @@ SAMPLES = {
 
     "collection with gaps": Sample(LOOSE + tiles([17, 22, 57], 0.15)),
     "collection as objects": Sample(LOOSE + spread(dict(gid=gid) for gid in (17, 22, 57))),
+    "a collection has no key": Sample(collection(tag(
+        "tile", tag("image", source="keyed.png", trans="ff00ff"), id=0)) + layer([[0], [17]])),
+    "frames take their tile's size": Sample(collection(
+        animated(0, (1, 10), (0, 10)).replace(">", '><image source="one.png"/>', 1),
+        loose(1, "ragged.png")) + tiles([17], 0.1), share=WARPED),
     "partial tiles are dropped": Sample(sheet("ragged.png", columns=4, tilecount=8) +
                                         tiles(range(17, 20))),
     **{f"PNG {kind}": Sample(picture(f"{kind}.png")) for kind in PNGS},
     **{f"JPEG {kind}": Sample(sheet(f"{kind}.jpg") + tiles(range(17, 25)))
-       for kind in ("baseline", "progressive", "grey")},
+       for kind in ("baseline", "progressive", "grey", "cmyk")},
     "embedded tile": Sample(collection(tag("tile", embedded(SOFT.tile(3)), id=0)) +
                             tiles([17], 0.3), exports=False),
     "an animation's first frame": Sample(
@@ -297,6 +311,10 @@ SAMPLES = {
     "an invisible object": Sample(spread([dict(visible=0), {}], gid=9)),
     "objects scaled": Sample(spread(SIZES, gid=9), share=WARPED),
     "objects flipped": Sample(spread(MIRRORS + [each | SIZES[0] for each in MIRRORS])),
+    "objects flipped at half a pixel": Sample(objects(*(
+        thing(x=10.5 + 30 * i, y=50.5, **each) for i, each in enumerate(MIRRORS))), share=MIRRORED),
+    "objects of negative size": Sample(spread([dict(width=-20, height=30), dict(height=-30),
+                                               dict(width=40)], gid=9)),
     "objects turned": Sample(spread(TURNS, gid=9), share=WARPED),
     "objects flipped, scaled and turned": Sample(spread(MIRRORS, width=31, height=43, rotation=20),
                                                  share=WARPED),
@@ -307,6 +325,8 @@ SAMPLES = {
                 for i, name in enumerate(ALIGNMENTS)) +
         spread(dict(gid=17 + 8 * i, rotation=90 * (i % 2)) for i in range(9))),
     "objects, isometric": Sample(tiles() + objects(*PILE), ISOMETRIC),
+    "objects, isometric of odd size": Sample(objects(*PILE),
+                                             ISOMETRIC | dict(tilewidth=31, tileheight=15)),
     "objects, isometric and turned": Sample(spread(SIZES + TURNS[:4], gid=9), ISOMETRIC,
                                             share=WARPED),
     "objects, isometric and aligned": Sample(soft_sheet(objectalignment="topright") +

@@ -81,7 +81,8 @@ bool open_image(struct reader *reader, struct tag *tag)
 {
 	const char *source = tag_text(tag, "source", "");
 	const char *payload = strstr(source, ";base64,");
-	uint32_t transparent = tag_color(tag, "trans", 0);
+	/* Tiled clears no colour from a collection's tiles. */
+	uint32_t transparent = reader->scope->subject.tile ? 0 : tag_color(tag, "trans", 0);
 
 	reader->scope->subject.transparent = transparent;
 	if (!tag->ok || !*source)

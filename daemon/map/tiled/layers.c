@@ -78,7 +78,7 @@ bool open_image_layer(struct reader *reader, struct tag *tag)
 	layer->repeats_x = tag_bool(tag, "repeatx", false);
 	layer->repeats_y = tag_bool(tag, "repeaty", false);
 	/* Before Tiled 0.15 these were the offset. */
-	if (!tag_text(tag, "offsetx", NULL) && !tag_text(tag, "offsety", NULL)) {
+	if (!tag_text(tag, "offsetx", NULL)) {
 		layer->offset.x = tag_number(tag, "x", 0, -MAX_OFFSET, MAX_OFFSET);
 		layer->offset.y = tag_number(tag, "y", 0, -MAX_OFFSET, MAX_OFFSET);
 	}

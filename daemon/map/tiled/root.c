@@ -21,7 +21,7 @@ bool open_map(struct reader *reader, struct tag *tag)
 	grid->rows = tag_integer(tag, "height", REQUIRED, !map->infinite, GRID_MAX_EXTENT);
 	grid->tile.width = tag_integer(tag, "tilewidth", REQUIRED, 1, IMAGE_MAX_SIDE);
 	grid->tile.height = tag_integer(tag, "tileheight", REQUIRED, 1, IMAGE_MAX_SIDE);
-	grid->hex_side = tag_integer(tag, "hexsidelength", 0, 0, IMAGE_MAX_SIDE);
+	grid->hex_side = tag_integer(tag, "hexsidelength", 0, -IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
 	grid->stagger_x = tag_choice(tag, "staggeraxis", axes);
 	grid->stagger_even = tag_choice(tag, "staggerindex", indices);
 	grid->leftward = order & 1;
