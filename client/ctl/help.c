@@ -83,7 +83,8 @@ static void print_wrapped(int column, int indent, const char *text)
 
 static void print_details(const struct param *param)
 {
-	char takes[256] = "a cell as 3,4, a map pixel as 100,200px, or a name";
+	char takes[256] =
+		"a cell as 3,4, a map pixel as 100,200px, an object as object:17, or a name";
 	char text[512];
 
 	if (param->type != PARAM_PLACE)
