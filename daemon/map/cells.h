@@ -10,6 +10,7 @@
 /* All zeroes is an empty grid. */
 struct cells {
 	struct table chunks;
+	uint32_t *spare, *spare_end; /* chunks that are allocated and not yet in use */
 };
 
 /* Remembers the last chunk, since the next cell is nearly always in it too. */
