@@ -7,11 +7,12 @@
 struct typesetter {
 	PangoFontMap *fonts;
 	PangoContext *context;
+	bool lacked_glyphs;
 };
 
 static struct typesetter *typesetter_create(struct error *error)
 {
-	struct typesetter *typesetter = malloc(sizeof(*typesetter));
+	struct typesetter *typesetter = calloc(1, sizeof(*typesetter));
 
 	if (!typesetter)
 		return no_memory(error);
@@ -36,6 +37,11 @@ void typesetter_destroy(struct typesetter *typesetter)
 	g_object_unref(typesetter->context);
 	g_object_unref(typesetter->fonts);
 	free(typesetter);
+}
+
+bool typesetter_lacked_glyphs(const struct typesetter *typesetter)
+{
+	return typesetter && typesetter->lacked_glyphs;
 }
 
 static void set_style(PangoLayout *layout, const struct lettering *lettering)
@@ -208,6 +214,7 @@ struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 	matrix.y0 -= rect.y0;
 	if (image && !show(image, &matrix, layout, &setting, lettering->color, error))
 		image = NULL;
+	(*typesetter)->lacked_glyphs |= pango_layout_get_unknown_glyphs_count(layout) > 0;
 	g_object_unref(layout);
 	return image;
 }

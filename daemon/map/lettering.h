@@ -28,6 +28,9 @@ struct typesetter;
 
 void typesetter_destroy(struct typesetter *typesetter);
 
+/* Whether it has drawn a character that no font has. */
+bool typesetter_lacked_glyphs(const struct typesetter *typesetter);
+
 /* `at` gets the place of the image's top left, in the box's coordinates. */
 struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 			     const struct lettering *lettering, const struct text_box *box,

@@ -156,6 +156,13 @@ def test_text_is_set_and_leaves_nothing_behind(tmp_path):
     assert done.returncode == 0 and "object (2)" in done.stdout
 
 
+@pytest.mark.parametrize("text, warned", [("Gift\tshop\nCafé", False), ("\U0010fffd", True)])
+def test_a_character_that_no_font_has_is_warned_of(tmp_path, text, warned):
+    layer = f"<objectgroup><object><text>{text}</text></object></objectgroup>"
+    done = check(Xml(tmp_path).write(layer))
+    assert done.returncode == 0 and ("no installed font" in done.stdout) == warned
+
+
 @pytest.mark.parametrize("words", [["--check"], ["--check", "a.tmx", "b.tmx"]])
 def test_a_check_takes_one_map(words):
     assert run("tilepand", *words).returncode == 2

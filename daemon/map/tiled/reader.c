@@ -211,6 +211,8 @@ bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *err
 
 	bool ok = reader_read_file(&reader, map->path, ELEMENT_MAP_FILE);
 
+	if (ok && typesetter_lacked_glyphs(reader.typesetter))
+		ok = map_warn(map, error, "some text has characters that no installed font has");
 	while (reader.scope > reader.scopes)
 		pop(&reader);
 	gid_decoder_destroy(reader.data.decoder);
