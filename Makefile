@@ -44,6 +44,10 @@ $(BUILD)/%.o: %.c Makefile
 $(PROTOCOL_OBJECTS): PART_FLAGS = -fPIC $(call package_cflags,jansson)
 $(ROOM_OBJECTS) $(MAIN_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS)
 
+# On 32-bit ARM, NEON is chosen at run time, so only the file that is chosen may use it.
+$(BUILD)/daemon/render/kernels/neon.o: PART_FLAGS += \
+	$(if $(filter arm%hf,$(shell $(CC) -dumpmachine)),-march=armv7-a -mfpu=neon)
+
 # All of the daemon but its main(), for the tests and the benchmark to link too.
 $(BUILD)/daemon.a: $(ROOM_OBJECTS) $(PROTOCOL_OBJECTS)
 	rm -f $@

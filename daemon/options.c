@@ -80,6 +80,21 @@ static bool set_format(struct options *options, const char *value, struct error 
 	return fail(error, ERROR_PARAMS, "expected xrgb8888 or rgb565, not \"%s\"", value);
 }
 
+static bool set_present(struct options *options, const char *value, struct error *error)
+{
+	static const char *const names[] = {
+		[PRESENT_AUTO] = "auto", [PRESENT_COPY] = "copy", [PRESENT_PAN] = "pan"
+	};
+
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		if (text_is(value, names[i])) {
+			options->output.present = (enum present)i;
+			return true;
+		}
+	}
+	return fail(error, ERROR_PARAMS, "expected auto, copy or pan, not \"%s\"", value);
+}
+
 static bool add_input(struct options *options, const char *value, struct error *error)
 {
 	struct input_config *input = &options->input;
@@ -164,6 +179,7 @@ static const struct option {
 	{ "mode", "WxH[@HZ]", set_mode, "the display's mode (its preferred one)" },
 	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display" },
 	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)" },
+	{ "present", "auto|copy|pan", set_present, "how a scroll reaches the display (auto)" },
 	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)" },
 	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
 	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },

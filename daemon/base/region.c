@@ -107,6 +107,12 @@ void region_clip(struct region *region, struct rect clip)
 	}
 }
 
+void region_move(struct region *region, int32_t dx, int32_t dy)
+{
+	for (int i = 0; i < region->count; i++)
+		region->rects[i] = rect_moved(region->rects[i], dx, dy);
+}
+
 uint64_t region_area(const struct region *region)
 {
 	uint64_t area = 0;

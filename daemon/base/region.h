@@ -30,4 +30,5 @@ void region_add_region(struct region *region, const struct region *other);
 void region_add_difference(struct region *region, struct rect rect, struct rect hole);
 
 void region_clip(struct region *region, struct rect clip);
+void region_move(struct region *region, int32_t dx, int32_t dy);
 uint64_t region_area(const struct region *region);

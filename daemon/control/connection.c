@@ -114,7 +114,7 @@ static void start_next_line(struct connection *connection)
 	}
 }
 
-static void take_turn(struct connection *connection)
+void connection_take_turn(struct connection *connection)
 {
 	struct session *session = &connection->session;
 	usec_t end = clock_now() + TURN_LENGTH;
@@ -134,7 +134,7 @@ static void take_turn(struct connection *connection)
 
 static int on_turn(sd_event_source *source, usec_t time, void *connection)
 {
-	take_turn(connection);
+	connection_take_turn(connection);
 	return 0;
 }
 
@@ -156,14 +156,14 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		flush(connection);
 		rearm(connection);
 	} else {
-		take_turn(connection);
+		connection_take_turn(connection);
 	}
 	return 0;
 }
 
 static void on_resumed(void *connection)
 {
-	rearm(connection);
+	queue_for_turn(connection);
 }
 
 static bool watch(struct connection *connection, sd_event *loop, struct error *error)

@@ -22,6 +22,9 @@ struct connection {
 void connection_accept(struct control *control, int fd);
 void connection_destroy(struct connection *connection);
 
+/* Runs its requests for a while, ahead of the queue. It may be gone afterwards. */
+void connection_take_turn(struct connection *connection);
+
 static inline bool connection_wants(const struct connection *connection, enum event_id event)
 {
 	return connection->session.events & 1U << event;

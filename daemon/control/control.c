@@ -59,8 +59,13 @@ static void on_shown(void *data)
 	struct control *control = data;
 
 	announce_camera(control);
-	waiters_check(control);
 	shots_check(control);
+
+	struct session *resumed = waiters_check(control);
+
+	/* A script that paces itself by `wait` gets its next move into the very next frame. */
+	if (resumed)
+		connection_take_turn(resumed->data);
 }
 
 static void on_accepted(void *control, int fd)

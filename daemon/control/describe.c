@@ -50,8 +50,8 @@ static json_t *describe_screen(const struct output *output)
 {
 	return json_pack("{sisisssisssssbsb}", "width", output->size.width, "height",
 			 output->size.height, "format", output->buffers[0].format->name, "rotate",
-			 0, "output", output->name, "present", "copy", "connected",
-			 output->connected, "blanked", false);
+			 0, "output", output->name, "present", output_pans(output) ? "pan" : "copy",
+			 "connected", output->connected, "blanked", false);
 }
 
 static json_t *describe_inputs(const struct input *input)

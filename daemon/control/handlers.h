@@ -30,7 +30,8 @@ bool handle_objects(struct call *call, struct error *error);
 
 /* waiting.c */
 bool handle_wait(struct call *call, struct error *error);
-void waiters_check(struct control *control);
+/* Ends the waits that are over. Returns the session of the oldest, or NULL. */
+struct session *waiters_check(struct control *control);
 
 /* screenshot.c */
 bool handle_screenshot(struct call *call, struct error *error);

@@ -87,15 +87,20 @@ bool handle_wait(struct call *call, struct error *error)
 	return true;
 }
 
-void waiters_check(struct control *control)
+struct session *waiters_check(struct control *control)
 {
+	struct session *oldest = NULL;
 	struct waiter *next;
 
 	for (struct waiter *waiter = TAILQ_FIRST(&control->waiters); waiter; waiter = next) {
+		bool cut_short = was_cut_short(waiter);
+
 		next = TAILQ_NEXT(waiter, link);
-		if (was_cut_short(waiter))
-			finish(waiter, false);
-		else if (is_done(waiter))
-			finish(waiter, true);
+		if (!cut_short && !is_done(waiter))
+			continue;
+		if (!oldest)
+			oldest = waiter->call->session;
+		finish(waiter, !cut_short);
 	}
+	return oldest;
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "map/map.h"
+#include "map/cover.h"
 
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
 #define BLOCK_SIDE 16
@@ -134,7 +134,7 @@ bool map_finish(struct map *map, struct error *error)
 			return false;
 	}
 	map->extent = find_extent(map);
-	return measure(map, map->extent, &map->bounds, error);
+	return measure(map, map->extent, &map->bounds, error) && map_find_covers(map, error);
 }
 
 const struct object *map_object_by_id(const struct map *map, int32_t id)

@@ -17,7 +17,8 @@ struct image *image_create(struct pool *pool, struct size size, struct error *er
 		return fail_null(error, ERROR_LIMIT, "the image is %dx%d; a side can be at most %d",
 				 size.width, size.height, IMAGE_MAX_SIDE);
 
-	size_t words = sizeof(struct image) / 4 + (size_t)size.width * (size_t)size.height;
+	size_t words =
+		sizeof(struct image) / 4 + IMAGE_SLACK + (size_t)size.width * (size_t)size.height;
 	struct image *image = pool_alloc(pool, words, 4, error);
 
 	if (image)

@@ -6,6 +6,9 @@
 
 #define IMAGE_MAX_SIDE 32767
 
+/* There is room for this many more pixels after the last, for a vector that runs past it. */
+#define IMAGE_SLACK 8
+
 struct image {
 	struct size size;
 	uint32_t pixels[]; /* row after row, with no gap */
@@ -42,4 +45,9 @@ static inline uint32_t pixel_premultiply(uint32_t argb)
 static inline uint32_t pixel_over(uint32_t above, uint32_t below)
 {
 	return above + pixel_scale(below, 255 - (above >> 24));
+}
+
+static inline uint16_t pixel_to_rgb565(uint32_t pixel)
+{
+	return (uint16_t)((pixel >> 8 & 0xf800) | (pixel >> 5 & 0x07e0) | (pixel >> 3 & 0x001f));
 }

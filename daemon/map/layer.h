@@ -21,7 +21,8 @@ struct layer {
 	double opacity;
 	struct vertex offset;
 	uint32_t tint;
-	bool animated; /* some stamp in it is */
+	bool animated;	 /* some stamp in it is */
+	bool has_covers; /* some stamp in it covers its cell */
 
 	/* A tile layer's cell holds 0, or the number of one of the stamps, which count from 1. */
 	struct cells cells;
@@ -44,6 +45,7 @@ const char *layer_kind_name(enum layer_kind kind);
 
 /* What a layer's offset, tint and opacity come to with those of its groups. Hidden is alpha 0. */
 struct vertex layer_shift(const struct layer *layer);
+struct offset layer_whole_shift(const struct layer *layer); /* to the nearest pixel, halves up */
 uint32_t layer_tint(const struct layer *layer);
 uint8_t layer_alpha(const struct layer *layer);
 

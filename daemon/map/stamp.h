@@ -9,6 +9,8 @@ struct stamp {
 	const struct figure *frames; /* one for each frame of the tile's animation, or NULL */
 	struct rect reach;	     /* round all of them */
 	uint8_t alpha;
+	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
+	bool covers_cell, keeps_to_cell;
 	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
 	uint32_t number; /* and what its cells hold */
 	const struct tile *tile;

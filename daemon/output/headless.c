@@ -3,13 +3,16 @@
 #include <stdlib.h>
 
 #include "base/alarm.h"
+#include "output/margin.h"
 #include "output/output.h"
+#include "output/witness.h"
 
 #define DEFAULT_HZ 60
 
 struct headless {
 	struct output output;
 	sd_event_source *vblank;
+	struct witness *witness; /* NULL unless asked for */
 };
 
 static int on_vblank(sd_event_source *source, usec_t time, void *data)
@@ -24,6 +27,8 @@ static void headless_flip(struct output *output, const struct flip *flip)
 {
 	struct headless *headless = (struct headless *)output;
 
+	if (headless->witness)
+		witness_flip(headless->witness, output, flip);
 	alarm_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
 }
 
@@ -34,6 +39,7 @@ static void headless_destroy(struct output *output)
 	sd_event_source_disable_unref(headless->vblank);
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
 		surface_free(&output->buffers[i]);
+	witness_destroy(headless->witness);
 	free(headless);
 }
 
@@ -64,9 +70,17 @@ struct output *output_create_headless(sd_event *loop, const struct output_config
 	headless->vblank = alarm_create(loop, on_vblank, output, error);
 
 	bool ok = headless->vblank != NULL;
+	struct size size = output->size;
+
+	if (config->present == PRESENT_PAN)
+		size = size_with_margin(size, (struct size){ INT32_MAX, INT32_MAX });
 
 	for (int i = 0; ok && i < OUTPUT_BUFFERS; i++)
-		ok = surface_alloc(&output->buffers[i], format, output->size) || fail_memory(error);
+		ok = surface_alloc(&output->buffers[i], format, size) || fail_memory(error);
+	if (ok && getenv("TILEPAN_CHECK_FLIPS")) {
+		headless->witness = witness_create(output, error);
+		ok = headless->witness != NULL;
+	}
 	if (ok)
 		return output;
 	headless_destroy(output);

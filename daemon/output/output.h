@@ -7,6 +7,7 @@
 #include <systemd/sd-event.h>
 
 #include "base/clock.h"
+#include "base/region.h"
 #include "output/surface.h"
 #include "protocol/error.h"
 
@@ -19,7 +20,14 @@ struct mode {
 	double hz;
 };
 
+enum present {
+	PRESENT_AUTO,
+	PRESENT_COPY, /* buffers of the screen's size */
+	PRESENT_PAN,  /* larger ones, of which the display shows a part */
+};
+
 struct output_config {
+	enum present present;
 	struct mode mode;
 	const struct pixel_format *format; /* NULL for the best */
 	const char *device, *connector;	   /* NULL for the first with a display */
@@ -44,7 +52,10 @@ struct console_listener {
 };
 
 struct flip {
-	int buffer;
+	int buffer;	      /* it may be the one on display */
+	struct offset source; /* its pixel that goes to the screen's top left */
+	/* In the buffer: all that differs from what the display shows. NULL if anything may. */
+	const struct region *damage;
 };
 
 struct output {
@@ -65,7 +76,17 @@ struct output_backend {
 	void (*destroy)(struct output *output);
 };
 
-/* Buffers in RAM, paced by a timer. The mode has a size. */
+static inline bool output_pans(const struct output *output)
+{
+	struct size buffer = output->buffers[0].size;
+
+	return buffer.width > output->size.width || buffer.height > output->size.height;
+}
+
+/*
+ * Buffers in RAM, paced by a timer. The mode has a size. With $TILEPAN_CHECK_FLIPS set, it aborts
+ * if a pixel on display is written, or if one changes outside a flip's damage.
+ */
 struct output *output_create_headless(sd_event *loop, const struct output_config *config,
 				      struct error *error);
 

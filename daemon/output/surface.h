@@ -15,8 +15,7 @@ struct pixel_format {
 	const char *name;
 	uint32_t fourcc;
 	int bytes;
-	/* From opaque 0xAARRGGBB and back. What is unpacked packs to the same value again. */
-	void (*pack)(void *to, const uint32_t *from, int count);
+	/* To opaque 0xAARRGGBB, which converts back to the same value. */
 	void (*unpack)(uint32_t *to, const void *from, int count);
 };
 
@@ -38,3 +37,10 @@ static inline uint8_t *surface_at(const struct surface *surface, int32_t x, int3
 /* A black surface in ordinary RAM. False without memory. Freeing one of all zeroes is fine. */
 bool surface_alloc(struct surface *surface, const struct pixel_format *format, struct size size);
 void surface_free(struct surface *surface);
+
+/* Touches each page of a new, black surface, so that no frame waits for the kernel to find one. */
+void surface_prefault(const struct surface *surface);
+
+/* A rectangle of one surface into another of the same format, with its top left at `at`. */
+void surface_copy(const struct surface *to, struct offset at, const struct surface *from,
+		  struct rect rect);

@@ -7,21 +7,26 @@
 /* Not the screen's width, or a band would be so flat that each tile is visited many times. */
 #define BAND_MAX_WIDTH 512
 
+/* Where one band after another is kept. */
+struct band_store {
+	const struct kernels *kernels;
+	uint32_t pixels[BAND_PIXELS + 16 + IMAGE_SLACK];
+};
+
 struct bands {
 	struct rect whole;
 	struct size size;
 	struct offset next;
-	uint32_t *pixels;
+	struct band_store *store;
 };
 
-/* `pixels` has room for BAND_PIXELS. */
-static inline struct bands bands_start(struct rect whole, uint32_t *pixels)
+static inline struct bands bands_start(struct rect whole, struct band_store *store)
 {
 	int32_t rows = MAX(rect_height(whole), 1);
 	int32_t width = MAX(MIN(rect_width(whole), MAX(BAND_MAX_WIDTH, BAND_PIXELS / rows)), 1);
 
 	return (struct bands){
-		whole, { width, BAND_PIXELS / width }, { whole.x0, whole.y0 }, pixels
+		whole, { width, BAND_PIXELS / width }, { whole.x0, whole.y0 }, store
 	};
 }
 
@@ -32,7 +37,11 @@ static inline bool bands_next(struct bands *bands, struct canvas *band)
 
 	if (rect_is_empty(rect))
 		return false;
-	*band = (struct canvas){ rect, bands->pixels, (size_t)rect_width(rect) };
+
+	/* From the start of a cache line. */
+	uint32_t *pixels = bands->store->pixels + -(uintptr_t)bands->store->pixels % 64 / 4;
+
+	*band = (struct canvas){ rect, pixels, (size_t)rect_width(rect), bands->store->kernels };
 	bands->next = rect.x1 < bands->whole.x1 ? (struct offset){ rect.x1, rect.y0 }
 						: (struct offset){ bands->whole.x0, rect.y1 };
 	return true;

@@ -1,6 +1,18 @@
 #include "render/canvas.h"
 
-#include <string.h>
+/* The rectangle is within the canvas. */
+static struct block block_to(const struct canvas *canvas, struct rect rect, const uint32_t *from,
+			     size_t from_stride)
+{
+	return (struct block){
+		.to = (uint8_t *)canvas_at(canvas, rect.x0, rect.y0),
+		.from = (const uint8_t *)from,
+		.to_pitch = canvas->stride * 4,
+		.from_pitch = from_stride * 4,
+		.width = rect_width(rect),
+		.height = rect_height(rect),
+	};
+}
 
 void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color)
 {
@@ -8,61 +20,26 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color)
 	if (rect_is_empty(rect))
 		return;
 
-	uint32_t *first = canvas_at(canvas, rect.x0, rect.y0);
+	struct block block = block_to(canvas, rect, NULL, 0);
 
-	for (int32_t x = 0; x < rect_width(rect); x++)
-		first[x] = color;
-	for (int32_t y = rect.y0 + 1; y < rect.y1; y++)
-		memcpy(canvas_at(canvas, rect.x0, y), first, (size_t)rect_width(rect) * 4);
+	canvas->kernels->fill(&block, color);
 }
 
-static void blend(uint32_t *to, const uint32_t *from, int32_t count, uint8_t alpha)
-{
-	for (int32_t i = 0; i < count; i++)
-		to[i] = pixel_over(alpha == 255 ? from[i] : pixel_scale(from[i], alpha), to[i]);
-}
-
-static void draw_sprite(const struct canvas *canvas, const struct sprite *sprite, int32_t x,
-			int32_t y, uint8_t alpha)
-{
-	struct rect cut = rect_intersection(rect_at(x, y, rect_size(sprite->ink)), canvas->rect);
-
-	if (rect_is_empty(cut))
-		return;
-	cut = rect_moved(cut, -x, -y);
-	for (int32_t row = cut.y0; row < cut.y1; row++) {
-		const uint32_t *from = &sprite->pixels[(size_t)row * sprite->stride];
-
-		for (uint32_t i = sprite->row_runs[row]; i < sprite->row_runs[row + 1]; i++) {
-			struct run run = sprite->runs[i];
-			int32_t start = MAX(run.start, cut.x0),
-				count = MIN(run.end, cut.x1) - start;
-
-			if (count <= 0)
-				continue;
-
-			uint32_t *to = canvas_at(canvas, x + start, y + row);
-
-			if (run.opaque && alpha == 255)
-				memcpy(to, from + start, (size_t)count * 4);
-			else
-				blend(to, from + start, count, alpha);
-		}
-	}
-}
-
-static void draw_warped(const struct canvas *canvas, const struct figure *figure,
+static void draw_warped(const struct canvas *canvas, const struct figure *figure, struct rect cut,
 			struct offset foot, uint8_t alpha)
 {
-	struct rect cut = rect_intersection(rect_moved(figure->box, foot.x, foot.y), canvas->rect);
-	uint32_t samples[256];
+	enum {
+		PIECE = 256
+	};
+	uint32_t samples[PIECE + IMAGE_SLACK] = { 0 };
 
 	for (int32_t y = cut.y0; y < cut.y1; y++) {
-		for (int32_t x = cut.x0; x < cut.x1; x += (int32_t)LENGTH(samples)) {
-			int32_t count = MIN(cut.x1 - x, (int32_t)LENGTH(samples));
+		for (int32_t x = cut.x0; x < cut.x1; x += PIECE) {
+			struct rect row = { x, y, MIN(x + PIECE, cut.x1), y + 1 };
+			struct block block = block_to(canvas, row, samples, 0);
 
-			figure_sample(figure, x - foot.x, y - foot.y, count, samples);
-			blend(canvas_at(canvas, x, y), samples, count, alpha);
+			figure_sample(figure, x - foot.x, y - foot.y, block.width, samples);
+			canvas->kernels->blend(&block, alpha);
 		}
 	}
 }
@@ -70,11 +47,22 @@ static void draw_warped(const struct canvas *canvas, const struct figure *figure
 void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
 			struct offset foot, uint8_t alpha)
 {
-	if (figure->warp)
-		draw_warped(canvas, figure, foot, alpha);
-	else if (!rect_is_empty(figure->box))
-		draw_sprite(canvas, figure->sprite, foot.x + figure->box.x0,
-			    foot.y + figure->box.y0, alpha);
+	const struct sprite *sprite = figure->sprite;
+	struct rect box = rect_moved(figure->box, foot.x, foot.y);
+	struct rect cut = rect_intersection(box, canvas->rect);
+
+	if (rect_is_empty(cut))
+		return;
+	if (figure->warp) {
+		draw_warped(canvas, figure, cut, foot, alpha);
+		return;
+	}
+
+	int32_t x = cut.x0 - box.x0, y = cut.y0 - box.y0;
+	size_t stride = (size_t)sprite->stride;
+	struct block block = block_to(canvas, cut, &sprite->pixels[y * stride + x], stride);
+
+	canvas->kernels->draw(&block, sprite, x, y, alpha);
 }
 
 void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above, int32_t dx,
@@ -82,7 +70,31 @@ void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
 {
 	struct rect cut = rect_intersection(rect_moved(above->rect, dx, dy), canvas->rect);
 
-	for (int32_t y = cut.y0; cut.x0 < cut.x1 && y < cut.y1; y++)
-		blend(canvas_at(canvas, cut.x0, y), canvas_at(above, cut.x0 - dx, y - dy),
-		      rect_width(cut), 255);
+	if (rect_is_empty(cut))
+		return;
+
+	struct block block =
+		block_to(canvas, cut, canvas_at(above, cut.x0 - dx, cut.y0 - dy), above->stride);
+
+	canvas->kernels->blend(&block, 255);
+}
+
+void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at)
+{
+	struct block block = {
+		.to = surface_at(to, at.x, at.y),
+		.from = (const uint8_t *)canvas_at(canvas, rect.x0, rect.y0),
+		.to_pitch = to->pitch,
+		.from_pitch = canvas->stride * 4,
+		.width = rect_width(rect),
+		.height = rect_height(rect),
+	};
+
+	if (to->format == &pixel_formats[PIXEL_RGB565]) {
+		canvas->kernels->pack_rgb565(&block);
+	} else {
+		block.width *= 4;
+		canvas->kernels->copy(&block);
+	}
 }

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "map/figure.h"
+#include "output/surface.h"
+#include "render/kernels/kernels.h"
 
 struct canvas {
 	struct rect rect; /* the pixels it holds; all drawing is cut to it */
-	uint32_t *pixels;
+	uint32_t *pixels; /* with IMAGE_SLACK to spare */
 	size_t stride;
+	const struct kernels *kernels;
 };
 
 static inline uint32_t *canvas_at(const struct canvas *canvas, int32_t x, int32_t y)
@@ -25,3 +28,7 @@ void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure
 /* Draws another canvas over this one, moved by (dx, dy). */
 void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above, int32_t dx,
 			int32_t dy);
+
+/* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
+void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at);

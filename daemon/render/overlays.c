@@ -33,11 +33,12 @@ static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t co
 
 	if (rect_area(rect) != rect_area(picture->rect)) {
 		hide(overlay);
-		picture->pixels = calloc((size_t)rect_width(rect), (size_t)rect_height(rect) * 4);
+		picture->pixels = calloc((size_t)rect_area(rect) + IMAGE_SLACK, 4);
 	}
 	if (!is_shown(overlay))
 		return false;
 	picture->rect = rect;
+	picture->kernels = kernels_best();
 	picture->stride = (size_t)rect_width(rect);
 	canvas_fill(picture, rect, color);
 	overlay->version++;

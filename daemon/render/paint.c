@@ -1,32 +1,93 @@
 #include "render/paint.h"
 
+#include "map/cover.h"
 #include "map/visit.h"
+
+/* How many of the layers above a tile are asked whether they hide it. */
+#define MAX_COVERS 4
 
 struct brush {
 	const struct canvas *canvas;
 	uint64_t time;
 	uint8_t alpha;
+	int cover_count;
+	struct cover {
+		const struct layer *layer;
+		struct cells_cursor cursor;
+	} covers[MAX_COVERS];
 };
+
+static bool can_cover(const struct layer *layer)
+{
+	return layer->has_covers && layer_alpha(layer) == 255;
+}
+
+/* The layers above this one that are solid, and whose cells lie exactly on its own. */
+static void find_covers(struct brush *brush, const struct map *map, size_t index)
+{
+	struct offset shift = layer_whole_shift(map->layers[index]);
+
+	for (size_t i = index + 1; i < MIN(map->layer_count, index + 16); i++) {
+		const struct layer *layer = map->layers[i];
+
+		if (brush->cover_count == MAX_COVERS || !can_cover(layer))
+			continue;
+
+		struct offset other = layer_whole_shift(layer);
+
+		if (other.x == shift.x && other.y == shift.y)
+			brush->covers[brush->cover_count++] =
+				(struct cover){ layer, cells_cursor(&layer->cells) };
+	}
+}
+
+static bool is_hidden(struct brush *brush, struct cell cell)
+{
+	for (struct cover *cover = brush->covers; cover < brush->covers + brush->cover_count;
+	     cover++) {
+		uint32_t number = cells_get(&cover->cursor, cell);
+
+		if (number && cover->layer->stamps[number]->covers_cell)
+			return true;
+	}
+	return false;
+}
 
 static void paint_stamp(void *data, const struct sighting *sighting)
 {
-	const struct brush *brush = data;
+	const struct stamp *stamp = sighting->stamp;
+	struct brush *brush = data;
 
-	canvas_draw_figure(brush->canvas, stamp_figure(sighting->stamp, brush->time),
-			   sighting->foot,
-			   (uint8_t)pixel_scale(brush->alpha, sighting->stamp->alpha));
+	if (stamp->keeps_to_cell && is_hidden(brush, sighting->cell))
+		return;
+	canvas_draw_figure(brush->canvas, stamp_figure(stamp, brush->time), sighting->foot,
+			   (uint8_t)pixel_scale(brush->alpha, stamp->alpha));
+}
+
+/* Paints the background unless a layer hides all of it. Returns the lowest layer that can show. */
+static size_t paint_floor(const struct scene *scene, const struct canvas *canvas)
+{
+	const struct map *map = scene->map;
+
+	for (size_t i = map ? map->layer_count : 0; i-- > 0;) {
+		if (can_cover(map->layers[i]) && layer_covers(map, map->layers[i], canvas->rect))
+			return i;
+	}
+	canvas_fill(canvas, canvas->rect, scene_background(scene));
+	return 0;
 }
 
 void paint_scene(const struct scene *scene, const struct canvas *canvas)
 {
 	const struct map *map = scene->map;
 
-	canvas_fill(canvas, canvas->rect, scene_background(scene));
-	for (size_t i = 0; map && i < map->layer_count; i++) {
-		struct brush brush = { canvas, scene->tile_clock.time,
-				       layer_alpha(map->layers[i]) };
+	for (size_t i = paint_floor(scene, canvas); map && i < map->layer_count; i++) {
+		struct brush brush = { canvas, scene->tile_clock.time, layer_alpha(map->layers[i]),
+				       .cover_count = 0 };
 
-		if (brush.alpha > 0)
-			layer_visit(map, map->layers[i], canvas->rect, paint_stamp, &brush);
+		if (brush.alpha == 0)
+			continue;
+		find_covers(&brush, map, i);
+		layer_visit(map, map->layers[i], canvas->rect, paint_stamp, &brush);
 	}
 }

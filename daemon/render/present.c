@@ -1,13 +1,10 @@
 #include "render/present.h"
 
-#include "render/band.h"
-#include "render/ring.h"
-
 struct job {
 	const struct picture *picture;
 	const struct surface *buffer;
 	struct offset origin;
-	uint32_t *band;
+	struct band_store *scratch;
 };
 
 static struct rect overlay_rect(const struct picture *picture, int index)
@@ -20,7 +17,7 @@ static struct rect overlay_rect(const struct picture *picture, int index)
 static void compose(const struct job *job, struct rect rect)
 {
 	const struct picture *picture = job->picture;
-	struct bands bands = bands_start(rect, job->band);
+	struct bands bands = bands_start(rect, job->scratch);
 	struct canvas band;
 
 	while (bands_next(&bands, &band)) {
@@ -28,11 +25,9 @@ static void compose(const struct job *job, struct rect rect)
 		for (int i = 0; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].picture,
 					   picture->view.x0, picture->view.y0);
-		for (int32_t y = band.rect.y0; y < band.rect.y1; y++)
-			job->buffer->format->pack(
-				surface_at(job->buffer, band.rect.x0 - job->origin.x,
-					   y - job->origin.y),
-				canvas_at(&band, band.rect.x0, y), rect_width(band.rect));
+		canvas_convert(&band, band.rect, job->buffer,
+			       (struct offset){ band.rect.x0 - job->origin.x,
+						band.rect.y0 - job->origin.y });
 	}
 }
 
@@ -70,39 +65,77 @@ static void find_missing(struct sheet *sheet, const struct picture *picture, str
 	kept_find_missing(&sheet->kept, picture->view, missing);
 }
 
-void presenter_spoil(struct presenter *presenter, struct rect view, const struct region *damage)
+bool presenter_compare(struct presenter *presenter, const struct picture *picture,
+		       const struct region *damage)
 {
 	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
-		kept_clip(&presenter->sheets[i].kept, view);
+		kept_clip(&presenter->sheets[i].kept, picture->view);
 		kept_spoil_region(&presenter->sheets[i].kept, damage);
 	}
+	find_missing(&presenter->sheets[presenter->front], picture, &presenter->changes);
+	return presenter->changes.count > 0;
 }
 
-bool presenter_is_current(struct presenter *presenter, const struct picture *picture)
+/* If all that it lacks is out of sight, the buffer on display can be written without tearing. */
+static bool can_stay_in_front(const struct presenter *presenter, struct rect view)
 {
-	find_missing(&presenter->sheets[presenter->latest], picture, &presenter->missing);
-	return presenter->missing.count == 0;
+	if (rect_is_empty(presenter->shown) ||
+	    !rect_contains(presenter->sheets[presenter->front].place, view))
+		return false;
+	for (int i = 0; i < presenter->changes.count; i++) {
+		if (rect_overlaps(presenter->changes.rects[i], presenter->shown))
+			return false;
+	}
+	return true;
+}
+
+/* Nearly all of the margin goes ahead of the motion. The rest is for a finger that trembles. */
+static int32_t margin_before(int32_t margin, int32_t now, int32_t before)
+{
+	if (now == before)
+		return margin / 2;
+	return now > before ? margin / 32 : margin - margin / 32;
+}
+
+static void place_sheet(struct sheet *sheet, struct size size, struct rect view, struct rect before)
+{
+	if (rect_contains(sheet->place, view) && rect_overlaps(sheet->kept.area, view))
+		return;
+	if (!rect_overlaps(before, view))
+		before = view; /* after a jump, any way is as likely */
+	sheet->place = rect_at(
+		view.x0 - margin_before(size.width - rect_width(view), view.x0, before.x0),
+		view.y0 - margin_before(size.height - rect_height(view), view.y0, before.y0), size);
+	kept_reset(&sheet->kept, (struct rect){ 0 });
 }
 
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
-			 const struct output *output, uint32_t *band, struct flip *flip)
+			 const struct output *output, struct band_store *scratch, struct flip *flip)
 {
 	struct rect view = picture->view;
-	int index = !presenter->latest;
+	bool stays = can_stay_in_front(presenter, view);
+	int index = stays ? presenter->front : !presenter->front;
 	struct sheet *sheet = &presenter->sheets[index];
+	struct region *missing = stays ? &presenter->changes : &presenter->missing;
 
-	if (sheet->origin.x != view.x0 || sheet->origin.y != view.y0) {
-		sheet->origin = (struct offset){ view.x0, view.y0 };
-		kept_reset(&sheet->kept, (struct rect){ 0 });
+	if (!stays) {
+		place_sheet(sheet, output->buffers[index].size, view, presenter->shown);
+		find_missing(sheet, picture, missing);
 	}
-	find_missing(sheet, picture, &presenter->missing);
 
-	struct job job = { picture, &output->buffers[index], sheet->origin, band };
+	struct offset origin = { sheet->place.x0, sheet->place.y0 };
+	struct job job = { picture, &output->buffers[index], origin, scratch };
 
-	for (int i = 0; i < presenter->missing.count; i++)
-		write_rect(&job, presenter->missing.rects[i], 0);
+	for (int i = 0; i < missing->count; i++)
+		write_rect(&job, missing->rects[i], 0);
 	kept_reset(&sheet->kept, view);
-	presenter->latest = index;
-	*flip = (struct flip){ .buffer = index };
-	return region_area(&presenter->missing);
+
+	*flip = (struct flip){ index, { view.x0 - origin.x, view.y0 - origin.y }, NULL };
+	if (rect_equals(view, presenter->shown)) {
+		region_move(&presenter->changes, -origin.x, -origin.y);
+		flip->damage = &presenter->changes;
+	}
+	presenter->front = index;
+	presenter->shown = view;
+	return region_area(missing);
 }

@@ -1,13 +1,21 @@
-/* Bringing a display buffer up to date from the ring, with the overlays on top. */
+/*
+ * Bringing a display buffer up to date from the ring, with the overlays on top.
+ *
+ * A buffer lies somewhere in the world, and the display shows the view's part of it. If it is
+ * larger than the screen, a scroll needs only the strips that it uncovers, which the display is not
+ * showing yet: that is panning. If it is not, each scroll finds it too small and moves it: that is
+ * copying.
+ */
 #pragma once
 
 #include "output/output.h"
 #include "render/kept.h"
 #include "render/overlays.h"
+#include "render/ring.h"
 
 /* What a display buffer holds. */
 struct sheet {
-	struct offset origin; /* the world pixel at its top left */
+	struct rect place; /* in world pixels */
 	struct kept kept;
 	struct stain {
 		struct rect rect; /* in world pixels */
@@ -18,26 +26,29 @@ struct sheet {
 /* All zeroes knows nothing of the buffers. */
 struct presenter {
 	struct sheet sheets[OUTPUT_BUFFERS];
-	int latest; /* the buffer that was written last */
-	struct region missing;
+	int front;			/* the buffer on display */
+	struct rect shown;		/* the world pixels that the display shows of it */
+	struct region changes, missing; /* what the front buffer lacks, and the other */
 };
 
 /* What is to be shown. */
 struct picture {
 	struct rect view;
-	const struct surface *ring;
+	const struct ring *ring;
 	const struct overlays *overlays;
 };
 
-/* Notes that these world pixels have changed, and that any outside the view may have. */
-void presenter_spoil(struct presenter *presenter, struct rect view, const struct region *damage);
-
-/* Whether the latest buffer shows that picture already. */
-bool presenter_is_current(struct presenter *presenter, const struct picture *picture);
+/*
+ * Starts a frame in which these world pixels have changed, and any outside the view may have.
+ * Returns whether the display shows something else than the picture.
+ */
+bool presenter_compare(struct presenter *presenter, const struct picture *picture,
+		       const struct region *damage);
 
 /*
- * Writes what the next flip needs, and returns the number of pixels that took. No flip may be under
- * way. `band` is scratch space of BAND_PIXELS.
+ * Then writes what the next flip needs, and returns the number of pixels that took. No flip may be
+ * under way. The flip's damage lasts until the next frame.
  */
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
-			 const struct output *output, uint32_t *band, struct flip *flip);
+			 const struct output *output, struct band_store *scratch,
+			 struct flip *flip);

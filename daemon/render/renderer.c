@@ -1,6 +1,5 @@
 #include "render/renderer.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +25,7 @@ struct renderer {
 	struct renderer_listener listener;
 	sd_event_source *soon, *later; /* both start a frame */
 
-	struct surface ring;
+	struct ring ring;
 	struct kept painted;
 	struct region dirty;
 	struct overlays overlays;
@@ -35,15 +34,15 @@ struct renderer {
 	struct frame flipping, shown;
 	usec_t last_vblank;
 	struct stats stats;
-	alignas(16) uint32_t band[BAND_PIXELS];
+	struct band_store scratch;
 };
 
 static bool prepare_ring(struct renderer *renderer)
 {
 	const struct output *output = renderer->output;
 
-	if (renderer->ring.pixels ||
-	    surface_alloc(&renderer->ring, output->buffers[0].format, output->size))
+	if (renderer->ring.surface.pixels ||
+	    surface_alloc(&renderer->ring.surface, output->buffers[0].format, output->size))
 		return true;
 	log_line("no memory to draw in; trying again");
 	alarm_set(renderer->later, clock_now() + RETRY_DELAY);
@@ -56,12 +55,9 @@ static uint64_t paint_ring(struct renderer *renderer, struct rect view)
 	struct scene *scene = renderer->scene;
 
 	kept_spoil_region(&renderer->painted, &scene->damage);
-	presenter_spoil(&renderer->presenter, view, &scene->damage);
-	region_clear(&scene->damage);
-
 	kept_find_missing(&renderer->painted, view, &renderer->dirty);
 	for (int i = 0; i < renderer->dirty.count; i++) {
-		struct bands bands = bands_start(renderer->dirty.rects[i], renderer->band);
+		struct bands bands = bands_start(renderer->dirty.rects[i], &renderer->scratch);
 		struct canvas band;
 
 		while (bands_next(&bands, &band)) {
@@ -102,9 +98,12 @@ static void make_frame(struct renderer *renderer)
 
 	overlays_update(&renderer->overlays, scene, stats->last_time,
 			1 - (double)drawn / (double)rect_area(picture.view));
+
+	bool differs = presenter_compare(&renderer->presenter, &picture, &scene->damage);
+
+	region_clear(&scene->damage);
 	/* While something moves, however slowly, flips are what keeps the time. */
-	if (presenter_is_current(&renderer->presenter, &picture) &&
-	    !camera_is_moving(&scene->camera)) {
+	if (!differs && !camera_is_moving(&scene->camera)) {
 		renderer->shown.serial = frame.serial;
 		alarm_set(renderer->later, scene_deadline(scene));
 		announce(renderer);
@@ -113,7 +112,7 @@ static void make_frame(struct renderer *renderer)
 
 	stats->pixels_drawn += drawn;
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
-						renderer->band, &frame.flip);
+						&renderer->scratch, &frame.flip);
 	renderer->flipping = frame;
 	output_flip(renderer->output, &frame.flip);
 	stats_count_frame(stats, clock_thread_time() - start);
@@ -171,7 +170,7 @@ static void on_buffers_replaced(void *data)
 {
 	struct renderer *renderer = data;
 
-	surface_free(&renderer->ring);
+	surface_free(&renderer->ring.surface);
 	kept_reset(&renderer->painted, (struct rect){ 0 });
 	overlays_clear(&renderer->overlays);
 	memset(&renderer->presenter, 0, sizeof(renderer->presenter));
@@ -188,6 +187,7 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 		return no_memory(error);
 	renderer->scene = scene;
 	renderer->output = output;
+	renderer->ring.kernels = renderer->scratch.kernels = kernels_best();
 	renderer->later = alarm_create(loop, on_later, renderer, error);
 	renderer->soon = errand_create(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {
@@ -208,7 +208,7 @@ void renderer_destroy(struct renderer *renderer)
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
-	surface_free(&renderer->ring);
+	surface_free(&renderer->ring.surface);
 	free(renderer);
 }
 
@@ -225,13 +225,12 @@ bool renderer_has_shown(const struct renderer *renderer, uint64_t serial)
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error)
 {
 	const struct surface *buffer = &renderer->output->buffers[renderer->shown.flip.buffer];
+	struct offset source = renderer->shown.flip.source;
 	struct size size = renderer->output->size;
 
 	if (!surface_alloc(copy, buffer->format, size))
 		return fail_memory(error);
-	for (int32_t y = 0; y < size.height; y++)
-		memcpy(surface_at(copy, 0, y), surface_at(buffer, 0, y),
-		       (size_t)size.width * buffer->format->bytes);
+	surface_copy(copy, (struct offset){ 0, 0 }, buffer, rect_at(source.x, source.y, size));
 	return true;
 }
 

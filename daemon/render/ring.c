@@ -1,80 +1,64 @@
 #include "render/ring.h"
 
-#include "render/stream.h"
-
-/* The rows of a rectangle in the ring. Each is a head, and a tail that has wrapped to column 0. */
-struct rows {
-	const struct surface *ring;
-	int32_t y, head_count, tail_count;
-	size_t head_offset;
-	uint8_t *head, *tail;
+/* A part of a rectangle that does not wrap round the ring, and where it lies in it. */
+struct piece {
+	struct rect rect;
+	struct offset at;
 };
 
-static struct rows rows_start(const struct surface *ring, struct rect rect)
+static int split(const struct ring *ring, struct rect rect, struct piece pieces[4])
 {
-	int32_t x = floor_mod(rect.x0, ring->size.width);
-	int32_t head_count = MIN(rect_width(rect), ring->size.width - x);
+	struct size size = ring->surface.size;
+	int32_t left = rect.x0 - floor_mod(rect.x0, size.width);
+	int32_t top = rect.y0 - floor_mod(rect.y0, size.height);
+	int count = 0;
 
-	return (struct rows){
-		.ring = ring,
-		.y = floor_mod(rect.y0, ring->size.height),
-		.head_count = head_count,
-		.tail_count = rect_width(rect) - head_count,
-		.head_offset = (size_t)x * ring->format->bytes,
-	};
+	for (int32_t y = top; y < rect.y1; y += size.height) {
+		for (int32_t x = left; x < rect.x1; x += size.width) {
+			struct rect part = rect_intersection(rect, rect_at(x, y, size));
+
+			pieces[count++] = (struct piece){ part, { part.x0 - x, part.y0 - y } };
+		}
+	}
+	return count;
 }
 
-static void rows_next(struct rows *rows)
+void ring_store(const struct ring *ring, const struct canvas *canvas)
 {
-	rows->tail = surface_at(rows->ring, 0, rows->y);
-	rows->head = rows->tail + rows->head_offset;
-	if (++rows->y == rows->ring->size.height)
-		rows->y = 0;
+	struct piece pieces[4];
+	int count = split(ring, canvas->rect, pieces);
+
+	for (int i = 0; i < count; i++)
+		canvas_convert(canvas, pieces[i].rect, &ring->surface, pieces[i].at);
 }
 
-void ring_store(const struct surface *ring, const struct canvas *canvas)
+void ring_load(const struct ring *ring, const struct canvas *canvas)
 {
-	struct rows rows = rows_start(ring, canvas->rect);
+	struct piece pieces[4];
+	int count = split(ring, canvas->rect, pieces);
 
-	for (int32_t y = canvas->rect.y0; y < canvas->rect.y1; y++) {
-		const uint32_t *from = canvas_at(canvas, canvas->rect.x0, y);
-
-		rows_next(&rows);
-		ring->format->pack(rows.head, from, rows.head_count);
-		if (rows.tail_count > 0)
-			ring->format->pack(rows.tail, from + rows.head_count, rows.tail_count);
+	for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+		for (int32_t y = 0; y < rect_height(piece->rect); y++)
+			ring->surface.format->unpack(
+				canvas_at(canvas, piece->rect.x0, piece->rect.y0 + y),
+				surface_at(&ring->surface, piece->at.x, piece->at.y + y),
+				rect_width(piece->rect));
 	}
 }
 
-void ring_load(const struct surface *ring, const struct canvas *canvas)
-{
-	struct rows rows = rows_start(ring, canvas->rect);
-
-	for (int32_t y = canvas->rect.y0; y < canvas->rect.y1; y++) {
-		uint32_t *to = canvas_at(canvas, canvas->rect.x0, y);
-
-		rows_next(&rows);
-		ring->format->unpack(to, rows.head, rows.head_count);
-		ring->format->unpack(to + rows.head_count, rows.tail, rows.tail_count);
-	}
-}
-
-void ring_copy(const struct surface *ring, struct rect rect, const struct surface *to,
+void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin)
 {
-	struct rows rows = rows_start(ring, rect);
-	size_t head_size = (size_t)rows.head_count * ring->format->bytes;
-	size_t tail_size = (size_t)rows.tail_count * ring->format->bytes;
+	struct piece pieces[4];
+	int count = split(ring, rect, pieces);
 
-	for (int32_t y = rect.y0; y < rect.y1; y++) {
-		uint8_t *row = surface_at(to, rect.x0 - origin.x, y - origin.y);
-
-		rows_next(&rows);
-
-		const uint8_t *next = surface_at(ring, 0, rows.y);
-
-		stream_copy(row, rows.head, head_size, next + rows.head_offset);
-		stream_copy(row + head_size, rows.tail, tail_size, next);
-	}
-	stream_end();
+	for (const struct piece *piece = pieces; piece < pieces + count; piece++)
+		ring->kernels->stream(&(struct block){
+			.to = surface_at(to, piece->rect.x0 - origin.x, piece->rect.y0 - origin.y),
+			.from = surface_at(&ring->surface, piece->at.x, piece->at.y),
+			.to_pitch = to->pitch,
+			.from_pitch = ring->surface.pitch,
+			.width = rect_width(piece->rect) * to->format->bytes,
+			.height = rect_height(piece->rect),
+		});
 }

@@ -5,12 +5,17 @@
 #pragma once
 
 #include "output/surface.h"
-#include "render/canvas.h"
+#include "render/band.h"
+
+struct ring {
+	struct surface surface;
+	const struct kernels *kernels;
+};
 
 /* Each takes a rectangle of world pixels that is no larger than the ring. */
-void ring_store(const struct surface *ring, const struct canvas *canvas);
-void ring_load(const struct surface *ring, const struct canvas *canvas);
+void ring_store(const struct ring *ring, const struct canvas *canvas);
+void ring_load(const struct ring *ring, const struct canvas *canvas);
 
-/* Into a surface whose top left is the world pixel `origin`, in forward runs and with no read. */
-void ring_copy(const struct surface *ring, struct rect rect, const struct surface *to,
+/* Into a display buffer whose top left is the world pixel `origin`. */
+void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin);

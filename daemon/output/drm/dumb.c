@@ -39,6 +39,7 @@ static bool map(struct dumb_buffer *buffer, int fd)
 	if (pixels == MAP_FAILED)
 		return false;
 	buffer->surface.pixels = pixels;
+	surface_prefault(&buffer->surface);
 	return true;
 }
 
