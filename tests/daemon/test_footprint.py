@@ -42,14 +42,19 @@ def test_nothing_wakes_the_daemon_at_rest(start, hud):
     until(lambda: sleeps_through_a_second(daemon), "the daemon to rest", timeout=3)
 
 
-def test_the_demo_at_1920x1080_takes_at_most_40_mib(start):
-    daemon = start(size="1920x1080")
-    daemon.client.pipeline([("scroll", dict(dx=8, dy=4)), ("wait", {})] * 4)
-    assert resident_mib(daemon) <= 40
+@pytest.mark.parametrize("size, options, mib", [
+    ("1920x1080", [], 40),
+    ("1920x1080", ["--present", "pan"], 48),
+    ("800x480", ["--present", "pan", "--format", "rgb565"], 16),
+], ids=str)
+def test_the_demo_stays_within_its_memory(start, size, options, mib):
+    daemon = start(*options, size=size)
+    daemon.client.pipeline([("scroll", dict(dx=200, dy=100)), ("wait", {})] * 4)
+    assert resident_mib(daemon) <= mib
     for _ in range(3):
         daemon.client.call("screenshot")
         daemon.client.call("demo")
-    until(lambda: resident_mib(daemon) <= 40, "the memory to be given back", timeout=3)
+    until(lambda: resident_mib(daemon) <= mib, "the memory to be given back", timeout=3)
 
 
 def test_loads_and_connections_do_not_add_up(start, tmp_path):

@@ -113,11 +113,14 @@ ACTIONS = {nudge: 10, nudge_many_times_a_frame: 2, scroll_by_about_a_screen: 2, 
            center: 3, load: 2, set_clamp: 1, set_background: 1}
 
 
+@pytest.mark.parametrize("present", ["copy", "pan"])
 @pytest.mark.parametrize("format", TOLERANCE)
 @pytest.mark.parametrize("seed, size", enumerate([(200, 150), (173, 131), (256, 64), (61, 203)]),
                          ids=str)
-def test_any_run_of_changes_gives_the_frame_drawn_from_nothing(start, paths, format, seed, size):
-    client = start(paths[0], "--format", format, size="%dx%d@2000" % size).client
+def test_any_run_of_changes_gives_the_frame_drawn_from_nothing(start, paths, present, format, seed,
+                                                               size):
+    client = start(paths[0], "--format", format, "--present", present, size="%dx%d@2000" % size,
+                   env={"TILEPAN_CHECK_FLIPS": "1"}).client
     run = Run(client, size, paths, seed)
     for step in range(150):
         client.call("wait")
