@@ -1,21 +1,43 @@
-/* Times every runner on one course, in turns, and compares what they drew. */
+/* Times runners on one course, in turns, and compares what they drew. */
 #pragma once
 
 #include "runner.h"
 
-#define RACE_RUNNERS 6
 #define RACE_MAX_ROUNDS 31
 
-struct score {
+struct effort {
+	int rounds; /* an odd number */
+	int run_ms; /* about how long a run that may be cut short takes */
+};
+
+struct lane {
 	const struct runner *runner;
-	double median_us, least_us, most_us; /* of a frame, over the rounds */
-	int difference;			     /* from tilepan's picture, in levels of a channel */
+	void *state;
+	int frames; /* that fit in a run; 0 until it has warmed up */
+	double results[RACE_MAX_ROUNDS];
+	double median, least, most;
 };
 
-/* tilepan's score is the first. */
-struct scores {
-	struct score of[RACE_RUNNERS];
+struct race {
+	const struct course *course;
+	int count;
+	struct lane lanes[];
 };
 
-/* The number of rounds is odd. */
-bool race(const struct course *course, int rounds, struct scores *scores, struct error *error);
+/* Of pictures. */
+struct tally {
+	int passed, failed;
+};
+
+/* The list ends with NULL. */
+struct race *race_create(const struct course *course, const struct runner *const runners[],
+			 struct error *error);
+void race_destroy(struct race *race);
+
+bool race_time(struct race *race, struct effort effort, struct error *error);
+
+/* The least median in a role, or NAN if no runner has it. */
+double race_best(const struct race *race, enum role role);
+
+/* Holds each runner's last frame against the first runner's, and names those that differ. */
+bool race_compare(struct race *race, struct tally *tally, struct error *error);

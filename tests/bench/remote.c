@@ -1,9 +1,11 @@
 #include "remote.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,9 +15,11 @@
 #include <unistd.h>
 
 #include "protocol/lines.h"
+#include "timing.h"
 
 #define PATIENCE_MS 60000
-#define RETRY_MS 5
+#define RETRY_MS 1
+#define SETTLE_US 200
 
 struct remote {
 	pid_t pid;
@@ -25,7 +29,8 @@ struct remote {
 	int unanswered;
 };
 
-static bool spawn(struct remote *remote, const char *const argv[], struct error *error)
+static bool spawn(struct remote *remote, const char *const argv[], const char *log_path,
+		  struct error *error)
 {
 	if (access(argv[0], X_OK) < 0)
 		return fail(error, ERROR_INTERNAL, "%s: %s", argv[0], strerror(errno));
@@ -34,6 +39,7 @@ static bool spawn(struct remote *remote, const char *const argv[], struct error 
 		return fail(error, ERROR_INTERNAL, "fork: %s", strerror(errno));
 	if (remote->pid == 0) {
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		dup2(open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644), STDERR_FILENO);
 		execv(argv[0], (char *const *)argv);
 		_exit(127);
 	}
@@ -63,15 +69,17 @@ static bool join(struct remote *remote, const char *path, struct error *error)
 	return fail(error, ERROR_INTERNAL, "the daemon does not listen at %s", path);
 }
 
-struct remote *remote_create(const char *const argv[], const char *socket_path, struct error *error)
+struct remote *remote_create(const char *const argv[], const char *socket_path,
+			     const char *log_path, struct error *error)
 {
 	struct remote *remote = calloc(1, sizeof(*remote));
 
 	if (!remote)
 		return no_memory(error);
 	remote->fd = -1;
-	if (spawn(remote, argv, error) && join(remote, socket_path, error))
+	if (spawn(remote, argv, log_path, error) && join(remote, socket_path, error))
 		return remote;
+	error_locate(error, "see %s", log_path);
 	remote_destroy(remote);
 	return NULL;
 }
@@ -91,9 +99,31 @@ void remote_destroy(struct remote *remote)
 	free(remote);
 }
 
-clockid_t remote_clock(const struct remote *remote)
+double remote_cpu_us(const struct remote *remote)
 {
-	return remote->clock;
+	/* While another process runs, its clock lags by up to a tick. Let it go to sleep. */
+	usleep(SETTLE_US);
+	return clock_us(remote->clock);
+}
+
+bool remote_resident_mib(const struct remote *remote, double *mib, struct error *error)
+{
+	char path[64], line[256];
+	long kib = 0;
+
+	snprintf(path, sizeof(path), "/proc/%d/status", (int)remote->pid);
+
+	FILE *file = fopen(path, "re");
+
+	if (!file)
+		return fail(error, ERROR_INTERNAL, "%s: %s", path, strerror(errno));
+	while (fgets(line, sizeof(line), file)) {
+		if (strncmp(line, "VmRSS:", strlen("VmRSS:")) == 0)
+			kib = strtol(line + strlen("VmRSS:"), NULL, 10);
+	}
+	fclose(file);
+	*mib = (double)kib / 1024;
+	return kib > 0 || fail(error, ERROR_INTERNAL, "%s has no VmRSS", path);
 }
 
 bool remote_queue(struct remote *remote, const char *method, json_t *params, struct error *error)
@@ -147,4 +177,13 @@ json_t *remote_call(struct remote *remote, const char *method, json_t *params, s
 		result = next_result(remote, error);
 	} while (result && --remote->unanswered);
 	return result;
+}
+
+bool remote_do(struct remote *remote, const char *method, json_t *params, struct error *error)
+{
+	json_t *result = remote_call(remote, method, params, error);
+	bool ok = result != NULL;
+
+	json_decref(result);
+	return ok;
 }

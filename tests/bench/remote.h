@@ -2,7 +2,6 @@
 #pragma once
 
 #include <jansson.h>
-#include <time.h>
 
 #include "protocol/error.h"
 
@@ -10,16 +9,21 @@ struct remote;
 
 /* Runs this command line, and connects once it listens at `socket_path`. */
 struct remote *remote_create(const char *const argv[], const char *socket_path,
-			     struct error *error);
+			     const char *log_path, struct error *error);
 
 /* Ends the daemon too. */
 void remote_destroy(struct remote *remote);
 
-/* Counts the CPU time of all the daemon's threads, in the kernel too. */
-clockid_t remote_clock(const struct remote *remote);
+/* The CPU time so far of all the daemon's threads, in the kernel too. Ask when it is idle. */
+double remote_cpu_us(const struct remote *remote);
+
+bool remote_resident_mib(const struct remote *remote, double *mib, struct error *error);
 
 /* Adds a request to those that the next call sends. Both take over `params`. */
 bool remote_queue(struct remote *remote, const char *method, json_t *params, struct error *error);
 
 /* This request's result, as a new value. NULL if it, or one queued before it, failed. */
 json_t *remote_call(struct remote *remote, const char *method, json_t *params, struct error *error);
+
+/* The same, for a request whose result does not matter. */
+bool remote_do(struct remote *remote, const char *method, json_t *params, struct error *error);

@@ -2,14 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "art.h"
 #include "runner.h"
 
 #define MAX_BUFFERS 2
 
 struct copier {
-	const struct course *course;
-	struct picture source, buffers[MAX_BUFFERS];
+	struct screen source, buffers[MAX_BUFFERS];
 	int buffer_count;
 };
 
@@ -17,72 +15,65 @@ static void destroy(void *state)
 {
 	struct copier *copier = state;
 
-	picture_free(&copier->source);
+	screen_free(&copier->source);
 	for (int i = 0; i < MAX_BUFFERS; i++)
-		picture_free(&copier->buffers[i]);
+		screen_free(&copier->buffers[i]);
 	free(copier);
 }
 
-static void *create(const struct course *course, int buffer_count, struct error *error)
+static void *create(const struct course *course, const void *variant, struct error *error)
 {
+	int buffer_count = *(const int *)variant;
 	struct copier *copier = calloc(1, sizeof(*copier));
 
 	if (!copier)
 		return no_memory(error);
-	copier->course = course;
 	copier->buffer_count = buffer_count;
 
-	bool ok = picture_alloc(&copier->source, course->screen, error);
+	bool ok = screen_alloc(&copier->source, course->mode, error);
 
 	for (int i = 0; ok && i < buffer_count; i++)
-		ok = picture_alloc(&copier->buffers[i], course->screen, error);
+		ok = screen_alloc(&copier->buffers[i], course->mode, error);
 	if (!ok) {
 		destroy(copier);
 		return NULL;
 	}
 	/* Some CPUs and hypervisors move pages of zeroes faster than a picture. */
-	art_square(&copier->source, 0);
+	for (size_t i = 0; i < screen_bytes(&copier->source); i++)
+		copier->source.bytes[i] = (uint8_t)(i % 251);
 	return copier;
 }
 
-static void *create_single(const struct course *course, struct error *error)
-{
-	return create(course, 1, error);
-}
-
-static void *create_flipping(const struct course *course, struct error *error)
-{
-	return create(course, 2, error);
-}
-
-static bool run(void *state, double *frame_us, struct error *error)
+static bool run(void *state, int frames, double *frame_us, struct error *error)
 {
 	struct copier *copier = state;
-	double start = clock_us(CLOCK_PROCESS_CPUTIME_ID);
+	double start = own_cpu_us();
 
-	for (int frame = 0; frame < copier->course->frames; frame++) {
-		uint32_t *buffer = copier->buffers[frame % copier->buffer_count].pixels;
+	for (int frame = 0; frame < frames; frame++) {
+		uint8_t *buffer = copier->buffers[frame % copier->buffer_count].bytes;
 
-		memcpy(buffer, copier->source.pixels, picture_bytes(&copier->source));
+		memcpy(buffer, copier->source.bytes, screen_bytes(&copier->source));
 		/* Keeps the compiler from dropping a copy that nothing reads. */
 		__asm__ volatile("" : : "r"(buffer) : "memory");
 	}
-	*frame_us = (clock_us(CLOCK_PROCESS_CPUTIME_ID) - start) / copier->course->frames;
+	*frame_us = (own_cpu_us() - start) / frames;
 	return true;
 }
 
 const struct runner runner_memcpy = {
 	.name = "memcpy, one buffer",
-	.role = ROLE_COPY,
-	.create = create_single,
+	.role = ROLE_MEMCPY,
+	.variant = &(const int){ 1 },
+	.create = create,
 	.run = run,
 	.destroy = destroy,
 };
 
 const struct runner runner_memcpy_flipping = {
 	.name = "memcpy, two buffers",
-	.role = ROLE_COPY,
-	.create = create_flipping,
+	.role = ROLE_MEMCPY,
+	.variant = &(const int){ 2 },
+	.create = create,
 	.run = run,
 	.destroy = destroy,
 };

@@ -1,141 +1,266 @@
-/* The real daemon, headless, driven over its socket and charged for all of its CPU time. */
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+/* The daemon's frames: scrolls, jumps and animation. */
+#include <poll.h>
 
-#include "protocol/base64.h"
-#include "remote.h"
-#include "runner.h"
-#include "tmx.h"
+#include "driver.h"
 
-/* The fastest display that the daemon imagines, so that a run spends little time waiting. */
-#define REFRESH_HZ 10000
+/* Frames after a jump that are not counted, in which each display buffer catches up with it. */
+#define LEAD_IN 2
+#define ANIMATION_MS 4
+#define ANIMATION_FRAMES 40
 
-struct driver {
-	const struct course *course;
-	struct remote *remote;
-};
-
-static struct remote *start_daemon(const struct course *course, struct error *error)
+static bool queue_steps(struct driver *driver, int count, struct error *error)
 {
-	char map[PATH_MAX], socket[PATH_MAX], mode[64];
-
-	snprintf(map, sizeof(map), "%s/%s.tmx", course->directory, course->stage->plan->name);
-	snprintf(socket, sizeof(socket), "%s/%d.sock", course->directory, (int)getpid());
-	snprintf(mode, sizeof(mode), "%dx%d@%d", course->screen.width, course->screen.height,
-		 REFRESH_HZ);
-
-	const char *argv[] = {
-		course->tilepand, "--socket", socket, "--headless", mode, map, NULL
-	};
-
-	return tmx_save(course->stage, map, error) ? remote_create(argv, socket, error) : NULL;
-}
-
-static void *create(const struct course *course, struct error *error)
-{
-	struct driver *driver = calloc(1, sizeof(*driver));
-
-	if (!driver)
-		return no_memory(error);
-	*driver = (struct driver){ course, start_daemon(course, error) };
-	if (driver->remote)
-		return driver;
-	free(driver);
-	return NULL;
-}
-
-static void destroy(void *state)
-{
-	struct driver *driver = state;
-
-	remote_destroy(driver->remote);
-	free(driver);
-}
-
-/* How many frames were shown since the last call, once all that is queued has been done. */
-static bool count_frames(struct remote *remote, int *frames, struct error *error)
-{
-	json_t *stats = remote_call(remote, "stats", json_pack("{s:b}", "reset", true), error);
-
-	if (!stats)
-		return false;
-	*frames = (int)json_number_value(json_object_get(stats, "frames"));
-	json_decref(stats);
-	return true;
-}
-
-/* The `wait` keeps this move from merging with the next one into a single frame. */
-static bool queue_move(struct remote *remote, const char *method, json_t *params,
-		       struct error *error)
-{
-	return remote_queue(remote, method, params, error) &&
-	       remote_queue(remote, "wait", NULL, error);
-}
-
-static bool run(void *state, double *frame_us, struct error *error)
-{
-	const struct driver *driver = state;
-	const struct course *course = driver->course;
-	struct remote *remote = driver->remote;
-	struct rect first = course_view(course, 0);
-	json_t *corner = json_pack("{s:i, s:i}", "x", first.x0, "y", first.y0);
-	int frames;
-
-	if (!queue_move(remote, "scroll-to", corner, error) ||
-	    !count_frames(remote, &frames, error))
-		return false;
-	for (int i = 0; i < course->frames; i++) {
-		json_t *step = json_pack("{s:i, s:i}", "dx", course->step.x, "dy", course->step.y);
-
-		if (!queue_move(remote, "scroll", step, error))
+	for (int i = 0; i < count; i++) {
+		if (!driver_step(driver, error))
 			return false;
 	}
-
-	double start = clock_us(remote_clock(remote));
-
-	if (!count_frames(remote, &frames, error))
-		return false;
-	if (frames != course->frames)
-		return fail(error, ERROR_INTERNAL, "%d scrolls made %d frames", course->frames,
-			    frames);
-	*frame_us = (clock_us(remote_clock(remote)) - start) / frames;
 	return true;
 }
 
-static bool decode(const json_t *text, struct picture *picture, struct error *error)
+static bool line_up(struct driver *driver, int frames, struct cost *cost, struct error *error)
 {
-	struct base64_decoder decoder = { 0 };
-	size_t length = json_string_length(text), size;
-	uint8_t *png = malloc(length + 1);
+	return driver_jump(driver, course_frames(driver->course) - frames - LEAD_IN, error) &&
+	       queue_steps(driver, LEAD_IN, error) && driver_start_cost(driver, cost, error);
+}
 
-	if (!png)
-		return fail_memory(error);
+static bool finish(struct driver *driver, int moves, struct cost *cost, struct error *error)
+{
+	if (!driver_end_cost(driver, cost, error))
+		return false;
+	/* The HUD may ask for a frame of its own. */
+	return cost->frames == moves || (driver->setup->hud && cost->frames > moves) ||
+	       fail(error, ERROR_INTERNAL, "%d moves made %d frames", moves, cost->frames);
+}
 
-	bool ok = base64_decode(&decoder, json_string_value(text), length, png, &size)
-			  ? picture_decode(picture, png, size, error)
-			  : fail(error, ERROR_INVALID, "the screenshot is not base64");
+static bool scroll(struct driver *driver, int frames, struct cost *cost, struct error *error)
+{
+	return line_up(driver, frames, cost, error) && queue_steps(driver, frames, error) &&
+	       finish(driver, frames, cost, error);
+}
 
-	free(png);
+static bool run_mean(void *state, int frames, double *frame_us, struct error *error)
+{
+	struct cost cost;
+
+	if (!scroll(state, frames, &cost, error))
+		return false;
+	*frame_us = cost.cpu_us / frames;
+	return true;
+}
+
+static bool run_copied(void *state, int frames, double *percent, struct error *error)
+{
+	struct driver *driver = state;
+	struct size size = driver->course->mode.size;
+	struct cost cost;
+
+	if (!scroll(driver, frames, &cost, error))
+		return false;
+	*percent = 100 * cost.pixels_copied / frames / size.width / size.height;
+	return true;
+}
+
+/* A frame at a time, so as to read the daemon's clock between them. */
+static bool run_worst(void *state, int frames, double *frame_us, struct error *error)
+{
+	struct driver *driver = state;
+	struct cost cost;
+
+	if (!line_up(driver, frames, &cost, error))
+		return false;
+
+	double before = cost.cpu_us;
+
+	*frame_us = 0;
+	for (int i = 0; i < frames; i++) {
+		if (!driver_step(driver, error) || !remote_do(driver->remote, "wait", NULL, error))
+			return false;
+
+		double after = remote_cpu_us(driver->remote);
+
+		*frame_us = MAX(*frame_us, after - before);
+		before = after;
+	}
+	return finish(driver, frames, &cost, error);
+}
+
+/* Between the course's two ends, which share no pixel. */
+static bool run_jumps(void *state, int frames, double *frame_us, struct error *error)
+{
+	struct driver *driver = state;
+	int end = course_frames(driver->course);
+	struct cost cost;
+
+	if (!driver_jump(driver, frames % 2 ? 0 : end, error) ||
+	    !driver_start_cost(driver, &cost, error))
+		return false;
+	for (int left = frames - 1; left >= 0; left--) {
+		if (!driver_jump(driver, left % 2 ? 0 : end, error))
+			return false;
+	}
+	if (!finish(driver, frames, &cost, error))
+		return false;
+	*frame_us = cost.cpu_us / frames;
+	return true;
+}
+
+static bool animate(struct driver *driver, bool on, struct error *error)
+{
+	return remote_queue(driver->remote, "set", json_pack("{s:b}", "animate", on), error) &&
+	       remote_do(driver->remote, "wait", NULL, error);
+}
+
+static bool run_animation(void *state, int frames, double *frame_us, struct error *error)
+{
+	struct driver *driver = state;
+	struct cost cost;
+
+	if (!driver_jump(driver, course_frames(driver->course) / 2, error) ||
+	    !animate(driver, true, error))
+		return false;
+	poll(NULL, 0, 2 * LEAD_IN * ANIMATION_MS);
+	if (!driver_start_cost(driver, &cost, error))
+		return false;
+	poll(NULL, 0, ANIMATION_FRAMES * ANIMATION_MS);
+	if (!driver_end_cost(driver, &cost, error) || !animate(driver, false, error))
+		return false;
+	if (cost.frames == 0)
+		return fail(error, ERROR_INTERNAL, "the animated tile made no frame");
+	*frame_us = cost.cpu_us / cost.frames;
+	return true;
+}
+
+/* A display has one master at a time, so there a daemon lasts for one run. */
+static void *create_visitor(const struct course *course, const void *variant, struct error *error)
+{
+	struct driver *absent = calloc(1, sizeof(*absent));
+
+	if (!absent)
+		return no_memory(error);
+	*absent = (struct driver){ .course = course, .setup = variant };
+	return absent;
+}
+
+static bool run_visit(void *state, int frames, double *frame_us, struct error *error)
+{
+	const struct driver *absent = state;
+	struct driver *driver = driver_create(absent->course, absent->setup, error);
+
+	if (!driver)
+		return false;
+
+	bool ok = run_mean(driver, frames, frame_us, error);
+
+	driver_destroy(driver);
 	return ok;
 }
 
-static bool capture(void *state, struct picture *picture, struct error *error)
-{
-	const struct driver *driver = state;
-	json_t *shot = remote_call(driver->remote, "screenshot", NULL, error);
-	bool ok = shot && decode(json_object_get(shot, "png"), picture, error);
+const struct runner runner_pan = {
+	.name = "pan",
+	.role = ROLE_PAN,
+	.whole = true,
+	.variant = &(const struct setup){ .present = "pan" },
+	.create = driver_create,
+	.run = run_mean,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
 
-	json_decref(shot);
-	return ok;
-}
+const struct runner runner_copy = {
+	.name = "copy",
+	.role = ROLE_COPY,
+	.variant = &(const struct setup){ .present = "copy" },
+	.create = driver_create,
+	.run = run_mean,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
 
-const struct runner runner_tilepan = {
-	.name = "tilepan",
-	.role = ROLE_TILEPAN,
-	.create = create,
-	.run = run,
-	.capture = capture,
-	.destroy = destroy,
+const struct runner runner_hud = {
+	.name = "pan with the HUD, % copied",
+	.role = ROLE_HUD,
+	.whole = true,
+	.variant = &(const struct setup){ .present = "pan", .hud = true },
+	.create = driver_create,
+	.run = run_copied,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_worst = {
+	.name = "pan, worst frame",
+	.role = ROLE_WORST,
+	.whole = true,
+	.variant = &(const struct setup){ .present = "pan" },
+	.create = driver_create,
+	.run = run_worst,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_large = {
+	.name = "pan, 100 times the cells",
+	.role = ROLE_LARGE,
+	.whole = true,
+	.variant = &(const struct setup){ .present = "pan", .side_factor = 10 },
+	.create = driver_create,
+	.run = run_mean,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_pan_jump = {
+	.name = "pan, a jump",
+	.role = ROLE_PAN_JUMP,
+	.variant = &(const struct setup){ .present = "pan" },
+	.create = driver_create,
+	.run = run_jumps,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_copy_jump = {
+	.name = "copy, a jump",
+	.role = ROLE_COPY_JUMP,
+	.variant = &(const struct setup){ .present = "copy" },
+	.create = driver_create,
+	.run = run_jumps,
+	.capture = driver_capture,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_pan_animation = {
+	.name = "pan, one animated tile",
+	.role = ROLE_PAN_ANIMATION,
+	.variant = &(const struct setup){ .present = "pan", .animation_ms = ANIMATION_MS },
+	.create = driver_create,
+	.run = run_animation,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_copy_animation = {
+	.name = "copy, one animated tile",
+	.role = ROLE_COPY_ANIMATION,
+	.variant = &(const struct setup){ .present = "copy", .animation_ms = ANIMATION_MS },
+	.create = driver_create,
+	.run = run_animation,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_display_pan = {
+	.name = "pan on the display",
+	.role = ROLE_PAN,
+	.whole = true,
+	.variant = &(const struct setup){ .present = "pan", .on_display = true },
+	.create = create_visitor,
+	.run = run_visit,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_display_copy = {
+	.name = "copy on the display",
+	.role = ROLE_COPY,
+	.variant = &(const struct setup){ .present = "copy", .on_display = true },
+	.create = create_visitor,
+	.run = run_visit,
+	.destroy = driver_destroy,
 };

@@ -1,70 +1,89 @@
 /* One way to put a scrolling stage on a screen. To add one, write these calls and list it. */
 #pragma once
 
-#include <time.h>
+#include "generated.h"
+#include "screen.h"
+#include "timing.h"
 
-#include "stage.h"
-
-/* What every runner is asked to do. */
-struct course {
-	const struct stage *stage;
-	struct size screen;
-	struct offset step; /* a frame */
-	int frames;	    /* a run */
-
+/* Where things are. */
+struct site {
 	const char *tilepand;
-	const char *directory; /* for the daemon's map and socket */
+	const char *directory; /* for the daemons' maps and sockets */
 };
 
-/* The map pixels on the screen after so many steps. The course crosses the map's middle. */
-static inline struct rect course_view(const struct course *course, int frame)
-{
-	struct offset center = stage_center(course->stage);
-	int steps = frame - course->frames / 2;
+/* What every runner is asked to do. The step may change between runs. */
+struct course {
+	const struct site *site;
+	const struct stage *stage;
+	const struct stage_plan *plan; /* NULL unless the stage is generated */
+	struct mode mode;
+	struct offset step; /* a frame: right and down */
+	int length;	    /* in pixels to the right */
+};
 
-	return rect_at(center.x - course->screen.width / 2 + steps * course->step.x,
-		       center.y - course->screen.height / 2 + steps * course->step.y,
-		       course->screen);
+static inline int course_frames(const struct course *course)
+{
+	return course->length / course->step.x;
 }
 
+/* The map pixel at the screen's top left after so many steps. The course crosses the middle. */
+static inline struct offset course_corner(const struct course *course, int frame)
+{
+	struct offset center = course->stage->center;
+	struct size size = course->mode.size;
+	int steps = frame - course_frames(course) / 2;
+
+	return (struct offset){ center.x - size.width / 2 + steps * course->step.x,
+				center.y - size.height / 2 + steps * course->step.y };
+}
+
+/* Of the runners in one role, the fastest counts. */
 enum role {
-	ROLE_TILEPAN,
-	ROLE_COPY, /* draws nothing, so it has no picture */
+	ROLE_PAN,
+	ROLE_COPY,
+	ROLE_REUSE,
 	ROLE_REDRAW,
+	ROLE_MEMCPY,
+	ROLE_HUD,
+	ROLE_WORST,
+	ROLE_PAN_JUMP,
+	ROLE_COPY_JUMP,
+	ROLE_PAN_ANIMATION,
+	ROLE_COPY_ANIMATION,
+	ROLE_LARGE,
+	ROLE_PICKS,
+	ROLE_JANSSON,
 };
 
 struct runner {
 	const char *name;
 	enum role role;
-	int tolerance; /* how many levels its rounding may put it from tilepan's picture */
+	bool whole;	     /* its frames differ in cost, so a run is never cut short */
+	const void *variant; /* for create() */
 	/* Returns the state that the other calls take, or NULL. */
-	void *(*create)(const struct course *course, struct error *error);
-	/* Shows frames 1 to `course->frames`, and gives the CPU time of one in microseconds. */
-	bool (*run)(void *state, double *frame_us, struct error *error);
-	/* Copies the last frame into a picture of the screen's size. */
+	void *(*create)(const struct course *course, const void *variant, struct error *error);
+	/*
+	 * Shows so many frames, the last at the course's end. The result is the CPU time of one in
+	 * microseconds, unless the name says otherwise.
+	 */
+	bool (*run)(void *state, int frames, double *result, struct error *error);
+	/* Copies the last frame into a picture of the screen's size. NULL if it has none to show.
+	 */
 	bool (*capture)(void *state, struct picture *picture, struct error *error);
+	/* How many levels its picture may be from tilepan's. NULL is 0. */
+	int (*tolerance)(const void *state);
 	void (*destroy)(void *state);
 };
 
-extern const struct runner runner_tilepan;
+extern const struct runner runner_pan, runner_copy, runner_hud, runner_worst, runner_large;
+extern const struct runner runner_pan_jump, runner_copy_jump;
+extern const struct runner runner_pan_animation, runner_copy_animation;
+extern const struct runner runner_display_pan, runner_display_copy;
+extern const struct runner runner_picks, runner_jansson;
 extern const struct runner runner_memcpy, runner_memcpy_flipping;
-extern const struct runner runner_sdl, runner_sdl_rle;
-extern const struct runner runner_pixman;
+extern const struct runner runner_sdl, runner_sdl_rle, runner_pixman;
+extern const struct runner runner_reuse_sdl, runner_reuse_sdl_rle, runner_reuse_pixman;
 
-static inline double clock_us(clockid_t clock)
-{
-	struct timespec time = { 0 };
-
-	clock_gettime(clock, &time);
-	return time.tv_sec * 1e6 + time.tv_nsec / 1e3;
-}
-
-/* A run of full redraws in this process: the CPU time of one, in microseconds. */
-static inline double course_redraw(const struct course *course, stage_painter *paint, void *data)
-{
-	double start = clock_us(CLOCK_PROCESS_CPUTIME_ID);
-
-	for (int frame = 1; frame <= course->frames; frame++)
-		stage_paint(course->stage, course_view(course, frame), paint, data);
-	return (clock_us(CLOCK_PROCESS_CPUTIME_ID) - start) / course->frames;
-}
+#define BASELINE_RUNNERS                                                                           \
+	&runner_reuse_sdl, &runner_reuse_sdl_rle, &runner_reuse_pixman, &runner_sdl,               \
+		&runner_sdl_rle, &runner_pixman, &runner_memcpy, &runner_memcpy_flipping

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define ANIMATED_GID (STAGE_TILES + 1)
+
 /* One column of tiles. */
 static bool save_sheet(const struct picture *tiles, const char *path, struct error *error)
 {
@@ -23,10 +25,10 @@ static bool save_sheet(const struct picture *tiles, const char *path, struct err
 	return ok;
 }
 
-static bool write_tileset(FILE *file, const struct stage *stage, int layer, const char *map_path,
-			  struct error *error)
+static bool write_tileset(FILE *file, const struct generated *scene, int layer,
+			  const char *map_path, struct error *error)
 {
-	const struct picture *tiles = &stage->tiles[layer * STAGE_VARIANTS];
+	const struct picture *tiles = &scene->tiles[layer * STAGE_VARIANTS];
 	char path[PATH_MAX];
 
 	snprintf(path, sizeof(path), "%s.%d.png", map_path, layer);
@@ -41,21 +43,47 @@ static bool write_tileset(FILE *file, const struct stage *stage, int layer, cons
 	return save_sheet(tiles, path, error);
 }
 
-static void write_layer(FILE *file, const struct stage *stage, int layer)
+/* On the sprites' sheet again, so that no other sprite is animated. */
+static void write_animation(FILE *file, const struct stage_plan *plan, const char *map_path)
 {
-	int side = stage->plan->side;
+	fprintf(file,
+		" <tileset firstgid='%d' name='animated' tilewidth='%d' tileheight='%d'>\n"
+		"  <image source='%s.%d.png'/>\n"
+		"  <tile id='0'><animation>\n",
+		ANIMATED_GID, plan->cell.width, plan->sprite_height, basename(map_path),
+		STAGE_LAYERS - 1);
+	for (int i = 0; i < STAGE_VARIANTS; i++)
+		fprintf(file, "   <frame tileid='%d' duration='%d'/>\n", i, plan->animation_ms);
+	fputs("  </animation></tile>\n </tileset>\n", file);
+}
+
+static void write_layer(FILE *file, const struct generated *scene, int layer)
+{
+	int side = scene->plan.side;
+	bool animated = scene->plan.animation_ms && layer == STAGE_LAYERS - 1;
 
 	fprintf(file, " <layer id='%d' name='layer %d' width='%d' height='%d'>\n", layer + 1, layer,
 		side, side);
 	fputs("  <data encoding='csv'>", file);
-	for (int i = 0; i < side * side; i++)
-		fprintf(file, "%s%s%d", i ? "," : "", i % side ? "" : "\n", stage->gids[layer][i]);
+	for (int i = 0; i < side * side; i++) {
+		int gid = animated && i == side / 2 * (side + 1) ? ANIMATED_GID
+								 : scene->gids[layer][i];
+
+		/* By hand, as fprintf() takes seconds over millions of cells. */
+		if (i > 0)
+			fputc_unlocked(',', file);
+		if (i % side == 0)
+			fputc_unlocked('\n', file);
+		if (gid >= 10)
+			fputc_unlocked('0' + gid / 10, file);
+		fputc_unlocked('0' + gid % 10, file);
+	}
 	fputs("\n  </data>\n </layer>\n", file);
 }
 
-bool tmx_save(const struct stage *stage, const char *path, struct error *error)
+bool tmx_save(const struct generated *scene, const char *path, struct error *error)
 {
-	const struct stage_plan *plan = stage->plan;
+	const struct stage_plan *plan = &scene->plan;
 	FILE *file = fopen(path, "we");
 	bool ok = true;
 
@@ -68,9 +96,11 @@ bool tmx_save(const struct stage *stage, const char *path, struct error *error)
 		plan->diamond ? "isometric" : "orthogonal", plan->side, plan->side,
 		plan->cell.width, plan->cell.height);
 	for (int layer = 0; ok && layer < STAGE_LAYERS; layer++)
-		ok = write_tileset(file, stage, layer, path, error);
+		ok = write_tileset(file, scene, layer, path, error);
+	if (plan->animation_ms)
+		write_animation(file, plan, path);
 	for (int layer = 0; layer < STAGE_LAYERS; layer++)
-		write_layer(file, stage, layer);
+		write_layer(file, scene, layer);
 	fputs("</map>\n", file);
 	if (fclose(file) != 0 && ok)
 		return fail(error, ERROR_INTERNAL, "%s: %s", path, strerror(errno));

@@ -1,7 +1,7 @@
-/* A stage as a Tiled map, for the daemon to load. */
+/* A generated scene as a Tiled map, for the daemon to load. */
 #pragma once
 
-#include "stage.h"
+#include "generated.h"
 
 /* Writes the map, and beside it a PNG sheet for each layer. */
-bool tmx_save(const struct stage *stage, const char *path, struct error *error);
+bool tmx_save(const struct generated *scene, const char *path, struct error *error);

@@ -1,0 +1,44 @@
+/* The real daemon on a course, driven over its socket and charged for all of its CPU time. */
+#pragma once
+
+#include "remote.h"
+#include "runner.h"
+
+struct setup {
+	const char *present;
+	bool on_display; /* in the display's own mode, rather than headless in the course's */
+	bool hud;
+	/* Either of these gives it a generated map of its own. */
+	int side_factor;
+	int animation_ms;
+};
+
+struct driver {
+	const struct course *course;
+	const struct setup *setup;
+	struct stage *own_stage;
+	struct remote *remote;
+};
+
+/* What a stretch of frames took. */
+struct cost {
+	int frames;
+	double cpu_us, pixels_copied;
+};
+
+/* Starts a daemon. With no map it shows the demo. */
+struct remote *driver_launch(const struct site *site, const struct setup *setup, struct mode mode,
+			     const char *map, struct error *error);
+
+/* A runner's calls, whose variant is a `struct setup`. */
+void *driver_create(const struct course *course, const void *variant, struct error *error);
+bool driver_capture(void *state, struct picture *picture, struct error *error);
+void driver_destroy(void *state);
+
+/* Each queues one frame: at that point of the course, or one step further on. */
+bool driver_jump(struct driver *driver, int frame, struct error *error);
+bool driver_step(struct driver *driver, struct error *error);
+
+/* Both first wait for all that is queued. */
+bool driver_start_cost(struct driver *driver, struct cost *cost, struct error *error);
+bool driver_end_cost(struct driver *driver, struct cost *cost, struct error *error);

@@ -1,0 +1,90 @@
+#include "targets.h"
+
+#include <stdio.h>
+
+#include "verdict.h"
+
+static const struct runner *const runners[] = {
+	&runner_pan,
+	&runner_large,
+	&runner_worst,
+	&runner_hud,
+	&runner_copy,
+	&runner_pan_jump,
+	&runner_copy_jump,
+	&runner_pan_animation,
+	&runner_copy_animation,
+	BASELINE_RUNNERS,
+	&runner_picks,
+	&runner_jansson,
+	NULL,
+};
+
+static const struct ratio {
+	struct goal goal;
+	enum role dividend, divisor;
+} ratios[] = {
+	{ { "fastest redraw / pan", AT_LEAST, 40 }, ROLE_REDRAW, ROLE_PAN },
+	{ { "classic reuse / pan", AT_LEAST, 8 }, ROLE_REUSE, ROLE_PAN },
+	{ { "pan / memcpy", AT_MOST, 0.2 }, ROLE_PAN, ROLE_MEMCPY },
+	{ { "pan's worst frame / memcpy", AT_MOST, 1.5 }, ROLE_WORST, ROLE_MEMCPY },
+	{ { "copy / memcpy", AT_MOST, 1.25 }, ROLE_COPY, ROLE_MEMCPY },
+	{ { "a jump in pan / fastest redraw", AT_MOST, 1 }, ROLE_PAN_JUMP, ROLE_REDRAW },
+	{ { "a jump in copy / fastest redraw", AT_MOST, 1 }, ROLE_COPY_JUMP, ROLE_REDRAW },
+	{ { "one animated tile in pan / memcpy", AT_MOST, 0.05 }, ROLE_PAN_ANIMATION, ROLE_MEMCPY },
+	{ { "one animated tile in copy / memcpy", AT_MOST, 0.05 },
+	  ROLE_COPY_ANIMATION,
+	  ROLE_MEMCPY },
+	{ { "pan on 100 times the cells / pan", AT_MOST, 1.1 }, ROLE_LARGE, ROLE_PAN },
+	{ { "rate of picks / jansson's", AT_LEAST, 1.0 / 3 }, ROLE_JANSSON, ROLE_PICKS },
+};
+
+static const struct goal hud_goal = { "pan with the HUD, % of the screen copied", UNDER, 15 };
+
+static void report(const struct race *race)
+{
+	const struct course *course = race->course;
+	const char *scene = course->stage->name;
+
+	printf("\n%s, %dx%d, %s, by (%d,%d)\n\n", scene, course->mode.size.width,
+	       course->mode.size.height, mode_format(course->mode), course->step.x, course->step.y);
+	printf("    %-28s %9s %9s %9s\n", "CPU us", "median", "least", "most");
+	for (const struct lane *lane = race->lanes; lane < race->lanes + race->count; lane++)
+		printf("    %-28s %9.1f %9.1f %9.1f\n", lane->runner->name, lane->median,
+		       lane->least, lane->most);
+	verdict_begin();
+	for (const struct ratio *ratio = ratios; ratio < ratios + LENGTH(ratios); ratio++)
+		verdict_print(scene, &ratio->goal,
+			      race_best(race, ratio->dividend) / race_best(race, ratio->divisor));
+	verdict_print(scene, &hud_goal, race_best(race, ROLE_HUD));
+}
+
+bool targets_measure(struct course course, struct tally *tally, struct error *error)
+{
+	course.mode = (struct mode){ .size = { 1920, 1080 } };
+	course.step = (struct offset){ 8, 4 };
+	course.length = 3840;
+
+	struct race *race = race_create(&course, runners, error);
+	bool ok = race && race_time(race, (struct effort){ .rounds = 7, .run_ms = 50 }, error) &&
+		  race_compare(race, tally, error);
+
+	if (ok)
+		report(race);
+	race_destroy(race);
+	return ok;
+}
+
+bool targets_check(struct course course, struct tally *tally, struct error *error)
+{
+	course.mode = (struct mode){ .size = { 800, 480 } };
+	course.step = (struct offset){ 16, 8 };
+	course.length = 960;
+
+	struct race *race = race_create(&course, runners, error);
+	bool ok = race && race_time(race, (struct effort){ .rounds = 1, .run_ms = 5 }, error) &&
+		  race_compare(race, tally, error);
+
+	race_destroy(race);
+	return ok;
+}
