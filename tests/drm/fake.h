@@ -21,6 +21,7 @@ enum object {
 	CONNECTOR,
 	PLANE,
 	MODE_BLOB,
+	CLIPS_BLOB,
 	CONSOLE_BUFFER
 };
 
@@ -28,6 +29,8 @@ enum property {
 	TYPE = 100,
 	FB_ID,
 	CRTC_ID,
+	SRC_X,
+	SRC_Y,
 	SRC_W,
 	SRC_H,
 	CRTC_W,
@@ -35,6 +38,7 @@ enum property {
 	MODE_ID,
 	ACTIVE,
 	LINK_STATUS,
+	FB_DAMAGE_CLIPS,
 };
 
 /* Its handle and its framebuffer's id are both FIRST_BUFFER plus its index. */
@@ -48,6 +52,13 @@ struct buffer {
 	struct drm_mode_fb_cmd2 framebuffer;
 };
 
+/* What a commit asks of the plane. */
+struct view {
+	uint64_t framebuffer;
+	uint32_t x, y;
+	bool clipped; /* by the card's `clips` */
+};
+
 struct card {
 	char name[16];
 	int fd; /* a timer, which rings when a flip's event is due; -1 while no card is open */
@@ -55,7 +66,11 @@ struct card {
 	struct drm_mode_modeinfo blob, mode;
 	struct buffer buffers[8];
 	struct buffer *shown;
-	uint8_t *shown_pixels; /* as they were at the commit */
+	struct view view;
+	uint8_t *shown_pixels;		  /* the view's, as they were at the commit */
+	uint8_t *panel;			  /* the same, but for what damage clips left out */
+	struct drm_mode_rect clips[1024]; /* the one blob of them */
+	size_t clip_count;
 	bool flipping;
 	uint64_t event_data, vblank_time, vblank_count;
 };
@@ -70,6 +85,7 @@ extern const struct handler object_handlers[], scanout_handlers[];
 
 /* A number in the card's file, which is read anew each time. 0 if it is not there. */
 uint32_t trait(const struct card *card, const char *name);
+const char *trait_text(const struct card *card, const char *name, char text[static 32]);
 void journal(const struct card *card, const char *event);
 const char *rig_path(char path[static 4096], const char *name);
 uint64_t now_usec(void);

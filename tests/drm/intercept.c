@@ -37,19 +37,26 @@ uint64_t now_usec(void)
 	return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-uint32_t trait(const struct card *card, const char *name)
+const char *trait_text(const struct card *card, const char *name, char text[static 32])
 {
 	char path[4096], key[32], value[32];
 	FILE *file = fopen(rig_path(path, card->name), "re");
-	uint32_t found = 0;
 
+	*text = 0;
 	if (!file)
-		return 0;
+		return text;
 	while (fscanf(file, "%31s %31s", key, value) == 2)
 		if (strcmp(key, name) == 0)
-			found = (uint32_t)strtoul(value, NULL, 10);
+			memcpy(text, value, sizeof(value));
 	fclose(file);
-	return found;
+	return text;
+}
+
+uint32_t trait(const struct card *card, const char *name)
+{
+	char text[32];
+
+	return (uint32_t)strtoul(trait_text(card, name, text), NULL, 10);
 }
 
 void journal(const struct card *card, const char *event)
@@ -107,6 +114,7 @@ int close(int fd)
 	if (fd >= 0 && fd == open_card.fd) {
 		journal(&open_card, "close");
 		free(open_card.shown_pixels);
+		free(open_card.panel);
 		open_card.fd = -1;
 	}
 	return NEXT(close, "close")(fd);

@@ -36,6 +36,21 @@ static int authenticate(struct card *card, void *argument)
 	return card->master ? EINVAL : EACCES;
 }
 
+static int get_version(struct card *card, void *argument)
+{
+	struct drm_version *query = argument;
+	char name[32];
+
+	trait_text(card, "driver", name);
+	query->name_len = query->date_len = query->desc_len = strlen(name);
+	if (query->name) {
+		memcpy(query->name, name, query->name_len);
+		memcpy(query->date, name, query->date_len);
+		memcpy(query->desc, name, query->desc_len);
+	}
+	return 0;
+}
+
 static int get_capability(struct card *card, void *argument)
 {
 	struct drm_get_cap *query = argument;
@@ -62,6 +77,8 @@ static int get_resources(struct card *card, void *argument)
 	if (trait(card, "render_only"))
 		return EOPNOTSUPP;
 	query->count_fbs = 0;
+	query->max_width = trait(card, "max_width");
+	query->max_height = trait(card, "max_height");
 	give_id(query->crtc_id_ptr, &query->count_crtcs, CRTC);
 	give_id(query->encoder_id_ptr, &query->count_encoders, ENCODER);
 	give(query->connector_id_ptr, &query->count_connectors, connectors, LENGTH(connectors),
@@ -146,17 +163,13 @@ static const struct {
 	uint32_t object, id;
 	const char *name;
 } properties[] = {
-	{ PLANE, TYPE, "type" },
-	{ PLANE, FB_ID, "FB_ID" },
-	{ PLANE, CRTC_ID, "CRTC_ID" },
-	{ PLANE, SRC_W, "SRC_W" },
-	{ PLANE, SRC_H, "SRC_H" },
-	{ PLANE, CRTC_W, "CRTC_W" },
-	{ PLANE, CRTC_H, "CRTC_H" },
-	{ CRTC, MODE_ID, "MODE_ID" },
-	{ CRTC, ACTIVE, "ACTIVE" },
-	{ CONNECTOR, CRTC_ID, "CRTC_ID" },
-	{ CONNECTOR, LINK_STATUS, "link-status" },
+	{ PLANE, TYPE, "type" },	   { PLANE, FB_ID, "FB_ID" },
+	{ PLANE, CRTC_ID, "CRTC_ID" },	   { PLANE, FB_DAMAGE_CLIPS, "FB_DAMAGE_CLIPS" },
+	{ PLANE, SRC_X, "SRC_X" },	   { PLANE, SRC_Y, "SRC_Y" },
+	{ PLANE, SRC_W, "SRC_W" },	   { PLANE, SRC_H, "SRC_H" },
+	{ PLANE, CRTC_W, "CRTC_W" },	   { PLANE, CRTC_H, "CRTC_H" },
+	{ CRTC, MODE_ID, "MODE_ID" },	   { CRTC, ACTIVE, "ACTIVE" },
+	{ CONNECTOR, CRTC_ID, "CRTC_ID" }, { CONNECTOR, LINK_STATUS, "link-status" },
 };
 
 static int get_properties(struct card *card, void *argument)
@@ -167,7 +180,8 @@ static int get_properties(struct card *card, void *argument)
 	size_t count = 0;
 
 	for (size_t i = 0; i < LENGTH(properties); i++) {
-		if (properties[i].object != query->obj_id)
+		if (properties[i].object != query->obj_id ||
+		    (properties[i].id == FB_DAMAGE_CLIPS && !trait(card, "damage_clips")))
 			continue;
 		ids[count] = properties[i].id;
 		values[count++] = properties[i].id == TYPE	    ? DRM_PLANE_TYPE_PRIMARY
@@ -191,6 +205,7 @@ static int get_property(struct card *card, void *argument)
 
 const struct handler object_handlers[] = {
 	{ DRM_IOCTL_AUTH_MAGIC, authenticate },
+	{ DRM_IOCTL_VERSION, get_version },
 	{ DRM_IOCTL_GET_CAP, get_capability },
 	{ DRM_IOCTL_SET_CLIENT_CAP, set_capability },
 	{ DRM_IOCTL_MODE_GETRESOURCES, get_resources },

@@ -10,6 +10,7 @@ from harness import BUILD
 
 TRAITS = {
     "present": True,
+    "driver": "fake",
     "render_only": False,  # a GPU with no display hardware, as v3d is
     "forbidden": False,  # the user may not open it
     "held": False,  # it has another master
@@ -18,6 +19,10 @@ TRAITS = {
     "xrgb8888": True, "rgb565": True,
     "padding": 0,  # bytes at the end of each row
     "room_for_buffers": 2,
+    "pixels_per_buffer": 8192 * 8192,  # more give ENOMEM
+    "max_width": 8192, "max_height": 8192,
+    "fixed_origin": False,  # a commit with a source offset gives EINVAL
+    "damage_clips": False,  # the plane has them, and the panel takes nothing else
     "atomic": True,
     "vblank": True,
     "link_bad": False,
@@ -26,7 +31,7 @@ TRAITS = {
 }
 
 Entry = collections.namedtuple("Entry", "usec card event")
-Screen = collections.namedtuple("Screen", "fourcc hz pitch picture")
+Screen = collections.namedtuple("Screen", "fourcc hz pitch buffer_size uploaded picture")
 
 
 def widen(values, bits):
@@ -53,7 +58,8 @@ class Rig:
         assert traits.keys() <= TRAITS.keys()
         card = self.cards[name] = {**self.cards.get(name, TRAITS), **traits}
         draft = self.folder / "draft"
-        draft.write_text("".join(f"{key} {int(value)}\n" for key, value in card.items()))
+        draft.write_text("".join(f"{key} {int(value) if isinstance(value, bool) else value}\n"
+                                 for key, value in card.items()))
         draft.rename(self.folder / name)
 
     def hotplug(self, name="card0", **traits):
@@ -73,11 +79,12 @@ class Rig:
         """What the last commit put on a display."""
         header, _, data = (self.folder / "screen").read_bytes().partition(b"\n")
         fourcc, *numbers = header.decode().split()
-        width, height, hz, pitch = map(int, numbers)
+        width, height, hz, pitch, *buffer_size, uploaded = map(int, numbers)
         pixels = numpy.frombuffer(data, {"XR24": "<u4", "RG16": "<u2"}[fourcc])
-        pixels = pixels.reshape(height, -1)[:, :width]
+        pixels = pixels.reshape(height, width)
         if fourcc == "XR24":
             channels = [pixels >> 16, pixels >> 8, pixels]
         else:
             channels = [widen(pixels >> 11, 5), widen(pixels >> 5 & 63, 6), widen(pixels & 31, 5)]
-        return Screen(fourcc, hz, pitch, Image.fromarray(numpy.dstack(channels).astype("u1")))
+        return Screen(fourcc, hz, pitch, tuple(buffer_size), uploaded,
+                      Image.fromarray(numpy.dstack(channels).astype("u1")))

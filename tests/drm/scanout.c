@@ -1,10 +1,12 @@
 /* A fake card's buffers, and the commits that show them. What is shown goes to the file "screen".
  */
+#include <drm_fourcc.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -25,7 +27,8 @@ static int create_dumb(struct card *card, void *argument)
 
 	while (find_buffer(card, id))
 		id++;
-	if (id - FIRST_BUFFER >= trait(card, "room_for_buffers"))
+	if (id - FIRST_BUFFER >= trait(card, "room_for_buffers") ||
+	    request->width * request->height > trait(card, "pixels_per_buffer"))
 		return ENOMEM;
 
 	struct buffer *buffer = &card->buffers[id - FIRST_BUFFER];
@@ -70,66 +73,160 @@ static int add_framebuffer(struct card *card, void *argument)
 	struct buffer *buffer = find_buffer(card, request->handles[0]);
 
 	if (!buffer || request->pitches[0] != buffer->pitch ||
-	    !has_format(card, request->pixel_format))
+	    request->width > trait(card, "max_width") ||
+	    request->height > trait(card, "max_height") || !has_format(card, request->pixel_format))
 		return EINVAL;
 	request->fb_id = request->handles[0];
 	buffer->framebuffer = *request;
 	return 0;
 }
 
+/* Removing the one on display turns the CRTC off. */
 static int remove_framebuffer(struct card *card, void *argument)
 {
-	return find_buffer(card, *(uint32_t *)argument) ? 0 : ENOENT;
+	const struct buffer *buffer = find_buffer(card, *(uint32_t *)argument);
+
+	if (buffer && buffer == card->shown)
+		card->mode = (struct drm_mode_modeinfo){ 0 };
+	return buffer ? 0 : ENOENT;
 }
 
 static int create_blob(struct card *card, void *argument)
 {
 	struct drm_mode_create_blob *request = argument;
 
-	if (request->length != sizeof(card->blob))
+	if (request->length == sizeof(card->blob)) {
+		memcpy(&card->blob, POINTER(request->data), sizeof(card->blob));
+		request->blob_id = MODE_BLOB;
+		return 0;
+	}
+	if (!request->length || request->length % sizeof(*card->clips) ||
+	    request->length > sizeof(card->clips))
 		return EINVAL;
-	memcpy(&card->blob, POINTER(request->data), sizeof(card->blob));
-	request->blob_id = MODE_BLOB;
+	if (card->clip_count)
+		journal(card, "fault:blob-leaked");
+	memcpy(card->clips, POINTER(request->data), request->length);
+	card->clip_count = request->length / sizeof(*card->clips);
+	request->blob_id = CLIPS_BLOB;
 	return 0;
 }
 
-static void write_screen(const struct card *card)
+static int destroy_blob(struct card *card, void *argument)
+{
+	if (*(uint32_t *)argument == CLIPS_BLOB)
+		card->clip_count = 0;
+	return 0;
+}
+
+static size_t depth_of(const struct buffer *buffer)
+{
+	return buffer->framebuffer.pixel_format == DRM_FORMAT_RGB565 ? 2 : 4;
+}
+
+static size_t screen_length(const struct card *card)
+{
+	return depth_of(card->shown) * card->mode.hdisplay * card->mode.vdisplay;
+}
+
+/* Copies what is both in the clip and in view to its place in a screen. Returns the pixels. */
+static size_t scan(const struct card *card, struct drm_mode_rect clip, uint8_t *screen)
 {
 	const struct buffer *buffer = card->shown;
+	size_t depth = depth_of(buffer), width = card->mode.hdisplay, count = 0;
+	size_t left = card->view.x, top = card->view.y;
+	size_t x1 = MAX((size_t)clip.x1, left), x2 = MIN((size_t)clip.x2, left + width);
+	size_t y1 = MAX((size_t)clip.y1, top), y2 = MIN((size_t)clip.y2, top + card->mode.vdisplay);
+
+	for (size_t y = y1; x1 < x2 && y < y2; y++, count += x2 - x1)
+		memcpy(screen + ((y - top) * width + x1 - left) * depth,
+		       buffer->pixels + y * buffer->pitch + x1 * depth, (x2 - x1) * depth);
+	return count;
+}
+
+static uint8_t *scan_all(const struct card *card)
+{
+	uint8_t *screen = malloc(screen_length(card));
+
+	if (!screen)
+		abort();
+	scan(card, (struct drm_mode_rect){ 0, 0, INT32_MAX, INT32_MAX }, screen);
+	return screen;
+}
+
+static void check_untouched(const struct card *card)
+{
+	uint8_t *now = scan_all(card);
+
+	if (memcmp(now, card->shown_pixels, screen_length(card)) != 0)
+		journal(card, "fault:drawn-while-shown");
+	free(now);
+}
+
+/* Returns the number of pixels that went to the panel. */
+static size_t upload(struct card *card, bool clipped)
+{
+	size_t count = 0;
+
+	if (!clipped) {
+		free(card->panel);
+		card->panel = scan_all(card);
+		return (size_t)card->mode.hdisplay * card->mode.vdisplay;
+	}
+	for (size_t i = 0; i < card->clip_count; i++)
+		count += scan(card, card->clips[i], card->panel);
+	return count;
+}
+
+static void write_screen(const struct card *card, size_t uploaded)
+{
+	const struct drm_mode_fb_cmd2 *framebuffer = &card->shown->framebuffer;
 	char draft[4096], path[4096];
 	FILE *file = fopen(rig_path(draft, "screen.new"), "we");
 
 	if (!file)
 		abort();
-	fprintf(file, "%.4s %u %u %u %u\n", (const char *)&buffer->framebuffer.pixel_format,
-		card->mode.hdisplay, card->mode.vdisplay, card->mode.clock / 2000, buffer->pitch);
-	fwrite(buffer->pixels, 1, buffer->length, file);
+	fprintf(file, "%.4s %u %u %u %u %u %u %zu\n", (const char *)&framebuffer->pixel_format,
+		card->mode.hdisplay, card->mode.vdisplay, card->mode.clock / 2000,
+		card->shown->pitch, framebuffer->width, framebuffer->height, uploaded);
+	fwrite(card->panel, 1, screen_length(card), file);
 	fclose(file);
 	rename(draft, rig_path(path, "screen"));
 }
 
-static int show(struct card *card, uint64_t framebuffer, const char *event)
+static bool clips_fit(const struct card *card, const struct drm_mode_fb_cmd2 *framebuffer)
 {
-	struct buffer *buffer = find_buffer(card, framebuffer);
+	for (const struct drm_mode_rect *clip = card->clips; clip < card->clips + card->clip_count;
+	     clip++)
+		if (clip->x1 < 0 || clip->y1 < 0 || clip->x1 >= clip->x2 || clip->y1 >= clip->y2 ||
+		    (uint32_t)clip->x2 > framebuffer->width ||
+		    (uint32_t)clip->y2 > framebuffer->height)
+			return false;
+	return card->clip_count > 0;
+}
+
+static int show(struct card *card, struct view view, const char *event)
+{
+	struct buffer *buffer = find_buffer(card, view.framebuffer);
+	bool moved = !card->shown || view.x != card->view.x || view.y != card->view.y;
 
 	if (!card->master)
 		return EACCES;
 	if (trait(card, "failing"))
 		return EIO;
-	if (!buffer || !card->mode.clock || buffer->framebuffer.width < card->mode.hdisplay ||
-	    buffer->framebuffer.height < card->mode.vdisplay)
+	if (!buffer || !card->mode.clock || ((view.x || view.y) && trait(card, "fixed_origin")) ||
+	    (view.clipped && !clips_fit(card, &buffer->framebuffer)))
 		return EINVAL;
-	if (card->shown &&
-	    memcmp(card->shown->pixels, card->shown_pixels, card->shown->length) != 0)
-		journal(card, "fault:drawn-while-shown");
+	if (buffer->framebuffer.width < view.x + card->mode.hdisplay ||
+	    buffer->framebuffer.height < view.y + card->mode.vdisplay)
+		return ENOSPC;
+	if (card->shown)
+		check_untouched(card);
 	journal(card, event);
-	free(card->shown_pixels);
 	card->shown = buffer;
-	card->shown_pixels = malloc(buffer->length);
-	if (!card->shown_pixels)
-		abort();
-	memcpy(card->shown_pixels, buffer->pixels, buffer->length);
-	write_screen(card);
+	card->view = view;
+	free(card->shown_pixels);
+	card->shown_pixels = scan_all(card);
+	write_screen(card, upload(card, view.clipped && !moved));
 	return 0;
 }
 
@@ -154,7 +251,7 @@ static void queue_event(struct card *card, uint64_t data)
 		timerfd_settime(card->fd, TFD_TIMER_ABSTIME, &due, NULL);
 }
 
-static int flip(struct card *card, uint64_t framebuffer, uint32_t flags, uint64_t data,
+static int flip(struct card *card, struct view view, uint32_t flags, uint64_t data,
 		const char *event)
 {
 	if (card->flipping) {
@@ -162,7 +259,7 @@ static int flip(struct card *card, uint64_t framebuffer, uint32_t flags, uint64_
 		return EBUSY;
 	}
 
-	int error = show(card, framebuffer, event);
+	int error = show(card, view, event);
 
 	if (!error && flags & DRM_MODE_PAGE_FLIP_EVENT)
 		queue_event(card, data);
@@ -181,14 +278,16 @@ static int set_crtc(struct card *card, void *argument)
 		return 0;
 	}
 	card->mode = request->mode;
-	return show(card, request->fb_id, "legacy-modeset");
+	return show(card, (struct view){ request->fb_id, request->x, request->y, false },
+		    "legacy-modeset");
 }
 
 static int page_flip(struct card *card, void *argument)
 {
 	const struct drm_mode_crtc_page_flip *request = argument;
+	struct view view = { request->fb_id, card->view.x, card->view.y, false };
 
-	return flip(card, request->fb_id, request->flags, request->user_data, "legacy-flip");
+	return flip(card, view, request->flags, request->user_data, "legacy-flip");
 }
 
 /* 0 if the commit does not set it. */
@@ -208,13 +307,18 @@ static uint64_t value_in(const struct drm_mode_atomic *commit, uint32_t object, 
 static int commit_atomically(struct card *card, void *argument)
 {
 	const struct drm_mode_atomic *commit = argument;
-	uint64_t framebuffer = value_in(commit, PLANE, FB_ID);
+	struct view view = {
+		.framebuffer = value_in(commit, PLANE, FB_ID),
+		.x = (uint32_t)(value_in(commit, PLANE, SRC_X) >> 16),
+		.y = (uint32_t)(value_in(commit, PLANE, SRC_Y) >> 16),
+		.clipped = value_in(commit, PLANE, FB_DAMAGE_CLIPS) == CLIPS_BLOB,
+	};
 	uint64_t width = card->blob.hdisplay, height = card->blob.vdisplay;
 
-	if (!card->atomic)
+	if (!card->atomic || (view.clipped && !trait(card, "damage_clips")))
 		return EINVAL;
 	if (!(commit->flags & DRM_MODE_ATOMIC_ALLOW_MODESET))
-		return flip(card, framebuffer, commit->flags, commit->user_data, "atomic-flip");
+		return flip(card, view, commit->flags, commit->user_data, "atomic-flip");
 	if (value_in(commit, CRTC, MODE_ID) != MODE_BLOB || !value_in(commit, CRTC, ACTIVE) ||
 	    value_in(commit, CONNECTOR, CRTC_ID) != CRTC ||
 	    value_in(commit, PLANE, CRTC_ID) != CRTC || value_in(commit, PLANE, CRTC_W) != width ||
@@ -223,7 +327,7 @@ static int commit_atomically(struct card *card, void *argument)
 	    value_in(commit, PLANE, SRC_H) != height << 16)
 		return EINVAL;
 	card->mode = card->blob;
-	return flip(card, framebuffer, commit->flags, commit->user_data, "atomic-modeset");
+	return flip(card, view, commit->flags, commit->user_data, "atomic-modeset");
 }
 
 const struct handler scanout_handlers[] = {
@@ -233,6 +337,7 @@ const struct handler scanout_handlers[] = {
 	{ DRM_IOCTL_MODE_ADDFB2, add_framebuffer },
 	{ DRM_IOCTL_MODE_RMFB, remove_framebuffer },
 	{ DRM_IOCTL_MODE_CREATEPROPBLOB, create_blob },
+	{ DRM_IOCTL_MODE_DESTROYPROPBLOB, destroy_blob },
 	{ DRM_IOCTL_MODE_SETCRTC, set_crtc },
 	{ DRM_IOCTL_MODE_PAGE_FLIP, page_flip },
 	{ DRM_IOCTL_MODE_ATOMIC, commit_atomically },

@@ -23,6 +23,7 @@ def town(tmp_path_factory):
 @pytest.fixture(scope="module", params=["bochs", "virtio-gpu"])
 def machine(request, boot, town):
     with boot(request.param, SIZE, files={"/maps": town[0]}) as machine:
+        machine.can_pan = request.param == "virtio-gpu"
         yield machine
 
 
@@ -72,8 +73,29 @@ def test_after_scrolls_the_screen_shows_tileds_picture(machine, town, interface)
         screen = status["screen"]
         assert (screen["width"], screen["height"], screen["connected"]) == (*SIZE, True)
         assert f"xrgb8888, {interface}" in machine.log()
+        assert (screen["present"] == "pan") == (machine.can_pan and interface == "atomic")
         scroll_and_compare(machine, town)
         assert "no display" not in machine.log()
+
+
+def test_auto_pans_where_the_driver_can_and_every_frame_is_right(machine, town):
+    """The margins are 341 and 192 pixels, so each long leg passes the end of one at least twice."""
+    legs = [(150, 0, 6), (0, 90, 6), (-1, 1, 1), (1, -1, 1), (-130, -80, 6), (3, -2, 1)]
+    with machine.running(*ARGUMENTS):
+        x, y = 20, 10
+        machine.call("scroll-to", x, y)
+        assert_shows(machine, town, x, y)
+        machine.call("stats", "--reset")
+        for dx, dy, steps in legs:
+            for _ in range(steps):
+                x, y = x + dx, y + dy
+                machine.call("scroll", dx, dy)
+                assert_shows(machine, town, x, y)
+        stats = machine.call("stats")
+        screens = stats["pixels_copied"] / (SIZE[0] * SIZE[1])
+        assert 6 < screens < 12 if machine.can_pan else screens == stats["frames"]
+        assert machine.call("status")["screen"]["present"] == ("pan" if machine.can_pan else "copy")
+        assert "copying instead" not in machine.log()
 
 
 def test_another_mode_can_be_asked_for(machine, town):

@@ -52,10 +52,20 @@ static bool open_node(struct card *card, struct error *error)
 		    cause == EACCES ? " (is this user in the group \"video\"?)" : "");
 }
 
+static void read_driver(struct card *card)
+{
+	drmVersion *version = drmGetVersion(card->fd);
+
+	snprintf(card->driver, sizeof(card->driver), "%s",
+		 version && version->name ? version->name : "unknown");
+	drmFreeVersion(version);
+}
+
 static bool read_objects(struct card *card, struct error *error)
 {
 	uint64_t has_dumb_buffers = 0;
 
+	read_driver(card);
 	/* Even the legacy calls need the primary plane, for its list of formats. */
 	drmSetClientCap(card->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
 	card->atomic =

@@ -11,7 +11,8 @@
 
 struct card {
 	char path[PATH_MAX];
-	int fd; /* never blocks */
+	char driver[32]; /* the kernel's name for it: "vc4" */
+	int fd;		 /* never blocks */
 	bool atomic;
 	drmModeRes *resources;
 	drmModePlaneRes *planes;

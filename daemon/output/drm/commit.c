@@ -11,6 +11,12 @@ struct assignment {
 	uint64_t value;
 };
 
+/* A plane's source is in 16.16 fixed point. */
+static uint64_t to_fixed(int32_t pixels)
+{
+	return (uint64_t)pixels << 16;
+}
+
 /* Passes over a property that the object lacks. Those that a modeset needs are always there. */
 static bool assign(drmModeAtomicReq *request, const struct card *card, struct assignment assignment)
 {
@@ -47,25 +53,25 @@ static bool switch_others_off(drmModeAtomicReq *request, const struct commit_tar
 }
 
 static bool switch_on(drmModeAtomicReq *request, const struct commit_target *target,
-		      uint32_t mode_blob, uint32_t framebuffer)
+		      uint32_t mode_blob, const struct commit *wish)
 {
 	const struct pipeline *pipeline = &target->pipeline;
-	uint64_t width = pipeline->mode.hdisplay, height = pipeline->mode.vdisplay;
+	uint16_t width = pipeline->mode.hdisplay, height = pipeline->mode.vdisplay;
 	const struct assignment assignments[] = {
 		{ pipeline->connector, "CRTC_ID", pipeline->crtc },
 		{ pipeline->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD },
 		{ pipeline->crtc, "MODE_ID", mode_blob },
 		{ pipeline->crtc, "ACTIVE", 1 },
-		{ pipeline->plane, "FB_ID", framebuffer },
+		{ pipeline->plane, "FB_ID", wish->framebuffer },
 		{ pipeline->plane, "CRTC_ID", pipeline->crtc },
 		{ pipeline->plane, "CRTC_X", 0 },
 		{ pipeline->plane, "CRTC_Y", 0 },
 		{ pipeline->plane, "CRTC_W", width },
 		{ pipeline->plane, "CRTC_H", height },
-		{ pipeline->plane, "SRC_X", 0 }, /* these four are 16.16 fixed point */
-		{ pipeline->plane, "SRC_Y", 0 },
-		{ pipeline->plane, "SRC_W", width << 16 },
-		{ pipeline->plane, "SRC_H", height << 16 },
+		{ pipeline->plane, "SRC_X", to_fixed(wish->source.x) },
+		{ pipeline->plane, "SRC_Y", to_fixed(wish->source.y) },
+		{ pipeline->plane, "SRC_W", to_fixed(width) },
+		{ pipeline->plane, "SRC_H", to_fixed(height) },
 		{ pipeline->plane, "rotation", DRM_MODE_ROTATE_0 },
 	};
 
@@ -75,8 +81,18 @@ static bool switch_on(drmModeAtomicReq *request, const struct commit_target *tar
 	return true;
 }
 
+static void find_properties(struct commit_target *target)
+{
+	uint32_t plane = target->pipeline.plane;
+
+	target->properties.framebuffer = card_property(target->card, plane, "FB_ID").id;
+	target->properties.source_x = card_property(target->card, plane, "SRC_X").id;
+	target->properties.source_y = card_property(target->card, plane, "SRC_Y").id;
+	target->properties.damage = card_property(target->card, plane, "FB_DAMAGE_CLIPS").id;
+}
+
 /* Asks for no event: the kernel refuses one if any CRTC in the request is off and stays off. */
-static int atomic_set_mode(struct commit_target *target, uint32_t framebuffer)
+static int atomic_set_mode(struct commit_target *target, const struct commit *wish)
 {
 	const struct pipeline *pipeline = &target->pipeline;
 	int fd = target->card->fd;
@@ -89,21 +105,42 @@ static int atomic_set_mode(struct commit_target *target, uint32_t framebuffer)
 	drmModeAtomicReq *request = drmModeAtomicAlloc();
 
 	status = -ENOMEM;
-	if (request && switch_others_off(request, target) &&
-	    switch_on(request, target, blob, framebuffer))
+	if (request && switch_others_off(request, target) && switch_on(request, target, blob, wish))
 		status = drmModeAtomicCommit(fd, request, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
 	drmModeAtomicFree(request);
 	drmModeDestroyPropertyBlob(fd, blob);
-	target->framebuffer_property = card_property(target->card, pipeline->plane, "FB_ID").id;
+	find_properties(target);
 	return status;
 }
 
-/* drmModeAtomicCommit() allocates half a dozen arrays. A frame allocates nothing. */
-static int atomic_flip(const struct commit_target *target, uint32_t framebuffer, void *event_data)
+_Static_assert(sizeof(struct rect) == sizeof(struct drm_mode_rect), "rectangles go as they are");
+
+/* The id of a blob of clips, or 0, which stands for the whole plane. */
+static uint32_t create_clips(const struct commit_target *target, const struct commit *wish)
 {
-	const uint32_t properties[] = { target->framebuffer_property };
-	const uint64_t values[] = { framebuffer };
-	const uint32_t count = LENGTH(properties);
+	const struct region *damage = wish->damage;
+	uint32_t blob = 0;
+
+	if (!damage || !target->properties.damage)
+		return 0;
+
+	/* The kernel has no way to say "nothing": it refuses an empty list, and an empty clip. */
+	struct rect least = rect_at(wish->source.x, wish->source.y, (struct size){ 1, 1 });
+
+	drmModeCreatePropertyBlob(target->card->fd, damage->count ? damage->rects : &least,
+				  (size_t)MAX(damage->count, 1) * sizeof(least), &blob);
+	return blob;
+}
+
+/* drmModeAtomicCommit() allocates half a dozen arrays. A frame allocates nothing. */
+static int atomic_flip(const struct commit_target *target, const struct commit *wish)
+{
+	const uint32_t clips = create_clips(target, wish);
+	const uint32_t properties[] = { target->properties.framebuffer, target->properties.source_x,
+					target->properties.source_y, target->properties.damage };
+	const uint64_t values[] = { wish->framebuffer, to_fixed(wish->source.x),
+				    to_fixed(wish->source.y), clips };
+	const uint32_t count = LENGTH(properties) - (clips ? 0 : 1);
 	struct drm_mode_atomic request = {
 		.flags = DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT,
 		.count_objs = 1,
@@ -111,41 +148,43 @@ static int atomic_flip(const struct commit_target *target, uint32_t framebuffer,
 		.count_props_ptr = (uintptr_t)&count,
 		.props_ptr = (uintptr_t)properties,
 		.prop_values_ptr = (uintptr_t)values,
-		.user_data = (uintptr_t)event_data,
+		.user_data = (uintptr_t)wish->event_data,
 	};
+	int status = drmIoctl(target->card->fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0 ? -errno : 0;
 
-	return drmIoctl(target->card->fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0 ? -errno : 0;
+	if (clips)
+		drmModeDestroyPropertyBlob(target->card->fd, clips);
+	return status;
 }
 
-static int legacy_set_mode(struct commit_target *target, uint32_t framebuffer)
+static int legacy_set_mode(struct commit_target *target, const struct commit *wish)
 {
 	struct pipeline *pipeline = &target->pipeline;
 	int fd = target->card->fd;
 
 	/* Hides a cursor that the last master left. It fails where there can be none. */
 	drmModeSetCursor(fd, pipeline->crtc, 0, 0, 0);
-	return drmModeSetCrtc(fd, pipeline->crtc, framebuffer, 0, 0, &pipeline->connector, 1,
+	return drmModeSetCrtc(fd, pipeline->crtc, wish->framebuffer, 0, 0, &pipeline->connector, 1,
 			      &pipeline->mode);
 }
 
-static int legacy_flip(const struct commit_target *target, uint32_t framebuffer, void *event_data)
+static int legacy_flip(const struct commit_target *target, const struct commit *wish)
 {
-	return drmModePageFlip(target->card->fd, target->pipeline.crtc, framebuffer,
-			       DRM_MODE_PAGE_FLIP_EVENT, event_data);
+	return drmModePageFlip(target->card->fd, target->pipeline.crtc, wish->framebuffer,
+			       DRM_MODE_PAGE_FLIP_EVENT, wish->event_data);
 }
 
 static const struct interface {
-	int (*set_mode)(struct commit_target *target, uint32_t framebuffer);
-	int (*flip)(const struct commit_target *target, uint32_t framebuffer, void *event_data);
+	int (*set_mode)(struct commit_target *target, const struct commit *wish);
+	int (*flip)(const struct commit_target *target, const struct commit *wish);
 } atomic = { atomic_set_mode, atomic_flip }, legacy = { legacy_set_mode, legacy_flip };
 
-enum commit_result commit(struct commit_target *target, uint32_t framebuffer, void *event_data,
+enum commit_result commit(struct commit_target *target, const struct commit *wish,
 			  struct error *error)
 {
 	const struct interface *interface = target->card->atomic ? &atomic : &legacy;
 	bool flip = target->mode_is_set;
-	int status = flip ? interface->flip(target, framebuffer, event_data)
-			  : interface->set_mode(target, framebuffer);
+	int status = flip ? interface->flip(target, wish) : interface->set_mode(target, wish);
 
 	if (status < 0) {
 		error_set(error, ERROR_INTERNAL, "%s on %s: cannot %s: %s", target->pipeline.name,

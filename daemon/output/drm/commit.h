@@ -8,7 +8,17 @@ struct commit_target {
 	const struct card *card;
 	struct pipeline pipeline;
 	bool mode_is_set;
-	uint32_t framebuffer_property; /* the plane's FB_ID, so that a flip looks nothing up */
+	/* The ids of the plane's properties, so that a flip looks nothing up. `damage` may be 0. */
+	struct {
+		uint32_t framebuffer, source_x, source_y, damage;
+	} properties;
+};
+
+struct commit {
+	uint32_t framebuffer;
+	struct offset source;	     /* (0, 0) with the legacy calls, whose flips cannot move it */
+	const struct region *damage; /* as in a flip */
+	void *event_data;
 };
 
 enum commit_result {
@@ -18,5 +28,5 @@ enum commit_result {
 };
 
 /* The first commit sets the mode, which blocks. The others are flips, one at a time. */
-enum commit_result commit(struct commit_target *target, uint32_t framebuffer, void *event_data,
+enum commit_result commit(struct commit_target *target, const struct commit *wish,
 			  struct error *error);

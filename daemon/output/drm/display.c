@@ -2,6 +2,7 @@
  * An output on a DRM display. It is either attached, with the card's buffers, or detached, with
  * buffers in RAM and no card open. Whatever happens to a display (unplugged, failing, switched to
  * another console) has the one answer: detach, and attach again when that may work.
+ * Only a refusal to pan has a milder one: copy, until the next attachment.
  */
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +14,8 @@
 #include "output/drm/console.h"
 #include "output/drm/hotplug.h"
 #include "output/drm/modes.h"
-#include "output/drm/scanout.h"
+#include "output/drm/panning.h"
+#include "output/margin.h"
 
 #define DEFAULT_SIZE ((struct size){ 1920, 1080 })
 #define DEFAULT_HZ 60
@@ -35,11 +37,13 @@ struct display {
 	struct console *console; /* from the first attachment on, if we may have it */
 	struct hotplug *hotplug;
 	bool console_asked, switched_away;
+	bool starting; /* the display that was there at the start has shown no frame yet */
 
 	sd_event_source *flip_done, *flip_failed, *retry;
 	usec_t flip_time, retry_delay;
 	struct error failure;  /* why, if `flip_failed` rings */
 	struct error reported; /* the last reason for having no display that was logged */
+	struct error excuse;   /* and the last for copying instead of panning */
 };
 
 static void look_again(void *data);
@@ -65,13 +69,46 @@ static void release_buffers(struct display *display)
 static bool use_ram(struct display *display, struct error *error)
 {
 	struct output *output = &display->output;
+	struct size size = output->size;
 
+	if (display->config.present == PRESENT_PAN)
+		size = size_with_margin(size, (struct size){ INT32_MAX, INT32_MAX });
 	snprintf(output->name, sizeof(output->name), "none");
 	output->connected = false;
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		if (!surface_alloc(&output->buffers[i], display->format, output->size))
+		if (!surface_alloc(&output->buffers[i], display->format, size))
 			return fail_memory(error);
 	return true;
+}
+
+static bool make_plain_buffers(struct scanout *scanout, struct error *error)
+{
+	return scanout_make_buffers(scanout, mode_size(&scanout->target.pipeline.mode), error);
+}
+
+/* `error` comes in as the reason why panning failed. */
+static bool fall_back(struct display *display, struct scanout *scanout, struct error *error)
+{
+	if (display->config.present == PRESENT_PAN) {
+		error_locate(error, "--present pan");
+		return false;
+	}
+	if (!make_plain_buffers(scanout, error))
+		return false;
+	if (strcmp(error->message, display->excuse.message) != 0)
+		log_line("copying instead of panning: %s", error->message);
+	display->excuse = *error;
+	return true;
+}
+
+static bool make_buffers(struct display *display, struct scanout *scanout, struct error *error)
+{
+	enum present present = display->config.present;
+
+	if (present == PRESENT_COPY ||
+	    (present == PRESENT_AUTO && !panning_is_trusted(scanout->card)))
+		return make_plain_buffers(scanout, error);
+	return panning_make_buffers(scanout, error) || fall_back(display, scanout, error);
 }
 
 static void use_scanout(struct display *display, struct scanout *scanout)
@@ -87,9 +124,20 @@ static void use_scanout(struct display *display, struct scanout *scanout)
 	output->period = period_of(mode_hz(&pipeline->mode));
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
 		output->buffers[i] = scanout->buffers[i].surface;
-	log_line("display: %s on %s, %dx%d at %.2f Hz, %s, %s", pipeline->name, scanout->card->path,
-		 output->size.width, output->size.height, mode_hz(&pipeline->mode),
-		 pipeline->format->name, scanout->card->atomic ? "atomic" : "legacy");
+}
+
+static void log_attachment(const struct display *display)
+{
+	const struct output *output = &display->output;
+	const struct card *card = display->scanout->card;
+
+	log_line("display: %s on %s (%s), %dx%d at %.2f Hz, %s, %s, %s", output->name, card->path,
+		 card->driver, output->size.width, output->size.height,
+		 mode_hz(&display->scanout->target.pipeline.mode), display->format->name,
+		 card->atomic ? "atomic" : "legacy", output_pans(output) ? "pan" : "copy");
+	if (output_pans(output) && !panning_is_trusted(card))
+		log_line("%s is not known to pan; if the picture is wrong, use --present copy",
+			 card->driver);
 }
 
 static void announce_buffers(struct display *display)
@@ -115,6 +163,7 @@ static void detach(struct display *display)
 {
 	struct error error;
 
+	display->starting = false;
 	release_buffers(display);
 	if (use_ram(display, &error)) {
 		announce_buffers(display);
@@ -187,29 +236,41 @@ static void on_scanout_broken(void *data)
 	detach_and_retry(display, &error);
 }
 
-static void attach(struct display *display)
+/* Whoever starts the daemon with a --present that the display refuses is there to be told. */
+static bool refusal_is_fatal(const struct display *display)
+{
+	return display->starting && display->config.present == PRESENT_PAN;
+}
+
+/* Having no display is no failure: this fails only on a fatal refusal. */
+static bool attach(struct display *display, struct error *error)
 {
 	const struct scanout_listener listener = { on_scanout_flipped, on_scanout_broken, display };
-	struct error error;
-	struct scanout *scanout = scanout_find(&display->config, &error);
+	struct scanout *scanout = scanout_find(&display->config, error);
 
 	if (!scanout) {
-		report(display, &error);
-		if (error.code == ERROR_NOT_NOW)
+		display->starting = false;
+		report(display, error);
+		if (error->code == ERROR_NOT_NOW)
 			alarm_set(display->retry, clock_now() + BUSY_RETRY);
-		return;
+		return true;
 	}
 	/* The old buffers go first: a small board has no room for both pairs. */
 	release_buffers(display);
-	if (!scanout_start(scanout, display->loop, &listener, &error)) {
+	if (!make_buffers(display, scanout, error) ||
+	    !scanout_start(scanout, display->loop, &listener, error)) {
 		scanout_destroy(scanout);
-		detach_and_retry(display, &error);
-		return;
+		if (refusal_is_fatal(display))
+			return false;
+		detach_and_retry(display, error);
+		return true;
 	}
 	take_console(display);
 	use_scanout(display, scanout);
+	log_attachment(display);
 	display->reported = (struct error){ 0 };
 	announce_buffers(display);
+	return true;
 }
 
 static void look_again(void *data)
@@ -228,7 +289,7 @@ static void look_again(void *data)
 		report(display, &error);
 		detach(display);
 	}
-	attach(display);
+	attach(display, &error);
 }
 
 static int on_retry(sd_event_source *source, usec_t time, void *data)
@@ -247,12 +308,25 @@ static int on_flip_done(sd_event_source *source, usec_t time, void *data)
 	return 0;
 }
 
+static void on_commit_refused(struct display *display, struct error *error)
+{
+	if (output_pans(&display->output) && fall_back(display, display->scanout, error)) {
+		use_scanout(display, display->scanout);
+		announce_buffers(display);
+	} else if (refusal_is_fatal(display)) {
+		log_line("%s", error->message);
+		sd_event_exit(display->loop, EXIT_FAILURE);
+	} else {
+		detach_and_retry(display, error);
+	}
+}
+
 static int on_flip_failed(sd_event_source *source, usec_t time, void *data)
 {
 	struct display *display = data;
 
 	if (display->failure.code)
-		detach_and_retry(display, &display->failure);
+		on_commit_refused(display, &display->failure);
 	else
 		on_scanout_broken(display);
 	return 0;
@@ -270,6 +344,7 @@ static void display_flip(struct output *output, const struct flip *flip)
 
 	switch (result) {
 	case COMMIT_SHOWN:
+		display->starting = false;
 		alarm_set(display->flip_done, next_tick(display));
 		break;
 	case COMMIT_QUEUED:
@@ -339,6 +414,7 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 		.loop = loop,
 		.config = *config,
 		.format = config->format ? config->format : &pixel_formats[0],
+		.starting = true,
 		.retry_delay = FIRST_RETRY,
 	};
 	if (!create_alarms(display, error) || !use_ram(display, error)) {
@@ -349,6 +425,8 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 	display->hotplug = hotplug_create(loop, look_again, display, &warning);
 	if (!display->hotplug)
 		log_line("%s", warning.message);
-	attach(display);
-	return &display->output;
+	if (attach(display, error))
+		return &display->output;
+	display_destroy(&display->output);
+	return NULL;
 }

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/drm/modes.h"
-
 static struct scanout *try_card(const char *path, const struct output_config *config,
 				struct error *error)
 {
@@ -79,16 +77,32 @@ static int on_readable(sd_event_source *source, int fd, uint32_t events, void *d
 	return 0;
 }
 
+static void free_buffers(struct scanout *scanout)
+{
+	for (int i = 0; i < OUTPUT_BUFFERS; i++)
+		dumb_buffer_free(&scanout->buffers[i], scanout->card);
+}
+
+bool scanout_make_buffers(struct scanout *scanout, struct size size, struct error *error)
+{
+	free_buffers(scanout);
+	scanout->target.mode_is_set = false;
+	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
+		if (!dumb_buffer_alloc(&scanout->buffers[i], scanout->card,
+				       scanout->target.pipeline.format, size, error)) {
+			free_buffers(scanout);
+			return false;
+		}
+	}
+	return true;
+}
+
 bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout_listener *listener,
 		   struct error *error)
 {
 	const struct pipeline *pipeline = &scanout->target.pipeline;
 	const struct card *card = scanout->card;
 
-	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		if (!dumb_buffer_alloc(&scanout->buffers[i], card, pipeline->format,
-				       mode_size(&pipeline->mode), error))
-			return false;
 	if (pipeline->was_lit)
 		scanout->found = drmModeGetCrtc(card->fd, pipeline->crtc);
 	scanout->listener = *listener;
@@ -107,7 +121,10 @@ bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout
 enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip,
 				struct error *error)
 {
-	return commit(&scanout->target, scanout->buffers[flip->buffer].framebuffer, scanout, error);
+	const struct commit wish = { scanout->buffers[flip->buffer].framebuffer, flip->source,
+				     flip->damage, scanout };
+
+	return commit(&scanout->target, &wish, error);
 }
 
 /* If this fails, removing our framebuffer turns the display off until its next master comes. */
@@ -127,8 +144,7 @@ void scanout_destroy(struct scanout *scanout)
 	sd_event_source_disable_unref(scanout->events);
 	restore(scanout);
 	drmModeFreeCrtc(scanout->found);
-	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		dumb_buffer_free(&scanout->buffers[i], scanout->card);
+	free_buffers(scanout);
 	card_close(scanout->card);
 	free(scanout);
 }

@@ -28,7 +28,13 @@ struct scanout {
  */
 struct scanout *scanout_find(const struct output_config *config, struct error *error);
 
-/* Makes the buffers, after which they can be flipped to. */
+/*
+ * Replaces the buffers, or leaves none. No flip may be under way. Removing one that is on display
+ * turns the display off, so the next flip sets the mode.
+ */
+bool scanout_make_buffers(struct scanout *scanout, struct size size, struct error *error);
+
+/* After this, the buffers can be flipped to. */
 bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout_listener *listener,
 		   struct error *error);
 
