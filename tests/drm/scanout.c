@@ -145,7 +145,8 @@ static size_t scan(const struct card *card, struct drm_mode_rect clip, uint8_t *
 
 static uint8_t *scan_all(const struct card *card)
 {
-	uint8_t *screen = malloc(screen_length(card));
+	size_t length = screen_length(card);
+	uint8_t *screen = length ? malloc(length) : NULL;
 
 	if (!screen)
 		abort();

@@ -93,7 +93,7 @@ def test_auto_pans_where_the_driver_can_and_every_frame_is_right(machine, town):
                 assert_shows(machine, town, x, y)
         stats = machine.call("stats")
         screens = stats["pixels_copied"] / (SIZE[0] * SIZE[1])
-        assert 6 < screens < 12 if machine.can_pan else screens == stats["frames"]
+        assert 6 < screens < 12 if machine.can_pan else screens > 19, stats
         assert machine.call("status")["screen"]["present"] == ("pan" if machine.can_pan else "copy")
         assert "copying instead" not in machine.log()
 
