@@ -66,6 +66,11 @@ static bool draw_all(struct drawer *drawer, int frame, struct error *error)
 static bool run_redraw(void *state, int frames, double *frame_us, struct error *error)
 {
 	struct drawer *drawer = state;
+
+	/* Not counted: the runner before has taken the caches. */
+	if (!draw_all(drawer, 0, error))
+		return false;
+
 	double start = own_cpu_us();
 
 	for (int i = 1; i <= frames; i++) {
@@ -98,7 +103,7 @@ static bool run_reuse(void *state, int frames, double *frame_us, struct error *e
 	struct drawer *drawer = state;
 	int first = course_frames(drawer->course) - frames;
 
-	if (!draw_all(drawer, first, error))
+	if (!draw_all(drawer, first - 1, error) || !reuse(drawer, first, error))
 		return false;
 
 	double start = own_cpu_us();

@@ -44,11 +44,8 @@ static void *create(const struct course *course, const void *variant, struct err
 	return copier;
 }
 
-static bool run(void *state, int frames, double *frame_us, struct error *error)
+static void copy(struct copier *copier, int frames)
 {
-	struct copier *copier = state;
-	double start = own_cpu_us();
-
 	for (int frame = 0; frame < frames; frame++) {
 		uint8_t *buffer = copier->buffers[frame % copier->buffer_count].bytes;
 
@@ -56,6 +53,18 @@ static bool run(void *state, int frames, double *frame_us, struct error *error)
 		/* Keeps the compiler from dropping a copy that nothing reads. */
 		__asm__ volatile("" : : "r"(buffer) : "memory");
 	}
+}
+
+static bool run(void *state, int frames, double *frame_us, struct error *error)
+{
+	struct copier *copier = state;
+
+	/* Not counted: the runner before has taken the caches. */
+	copy(copier, copier->buffer_count);
+
+	double start = own_cpu_us();
+
+	copy(copier, frames);
 	*frame_us = (own_cpu_us() - start) / frames;
 	return true;
 }

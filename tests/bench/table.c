@@ -64,6 +64,13 @@ static void print_row(const struct race *race, const struct speed *speed, const 
 	putchar('\n');
 }
 
+/* The margin grows with the screen, and a course should use it up several times. */
+static void set_mode(struct course *course, struct mode mode)
+{
+	course->mode = mode;
+	course->length = MAX(COURSE_LENGTH, mode.size.width);
+}
+
 static bool measure_headless(struct course course, struct tally *tally, struct error *error)
 {
 	struct race *race = race_create(&course, headless, error);
@@ -83,7 +90,7 @@ static bool measure_headless(struct course course, struct tally *tally, struct e
 static bool measure_display(struct course course, const struct display *display,
 			    struct error *error)
 {
-	course.mode = display->mode;
+	set_mode(&course, display->mode);
 	course.step = speeds[USUAL].step;
 
 	struct race *race =
@@ -106,7 +113,6 @@ static bool fits_in_memory(struct size size)
 bool table_measure(struct course course, const struct display *display, struct tally *tally,
 		   struct error *error)
 {
-	course.length = COURSE_LENGTH;
 	if (display->found && !measure_display(course, display, error))
 		return false;
 	for (const struct size *size = sizes; size < sizes + LENGTH(sizes); size++) {
@@ -116,7 +122,7 @@ bool table_measure(struct course course, const struct display *display, struct t
 			continue;
 		}
 		for (int rgb565 = 0; rgb565 < 2; rgb565++) {
-			course.mode = (struct mode){ *size, rgb565 };
+			set_mode(&course, (struct mode){ *size, rgb565 });
 			if (!measure_headless(course, tally, error))
 				return false;
 		}
@@ -128,10 +134,9 @@ bool table_check(struct course course, struct tally *tally, struct error *error)
 {
 	bool ok = true;
 
-	course.length = COURSE_LENGTH;
 	course.step = speeds[FLING].step;
 	for (int rgb565 = 0; ok && rgb565 < 2; rgb565++) {
-		course.mode = (struct mode){ sizes[0], rgb565 };
+		set_mode(&course, (struct mode){ sizes[0], rgb565 });
 
 		struct race *race = race_create(&course, headless, error);
 
