@@ -50,7 +50,6 @@ uint32_t layer_tint(const struct layer *layer);
 uint8_t layer_alpha(const struct layer *layer);
 
 /* Its shift to the nearest pixel, halves going up. */
-struct offset layer_whole_shift(const struct layer *layer);
 
 /* Rounded as Qt does it, and so Tiled. */
 static inline uint8_t opacity_to_alpha(double opacity)

@@ -1,5 +1,10 @@
 #include "render/present.h"
 
+/* A buffer that starts on a multiple of this many pixels has its cache lines where the ring has. */
+#define ALIGNMENT 32
+/* The other buffer is made ready over this many frames before the front one's margin ends. */
+#define LEAD_FRAMES 4
+
 struct job {
 	const struct picture *picture;
 	const struct surface *buffer;
@@ -97,16 +102,72 @@ static int32_t margin_before(int32_t margin, int32_t now, int32_t before)
 	return now > before ? margin / 32 : margin - margin / 32;
 }
 
-static void place_sheet(struct sheet *sheet, struct size size, struct rect view, struct rect before)
+static struct rect place_for(struct size size, struct rect view, struct rect before)
 {
-	if (rect_contains(sheet->place, view) && rect_overlaps(sheet->kept.area, view))
-		return;
 	if (!rect_overlaps(before, view))
 		before = view; /* after a jump, any way is as likely */
-	sheet->place = rect_at(
-		view.x0 - margin_before(size.width - rect_width(view), view.x0, before.x0),
-		view.y0 - margin_before(size.height - rect_height(view), view.y0, before.y0), size);
+
+	int32_t margin = size.width - rect_width(view);
+	int32_t x = view.x0 - margin_before(margin, view.x0, before.x0);
+	int32_t y = view.y0 - margin_before(size.height - rect_height(view), view.y0, before.y0);
+
+	if (margin >= 2 * ALIGNMENT)
+		x += view.x0 < before.x0 ? floor_mod(-x, ALIGNMENT) : -floor_mod(x, ALIGNMENT);
+	return rect_at(x, y, size);
+}
+
+/* Moves the sheet, and so empties it, unless it has something of use and the view stays on it. */
+static void place_sheet(struct sheet *sheet, struct size size, struct rect view, struct rect before,
+			struct rect later)
+{
+	if (rect_contains(sheet->place, rect_hull(view, later)) &&
+	    rect_overlaps(sheet->kept.area, view))
+		return;
+	sheet->place = place_for(size, view, before);
 	kept_reset(&sheet->kept, (struct rect){ 0 });
+}
+
+/* Returns the number of pixels written. */
+static uint64_t write_region(struct job job, const struct sheet *sheet, const struct region *region)
+{
+	job.origin = (struct offset){ sheet->place.x0, sheet->place.y0 };
+	for (int i = 0; i < region->count; i++)
+		write_rect(&job, region->rects[i], 0);
+	return region_area(region);
+}
+
+/* Where the view will be in that many frames, if it goes on as it does. */
+static struct rect view_after(struct rect view, struct rect before, int32_t frames)
+{
+	return rect_moved(view, frames * (view.x0 - before.x0), frames * (view.y0 - before.y0));
+}
+
+/* Spreads the copy of the whole screen, which the end of the margin brings, over several frames. */
+static uint64_t prepare_other(struct presenter *presenter, struct job job)
+{
+	struct rect view = job.picture->view, before = presenter->shown;
+	struct sheet *other = &presenter->sheets[!presenter->front];
+	int32_t left = 1;
+
+	while (left <= LEAD_FRAMES && rect_contains(presenter->sheets[presenter->front].place,
+						    view_after(view, before, left)))
+		left++;
+
+	/* At speed, the frames of lead would take too much of the new margin. */
+	struct rect place = place_for(job.buffer->size, view, before);
+
+	if (left >= LEAD_FRAMES || !rect_contains(place, view_after(view, before, 3 * LEAD_FRAMES)))
+		return 0;
+	place_sheet(other, job.buffer->size, view, before, view_after(view, before, left));
+
+	struct rect part = view;
+
+	part.y1 -= rect_height(view) * left / LEAD_FRAMES;
+	part.y1 = MAX(part.y1, rect_is_empty(other->kept.area) ? part.y1 : other->kept.area.y1);
+	find_missing(other, job.picture, &presenter->missing);
+	region_clip(&presenter->missing, part);
+	kept_reset(&other->kept, part);
+	return write_region(job, other, &presenter->missing);
 }
 
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
@@ -116,26 +177,30 @@ uint64_t presenter_write(struct presenter *presenter, const struct picture *pict
 	bool stays = can_stay_in_front(presenter, view);
 	int index = stays ? presenter->front : !presenter->front;
 	struct sheet *sheet = &presenter->sheets[index];
-	struct region *missing = stays ? &presenter->changes : &presenter->missing;
+	struct job job = { picture, &output->buffers[index], .scratch = scratch };
 
 	if (!stays) {
-		place_sheet(sheet, output->buffers[index].size, view, presenter->shown);
-		find_missing(sheet, picture, missing);
+		place_sheet(sheet, job.buffer->size, view, presenter->shown, view);
+		find_missing(sheet, picture, &presenter->missing);
 	}
 
-	struct offset origin = { sheet->place.x0, sheet->place.y0 };
-	struct job job = { picture, &output->buffers[index], origin, scratch };
+	uint64_t written =
+		write_region(job, sheet, stays ? &presenter->changes : &presenter->missing);
 
-	for (int i = 0; i < missing->count; i++)
-		write_rect(&job, missing->rects[i], 0);
 	kept_reset(&sheet->kept, view);
+	if (stays && rect_overlaps(view, presenter->shown)) {
+		job.buffer = &output->buffers[!index];
+		written += prepare_other(presenter, job);
+	}
 
-	*flip = (struct flip){ index, { view.x0 - origin.x, view.y0 - origin.y }, NULL };
+	*flip = (struct flip){ index,
+			       { view.x0 - sheet->place.x0, view.y0 - sheet->place.y0 },
+			       NULL };
 	if (rect_equals(view, presenter->shown)) {
-		region_move(&presenter->changes, -origin.x, -origin.y);
+		region_move(&presenter->changes, -sheet->place.x0, -sheet->place.y0);
 		flip->damage = &presenter->changes;
 	}
 	presenter->front = index;
 	presenter->shown = view;
-	return region_area(missing);
+	return written;
 }
