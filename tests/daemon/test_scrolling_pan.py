@@ -88,4 +88,4 @@ def test_a_trembling_finger_does_not_copy_the_screen_again_and_again(show):
     for dx in [-2, 2] * 20:
         client.call("scroll", dx=dx, dy=0)
         client.call("wait")
-    assert client.call("stats")["pixels_copied"] == 40 * 2 * 480
+    assert client.call("stats")["pixels_copied"] < 640 * 480

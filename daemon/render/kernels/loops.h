@@ -134,6 +134,26 @@ INLINE void draw_runs(struct block rows, const struct sprite *sprite, int32_t le
 	}
 }
 
+INLINE bool row_misses(const struct sprite *sprite, int32_t y, int32_t left, int32_t width)
+{
+	uint32_t first = sprite->row_runs[y], end = sprite->row_runs[y + 1];
+
+	return first == end || sprite->runs[first].start >= left + width ||
+	       sprite->runs[end - 1].end <= left;
+}
+
+/* A column through a diamond is half empty, and each of its rows would fetch a cache line. */
+INLINE void trim_rows(struct block *rows, const struct sprite *sprite, int32_t left, int32_t top)
+{
+	for (; rows->height > 0 && row_misses(sprite, top, left, rows->width);
+	     top++, rows->height--) {
+		rows->to += rows->to_pitch;
+		rows->from += rows->from_pitch;
+	}
+	while (rows->height > 0 && row_misses(sprite, top + rows->height - 1, left, rows->width))
+		rows->height--;
+}
+
 KERNEL static void draw(const struct block *block, const struct sprite *sprite, int32_t left,
 			int32_t top, uint8_t alpha)
 {
@@ -144,7 +164,8 @@ KERNEL static void draw(const struct block *block, const struct sprite *sprite, 
 		     rows.height--, rows.to += rows.to_pitch, rows.from += rows.from_pitch)
 			copy_row(rows.to, rows.from, 4 * rows.width);
 	} else if (rows.width <= NARROW) {
-		blend(block, alpha);
+		trim_rows(&rows, sprite, left, top);
+		blend(&rows, alpha);
 	} else if (alpha == 255) {
 		draw_runs(rows, sprite, left, top, 255);
 	} else {
