@@ -96,11 +96,13 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 				: output_create_display(rooms->loop, &options->output, error);
 	if (!rooms->output)
 		return false;
-	rooms->scene = scene_create(rooms->output->size, error);
+	rooms->scene = scene_create(error);
 	if (!rooms->scene)
 		return false;
-	scene_configure(rooms->scene, options->settings);
-	rooms->renderer = renderer_create(rooms->loop, rooms->scene, rooms->output, error);
+	if (!scene_configure(rooms->scene, options->settings, error))
+		return false;
+	rooms->renderer =
+		renderer_create(rooms->loop, rooms->scene, rooms->output, rooms->budget, error);
 	if (!rooms->renderer)
 		return false;
 	rooms->input = input_create(rooms->loop, rooms->scene, &options->input, &hands, error);

@@ -95,6 +95,18 @@ static bool set_present(struct options *options, const char *value, struct error
 	return fail(error, ERROR_PARAMS, "expected auto, copy or pan, not \"%s\"", value);
 }
 
+static bool set_rotate(struct options *options, const char *value, struct error *error)
+{
+	double degrees;
+
+	if (!text_to_number(value, &degrees) || degrees < 0 || degrees > 270 ||
+	    fmod(degrees, 90) != 0)
+		return fail(error, ERROR_PARAMS, "expected 0, 90, 180 or 270, not \"%s\"", value);
+	options->output.has_rotation = true;
+	options->output.rotation = (enum rotation)(degrees / 90);
+	return true;
+}
+
 static bool add_input(struct options *options, const char *value, struct error *error)
 {
 	struct input_config *input = &options->input;
@@ -180,6 +192,8 @@ static const struct option {
 	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display" },
 	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)" },
 	{ "present", "auto|copy|pan", set_present, "how a scroll reaches the display (auto)" },
+	{ "rotate", "0|90|180|270", set_rotate,
+	  "turn the picture clockwise (as the panel is mounted)" },
 	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)" },
 	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
 	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },

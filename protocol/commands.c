@@ -12,12 +12,15 @@ const char *const event_names[EVENT_COUNT + 1] = {
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
 				       "slide",	     "hexagonal", NULL };
 static const char *const demo_layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
+static const char *const filters[] = { "auto", "nearest", "smooth", NULL };
 static const char *const phases[] = { "down", "move", "up", NULL };
 static const char *const key_states[] = { "down", "up", "both", NULL };
 
 #define DAY_MS 86400000
 #define RANGE(low, high) .min = (low), .max = (high)
 #define COORDINATE RANGE(-WIRE_MAX_COORDINATE, WIRE_MAX_COORDINATE)
+#define ZOOM RANGE(0.0001, 10000)
+#define ZOOM_LIMIT RANGE(0.0001, 64)
 #define NEAR_SCREEN RANGE(-1000000, 1000000)
 
 /* clang-format off */
@@ -78,9 +81,28 @@ const struct command commands[COMMAND_COUNT] = {
 	[COMMAND_CENTER] = {
 		"center", "Bring a place to the middle of the screen",
 		PARAMS({ "at", PARAM_PLACE, PARAM_REQUIRED, .help = "the place" },
-		       DURATION),
+		       DURATION,
+		       { "zoom", PARAM_NUMBER, 0, "the zoom to end at, instead of the present one", ZOOM }),
 		CAMERA_RESULT,
 		"center 12,30 --duration 500",
+	},
+	[COMMAND_ZOOM] = {
+		"zoom", "Zoom about a screen pixel, or the middle, within min_zoom and max_zoom",
+		PARAMS({ "factor", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels per map pixel", ZOOM },
+		       { "x", PARAM_NUMBER, PARAM_POSITIONAL, "the x that stays", NEAR_SCREEN },
+		       { "y", PARAM_NUMBER, PARAM_POSITIONAL, "the y that stays", NEAR_SCREEN },
+		       DURATION),
+		CAMERA_RESULT,
+		"zoom 2 --duration 300",
+	},
+	[COMMAND_FIT] = {
+		"fit", "Zoom and move to show the whole map, or all of an object",
+		PARAMS({ "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the object; else the map" },
+		       { "padding", PARAM_INTEGER, 0, "screen pixels to leave on each side", "0",
+			 RANGE(0, 4096) },
+		       DURATION),
+		CAMERA_RESULT,
+		"fit --duration 500",
 	},
 	[COMMAND_PICK] = {
 		"pick", "Tell what is at a screen pixel, or at a place",
@@ -151,7 +173,12 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "hud", PARAM_BOOL, 0, "show the frame time and the share of pixels reused",
 			 .fallback = "false" },
 		       { "animate", PARAM_BOOL, 0, "run animated tiles; false shows their first frame",
-			 .fallback = "true" }),
+			 .fallback = "true" },
+		       { "min_zoom", PARAM_NUMBER, PARAM_NULLABLE,
+			 "how far out it can zoom; null is the whole map, or 1 if that is less", "null",
+			 ZOOM_LIMIT },
+		       { "max_zoom", PARAM_NUMBER, 0, "how far in it can zoom", "8", ZOOM_LIMIT },
+		       { "filter", PARAM_CHOICE, 0, "how the map is scaled", "auto", .choices = filters }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

@@ -79,7 +79,7 @@ static void report_dropped(struct connection *connection)
 			 json_pack("{sI}", "count", (json_int_t)connection->dropped)))
 		return;
 	if (connection->owes_camera)
-		queue_event(connection, EVENT_CAMERA, describe_camera(camera, camera->at));
+		queue_event(connection, EVENT_CAMERA, describe_camera(camera, camera->pose));
 	connection->dropped = 0;
 	connection->owes_camera = false;
 }

@@ -45,13 +45,13 @@ void control_key(struct control *control, const char *name, bool down)
 static void announce_camera(struct control *control)
 {
 	const struct camera *camera = &control->rooms.scene->camera;
-	struct camera_state now = { camera->at, camera_is_moving(camera) };
+	struct camera_state now = { camera->pose, camera_is_moving(camera) };
 	struct camera_state before = control->announced;
 
 	control->announced = now;
-	if ((now.at.x != before.at.x || now.at.y != before.at.y || now.moving != before.moving) &&
+	if ((camera_poses_differ(now.pose, before.pose) || now.moving != before.moving) &&
 	    has_subscriber(control, EVENT_CAMERA))
-		control_emit(control, EVENT_CAMERA, describe_camera(camera, camera->at));
+		control_emit(control, EVENT_CAMERA, describe_camera(camera, camera->pose));
 }
 
 static void on_shown(void *data)

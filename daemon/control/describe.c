@@ -48,9 +48,11 @@ static json_t *describe_properties(const char *text)
 
 static json_t *describe_screen(const struct output *output)
 {
-	return json_pack("{sisisssisssssbsb}", "width", output->size.width, "height",
-			 output->size.height, "format", output->buffers[0].format->name, "rotate",
-			 0, "output", output->name, "present", output_pans(output) ? "pan" : "copy",
+	struct size size = size_rotated(output->size, output->rotation);
+
+	return json_pack("{sisisssisssssbsb}", "width", size.width, "height", size.height, "format",
+			 output->buffers[0].format->name, "rotate", 90 * (int)output->rotation,
+			 "output", output->name, "present", output_pans(output) ? "pan" : "copy",
 			 "connected", output->connected, "blanked", false);
 }
 
@@ -79,7 +81,7 @@ json_t *describe_status(const struct rooms *rooms, usec_t start_time)
 	return json_pack("{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
 			 milliseconds_since(start_time), "screen", describe_screen(rooms->output),
 			 "map", scene->map ? describe_map(scene->map) : json_null(), "camera",
-			 describe_camera(&scene->camera, scene->camera.at), "inputs",
+			 describe_camera(&scene->camera, scene->camera.pose), "inputs",
 			 describe_inputs(rooms->input), "idle",
 			 milliseconds_since(input_last_time(rooms->input)), "error",
 			 scene->notice.message[0] ? scene->notice.message : NULL);
@@ -95,9 +97,12 @@ json_t *describe_stats(const struct stats *stats)
 		(json_int_t)stats_percentile(stats, 99), "max", (json_int_t)stats->max_time);
 }
 
-json_t *describe_camera(const struct camera *camera, struct world_point at)
+json_t *describe_camera(const struct camera *camera, struct camera_pose pose)
 {
-	return json_pack("{sisisisb}", "x", at.x, "y", at.y, "zoom", 1, "moving",
+	double zoom = zoom_factor(pose.zoom);
+
+	return json_pack("{sosososb}", "x", wire_number(pose.at.x / zoom), "y",
+			 wire_number(pose.at.y / zoom), "zoom", wire_number(zoom), "moving",
 			 camera_is_moving(camera));
 }
 

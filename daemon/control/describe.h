@@ -11,7 +11,7 @@ void object_put(json_t **object, const char *name, json_t *value);
 
 json_t *describe_status(const struct rooms *rooms, usec_t start_time);
 json_t *describe_stats(const struct stats *stats);
-json_t *describe_camera(const struct camera *camera, struct world_point at);
+json_t *describe_camera(const struct camera *camera, struct camera_pose pose);
 json_t *describe_map(const struct map *map);
 json_t *describe_layer(const struct layer *layer);
 json_t *describe_object(const struct map *map, const struct object *object);

@@ -31,8 +31,9 @@ static bool handle_stats(struct call *call, struct error *error)
 
 static bool handle_set(struct call *call, struct error *error)
 {
-	if (json_object_size(call->params) > 0)
-		scene_configure(call->scene, call->params);
+	if (json_object_size(call->params) > 0 &&
+	    !scene_configure(call->scene, call->params, error))
+		return false;
 	return call_reply(call, settings_to_json(&call->scene->settings), error);
 }
 
@@ -57,7 +58,7 @@ static bool reply_camera_now(struct call *call, struct error *error)
 {
 	const struct camera *camera = &call->scene->camera;
 
-	return call_reply(call, describe_camera(camera, camera->at), error);
+	return call_reply(call, describe_camera(camera, camera->pose), error);
 }
 
 static bool handle_touch(struct call *call, struct error *error)
@@ -92,6 +93,8 @@ static const struct handler handlers[COMMAND_COUNT] = {
 	[COMMAND_SCROLL] = { handle_scroll, .needs_map = true },
 	[COMMAND_SCROLL_TO] = { handle_scroll_to, .needs_map = true },
 	[COMMAND_CENTER] = { handle_center, .needs_map = true },
+	[COMMAND_ZOOM] = { handle_zoom, .needs_map = true },
+	[COMMAND_FIT] = { handle_fit, .needs_map = true },
 	[COMMAND_PICK] = { handle_pick, .needs_map = true },
 	[COMMAND_LOCATE] = { handle_locate, .needs_map = true },
 	[COMMAND_LAYER] = { handle_layer, .needs_map = true },

@@ -21,6 +21,8 @@ bool handle_load(struct call *call, struct error *error);
 bool handle_scroll(struct call *call, struct error *error);
 bool handle_scroll_to(struct call *call, struct error *error);
 bool handle_center(struct call *call, struct error *error);
+bool handle_zoom(struct call *call, struct error *error);
+bool handle_fit(struct call *call, struct error *error);
 bool handle_pick(struct call *call, struct error *error);
 bool handle_locate(struct call *call, struct error *error);
 

@@ -22,6 +22,7 @@ static bool find_cell(const struct map *map, double col, double row, struct plac
 			    "col %.15g, row %.15g is more than %.0f pixels from the origin", col,
 			    row, WIRE_MAX_COORDINATE);
 	place->point = place->probe = map_point_from(x, y);
+	place->size = grid_box(&map->grid);
 	return true;
 }
 
@@ -64,7 +65,7 @@ struct place place_of_object(const struct object *object)
 	struct vertex center = object_center(object);
 	struct map_point point = map_point_from(center.x, center.y);
 
-	return (struct place){ point, point };
+	return (struct place){ point, point, object_size(object) };
 }
 
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
@@ -89,12 +90,15 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 
 	place->point = map_point_from(x, y);
 	place->probe = map_point_from(floor(x) + 0.5, floor(y) + 0.5);
+	place->size = (struct size){ 1, 1 };
 	return true;
 }
 
 struct place place_on_screen(const struct scene *scene, struct screen_point point)
 {
-	struct map_point center = camera_pixel_center(&scene->camera, point);
+	struct screen_point corner = { floor(point.x), floor(point.y) };
+	struct screen_point center = { corner.x + 0.5, corner.y + 0.5 };
 
-	return (struct place){ { center.x - 1, center.y - 1, center.scale }, center };
+	return (struct place){ .point = camera_to_map(&scene->camera, corner),
+			       .probe = camera_to_map(&scene->camera, center) };
 }

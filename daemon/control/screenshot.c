@@ -15,6 +15,7 @@ struct shot {
 	bool encoding;
 
 	struct surface frame;
+	enum rotation rotation;
 	char *result; /* JSON text, since megabytes would take jansson long on the event loop */
 	struct error error;
 };
@@ -22,9 +23,9 @@ struct shot {
 static void encode(struct job *job, const atomic_bool *cancelled)
 {
 	struct shot *shot = (struct shot *)job;
-	struct size screen = shot->frame.size;
+	struct size screen = size_rotated(shot->frame.size, shot->rotation);
 	size_t size;
-	uint8_t *png = png_encode(&shot->frame, &size, &shot->error);
+	uint8_t *png = png_encode(&shot->frame, shot->rotation, &size, &shot->error);
 
 	surface_free(&shot->frame);
 	if (!png)
@@ -91,6 +92,7 @@ void shots_check(struct control *control)
 	if (!shot || shot->encoding || !renderer_has_shown(control->rooms.renderer, shot->serial))
 		return;
 	renderer_capture(control->rooms.renderer, &shot->frame, &shot->error);
+	shot->rotation = control->rooms.output->rotation;
 	shot->encoding = true;
 	worker_submit(control->encoder, &shot->job);
 }

@@ -6,7 +6,7 @@
 #include "protocol/commands.h"
 
 struct camera_state {
-	struct world_point at;
+	struct camera_pose pose;
 	bool moving;
 };
 

@@ -38,8 +38,46 @@ bool handle_center(struct call *call, struct error *error)
 
 	if (!find_at(call, &place, error))
 		return false;
-	camera_center(&call->scene->camera, place.point, call_duration(call, "duration"),
-		      clock_now());
+
+	struct camera *camera = &call->scene->camera;
+	int32_t zoom = call_has(call, "zoom") ? zoom_from_factor(call_number(call, "zoom"))
+					      : camera->pose.zoom;
+
+	camera_center(camera, place.point, zoom, call_duration(call, "duration"), clock_now());
+	return reply_moved(call, error);
+}
+
+bool handle_zoom(struct call *call, struct error *error)
+{
+	struct camera *camera = &call->scene->camera;
+	struct screen_point about = {
+		call_has(call, "x") ? call_number(call, "x") : camera->screen.width / 2.0,
+		call_has(call, "y") ? call_number(call, "y") : camera->screen.height / 2.0,
+	};
+
+	camera_zoom(camera, zoom_from_factor(call_number(call, "factor")), about,
+		    call_duration(call, "duration"), clock_now());
+	return reply_moved(call, error);
+}
+
+bool handle_fit(struct call *call, struct error *error)
+{
+	struct camera *camera = &call->scene->camera;
+	struct rect bounds = call->scene->map->bounds;
+	struct place place = { .point = { bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 },
+			       .size = rect_size(bounds) };
+	int32_t padding = (int32_t)call_number(call, "padding");
+	struct size room = { camera->screen.width - 2 * padding,
+			     camera->screen.height - 2 * padding };
+
+	if (MIN(room.width, room.height) < 1)
+		return fail(error, ERROR_PARAMS,
+			    "a padding of %d leaves no room on a screen of %dx%d", padding,
+			    camera->screen.width, camera->screen.height);
+	if (call_has(call, "at") && !find_at(call, &place, error))
+		return false;
+	camera_center(camera, place.point, zoom_to_fit(place.size, room),
+		      call_duration(call, "duration"), clock_now());
 	return reply_moved(call, error);
 }
 

@@ -121,19 +121,17 @@ bool layer_covers(const struct map *map, const struct layer *layer, struct rect 
 	struct offset shift = layer_whole_shift(layer);
 	struct size box = grid_box(&map->grid);
 	struct rect area = rect_moved(rect, -shift.x, -shift.y);
-	struct rect feet = { area.x0 - box.width + 1, area.y0 + 1, area.x1, area.y1 + box.height };
+	struct rect feet = feet_reaching(area, rect_at(0, -box.height, box));
 	struct grid_walk walk = grid_walk_start(&map->grid, feet);
 	struct cells_cursor cursor = cells_cursor(&layer->cells);
 	struct grid_line line;
 
 	while (grid_walk_next(&walk, &line)) {
-		for (; line.count > 0; line.count--) {
+		for (; line.count > 0; grid_line_step(&line)) {
 			uint32_t number = cells_get(&cursor, line.cell);
 
 			if (!number || !layer->stamps[number]->covers_cell)
 				return false;
-			line.cell.col += line.cell_step.col;
-			line.cell.row += line.cell_step.row;
 		}
 	}
 	return true;

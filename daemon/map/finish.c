@@ -6,6 +6,8 @@
 
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
 #define BLOCK_SIDE 16
+/* In pixels: about 128 screens. */
+#define VAST_AREA ((uint64_t)1 << 28)
 
 static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
 {
@@ -126,6 +128,32 @@ static bool finish_layer(struct map *map, struct layer *layer, struct error *err
 	return objects_finish(&layer->objects, &map->pool, error);
 }
 
+static struct rect ink_of(const struct layer *layer)
+{
+	struct offset shift = layer_whole_shift(layer);
+	struct rect feet = layer->feet, reach = layer->reach, ink = layer->picture.reach;
+
+	if (!rect_is_empty(feet))
+		ink = (struct rect){ feet.x0 + reach.x0, feet.y0 + reach.y0, feet.x1 + reach.x1,
+				     feet.y1 + reach.y1 };
+	ink = rect_moved(ink, shift.x, shift.y);
+	for (size_t i = 0; i < layer->objects.count; i++)
+		ink = rect_hull(ink, layer->objects.all[i]->bounds);
+	return ink;
+}
+
+static void prepare_far_views(struct map *map)
+{
+	for (size_t i = 0; i < map->layer_count; i++)
+		map->ink = rect_hull(map->ink, ink_of(map->layers[i]));
+	map->is_vast = rect_area(map->ink) > VAST_AREA;
+	for (size_t i = 0; i < map->layer_count; i++) {
+		for (uint32_t number = 1; number <= map->layers[i]->stamp_count; number++)
+			stamp_find_mean(map->layers[i]->stamps[number],
+					rect_area(grid_brick(&map->grid)));
+	}
+}
+
 bool map_finish(struct map *map, struct error *error)
 {
 	give_ids(map);
@@ -133,6 +161,7 @@ bool map_finish(struct map *map, struct error *error)
 		if (!finish_layer(map, map->layers[i], error))
 			return false;
 	}
+	prepare_far_views(map);
 	map->extent = find_extent(map);
 	return measure(map, map->extent, &map->bounds, error) && map_find_covers(map, error);
 }

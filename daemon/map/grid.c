@@ -254,6 +254,15 @@ bool grid_bounds(const struct grid *grid, struct rect cells, struct rect *bounds
 	return true;
 }
 
+struct rect grid_brick(const struct grid *grid)
+{
+	struct size box = grid_box(grid), size = pitch_of(grid);
+
+	if (grid->layout != LAYOUT_ORTHOGONAL)
+		size.height = (size.height + 1) / 2;
+	return rect_at((box.width - size.width) / 2, -(box.height + size.height) / 2, size);
+}
+
 struct grid_walk grid_walk_start(const struct grid *grid, struct rect feet)
 {
 	struct size pitch = pitch_of(grid), box = grid_box(grid);

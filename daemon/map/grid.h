@@ -75,6 +75,9 @@ void grid_center_between(const struct grid *grid, double col, double row, double
 /* The whole map pixels round the boxes of these cells; false if they lie too far out. */
 bool grid_bounds(const struct grid *grid, struct rect cells, struct rect *bounds);
 
+/* From a cell's foot: a rectangle round its centre. Those of all cells leave no gap. */
+struct rect grid_brick(const struct grid *grid);
+
 /* Cells side by side on the screen, in the order that they are painted. */
 struct grid_line {
 	int32_t count;
@@ -83,6 +86,21 @@ struct grid_line {
 	struct offset foot;
 	int32_t foot_step;
 };
+
+static inline void grid_line_step(struct grid_line *line)
+{
+	line->count--;
+	line->cell.col += line->cell_step.col;
+	line->cell.row += line->cell_step.row;
+	line->foot.x += line->foot_step;
+}
+
+/* The feet from which something that covers `reach` gets into the area. */
+static inline struct rect feet_reaching(struct rect area, struct rect reach)
+{
+	return (struct rect){ area.x0 - reach.x1 + 1, area.y0 - reach.y1 + 1, area.x1 - reach.x0,
+			      area.y1 - reach.y0 };
+}
 
 struct grid_walk {
 	const struct grid *grid;

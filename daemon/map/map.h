@@ -37,6 +37,8 @@ struct map {
 	bool infinite;		/* its extent is where it has tiles */
 	struct rect extent;	/* in cells */
 	struct rect bounds;	/* in map pixels */
+	struct rect ink;	/* round all that it draws, but for images that repeat */
+	bool is_vast;		/* too large to compose all of it for a view from far away */
 	uint32_t background;	/* 0xAARRGGBB, not premultiplied */
 	const char *properties; /* a JSON object as text, or NULL */
 

@@ -194,6 +194,16 @@ struct vertex object_center(const struct object *object)
 	return to_map(object, own_center(object));
 }
 
+struct size object_size(const struct object *object)
+{
+	double width = object->high.x - object->low.x, height = object->high.y - object->low.y;
+
+	return (struct size){
+		(int32_t)ceil(fabs(width * object->x_axis.x) + fabs(height * object->y_axis.x)),
+		(int32_t)ceil(fabs(width * object->x_axis.y) + fabs(height * object->y_axis.y))
+	};
+}
+
 static double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
 {
 	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;

@@ -60,5 +60,8 @@ void object_move(struct object *object, struct offset distance);
 /* The middle of the shape's box, in map pixels. */
 struct vertex object_center(const struct object *object);
 
+/* The whole map pixels that its shape takes, either side of that. */
+struct size object_size(const struct object *object);
+
 /* Points and lines have no area: they hold what is within a pixel's corner of them. */
 bool object_holds(const struct object *object, struct vertex point);

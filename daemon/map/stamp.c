@@ -82,3 +82,27 @@ bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct imag
 	*stamp = (struct stamp){ .figure = { sprite, box, NULL }, .reach = box, .alpha = 255 };
 	return true;
 }
+
+void stamp_find_mean(struct stamp *stamp, uint64_t cell_area)
+{
+	const struct sprite *sprite = stamp->figure.sprite;
+	uint64_t sums[4] = { 0 };
+
+	for (int32_t y = 0; y < rect_height(sprite->ink); y++) {
+		for (int32_t x = 0; x < rect_width(sprite->ink); x++) {
+			for (int i = 0; i < 4; i++)
+				sums[i] += sprite->pixels[(size_t)y * sprite->stride + x] >> 8 * i &
+					   255;
+		}
+	}
+	if (sums[3] == 0)
+		return;
+
+	double scaling = (double)rect_area(stamp->figure.box) / (double)rect_area(sprite->ink);
+	double alpha = (double)sums[3] * scaling / (double)cell_area;
+
+	/* A diamond that is drawn a little small still leaves no gap to speak of. */
+	alpha = alpha > 230 ? 255 : alpha;
+	for (int i = 0; i < 4; i++)
+		stamp->mean |= (uint32_t)lround(alpha * (double)sums[i] / (double)sums[3]) << 8 * i;
+}

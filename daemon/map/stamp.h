@@ -13,6 +13,7 @@ struct stamp {
 	bool covers_cell, keeps_to_cell;
 	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
 	uint32_t number; /* and what its cells hold */
+	uint32_t mean;	 /* and its colour if it were spread over its cell */
 	const struct tile *tile;
 };
 
@@ -33,6 +34,9 @@ bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
 /* A whole image at its own size, with its top left at (x, y). */
 bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct image *image,
 		       uint32_t flips, uint32_t tint, struct offset at, struct error *error);
+
+/* Sets `mean`, for cells of that many pixels. */
+void stamp_find_mean(struct stamp *stamp, uint64_t cell_area);
 
 static inline const struct figure *stamp_figure(const struct stamp *stamp, uint64_t time)
 {

@@ -18,29 +18,20 @@ static void visit_tiles(const struct map *map, const struct layer *layer,
 			const struct search *search)
 {
 	struct offset shift = layer_whole_shift(layer);
-	struct rect area = rect_moved(search->rect, -shift.x, -shift.y), reach = layer->reach;
-	/* The feet from which some stamp of the layer reaches into the area. */
-	struct rect feet = { area.x0 - reach.x1 + 1, area.y0 - reach.y1 + 1, area.x1 - reach.x0,
-			     area.y1 - reach.y0 };
+	struct rect area = rect_moved(search->rect, -shift.x, -shift.y);
+	struct rect feet = feet_reaching(area, layer->reach);
 	struct grid_walk walk = grid_walk_start(&map->grid, rect_intersection(feet, layer->feet));
 	struct cells_cursor cursor = cells_cursor(&layer->cells);
 	struct grid_line line;
 
 	while (grid_walk_next(&walk, &line)) {
-		struct sighting at = { NULL,
-				       { line.foot.x + shift.x, line.foot.y + shift.y },
-				       line.cell };
+		for (; line.count > 0; grid_line_step(&line)) {
+			uint32_t number = cells_get(&cursor, line.cell);
+			struct offset foot = { line.foot.x + shift.x, line.foot.y + shift.y };
 
-		for (int32_t i = 0; i < line.count; i++) {
-			uint32_t number = cells_get(&cursor, at.cell);
-
-			if (number) {
-				at.stamp = layer->stamps[number];
-				offer(search, &at);
-			}
-			at.cell.col += line.cell_step.col;
-			at.cell.row += line.cell_step.row;
-			at.foot.x += line.foot_step;
+			if (number)
+				offer(search,
+				      &(struct sighting){ layer->stamps[number], foot, line.cell });
 		}
 	}
 }

@@ -65,6 +65,7 @@ struct output *output_create_headless(sd_event *loop, const struct output_config
 		.name = "headless",
 		.connected = true,
 		.size = config->mode.size,
+		.rotation = config->rotation,
 		.period = (usec_t)ceil(USEC_PER_SEC / hz),
 	};
 	headless->vblank = alarm_create(loop, on_vblank, output, error);

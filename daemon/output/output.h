@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/region.h"
+#include "base/rotation.h"
 #include "output/surface.h"
 #include "protocol/error.h"
 
@@ -28,6 +29,8 @@ enum present {
 
 struct output_config {
 	enum present present;
+	bool has_rotation; /* else it follows the panel's orientation */
+	enum rotation rotation;
 	struct mode mode;
 	const struct pixel_format *format; /* NULL for the best */
 	const char *device, *connector;	   /* NULL for the first with a display */
@@ -66,6 +69,8 @@ struct output {
 	char name[64]; /* "headless", a connector's name, or "none" */
 	bool connected;
 	struct size size;
+	enum rotation rotation; /* by which the picture must be turned to be upright */
+	double pixels_per_mm;	/* 0 if unknown */
 	usec_t period;
 	struct surface buffers[OUTPUT_BUFFERS]; /* perhaps write-combined: slow to read */
 };

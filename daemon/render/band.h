@@ -13,6 +13,13 @@ struct band_store {
 	uint32_t pixels[BAND_PIXELS + 16 + IMAGE_SLACK];
 };
 
+/* The rectangle has at most BAND_PIXELS. They start on a cache line. */
+static inline struct canvas band_for(struct band_store *store, struct rect rect)
+{
+	return (struct canvas){ rect, store->pixels + -(uintptr_t)store->pixels % 64 / 4,
+				(size_t)rect_width(rect), store->kernels };
+}
+
 struct bands {
 	struct rect whole;
 	struct size size;
@@ -37,11 +44,7 @@ static inline bool bands_next(struct bands *bands, struct canvas *band)
 
 	if (rect_is_empty(rect))
 		return false;
-
-	/* From the start of a cache line. */
-	uint32_t *pixels = bands->store->pixels + -(uintptr_t)bands->store->pixels % 64 / 4;
-
-	*band = (struct canvas){ rect, pixels, (size_t)rect_width(rect), bands->store->kernels };
+	*band = band_for(bands->store, rect);
 	bands->next = rect.x1 < bands->whole.x1 ? (struct offset){ rect.x1, rect.y0 }
 						: (struct offset){ bands->whole.x0, rect.y1 };
 	return true;

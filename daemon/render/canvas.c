@@ -65,18 +65,44 @@ void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure
 	canvas->kernels->draw(&block, sprite, x, y, alpha);
 }
 
-void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above, int32_t dx,
-			int32_t dy)
+void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
+			struct offset shift, uint8_t alpha)
 {
-	struct rect cut = rect_intersection(rect_moved(above->rect, dx, dy), canvas->rect);
+	struct rect cut =
+		rect_intersection(rect_moved(above->rect, shift.x, shift.y), canvas->rect);
 
 	if (rect_is_empty(cut))
 		return;
 
-	struct block block =
-		block_to(canvas, cut, canvas_at(above, cut.x0 - dx, cut.y0 - dy), above->stride);
+	struct block block = block_to(
+		canvas, cut, canvas_at(above, cut.x0 - shift.x, cut.y0 - shift.y), above->stride);
 
-	canvas->kernels->blend(&block, 255);
+	canvas->kernels->blend(&block, alpha);
+}
+
+void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation)
+{
+	/* Where the first row starts in `from`, and the way along a row and down a column there. */
+	ptrdiff_t stride = (ptrdiff_t)from->stride;
+	ptrdiff_t right = rect_width(from->rect) - 1,
+		  bottom = (rect_height(from->rect) - 1) * stride;
+	const struct {
+		ptrdiff_t start, along, down;
+	} ways[] = {
+		[ROTATE_0] = { 0, 1, stride },
+		[ROTATE_90] = { bottom, -stride, 1 },
+		[ROTATE_180] = { bottom + right, -1, -stride },
+		[ROTATE_270] = { right, stride, -1 },
+	}, *way = &ways[rotation];
+	ptrdiff_t width = rect_width(canvas->rect), along = way->along;
+
+	for (ptrdiff_t y = 0; y < rect_height(canvas->rect); y++) {
+		const uint32_t *source = &from->pixels[way->start + y * way->down];
+		uint32_t *row = &canvas->pixels[(size_t)y * canvas->stride];
+
+		for (ptrdiff_t x = 0; x < width; x++)
+			row[x] = source[x * along];
+	}
 }
 
 void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,

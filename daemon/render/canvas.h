@@ -1,6 +1,7 @@
 /* Drawing into a rectangle of premultiplied 0xAARRGGBB pixels. */
 #pragma once
 
+#include "base/rotation.h"
 #include "map/figure.h"
 #include "output/surface.h"
 #include "render/kernels/kernels.h"
@@ -25,9 +26,12 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color);
 void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
 			struct offset foot, uint8_t alpha);
 
-/* Draws another canvas over this one, moved by (dx, dy). */
-void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above, int32_t dx,
-			int32_t dy);
+/* Draws another canvas over this one, moved by `shift`. */
+void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
+			struct offset shift, uint8_t alpha);
+
+/* Fills a canvas from one whose rectangle, rotated, is its own. */
+void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation);
 
 /* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
 void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,

@@ -23,7 +23,7 @@ static void hide(struct overlay *overlay)
 {
 	overlay->version += is_shown(overlay);
 	free(overlay->picture.pixels);
-	overlay->picture = (struct canvas){ 0 };
+	overlay->picture = overlay->on_panel = (struct canvas){ 0 };
 }
 
 /* Without memory the overlay is left out, and the map goes on. */
@@ -33,7 +33,7 @@ static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t co
 
 	if (rect_area(rect) != rect_area(picture->rect)) {
 		hide(overlay);
-		picture->pixels = calloc((size_t)rect_area(rect) + IMAGE_SLACK, 4);
+		picture->pixels = calloc(2 * (size_t)rect_area(rect) + IMAGE_SLACK, 4);
 	}
 	if (!is_shown(overlay))
 		return false;
@@ -167,12 +167,33 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 		draw_pointer(overlay, tip, scene->camera.screen);
 }
 
+/* Into the second half of the picture's memory. */
+static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
+{
+	enum rotation rotation = scene->panel.rotation;
+	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
+	struct rect rect =
+		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);
+
+	overlay->on_panel = (struct canvas){ rect, overlay->picture.pixels + rect_area(rect),
+					     (size_t)rect_width(rect), overlay->picture.kernels };
+	canvas_rotate(&overlay->on_panel, &overlay->picture, rotation);
+}
+
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused)
 {
+	uint64_t versions[OVERLAY_COUNT];
+
+	for (int i = 0; i < OVERLAY_COUNT; i++)
+		versions[i] = overlays->all[i].version;
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
 	update_pointer(&overlays->all[OVERLAY_POINTER], scene);
+	for (int i = 0; i < OVERLAY_COUNT; i++) {
+		if (overlays->all[i].version != versions[i] && is_shown(&overlays->all[i]))
+			turn_to_panel(&overlays->all[i], scene);
+	}
 }
 
 void overlays_clear(struct overlays *overlays)

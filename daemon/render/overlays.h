@@ -13,8 +13,9 @@ enum overlay_id {
 };
 
 struct overlay {
-	struct canvas picture; /* in screen pixels; empty if it is not shown */
-	uint64_t version;      /* changes whenever the picture does */
+	struct canvas picture;	/* in screen pixels; empty if it is not shown */
+	struct canvas on_panel; /* the same, turned as the panel is, in its pixels */
+	uint64_t version;	/* changes whenever the picture does */
 };
 
 /* All zeroes shows nothing. */

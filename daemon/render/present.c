@@ -14,7 +14,7 @@ struct job {
 
 static struct rect overlay_rect(const struct picture *picture, int index)
 {
-	return rect_moved(picture->overlays->all[index].picture.rect, picture->view.x0,
+	return rect_moved(picture->overlays->all[index].on_panel.rect, picture->view.x0,
 			  picture->view.y0);
 }
 
@@ -28,8 +28,9 @@ static void compose(const struct job *job, struct rect rect)
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
 		for (int i = 0; i < OVERLAY_COUNT; i++)
-			canvas_draw_canvas(&band, &picture->overlays->all[i].picture,
-					   picture->view.x0, picture->view.y0);
+			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
+					   (struct offset){ picture->view.x0, picture->view.y0 },
+					   255);
 		canvas_convert(&band, band.rect, job->buffer,
 			       (struct offset){ band.rect.x0 - job->origin.x,
 						band.rect.y0 - job->origin.y });

@@ -5,15 +5,13 @@
 
 #include "base/alarm.h"
 #include "base/log.h"
-#include "render/band.h"
-#include "render/paint.h"
+#include "render/easel.h"
 #include "render/present.h"
-#include "render/ring.h"
 
 #define RETRY_DELAY USEC_PER_SEC
 
 struct frame {
-	bool exists;
+	bool exists, sharp;
 	uint64_t serial;
 	usec_t due;
 	struct flip flip;
@@ -25,48 +23,24 @@ struct renderer {
 	struct renderer_listener listener;
 	sd_event_source *soon, *later; /* both start a frame */
 
-	struct ring ring;
-	struct kept painted;
-	struct region dirty;
+	struct easel easel;
 	struct overlays overlays;
 	struct presenter presenter;
 
 	struct frame flipping, shown;
 	usec_t last_vblank;
 	struct stats stats;
-	struct band_store scratch;
 };
 
 static bool prepare_ring(struct renderer *renderer)
 {
 	const struct output *output = renderer->output;
 
-	if (renderer->ring.surface.pixels ||
-	    surface_alloc(&renderer->ring.surface, output->buffers[0].format, output->size))
+	if (easel_prepare(&renderer->easel, output->buffers[0].format, output->size))
 		return true;
 	log_line("no memory to draw in; trying again");
 	alarm_set(renderer->later, clock_now() + RETRY_DELAY);
 	return false;
-}
-
-/* Returns the number of pixels that it had to paint. */
-static uint64_t paint_ring(struct renderer *renderer, struct rect view)
-{
-	struct scene *scene = renderer->scene;
-
-	kept_spoil_region(&renderer->painted, &scene->damage);
-	kept_find_missing(&renderer->painted, view, &renderer->dirty);
-	for (int i = 0; i < renderer->dirty.count; i++) {
-		struct bands bands = bands_start(renderer->dirty.rects[i], &renderer->scratch);
-		struct canvas band;
-
-		while (bands_next(&bands, &band)) {
-			paint_scene(scene, &band);
-			ring_store(&renderer->ring, &band);
-		}
-	}
-	kept_reset(&renderer->painted, view);
-	return region_area(&renderer->dirty);
 }
 
 static usec_t next_vblank(const struct renderer *renderer)
@@ -85,6 +59,7 @@ static void announce(struct renderer *renderer)
 static void make_frame(struct renderer *renderer)
 {
 	struct scene *scene = renderer->scene;
+	struct easel *easel = &renderer->easel;
 	struct stats *stats = &renderer->stats;
 	usec_t start = clock_thread_time();
 	struct frame frame = { .exists = true, .due = next_vblank(renderer) };
@@ -92,18 +67,17 @@ static void make_frame(struct renderer *renderer)
 	scene_advance(scene, frame.due);
 	frame.serial = scene->serial;
 
-	struct picture picture = { camera_view(&scene->camera), &renderer->ring,
-				   &renderer->overlays };
-	uint64_t drawn = paint_ring(renderer, picture.view);
+	uint64_t drawn = easel_update(easel, scene);
+	struct picture picture = { easel->view, &easel->ring, &renderer->overlays };
 
+	frame.sharp = easel_is_sharp(easel);
 	overlays_update(&renderer->overlays, scene, stats->last_time,
 			1 - (double)drawn / (double)rect_area(picture.view));
 
-	bool differs = presenter_compare(&renderer->presenter, &picture, &scene->damage);
+	bool differs = presenter_compare(&renderer->presenter, &picture, &easel->changed);
 
-	region_clear(&scene->damage);
-	/* While something moves, however slowly, flips are what keeps the time. */
-	if (!differs && !camera_is_moving(&scene->camera)) {
+	/* While something moves, however slowly, or gets sharp, flips are what keeps the time. */
+	if (!differs && frame.sharp && renderer->shown.sharp && !camera_is_moving(&scene->camera)) {
 		renderer->shown.serial = frame.serial;
 		alarm_set(renderer->later, scene_deadline(scene));
 		announce(renderer);
@@ -112,7 +86,7 @@ static void make_frame(struct renderer *renderer)
 
 	stats->pixels_drawn += drawn;
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
-						&renderer->scratch, &frame.flip);
+						&easel->scratch, &frame.flip);
 	renderer->flipping = frame;
 	output_flip(renderer->output, &frame.flip);
 	stats_count_frame(stats, clock_thread_time() - start);
@@ -166,20 +140,27 @@ static void on_flipped(void *data, usec_t time)
 	update(renderer);
 }
 
+static void tell_scene_of_panel(struct renderer *renderer)
+{
+	const struct output *output = renderer->output;
+
+	scene_set_panel(renderer->scene, (struct panel_facts){ output->size, output->rotation,
+							       output->pixels_per_mm });
+}
+
 static void on_buffers_replaced(void *data)
 {
 	struct renderer *renderer = data;
 
-	surface_free(&renderer->ring.surface);
-	kept_reset(&renderer->painted, (struct rect){ 0 });
+	easel_clear(&renderer->easel);
 	overlays_clear(&renderer->overlays);
 	memset(&renderer->presenter, 0, sizeof(renderer->presenter));
 	renderer->flipping.exists = renderer->shown.exists = false;
-	scene_resize(renderer->scene, renderer->output->size);
+	tell_scene_of_panel(renderer);
 }
 
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct error *error)
+				 struct budget *budget, struct error *error)
 {
 	struct renderer *renderer = calloc(1, sizeof(*renderer));
 
@@ -187,7 +168,8 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 		return no_memory(error);
 	renderer->scene = scene;
 	renderer->output = output;
-	renderer->ring.kernels = renderer->scratch.kernels = kernels_best();
+	easel_init(&renderer->easel, budget);
+	tell_scene_of_panel(renderer);
 	renderer->later = alarm_create(loop, on_later, renderer, error);
 	renderer->soon = errand_create(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {
@@ -208,7 +190,7 @@ void renderer_destroy(struct renderer *renderer)
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
-	surface_free(&renderer->ring.surface);
+	easel_clear(&renderer->easel);
 	free(renderer);
 }
 
@@ -219,7 +201,7 @@ void renderer_listen(struct renderer *renderer, const struct renderer_listener *
 
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial)
 {
-	return renderer->shown.exists && renderer->shown.serial >= serial;
+	return renderer->shown.exists && renderer->shown.sharp && renderer->shown.serial >= serial;
 }
 
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error)

@@ -18,15 +18,16 @@ struct renderer_listener {
 
 /* It becomes the listener of the scene and of the output. */
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct error *error);
+				 struct budget *budget, struct error *error);
 void renderer_destroy(struct renderer *renderer);
 
 void renderer_listen(struct renderer *renderer, const struct renderer_listener *listener);
 
-/* Whether the display shows every change up to that serial of the scene. */
+/* Whether the display shows, sharp, every change up to that serial of the scene. */
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial);
 
-/* A copy, read back from its buffer, of the frame on display. There must be one. */
+/* A copy, read back from its buffer, of the frame on display, turned as the panel is. There must be
+ * one. */
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error);
 
 struct stats *renderer_stats(struct renderer *renderer);

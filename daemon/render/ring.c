@@ -1,5 +1,9 @@
 #include "render/ring.h"
 
+#include <string.h>
+
+#include "output/output.h"
+
 /* A part of a rectangle that does not wrap round the ring, and where it lies in it. */
 struct piece {
 	struct rect rect;
@@ -61,4 +65,76 @@ void ring_copy(const struct ring *ring, struct rect rect, const struct surface *
 			.width = rect_width(piece->rect) * to->format->bytes,
 			.height = rect_height(piece->rect),
 		});
+}
+
+/* Where in the picture's ring the centre of a world pixel falls, or -1. */
+static int32_t stretched(int32_t at, int32_t zoom, int32_t old_zoom, int32_t low, int32_t high)
+{
+	int64_t old = floor_div((2 * (int64_t)at + 1) * old_zoom, 2 * (int64_t)zoom);
+
+	return old >= low && old < high ? floor_mod((int32_t)old, high - low) : -1;
+}
+
+/* The columns that are in the picture are one run, from `first` to `end`. */
+struct stretch {
+	int32_t width, first, end;
+	uint32_t color;
+	uint16_t columns[OUTPUT_MAX_SIDE];
+};
+
+#define DEFINE_STRETCH_ROW(name, pixel)                                                            \
+	static void name(const struct stretch *stretch, void *to_row, const void *from_row)        \
+	{                                                                                          \
+		pixel *restrict to = to_row; /* NOLINT(bugprone-macro-parentheses) */              \
+		const pixel *from = from_row;                                                      \
+		int32_t x = 0, width = stretch->width, end = from ? stretch->end : 0;              \
+                                                                                                   \
+		for (; x < stretch->first; x++)                                                    \
+			to[x] = (pixel)stretch->color;                                             \
+		_Pragma("GCC unroll 8") for (; x < end; x++) to[x] = from[stretch->columns[x]];    \
+		for (; x < width; x++)                                                             \
+			to[x] = (pixel)stretch->color;                                             \
+	}
+
+DEFINE_STRETCH_ROW(stretch_row_32, uint32_t)
+DEFINE_STRETCH_ROW(stretch_row_16, uint16_t)
+
+static void stretch_piece(const struct ring *ring, const struct piece *piece, int32_t zoom,
+			  const struct ring_picture *picture, uint32_t color)
+{
+	struct rect view = picture->surface.pixels ? picture->view : (struct rect){ 0 };
+	int bytes = ring->surface.format->bytes;
+	struct stretch stretch = { rect_width(piece->rect),
+				   .color = bytes == 2 ? pixel_to_rgb565(color) : color };
+	int32_t above = -2;
+
+	for (int32_t x = 0; x < stretch.width; x++) {
+		int32_t column =
+			stretched(piece->rect.x0 + x, zoom, picture->zoom, view.x0, view.x1);
+
+		stretch.columns[x] = (uint16_t)column;
+		stretch.first = column >= 0 && stretch.end == 0 ? x : stretch.first;
+		stretch.end = column >= 0 ? x + 1 : stretch.end;
+	}
+	for (int32_t y = 0; y < rect_height(piece->rect); y++) {
+		int32_t row = stretched(piece->rect.y0 + y, zoom, picture->zoom, view.y0, view.y1);
+		uint8_t *to = surface_at(&ring->surface, piece->at.x, piece->at.y + y);
+		const uint8_t *from = row >= 0 ? surface_at(&picture->surface, 0, row) : NULL;
+
+		if (row == above)
+			memcpy(to, to - ring->surface.pitch, (size_t)stretch.width * bytes);
+		else
+			(bytes == 2 ? stretch_row_16 : stretch_row_32)(&stretch, to, from);
+		above = row;
+	}
+}
+
+void ring_stretch(const struct ring *ring, struct rect rect, int32_t zoom,
+		  const struct ring_picture *picture, uint32_t color)
+{
+	struct piece pieces[4];
+	int count = split(ring, rect, pieces);
+
+	for (int i = 0; i < count; i++)
+		stretch_piece(ring, &pieces[i], zoom, picture, color);
 }

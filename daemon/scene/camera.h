@@ -1,11 +1,14 @@
 /*
  * Which part of the world is on the screen, and how that changes with time. The world is the map's
- * picture as it is shown, so the view is always at whole world pixels.
+ * picture at the camera's zoom, so the view is always at whole world pixels.
  */
 #pragma once
 
 #include "base/clock.h"
 #include "map/grid.h"
+
+/* A zoom is a whole number of these parts of 1. */
+#define ZOOM_UNIT 4096
 
 struct world_point {
 	int32_t x, y;
@@ -16,34 +19,65 @@ struct screen_delta {
 	double x, y;
 };
 
+struct camera_pose {
+	struct world_point at; /* the screen's top left */
+	int32_t zoom;
+};
+
+struct camera_limits {
+	bool clamps; /* the view stays inside the bounds */
+	struct rect bounds;
+	int32_t min_zoom, max_zoom;
+};
+
 struct camera {
 	struct size screen;
-	struct world_point at; /* the screen's top left */
-	struct rect range;     /* where `at` may be */
+	struct camera_pose pose;
+	struct camera_limits limits;
 
 	struct {
 		bool running;
 		bool eases_in; /* not if it takes over from a move that is at speed */
-		struct world_point from, to;
+		struct camera_pose from, to;
 		usec_t start, duration;
 	} glide;
 	struct screen_delta velocity;
 	usec_t drifted_until;
 	struct screen_delta remainder; /* the part of a pixel that drags and drifts still owe */
+	usec_t pinched_at;	       /* when fingers last changed the zoom, or 0 */
 
 	unsigned interruptions; /* counts the glides that were cut short */
 };
 
-/* Keeps the view inside the bounds from now on, or with NULL lets it go anywhere. */
-void camera_confine(struct camera *camera, const struct rect *bounds);
+/* The nearest zoom that there can be, whatever the limits. */
+int32_t zoom_from_factor(double factor);
 
-/* Keeps the middle of the view where it is. Confine it afterwards. */
+static inline double zoom_factor(int32_t zoom)
+{
+	return (double)zoom / ZOOM_UNIT;
+}
+
+/* The greatest zoom at which something of that size in map pixels fits that room. */
+int32_t zoom_to_fit(struct size size, struct size room);
+
+bool camera_poses_differ(struct camera_pose a, struct camera_pose b);
+
+void camera_limit(struct camera *camera, const struct camera_limits *limits);
+
+/* Keeps the middle of the view where it is. Limit it afterwards. */
 void camera_resize(struct camera *camera, struct size screen);
 
 /* Eased moves; without a duration, jumps. Each replaces a running one, but a scroll extends it. */
 void camera_scroll(struct camera *camera, struct screen_delta delta, usec_t duration, usec_t now);
 void camera_scroll_to(struct camera *camera, struct map_point corner, usec_t duration, usec_t now);
-void camera_center(struct camera *camera, struct map_point middle, usec_t duration, usec_t now);
+void camera_center(struct camera *camera, struct map_point middle, int32_t zoom, usec_t duration,
+		   usec_t now);
+/* What is at that point of the screen stays there. */
+void camera_zoom(struct camera *camera, int32_t zoom, struct screen_point about, usec_t duration,
+		 usec_t now);
+
+/* Glides on from that speed, and slows to a halt. */
+void camera_fling(struct camera *camera, struct screen_delta velocity, usec_t now);
 
 /* Ends a glide where it is. */
 void camera_stop(struct camera *camera);
@@ -51,20 +85,31 @@ void camera_stop(struct camera *camera);
 /* Moves the view at once. Fractions of a pixel add up. */
 void camera_drag(struct camera *camera, struct screen_delta delta);
 
+/* Zooms at once, and puts a point of the map under a point of the screen, as far as it may. */
+void camera_pinch(struct camera *camera, int32_t zoom, struct map_point held,
+		  struct screen_point at, usec_t now);
+
 /* Moves the view steadily from now on, until the velocity is set to zero. */
 void camera_drift(struct camera *camera, struct screen_delta velocity, usec_t now);
 
 void camera_advance(struct camera *camera, usec_t time);
 bool camera_is_moving(const struct camera *camera);
 
+/* Whether the zoom is likely to be another in the next frame. */
+bool camera_is_zooming(const struct camera *camera, usec_t now);
+
 /* Where the view will rest. */
-struct world_point camera_target(const struct camera *camera);
+struct camera_pose camera_target(const struct camera *camera);
 
 static inline struct rect camera_view(const struct camera *camera)
 {
-	return rect_at(camera->at.x, camera->at.y, camera->screen);
+	return rect_at(camera->pose.at.x, camera->pose.at.y, camera->screen);
 }
 
-/* The centre of the screen pixel that holds this point. */
-struct map_point camera_pixel_center(const struct camera *camera, struct screen_point point);
+/* The map pixels that have a say in a rectangle of world pixels, by any filter; and the reverse. */
+struct rect world_to_map(struct rect world, int32_t zoom);
+struct rect map_to_world(struct rect map, int32_t zoom);
+
+/* Exact for the corners and centres of pixels. */
+struct map_point camera_to_map(const struct camera *camera, struct screen_point point);
 struct screen_point camera_to_screen(const struct camera *camera, struct map_point point);

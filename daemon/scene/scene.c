@@ -1,27 +1,43 @@
 #include "scene/scene.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void confine(struct scene *scene)
 {
-	camera_confine(&scene->camera,
-		       scene->map && scene->settings.clamp ? &scene->map->bounds : NULL);
+	const struct settings *settings = &scene->settings;
+	struct camera_limits limits = { .min_zoom = ZOOM_UNIT,
+					.max_zoom = zoom_from_factor(settings->max_zoom) };
+
+	if (scene->map) {
+		limits.clamps = settings->clamp;
+		limits.bounds = scene->map->bounds;
+		limits.min_zoom =
+			MIN(zoom_to_fit(rect_size(limits.bounds), scene->camera.screen), ZOOM_UNIT);
+	}
+	if (!isnan(settings->min_zoom))
+		limits.min_zoom = zoom_from_factor(settings->min_zoom);
+	camera_limit(&scene->camera, &limits);
+}
+
+static bool should_animate(const struct scene *scene)
+{
+	return scene->settings.animate && !scene_is_far(scene);
 }
 
 static void restart_animations(struct scene *scene)
 {
-	tile_clock_reset(&scene->tile_clock, scene->settings.animate ? clock_now() : USEC_NEVER);
+	tile_clock_reset(&scene->tile_clock, should_animate(scene) ? clock_now() : USEC_NEVER);
 }
 
-struct scene *scene_create(struct size screen, struct error *error)
+struct scene *scene_create(struct error *error)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
 
 	if (!scene)
 		return no_memory(error);
-	scene->camera.screen = screen;
+	scene->camera.pose.zoom = ZOOM_UNIT;
 	restart_animations(scene);
-	confine(scene);
 	if (settings_init(&scene->settings, error))
 		return scene;
 	scene_destroy(scene);
@@ -45,7 +61,7 @@ void scene_changed(struct scene *scene)
 
 void scene_damage_all(struct scene *scene)
 {
-	region_add(&scene->damage, (struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX });
+	scene->all_damaged = true;
 	scene_changed(scene);
 }
 
@@ -61,7 +77,7 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 	if (!keep_camera || !old)
 		camera_center(&scene->camera,
 			      (struct map_point){ bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 },
-			      0, 0);
+			      ZOOM_UNIT, 0, 0);
 	scene_damage_all(scene);
 	return old;
 }
@@ -72,25 +88,29 @@ void scene_set_notice(struct scene *scene, const struct error *notice)
 	scene_changed(scene);
 }
 
-void scene_resize(struct scene *scene, struct size screen)
+void scene_set_panel(struct scene *scene, struct panel_facts panel)
 {
-	camera_resize(&scene->camera, screen);
+	scene->panel = panel;
+	camera_resize(&scene->camera, size_rotated(panel.size, panel.rotation));
 	confine(scene);
 	scene_changed(scene);
 }
 
-void scene_configure(struct scene *scene, const json_t *changes)
+bool scene_configure(struct scene *scene, const json_t *changes, struct error *error)
 {
 	uint32_t background = scene_background(scene);
-	bool animate = scene->settings.animate;
+	struct settings before = scene->settings, *now = &scene->settings;
 
-	settings_update(&scene->settings, changes);
+	if (!settings_update(now, changes, error))
+		return false;
 	confine(scene);
-	if (animate != scene->settings.animate)
+	if (before.animate != now->animate)
 		restart_animations(scene);
-	if (animate != scene->settings.animate || background != scene_background(scene))
+	if (before.animate != now->animate || before.filter != now->filter ||
+	    background != scene_background(scene))
 		scene_damage_all(scene);
 	scene_changed(scene);
+	return true;
 }
 
 void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, double opacity)
@@ -117,9 +137,14 @@ void scene_advance(struct scene *scene, usec_t time)
 {
 	scene->serial += camera_is_moving(&scene->camera);
 	camera_advance(&scene->camera, time);
+	/* Only a change of zoom makes them differ, and after that all is painted anew. */
+	if (should_animate(scene) != (scene->tile_clock.start != USEC_NEVER))
+		restart_animations(scene);
 	if (scene->map)
-		tile_clock_advance(&scene->tile_clock, scene->map, camera_view(&scene->camera),
-				   time, &scene->damage);
+		tile_clock_advance(
+			&scene->tile_clock, scene->map,
+			world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom), time,
+			&scene->damage);
 }
 
 usec_t scene_deadline(const struct scene *scene)

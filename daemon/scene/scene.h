@@ -6,13 +6,22 @@
 #pragma once
 
 #include "base/region.h"
+#include "base/rotation.h"
 #include "map/map.h"
 #include "scene/camera.h"
 #include "scene/settings.h"
 #include "scene/tile_clock.h"
 
+/* The display as it is built, which is what a touch panel's coordinates follow. */
+struct panel_facts {
+	struct size size;
+	enum rotation rotation; /* from the screen to it */
+	double pixels_per_mm;	/* 0 if unknown */
+};
+
 struct scene {
 	struct map *map; /* NULL until one has loaded */
+	struct panel_facts panel;
 	struct camera camera;
 	struct settings settings;
 	struct tile_clock tile_clock;
@@ -23,8 +32,9 @@ struct scene {
 	/* Why there is no map, for the screen to show; or empty. */
 	struct error notice;
 
-	/* World pixels in view that have changed since the last frame, which empties it. */
+	/* Map pixels in view that have changed since the last frame, which clears both. */
 	struct region damage;
+	bool all_damaged;
 	/* Counts changes, so that one can tell whether a frame shows a given one. */
 	uint64_t serial;
 	struct {
@@ -33,7 +43,7 @@ struct scene {
 	} listener;
 };
 
-struct scene *scene_create(struct size screen, struct error *error);
+struct scene *scene_create(struct error *error);
 void scene_destroy(struct scene *scene);
 
 void scene_changed(struct scene *scene);
@@ -42,10 +52,10 @@ void scene_changed(struct scene *scene);
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera);
 
 void scene_set_notice(struct scene *scene, const struct error *notice);
-void scene_resize(struct scene *scene, struct size screen);
+void scene_set_panel(struct scene *scene, struct panel_facts panel);
 
-/* Takes an object of settings that params_check() has passed. */
-void scene_configure(struct scene *scene, const json_t *changes);
+/* Takes an object of settings that params_check() has passed. Fails if they clash. */
+bool scene_configure(struct scene *scene, const json_t *changes, struct error *error);
 
 void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, double opacity);
 
@@ -60,6 +70,12 @@ void scene_advance(struct scene *scene, usec_t time);
 
 /* When it next needs advancing: 0 while anything moves, USEC_NEVER if nothing will. */
 usec_t scene_deadline(const struct scene *scene);
+
+/* From this far the map is shown from reduced copies, in which animated tiles stand still. */
+static inline bool scene_is_far(const struct scene *scene)
+{
+	return scene->camera.pose.zoom < ZOOM_UNIT / 4;
+}
 
 /* The opaque colour behind the map. */
 uint32_t scene_background(const struct scene *scene);

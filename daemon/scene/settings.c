@@ -1,5 +1,6 @@
 #include "scene/settings.h"
 
+#include <math.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -16,8 +17,8 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp),	  FIELD(background), FIELD(drag_gain),
-	FIELD(key_speed), FIELD(hud),	     FIELD(animate),
+	FIELD(clamp),	FIELD(background), FIELD(drag_gain), FIELD(key_speed), FIELD(hud),
+	FIELD(animate), FIELD(min_zoom),   FIELD(max_zoom),  FIELD(filter),
 #undef FIELD
 };
 
@@ -39,8 +40,11 @@ static void store(struct settings *settings, const struct field *field, const js
 		color->set = json_is_string(value) &&
 			     text_to_color(json_string_value(value), &color->argb);
 		break;
+	case PARAM_CHOICE:
+		*(int *)home = param_choice(param_of(field), json_string_value(value));
+		break;
 	default:
-		*(double *)home = json_number_value(value);
+		*(double *)home = json_is_null(value) ? NAN : json_number_value(value);
 	}
 }
 
@@ -62,8 +66,11 @@ static json_t *fetch(const struct settings *settings, const struct field *field)
 		return json_boolean(*(const bool *)home);
 	case PARAM_COLOR:
 		return color_to_json(home);
+	case PARAM_CHOICE:
+		return json_string(param_of(field)->choices[*(const int *)home]);
 	default:
-		return wire_number(*(const double *)home);
+		return isnan(*(const double *)home) ? json_null()
+						    : wire_number(*(const double *)home);
 	}
 }
 
@@ -81,14 +88,21 @@ bool settings_init(struct settings *settings, struct error *error)
 	return true;
 }
 
-void settings_update(struct settings *settings, const json_t *changes)
+bool settings_update(struct settings *settings, const json_t *changes, struct error *error)
 {
+	struct settings next = *settings;
+
 	for (size_t i = 0; i < LENGTH(fields); i++) {
 		const json_t *value = json_object_get(changes, fields[i].name);
 
 		if (value)
-			store(settings, &fields[i], value);
+			store(&next, &fields[i], value);
 	}
+	if (next.min_zoom > next.max_zoom)
+		return fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
+			    next.min_zoom, next.max_zoom);
+	*settings = next;
+	return true;
 }
 
 json_t *settings_to_json(const struct settings *settings)

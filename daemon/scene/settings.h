@@ -11,6 +11,13 @@ struct optional_color {
 	uint32_t argb; /* not premultiplied */
 };
 
+enum filter {
+	FILTER_AUTO,
+	FILTER_NEAREST,
+	FILTER_SMOOTH,
+};
+
+/* A number that is null is NaN. */
 struct settings {
 	bool clamp;
 	struct optional_color background;
@@ -18,12 +25,14 @@ struct settings {
 	double key_speed;
 	bool hud;
 	bool animate;
+	double min_zoom, max_zoom;
+	enum filter filter;
 };
 
 bool settings_init(struct settings *settings, struct error *error);
 
-/* Takes the members of an object that params_check() has passed. */
-void settings_update(struct settings *settings, const json_t *changes);
+/* Takes the members of an object that params_check() has passed. If they clash, none. */
+bool settings_update(struct settings *settings, const json_t *changes, struct error *error);
 
 /* A new object with every setting, or NULL without memory. */
 json_t *settings_to_json(const struct settings *settings);

@@ -1,0 +1,177 @@
+#include "render/easel.h"
+
+/* For sharpening, in one frame. */
+#define TIME_BUDGET (2 * USEC_PER_MSEC)
+
+#define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
+#define NOWHERE ((struct rect){ 0 })
+
+void easel_init(struct easel *easel, struct budget *budget)
+{
+	const struct kernels *kernels = kernels_best();
+
+	easel->ring.kernels = easel->scratch.kernels = easel->upright.kernels = kernels;
+	lens_init(&easel->lens, budget, kernels);
+}
+
+bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size)
+{
+	return easel->ring.surface.pixels || surface_alloc(&easel->ring.surface, format, size);
+}
+
+static bool has_backdrop(const struct easel *easel)
+{
+	return easel->backdrop.surface.pixels != NULL;
+}
+
+static void forget(struct easel *easel)
+{
+	surface_free(&easel->backdrop.surface);
+	region_clear(&easel->deferred);
+	kept_reset(&easel->sharp, NOWHERE);
+	overview_clear(&easel->lens.overview);
+}
+
+void easel_clear(struct easel *easel)
+{
+	forget(easel);
+	surface_free(&easel->ring.surface);
+	easel->view = NOWHERE;
+}
+
+/* Without memory for a second ring, there is nothing to stretch, and the frame takes longer. */
+static void change_zoom(struct easel *easel, const struct scene *scene)
+{
+	struct surface old = easel->ring.surface;
+
+	if (!has_backdrop(easel) && !scene->all_damaged && !rect_is_empty(easel->view) &&
+	    surface_alloc(&easel->ring.surface, old.format, old.size))
+		easel->backdrop = (struct ring_picture){ old, easel->view, easel->zoom };
+	easel->zoom = scene->camera.pose.zoom;
+	easel->view = NOWHERE;
+	kept_reset(&easel->sharp, NOWHERE);
+	region_clear(&easel->deferred);
+	region_add(&easel->changed, EVERYWHERE);
+}
+
+static void take_damage(struct easel *easel, struct scene *scene)
+{
+	if (scene->all_damaged)
+		forget(easel);
+	if (scene->camera.pose.zoom != easel->zoom)
+		change_zoom(easel, scene);
+	for (int i = 0; i < scene->damage.count; i++) {
+		struct rect rect = rect_rotated(map_to_world(scene->damage.rects[i], easel->zoom),
+						scene->panel.rotation);
+
+		if (has_backdrop(easel))
+			region_add(&easel->deferred, rect);
+		else
+			kept_spoil(&easel->sharp, rect);
+	}
+	region_clear(&scene->damage);
+	scene->all_damaged = false;
+}
+
+static bool paint_band(struct easel *easel, const struct scene *scene, const struct canvas *band,
+		       usec_t deadline)
+{
+	enum rotation rotation = scene->panel.rotation;
+
+	if (rotation == ROTATE_0)
+		return lens_paint(&easel->lens, scene, band, deadline);
+
+	struct canvas upright =
+		band_for(&easel->upright, rect_rotated(band->rect, rotation_inverse(rotation)));
+
+	if (!lens_paint(&easel->lens, scene, &upright, deadline))
+		return false;
+	canvas_rotate(band, &upright, rotation);
+	return true;
+}
+
+/* Paints as much as there is time for, and leaves the rest stale. Returns the area painted. */
+static uint64_t sharpen_rect(struct easel *easel, const struct scene *scene, struct rect rect,
+			     usec_t deadline)
+{
+	struct bands bands = bands_start(rect, &easel->scratch);
+	struct canvas band;
+
+	while (bands_next(&bands, &band)) {
+		if ((deadline == USEC_NEVER || clock_now() < deadline) &&
+		    paint_band(easel, scene, &band, deadline)) {
+			ring_store(&easel->ring, &band);
+			continue;
+		}
+
+		struct rect row = band.rect;
+		const struct rect done[] = { { rect.x0, rect.y0, rect.x1, row.y0 },
+					     { rect.x0, row.y0, row.x0, row.y1 } };
+
+		region_add(&easel->sharp.stale, (struct rect){ row.x0, row.y0, rect.x1, row.y1 });
+		region_add(&easel->sharp.stale, (struct rect){ rect.x0, row.y1, rect.x1, rect.y1 });
+		region_add(&easel->changed, rect_intersection(done[0], easel->view));
+		region_add(&easel->changed, rect_intersection(done[1], easel->view));
+		return rect_area(done[0]) + rect_area(done[1]);
+	}
+	region_add(&easel->changed, rect_intersection(rect, easel->view));
+	return rect_area(rect);
+}
+
+static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct rect view,
+			usec_t deadline)
+{
+	uint64_t drawn = 0;
+
+	kept_find_missing(&easel->sharp, view, &easel->dirty);
+	kept_reset(&easel->sharp, view);
+	for (int i = 0; i < easel->dirty.count; i++)
+		drawn += sharpen_rect(easel, scene, easel->dirty.rects[i], deadline);
+	return drawn;
+}
+
+/* Where the ring has nothing at all yet. */
+static void rough_in(struct easel *easel, const struct scene *scene)
+{
+	for (int i = 0; i < easel->sharp.stale.count; i++) {
+		struct rect bare[4];
+		int count = rect_subtract(easel->sharp.stale.rects[i], easel->view, bare);
+
+		while (count-- > 0)
+			ring_stretch(&easel->ring, bare[count], easel->zoom, &easel->backdrop,
+				     scene_background(scene));
+	}
+}
+
+static usec_t find_deadline(const struct easel *easel, const struct scene *scene)
+{
+	if (!has_backdrop(easel) && !scene_is_far(scene))
+		return USEC_NEVER;
+
+	usec_t now = clock_now();
+
+	return has_backdrop(easel) && camera_is_zooming(&scene->camera, now) ? now
+									     : now + TIME_BUDGET;
+}
+
+uint64_t easel_update(struct easel *easel, struct scene *scene)
+{
+	struct rect view = rect_rotated(camera_view(&scene->camera), scene->panel.rotation);
+
+	region_clear(&easel->changed);
+	take_damage(easel, scene);
+
+	uint64_t drawn = sharpen(easel, scene, view, find_deadline(easel, scene));
+
+	rough_in(easel, scene);
+	easel->view = view;
+	if (has_backdrop(easel) && easel_is_sharp(easel)) {
+		surface_free(&easel->backdrop.surface);
+		kept_spoil_region(&easel->sharp, &easel->deferred);
+		region_clear(&easel->deferred);
+		drawn += sharpen(easel, scene, view, find_deadline(easel, scene));
+	}
+	if (!scene_is_far(scene) && !has_backdrop(easel))
+		overview_clear(&easel->lens.overview);
+	return drawn;
+}

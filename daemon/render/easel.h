@@ -1,0 +1,44 @@
+/*
+ * Keeps the ring showing the view. From here on, world pixels are turned as the panel is.
+ *
+ * What cannot be painted in time is left rough: after a change of zoom, the last sharp picture
+ * stretched. Later frames sharpen it, a few milliseconds each.
+ */
+#pragma once
+
+#include "render/kept.h"
+#include "render/lens.h"
+#include "render/ring.h"
+
+struct easel {
+	struct ring ring;
+	struct rect view; /* the ring has something for all of it */
+	int32_t zoom;
+	struct kept sharp;
+	struct region changed; /* by the last update, of what the ring had before */
+
+	/* The picture from before the zoom changed, for as long as any of it is still needed. */
+	struct ring_picture backdrop;
+	struct region deferred; /* damage since, which must not keep the rest from getting sharp */
+
+	struct region dirty;
+	struct lens lens;
+	struct band_store scratch, upright;
+};
+
+/* `easel` is all zeroes. */
+void easel_init(struct easel *easel, struct budget *budget);
+
+/* Makes the ring, unless there is one. False without memory. */
+bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size);
+
+/* Frees all that it holds. It can be prepared again. */
+void easel_clear(struct easel *easel);
+
+/* Takes up the scene's damage, and returns the number of pixels that it painted. */
+uint64_t easel_update(struct easel *easel, struct scene *scene);
+
+static inline bool easel_is_sharp(const struct easel *easel)
+{
+	return easel->sharp.stale.count == 0;
+}

@@ -1,0 +1,16 @@
+/* The scene at the camera's zoom. It scales the composed map, never single tiles: so, no seams. */
+#pragma once
+
+#include "render/overview.h"
+
+struct lens {
+	struct overview overview;
+	struct band_store source;
+};
+
+/* `lens` is all zeroes. */
+void lens_init(struct lens *lens, struct budget *budget, const struct kernels *kernels);
+
+/* Fills a canvas of world pixels. Only from far away can the deadline come first: then, false. */
+bool lens_paint(struct lens *lens, const struct scene *scene, const struct canvas *canvas,
+		usec_t deadline);

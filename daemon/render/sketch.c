@@ -1,0 +1,147 @@
+#include "render/sketch.h"
+
+#include "map/visit.h"
+
+/* Objects and images are sampled this many times a side of each pixel. */
+#define SAMPLES 4
+
+struct sketch {
+	const struct canvas *canvas;
+	int level;
+};
+
+static struct rect map_rect(const struct sketch *sketch)
+{
+	struct rect rect = sketch->canvas->rect;
+	int32_t side = 1 << sketch->level;
+
+	return (struct rect){ rect.x0 * side, rect.y0 * side, rect.x1 * side, rect.y1 * side };
+}
+
+/* The first pixel whose centre is at or past that map coordinate. */
+static int32_t first_pixel(const struct sketch *sketch, int32_t at)
+{
+	return (at + (1 << (sketch->level - 1)) - 1) >> sketch->level;
+}
+
+/* Whatever their shape, cells tile the plane as bricks: a line high, and a step in the line wide.
+ */
+static void sketch_tiles(const struct sketch *sketch, const struct map *map,
+			 const struct layer *layer)
+{
+	const struct canvas *canvas = sketch->canvas;
+	struct offset shift = layer_whole_shift(layer);
+	struct rect brick = grid_brick(&map->grid);
+	struct rect area = rect_moved(map_rect(sketch), -shift.x, -shift.y);
+	struct grid_walk walk = grid_walk_start(
+		&map->grid, rect_intersection(feet_reaching(area, brick), layer->feet));
+	struct cells_cursor cursor = cells_cursor(&layer->cells);
+	struct grid_line line;
+
+	brick = rect_moved(brick, shift.x, shift.y);
+	while (grid_walk_next(&walk, &line)) {
+		int32_t y0 = MAX(first_pixel(sketch, line.foot.y + brick.y0), canvas->rect.y0);
+		int32_t y1 = MIN(first_pixel(sketch, line.foot.y + brick.y1), canvas->rect.y1);
+
+		for (; y0 < y1 && line.count > 0; grid_line_step(&line)) {
+			uint32_t number = cells_get(&cursor, line.cell);
+
+			if (!number)
+				continue;
+
+			int32_t x0 =
+				MAX(first_pixel(sketch, line.foot.x + brick.x0), canvas->rect.x0);
+			int32_t x1 =
+				MIN(first_pixel(sketch, line.foot.x + brick.x1), canvas->rect.x1);
+
+			for (int32_t y = y0; y < y1; y++) {
+				for (int32_t x = x0; x < x1; x++)
+					*canvas_at(canvas, x, y) = layer->stamps[number]->mean;
+			}
+		}
+	}
+}
+
+/* A side of `period` that is not 0 makes the figure repeat. */
+static uint32_t mean_of(const struct figure *figure, struct offset corner, int32_t side,
+			struct size period)
+{
+	uint32_t even = 0, odd = 0, pixel;
+
+	for (int i = 0; i < SAMPLES * SAMPLES; i++) {
+		int32_t x = corner.x + (2 * (i % SAMPLES) + 1) * side / (2 * SAMPLES);
+		int32_t y = corner.y + (2 * (i / SAMPLES) + 1) * side / (2 * SAMPLES);
+
+		x = period.width ? floor_mod(x, period.width) : x;
+		y = period.height ? floor_mod(y, period.height) : y;
+		if (!rect_holds(figure->box, x, y))
+			continue;
+		figure_sample(figure, x, y, 1, &pixel);
+		even += pixel & 0xff00ff;
+		odd += pixel >> 8 & 0xff00ff;
+	}
+	return (even / (SAMPLES * SAMPLES) & 0xff00ff) | (odd / (SAMPLES * SAMPLES) & 0xff00ff)
+								 << 8;
+}
+
+static void sketch_stamp(const struct sketch *sketch, const struct stamp *stamp, struct offset foot,
+			 struct size period)
+{
+	struct rect box = rect_moved(stamp->figure.box, foot.x, foot.y), cut = sketch->canvas->rect;
+	int32_t level = sketch->level, side = 1 << level;
+
+	if (!period.width)
+		cut = rect_intersection(cut, (struct rect){ box.x0 >> level, cut.y0,
+							    (box.x1 >> level) + 1, cut.y1 });
+	if (!period.height)
+		cut = rect_intersection(cut, (struct rect){ cut.x0, box.y0 >> level, cut.x1,
+							    (box.y1 >> level) + 1 });
+	for (int32_t y = cut.y0; y < cut.y1; y++) {
+		for (int32_t x = cut.x0; x < cut.x1; x++) {
+			struct offset corner = { x * side - foot.x, y * side - foot.y };
+			uint32_t mean = mean_of(&stamp->figure, corner, side, period);
+			uint32_t *pixel = canvas_at(sketch->canvas, x, y);
+
+			*pixel = pixel_over(pixel_scale(mean, stamp->alpha), *pixel);
+		}
+	}
+}
+
+static void sketch_object(void *sketch, const struct sighting *sighting)
+{
+	sketch_stamp(sketch, sighting->stamp, sighting->foot, (struct size){ 0, 0 });
+}
+
+static void sketch_layer(struct sketch *sketch, const struct map *map, const struct layer *layer)
+{
+	const struct sprite *image = layer->picture.figure.sprite;
+	struct rect inked = rect_intersection(map_rect(sketch), map->ink);
+
+	if (image)
+		sketch_stamp(sketch, &layer->picture, layer_whole_shift(layer),
+			     (struct size){ layer->repeats_x ? image->size.width : 0,
+					    layer->repeats_y ? image->size.height : 0 });
+	else if (layer->kind == LAYER_TILE)
+		sketch_tiles(sketch, map, layer);
+	else if (!rect_is_empty(inked))
+		layer_visit(map, layer, inked, sketch_object, sketch);
+}
+
+void sketch_scene(const struct scene *scene, const struct canvas *canvas, int level,
+		  struct band_store *scratch)
+{
+	const struct map *map = scene->map;
+	struct canvas sheet = band_for(scratch, canvas->rect);
+	struct sketch sketch = { &sheet, level };
+
+	canvas_fill(canvas, canvas->rect, scene_background(scene));
+	for (size_t i = 0; i < map->layer_count; i++) {
+		uint8_t alpha = layer_alpha(map->layers[i]);
+
+		if (alpha == 0 || map->layers[i]->kind == LAYER_GROUP)
+			continue;
+		canvas_fill(&sheet, sheet.rect, 0);
+		sketch_layer(&sketch, map, map->layers[i]);
+		canvas_draw_canvas(canvas, &sheet, (struct offset){ 0, 0 }, alpha);
+	}
+}
