@@ -13,11 +13,17 @@ struct band_store {
 	uint32_t pixels[BAND_PIXELS + 16 + IMAGE_SLACK];
 };
 
-/* The rectangle has at most BAND_PIXELS. They start on a cache line. */
+/*
+ * The rectangle has at most BAND_PIXELS. They start on a cache line. Rows are whole vectors apart
+ * where there is room, or each row of a narrow column would have to wait for the store of the last.
+ */
 static inline struct canvas band_for(struct band_store *store, struct rect rect)
 {
+	int32_t padded = roundup(rect_width(rect), IMAGE_SLACK);
+	int32_t stride = padded * rect_height(rect) <= BAND_PIXELS ? padded : rect_width(rect);
+
 	return (struct canvas){ rect, store->pixels + -(uintptr_t)store->pixels % 64 / 4,
-				(size_t)rect_width(rect), store->kernels };
+				(size_t)stride, store->kernels };
 }
 
 struct bands {

@@ -60,9 +60,11 @@ INLINE void copy_short_row(uint8_t *to, const uint8_t *from, int32_t size)
 	} else if (size >= 8) {
 		memcpy(to, from, 8);
 		memcpy(to + size - 8, from + size - 8, 8);
-	} else {
-		for (int32_t i = 0; i < size; i += 2)
-			memcpy(to + i, from + i, 2);
+	} else if (size >= 4) {
+		memcpy(to, from, 4);
+		memcpy(to + size - 4, from + size - 4, 4);
+	} else if (size > 0) {
+		memcpy(to, from, 2);
 	}
 }
 
