@@ -26,8 +26,10 @@ bool handle_fit(struct call *call, struct error *error);
 bool handle_pick(struct call *call, struct error *error);
 bool handle_locate(struct call *call, struct error *error);
 
-/* browsing.c */
+/* layering.c */
 bool handle_layer(struct call *call, struct error *error);
+
+/* listing.c */
 bool handle_objects(struct call *call, struct error *error);
 
 /* waiting.c */

@@ -8,31 +8,28 @@
 /* A batch's reply is held until it is whole. */
 #define MAX_BATCH_REPLY_MIB 64
 
-static bool is_batch(const struct session *session)
-{
-	return json_is_array(session->message);
-}
-
 static size_t member_count(const struct session *session)
 {
-	return is_batch(session) ? json_array_size(session->message) : 1;
+	return session_is_batch(session) ? json_array_size(session->message) : 1;
 }
 
 static json_t *member(const struct session *session, size_t index)
 {
-	return is_batch(session) ? json_array_get(session->message, index) : session->message;
+	return session_is_batch(session) ? json_array_get(session->message, index)
+					 : session->message;
 }
 
 static void write_reply(struct session *session, const struct reply *reply)
 {
-	struct lines *lines = is_batch(session) ? &session->batch_reply : session->out;
+	struct lines *lines = session_is_batch(session) ? &session->batch_reply : session->out;
 	bool ok = true;
 
 	if (!reply->id)
 		return;
-	if (is_batch(session))
+	if (session_is_batch(session))
 		ok = lines_add(lines, lines_size(lines) ? "," : "[", 1);
-	ok = ok && wire_add_reply(lines, reply) && (is_batch(session) || lines_add(lines, "\n", 1));
+	ok = ok && wire_add_reply(lines, reply) &&
+	     (session_is_batch(session) || lines_add(lines, "\n", 1));
 	session->broken |= !ok;
 }
 

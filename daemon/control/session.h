@@ -28,6 +28,11 @@ static inline bool session_is_busy(const struct session *session)
 	return session->message != NULL;
 }
 
+static inline bool session_is_batch(const struct session *session)
+{
+	return json_is_array(session->message);
+}
+
 /* For something slow. */
 static inline bool session_is_waiting(const struct session *session)
 {

@@ -71,6 +71,7 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 	struct rect bounds = map->bounds;
 
 	scene->map = map;
+	scene->map_count++;
 	scene->notice = (struct error){ 0 };
 	restart_animations(scene);
 	confine(scene);

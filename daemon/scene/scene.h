@@ -20,7 +20,8 @@ struct panel_facts {
 };
 
 struct scene {
-	struct map *map; /* NULL until one has loaded */
+	struct map *map;    /* NULL until one has loaded */
+	uint64_t map_count; /* how many there have been */
 	struct panel_facts panel;
 	struct camera camera;
 	struct settings settings;

@@ -229,3 +229,19 @@ def test_an_infinite_map_has_cells_at_negative_coordinates(show_sample):
     picks = pick_all(client, [(x, 40) for x in range(-56, 0, 16)])
     assert [(pick["col"], pick["inside"]) for pick in picks] == [(c, True) for c in range(-4, 0)]
     assert not picks[0]["tiles"] and any(pick["tiles"] for pick in picks)
+
+
+def test_a_long_list_holds_up_no_other_client_and_is_whole(start, studio):
+    crowd = Sample(objects(*(thing(id=id, x=id % 190, y=id % 140) for id in range(1, 30001))))
+    daemon = start(crowd.write(studio / "crowd.tmx"))
+    lister, other = daemon.connect(), daemon.client
+    lister.send("objects")
+    # If one turn of the event loop wrote the whole list, one answer at most would come first.
+    answers = 0
+    while not lister.has_input():
+        other.call("stats")
+        answers += 1
+    listed = lister.reply()["result"]["objects"]
+    assert answers >= 3
+    assert sorted(each["id"] for each in listed) == list(range(1, 30001))
+    assert other.batch([("objects", {})])[0]["objects"] == listed

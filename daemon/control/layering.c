@@ -1,7 +1,4 @@
-/* The commands about a map's parts: `layer` and `objects`. */
-#include <fnmatch.h>
-#include <stdio.h>
-#include <stdlib.h>
+/* `layer`. */
 #include <string.h>
 
 #include "control/describe.h"
@@ -55,45 +52,4 @@ bool handle_layer(struct call *call, struct error *error)
 			call_has(call, "visible") ? call_bool(call, "visible") : layer->visible,
 			call_has(call, "opacity") ? call_number(call, "opacity") : layer->opacity);
 	return call_reply(call, describe_layer(layer), error);
-}
-
-static bool matches(const struct object *object, const char *glob)
-{
-	return !glob || fnmatch(glob, object->name, FNM_CASEFOLD) == 0 ||
-	       fnmatch(glob, object->class_name, FNM_CASEFOLD) == 0;
-}
-
-/* One at a time, as text: a tree of them all would take ten times the memory. */
-static bool write_objects(struct lines *text, const struct map *map, const char *glob)
-{
-	static const char start[] = "{\"objects\":[";
-	bool ok = lines_add(text, start, strlen(start));
-
-	for (size_t i = 0; ok && i < map->layer_count; i++) {
-		const struct objects *objects = &map->layers[i]->objects;
-
-		for (size_t j = 0; ok && j < objects->count; j++) {
-			if (!matches(objects->all[j], glob))
-				continue;
-
-			json_t *object = describe_object(map, objects->all[j]);
-
-			ok = (lines_size(text) == strlen(start) || lines_add(text, ",", 1)) &&
-			     lines_add_json(text, object, "");
-			json_decref(object);
-		}
-	}
-	return ok && lines_add(text, "]}", sizeof("]}"));
-}
-
-bool handle_objects(struct call *call, struct error *error)
-{
-	struct lines text = { 0 };
-
-	if (!write_objects(&text, call->scene->map, call_text(call, "match"))) {
-		lines_clear(&text);
-		return fail_memory(error);
-	}
-	call->result_text = text.bytes;
-	return true;
 }
