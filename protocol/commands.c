@@ -153,6 +153,13 @@ const struct command commands[COMMAND_COUNT] = {
 		"nothing",
 		"redraw",
 	},
+	[COMMAND_BLANK] = {
+		"blank", "Turn the display off, or on again",
+		PARAMS({ "on", PARAM_BOOL, PARAM_REQUIRED,
+			 .help = "true blanks the display, false wakes it" }),
+		"blanked",
+		"blank false",
+	},
 	[COMMAND_STATS] = {
 		"stats", "Count frames, pixels and the time that frames took",
 		PARAMS({ "reset", PARAM_BOOL, 0, "start again from zero after answering",

@@ -53,7 +53,7 @@ static json_t *describe_screen(const struct output *output)
 	return json_pack("{sisisssisssssbsb}", "width", size.width, "height", size.height, "format",
 			 output->buffers[0].format->name, "rotate", 90 * (int)output->rotation,
 			 "output", output->name, "present", output_pans(output) ? "pan" : "copy",
-			 "connected", output->connected, "blanked", false);
+			 "connected", output->connected, "blanked", output->blanked);
 }
 
 static json_t *describe_inputs(const struct input *input)

@@ -18,6 +18,14 @@ static bool handle_redraw(struct call *call, struct error *error)
 	return call_reply(call, json_object(), error);
 }
 
+static bool handle_blank(struct call *call, struct error *error)
+{
+	bool on = call_bool(call, "on");
+
+	output_set_blanked(call->control->rooms.output, on);
+	return call_reply(call, json_pack("{sb}", "blanked", on), error);
+}
+
 static bool handle_stats(struct call *call, struct error *error)
 {
 	struct stats *stats = renderer_stats(call->control->rooms.renderer);
@@ -102,6 +110,7 @@ static const struct handler handlers[COMMAND_COUNT] = {
 	[COMMAND_WAIT] = { .run = handle_wait },
 	[COMMAND_SCREENSHOT] = { .run = handle_screenshot },
 	[COMMAND_REDRAW] = { .run = handle_redraw },
+	[COMMAND_BLANK] = { .run = handle_blank },
 	[COMMAND_STATS] = { .run = handle_stats },
 	[COMMAND_SET] = { .run = handle_set },
 	[COMMAND_SUBSCRIBE] = { .run = handle_subscribe },

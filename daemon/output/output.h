@@ -36,7 +36,7 @@ struct output_config {
 	const char *device, *connector;	   /* NULL for the first with a display */
 };
 
-/* Called from the event loop, never from within a call to the output. */
+/* But for `blanking_changed`, called from the event loop, never from within a call to it. */
 struct output_listener {
 	/* The last flip is on the display since `time`, and the next one may be made. */
 	void (*flipped)(void *data, usec_t time);
@@ -45,6 +45,9 @@ struct output_listener {
 	 * and a flip that was under way is not reported.
 	 */
 	void (*replaced)(void *data);
+	/* Asks for a flip, even of the same picture: it is a flip that turns a display off or on.
+	 */
+	void (*blanking_changed)(void *data);
 	void *data;
 };
 
@@ -68,6 +71,7 @@ struct output {
 
 	char name[64]; /* "headless", a connector's name, or "none" */
 	bool connected;
+	bool blanked; /* flips go on completing, but show nothing */
 	struct size size;
 	enum rotation rotation; /* by which the picture must be turned to be upright */
 	double pixels_per_mm;	/* 0 if unknown */
@@ -106,6 +110,15 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 static inline void output_flip(struct output *output, const struct flip *flip)
 {
 	output->backend->flip(output, flip);
+}
+
+/* It holds for whichever display is attached, now or later. */
+static inline void output_set_blanked(struct output *output, bool blanked)
+{
+	if (output->blanked == blanked)
+		return;
+	output->blanked = blanked;
+	output->listener.blanking_changed(output->listener.data);
 }
 
 static inline void output_switch_console(struct output *output, int number)

@@ -28,6 +28,7 @@ struct renderer {
 	struct presenter presenter;
 
 	struct frame flipping, shown;
+	bool must_flip; /* for the display to go off or on */
 	usec_t last_vblank;
 	struct stats stats;
 };
@@ -48,6 +49,16 @@ static usec_t next_vblank(const struct renderer *renderer)
 	usec_t period = renderer->output->period, now = clock_now();
 
 	return now + period - (now - MIN(renderer->last_vblank, now)) % period;
+}
+
+/* Nobody sees animated tiles on a blank display. A move goes on, since clients wait for its end. */
+static usec_t next_deadline(const struct renderer *renderer)
+{
+	const struct scene *scene = renderer->scene;
+
+	if (renderer->output->blanked && !camera_is_moving(&scene->camera))
+		return USEC_NEVER;
+	return scene_deadline(scene);
 }
 
 static void announce(struct renderer *renderer)
@@ -74,12 +85,13 @@ static void make_frame(struct renderer *renderer)
 	overlays_update(&renderer->overlays, scene, stats->last_time,
 			1 - (double)drawn / (double)rect_area(picture.view));
 
-	bool differs = presenter_compare(&renderer->presenter, &picture, &easel->changed);
+	bool differs = presenter_compare(&renderer->presenter, &picture, &easel->changed) ||
+		       renderer->must_flip;
 
 	/* While something moves, however slowly, or gets sharp, flips are what keeps the time. */
 	if (!differs && frame.sharp && renderer->shown.sharp && !camera_is_moving(&scene->camera)) {
 		renderer->shown.serial = frame.serial;
-		alarm_set(renderer->later, scene_deadline(scene));
+		alarm_set(renderer->later, next_deadline(renderer));
 		announce(renderer);
 		return;
 	}
@@ -88,6 +100,7 @@ static void make_frame(struct renderer *renderer)
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
 						&easel->scratch, &frame.flip);
 	renderer->flipping = frame;
+	renderer->must_flip = false;
 	output_flip(renderer->output, &frame.flip);
 	stats_count_frame(stats, clock_thread_time() - start);
 }
@@ -99,8 +112,8 @@ static void update(struct renderer *renderer)
 	sd_event_source_set_enabled(renderer->soon, SD_EVENT_OFF);
 	if (renderer->flipping.exists)
 		return;
-	if (renderer_has_shown(renderer, scene->serial) && scene_deadline(scene) > clock_now())
-		alarm_set(renderer->later, scene_deadline(scene));
+	if (renderer_has_shown(renderer, scene->serial) && next_deadline(renderer) > clock_now())
+		alarm_set(renderer->later, next_deadline(renderer));
 	else if (prepare_ring(renderer))
 		make_frame(renderer);
 }
@@ -159,6 +172,14 @@ static void on_buffers_replaced(void *data)
 	tell_scene_of_panel(renderer);
 }
 
+static void on_blanking_changed(void *data)
+{
+	struct renderer *renderer = data;
+
+	renderer->must_flip = true;
+	scene_changed(renderer->scene);
+}
+
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
 				 struct budget *budget, struct error *error)
 {
@@ -178,7 +199,8 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	}
 	scene->listener.changed = on_scene_changed;
 	scene->listener.data = renderer;
-	output->listener = (struct output_listener){ on_flipped, on_buffers_replaced, renderer };
+	output->listener = (struct output_listener){ on_flipped, on_buffers_replaced,
+						     on_blanking_changed, renderer };
 	return renderer;
 }
 

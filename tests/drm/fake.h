@@ -39,6 +39,8 @@ enum property {
 	ACTIVE,
 	LINK_STATUS,
 	FB_DAMAGE_CLIPS,
+	DPMS,
+	PANEL_ORIENTATION,
 };
 
 /* Its handle and its framebuffer's id are both FIRST_BUFFER plus its index. */
@@ -71,7 +73,7 @@ struct card {
 	uint8_t *panel;			  /* the same, but for what damage clips left out */
 	struct drm_mode_rect clips[1024]; /* the one blob of them */
 	size_t clip_count;
-	bool flipping;
+	bool flipping, off;
 	uint64_t event_data, vblank_time, vblank_count;
 };
 

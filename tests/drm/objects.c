@@ -102,6 +102,8 @@ static int get_connector(struct card *card, void *argument)
 	query->connection = connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
 	query->encoder_id = connected ? ENCODER : 0;
 	query->count_props = 0;
+	query->mm_width = trait(card, "mm_width");
+	query->mm_height = trait(card, "mm_height");
 	give_id(query->encoders_ptr, &query->count_encoders, ENCODER);
 	give(query->modes_ptr, &query->count_modes, modes, connected ? LENGTH(modes) : 0,
 	     sizeof(*modes));
@@ -170,7 +172,22 @@ static const struct {
 	{ PLANE, CRTC_W, "CRTC_W" },	   { PLANE, CRTC_H, "CRTC_H" },
 	{ CRTC, MODE_ID, "MODE_ID" },	   { CRTC, ACTIVE, "ACTIVE" },
 	{ CONNECTOR, CRTC_ID, "CRTC_ID" }, { CONNECTOR, LINK_STATUS, "link-status" },
+	{ CONNECTOR, DPMS, "DPMS" },	   { CONNECTOR, PANEL_ORIENTATION, "panel orientation" },
 };
+
+static uint64_t value_of(const struct card *card, uint32_t property)
+{
+	switch (property) {
+	case TYPE:
+		return DRM_PLANE_TYPE_PRIMARY;
+	case LINK_STATUS:
+		return trait(card, "link_bad");
+	case PANEL_ORIENTATION:
+		return trait(card, "orientation");
+	default:
+		return 0;
+	}
+}
 
 static int get_properties(struct card *card, void *argument)
 {
@@ -184,9 +201,7 @@ static int get_properties(struct card *card, void *argument)
 		    (properties[i].id == FB_DAMAGE_CLIPS && !trait(card, "damage_clips")))
 			continue;
 		ids[count] = properties[i].id;
-		values[count++] = properties[i].id == TYPE	    ? DRM_PLANE_TYPE_PRIMARY
-				  : properties[i].id == LINK_STATUS ? trait(card, "link_bad")
-								    : 0;
+		values[count++] = value_of(card, properties[i].id);
 	}
 	give(query->props_ptr, &room, ids, count, sizeof(*ids));
 	give(query->prop_values_ptr, &query->count_props, values, count, sizeof(*values));

@@ -16,6 +16,8 @@ TRAITS = {
     "held": False,  # it has another master
     "connected": True,
     "width": 250, "height": 140, "hz": 60,  # the preferred mode; 640x480 at 60 and 50 are others
+    "mm_width": 0, "mm_height": 0,
+    "orientation": 0,  # 1 is Upside Down, 2 Left Side Up, 3 Right Side Up
     "xrgb8888": True, "rgb565": True,
     "padding": 0,  # bytes at the end of each row
     "room_for_buffers": 2,

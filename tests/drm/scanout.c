@@ -260,11 +260,39 @@ static int flip(struct card *card, struct view view, uint32_t flags, uint64_t da
 		return EBUSY;
 	}
 
+	if (card->off) {
+		journal(card, "fault:flip-while-off");
+		return EINVAL;
+	}
+
 	int error = show(card, view, event);
 
 	if (!error && flags & DRM_MODE_PAGE_FLIP_EVENT)
 		queue_event(card, data);
 	return error;
+}
+
+static int switch_off(struct card *card)
+{
+	if (trait(card, "failing"))
+		return EIO;
+	journal(card, card->flipping ? "fault:off-in-mid-flip" : "off");
+	card->off = true;
+	card->shown = NULL;
+	return 0;
+}
+
+/* As on the drivers that leave DPMS to the caller, a legacy modeset does not undo this. */
+static int set_connector_property(struct card *card, void *argument)
+{
+	const struct drm_mode_connector_set_property *request = argument;
+
+	if (request->connector_id != CONNECTOR || request->prop_id != DPMS)
+		return EINVAL;
+	if (request->value != DRM_MODE_DPMS_ON)
+		return switch_off(card);
+	card->off = false;
+	return 0;
 }
 
 static int set_crtc(struct card *card, void *argument)
@@ -320,13 +348,16 @@ static int commit_atomically(struct card *card, void *argument)
 		return EINVAL;
 	if (!(commit->flags & DRM_MODE_ATOMIC_ALLOW_MODESET))
 		return flip(card, view, commit->flags, commit->user_data, "atomic-flip");
-	if (value_in(commit, CRTC, MODE_ID) != MODE_BLOB || !value_in(commit, CRTC, ACTIVE) ||
+	if (value_in(commit, CRTC, MODE_ID) != MODE_BLOB ||
 	    value_in(commit, CONNECTOR, CRTC_ID) != CRTC ||
 	    value_in(commit, PLANE, CRTC_ID) != CRTC || value_in(commit, PLANE, CRTC_W) != width ||
 	    value_in(commit, PLANE, CRTC_H) != height ||
 	    value_in(commit, PLANE, SRC_W) != width << 16 ||
 	    value_in(commit, PLANE, SRC_H) != height << 16)
 		return EINVAL;
+	if (!value_in(commit, CRTC, ACTIVE))
+		return commit->flags & DRM_MODE_PAGE_FLIP_EVENT ? EINVAL : switch_off(card);
+	card->off = false;
 	card->mode = card->blob;
 	return flip(card, view, commit->flags, commit->user_data, "atomic-modeset");
 }
@@ -340,6 +371,7 @@ const struct handler scanout_handlers[] = {
 	{ DRM_IOCTL_MODE_CREATEPROPBLOB, create_blob },
 	{ DRM_IOCTL_MODE_DESTROYPROPBLOB, destroy_blob },
 	{ DRM_IOCTL_MODE_SETCRTC, set_crtc },
+	{ DRM_IOCTL_MODE_SETPROPERTY, set_connector_property },
 	{ DRM_IOCTL_MODE_PAGE_FLIP, page_flip },
 	{ DRM_IOCTL_MODE_ATOMIC, commit_atomically },
 	{ 0 },

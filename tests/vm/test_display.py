@@ -161,3 +161,24 @@ def test_a_card_may_come_and_go(boot, town):
         await_connection(machine, False)
         assert machine.call("status")["screen"]["width"] == SIZE[0]
         assert machine.call("wait")["done"]
+
+
+@both_interfaces
+def test_a_blank_display_is_off_and_wakes_to_the_present_scene(machine, town, interface):
+    def power():
+        return machine.read("/sys/class/drm/card0-Virtual-1/dpms").decode().strip()
+
+    with machine.running(*ARGUMENTS, env=INTERFACES[interface]):
+        machine.call("scroll", 90, 0, "--duration", 500)
+        machine.call("blank", "true")
+        machine.call("scroll-to", 123, 45)
+        assert machine.call("wait")["done"]
+        assert power() == "Off"
+        machine.call("blank", "false")
+        assert_shows(machine, town, 123, 45)
+        assert power() == "On"
+        scroll_and_compare(machine, town)
+        machine.call("blank", "true")
+        machine.call("wait")
+        assert "no display" not in machine.log()
+    assert power() == "On"

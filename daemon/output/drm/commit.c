@@ -52,8 +52,8 @@ static bool switch_others_off(drmModeAtomicReq *request, const struct commit_tar
 			    target->pipeline.connector);
 }
 
-static bool switch_on(drmModeAtomicReq *request, const struct commit_target *target,
-		      uint32_t mode_blob, const struct commit *wish)
+static bool route(drmModeAtomicReq *request, const struct commit_target *target, uint32_t mode_blob,
+		  const struct commit *wish)
 {
 	const struct pipeline *pipeline = &target->pipeline;
 	uint16_t width = pipeline->mode.hdisplay, height = pipeline->mode.vdisplay;
@@ -61,7 +61,7 @@ static bool switch_on(drmModeAtomicReq *request, const struct commit_target *tar
 		{ pipeline->connector, "CRTC_ID", pipeline->crtc },
 		{ pipeline->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD },
 		{ pipeline->crtc, "MODE_ID", mode_blob },
-		{ pipeline->crtc, "ACTIVE", 1 },
+		{ pipeline->crtc, "ACTIVE", !wish->dark },
 		{ pipeline->plane, "FB_ID", wish->framebuffer },
 		{ pipeline->plane, "CRTC_ID", pipeline->crtc },
 		{ pipeline->plane, "CRTC_X", 0 },
@@ -105,7 +105,7 @@ static int atomic_set_mode(struct commit_target *target, const struct commit *wi
 	drmModeAtomicReq *request = drmModeAtomicAlloc();
 
 	status = -ENOMEM;
-	if (request && switch_others_off(request, target) && switch_on(request, target, blob, wish))
+	if (request && switch_others_off(request, target) && route(request, target, blob, wish))
 		status = drmModeAtomicCommit(fd, request, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
 	drmModeAtomicFree(request);
 	drmModeDestroyPropertyBlob(fd, blob);
@@ -157,15 +157,32 @@ static int atomic_flip(const struct commit_target *target, const struct commit *
 	return status;
 }
 
+static int legacy_set_power(const struct commit_target *target, uint64_t level)
+{
+	uint32_t connector = target->pipeline.connector;
+
+	return drmModeConnectorSetProperty(target->card->fd, connector,
+					   card_property(target->card, connector, "DPMS").id,
+					   level);
+}
+
 static int legacy_set_mode(struct commit_target *target, const struct commit *wish)
 {
 	struct pipeline *pipeline = &target->pipeline;
 	int fd = target->card->fd;
 
+	if (wish->dark)
+		return legacy_set_power(target, DRM_MODE_DPMS_OFF);
 	/* Hides a cursor that the last master left. It fails where there can be none. */
 	drmModeSetCursor(fd, pipeline->crtc, 0, 0, 0);
-	return drmModeSetCrtc(fd, pipeline->crtc, wish->framebuffer, 0, 0, &pipeline->connector, 1,
-			      &pipeline->mode);
+
+	int status = drmModeSetCrtc(fd, pipeline->crtc, wish->framebuffer, 0, 0,
+				    &pipeline->connector, 1, &pipeline->mode);
+
+	/* Most drivers have lit the display by now, so a refusal is no failure. */
+	if (status == 0 && target->state == TARGET_DARK)
+		legacy_set_power(target, DRM_MODE_DPMS_ON);
+	return status;
 }
 
 static int legacy_flip(const struct commit_target *target, const struct commit *wish)
@@ -182,15 +199,19 @@ static const struct interface {
 enum commit_result commit(struct commit_target *target, const struct commit *wish,
 			  struct error *error)
 {
+	if (wish->dark && target->state == TARGET_DARK)
+		return COMMIT_SHOWN;
+
 	const struct interface *interface = target->card->atomic ? &atomic : &legacy;
-	bool flip = target->mode_is_set;
+	bool flip = target->state == TARGET_LIT && !wish->dark;
+	const char *change = wish->dark ? "turn the display off" : "set the mode";
 	int status = flip ? interface->flip(target, wish) : interface->set_mode(target, wish);
 
 	if (status < 0) {
 		error_set(error, ERROR_INTERNAL, "%s on %s: cannot %s: %s", target->pipeline.name,
-			  target->card->path, flip ? "flip" : "set the mode", strerror(-status));
+			  target->card->path, flip ? "flip" : change, strerror(-status));
 		return COMMIT_FAILED;
 	}
-	target->mode_is_set = true;
+	target->state = wish->dark ? TARGET_DARK : TARGET_LIT;
 	return flip ? COMMIT_QUEUED : COMMIT_SHOWN;
 }

@@ -7,7 +7,11 @@
 struct commit_target {
 	const struct card *card;
 	struct pipeline pipeline;
-	bool mode_is_set;
+	enum {
+		TARGET_AS_FOUND,
+		TARGET_LIT,
+		TARGET_DARK,
+	} state;
 	/* The ids of the plane's properties, so that a flip looks nothing up. `damage` may be 0. */
 	struct {
 		uint32_t framebuffer, source_x, source_y, damage;
@@ -19,6 +23,7 @@ struct commit {
 	struct offset source;	     /* (0, 0) with the legacy calls, whose flips cannot move it */
 	const struct region *damage; /* as in a flip */
 	void *event_data;
+	bool dark; /* the display is to be off */
 };
 
 enum commit_result {
@@ -27,6 +32,9 @@ enum commit_result {
 	COMMIT_QUEUED, /* a flip event that carries `event_data` follows */
 };
 
-/* The first commit sets the mode, which blocks. The others are flips, one at a time. */
+/*
+ * The first commit sets the mode, which blocks, as does one that turns the display off or on. The
+ * others are flips, one at a time. While the display stays off, nothing reaches the card.
+ */
 enum commit_result commit(struct commit_target *target, const struct commit *wish,
 			  struct error *error);

@@ -121,6 +121,8 @@ static void use_scanout(struct display *display, struct scanout *scanout)
 	snprintf(output->name, sizeof(output->name), "%s", pipeline->name);
 	output->connected = true;
 	output->size = mode_size(&pipeline->mode);
+	output->rotation = pipeline->rotation;
+	output->pixels_per_mm = pipeline->pixels_per_mm;
 	output->period = period_of(mode_hz(&pipeline->mode));
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
 		output->buffers[i] = scanout->buffers[i].surface;
@@ -310,7 +312,10 @@ static int on_flip_done(sd_event_source *source, usec_t time, void *data)
 
 static void on_commit_refused(struct display *display, struct error *error)
 {
-	if (output_pans(&display->output) && fall_back(display, display->scanout, error)) {
+	const struct output *output = &display->output;
+
+	if (output_pans(output) && !output->blanked &&
+	    fall_back(display, display->scanout, error)) {
 		use_scanout(display, display->scanout);
 		announce_buffers(display);
 	} else if (refusal_is_fatal(display)) {
@@ -339,7 +344,7 @@ static void display_flip(struct output *output, const struct flip *flip)
 
 	display->failure.code = 0;
 	if (display->scanout)
-		result = scanout_flip(display->scanout, flip, &display->failure);
+		result = scanout_flip(display->scanout, flip, output->blanked, &display->failure);
 	display->flip_time = clock_now();
 
 	switch (result) {
@@ -410,6 +415,7 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 	*display = (struct display){
 		.output.backend = &backend,
 		.output.size = config->mode.size.width ? config->mode.size : DEFAULT_SIZE,
+		.output.rotation = config->rotation,
 		.output.period = period_of(config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ),
 		.loop = loop,
 		.config = *config,

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "output/drm/modes.h"
+#include "output/drm/physical.h"
 
 static void name_connector(struct pipeline *pipeline, const drmModeConnector *connector)
 {
@@ -98,6 +99,9 @@ static bool route_to(struct pipeline *pipeline, const struct card *card,
 	if (!plane)
 		return fail(error, ERROR_INVALID, "no CRTC with a primary plane can drive it");
 	pipeline->connector = connector->connector_id;
+	pipeline->rotation =
+		config->has_rotation ? config->rotation : physical_rotation(card, connector);
+	pipeline->pixels_per_mm = physical_pixels_per_mm(connector, mode_size(&pipeline->mode));
 	pipeline->plane = plane->plane_id;
 	pipeline->format = choose_format(plane, config->format);
 	drmModeFreePlane(plane);

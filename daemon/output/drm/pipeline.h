@@ -10,6 +10,8 @@ struct pipeline {
 	bool was_lit; /* the CRTC already drove this connector when we found it */
 	drmModeModeInfo mode;
 	const struct pixel_format *format;
+	enum rotation rotation;
+	double pixels_per_mm; /* 0 if unknown */
 };
 
 /*

@@ -86,7 +86,7 @@ static void free_buffers(struct scanout *scanout)
 bool scanout_make_buffers(struct scanout *scanout, struct size size, struct error *error)
 {
 	free_buffers(scanout);
-	scanout->target.mode_is_set = false;
+	scanout->target.state = TARGET_AS_FOUND;
 	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
 		if (!dumb_buffer_alloc(&scanout->buffers[i], scanout->card,
 				       scanout->target.pipeline.format, size, error)) {
@@ -118,11 +118,11 @@ bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout
 	return true;
 }
 
-enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip,
+enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip, bool dark,
 				struct error *error)
 {
 	const struct commit wish = { scanout->buffers[flip->buffer].framebuffer, flip->source,
-				     flip->damage, scanout };
+				     flip->damage, scanout, dark };
 
 	return commit(&scanout->target, &wish, error);
 }
@@ -132,7 +132,8 @@ static void restore(struct scanout *scanout)
 {
 	drmModeCrtc *found = scanout->found;
 
-	if (scanout->target.mode_is_set && found && found->mode_valid && found->buffer_id)
+	if (scanout->target.state != TARGET_AS_FOUND && found && found->mode_valid &&
+	    found->buffer_id)
 		drmModeSetCrtc(scanout->card->fd, found->crtc_id, found->buffer_id, found->x,
 			       found->y, &scanout->target.pipeline.connector, 1, &found->mode);
 }

@@ -38,7 +38,7 @@ bool scanout_make_buffers(struct scanout *scanout, struct size size, struct erro
 bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout_listener *listener,
 		   struct error *error);
 
-enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip,
+enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip, bool dark,
 				struct error *error);
 
 /* Puts back what the display showed, and leaves the card to the next master. */
