@@ -66,7 +66,7 @@ def test_blanking_waits_for_the_flip_in_flight(rig, launch, assert_scrolls, inte
     rig.set(atomic=interface == "atomic")
     daemon = launch()
     for round in range(1, 4):
-        daemon.client.call("scroll", dx=200 * (-1)**round, dy=0, duration=60_000)
+        daemon.client.call("scroll", dx=100, dy=0, duration=60_000)
         until(lambda: rig.events()[-1].endswith("-flip"))
         daemon.client.call("blank", on=True)
         until(lambda: rig.events().count("off") == round)
