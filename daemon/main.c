@@ -28,6 +28,32 @@ static void on_tap(void *data, struct screen_point point)
 	control_tap(((struct daemon *)data)->control, point);
 }
 
+static void on_long_press(void *data, struct screen_point point)
+{
+	control_long_press(((struct daemon *)data)->control, point);
+}
+
+static void on_home(void *data)
+{
+	control_go_home(((struct daemon *)data)->control);
+}
+
+/* The first devices are opened, perhaps with a finger on them, before there is a control. */
+static bool on_activity(void *data, bool wakes)
+{
+	struct daemon *daemon = data;
+
+	return daemon->control && control_activity(daemon->control, wakes);
+}
+
+static void on_device(void *data, struct input_device_info info, bool added)
+{
+	struct daemon *daemon = data;
+
+	if (daemon->control)
+		control_device(daemon->control, info, added);
+}
+
 static void on_key(void *data, const char *name, bool down)
 {
 	control_key(((struct daemon *)data)->control, name, down);
@@ -87,7 +113,17 @@ static bool create_loop(sd_event **loop, struct error *error)
 
 static bool create_rooms(struct daemon *daemon, struct error *error)
 {
-	const struct input_listener hands = { on_tap, on_key, on_quit, on_switch_console, daemon };
+	const struct input_listener hands = {
+		.activity = on_activity,
+		.tap = on_tap,
+		.long_press = on_long_press,
+		.home = on_home,
+		.device = on_device,
+		.key = on_key,
+		.quit = on_quit,
+		.switch_console = on_switch_console,
+		.data = daemon,
+	};
 	const struct options *options = daemon->options;
 	struct rooms *rooms = &daemon->rooms;
 

@@ -126,6 +126,12 @@ static bool add_input(struct options *options, const char *value, struct error *
 	return true;
 }
 
+static bool set_calibration(struct options *options, const char *value, struct error *error)
+{
+	options->input.calibrated = true;
+	return calibration_parse(value, &options->input.calibration, error);
+}
+
 static bool set_kiosk(struct options *options, const char *value, struct error *error)
 {
 	return text_to_bool(value, &options->input.kiosk) ||
@@ -195,6 +201,7 @@ static const struct option {
 	{ "rotate", "0|90|180|270", set_rotate,
 	  "turn the picture clockwise (as the panel is mounted)" },
 	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)" },
+	{ "calibration", "MATRIX", set_calibration, "libinput's six numbers for touch (udev's)" },
 	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
 	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },
 	{ "memory-limit", "MIB", set_memory_limit, "for maps and images (half of the memory)" },

@@ -5,8 +5,9 @@
 #include "protocol/wire.h"
 
 const char *const event_names[EVENT_COUNT + 1] = {
-	[EVENT_TAP] = "tap", [EVENT_KEY] = "key",	  [EVENT_CAMERA] = "camera",
-	[EVENT_MAP] = "map", [EVENT_DROPPED] = "dropped",
+	[EVENT_TAP] = "tap",   [EVENT_KEY] = "key",	    [EVENT_CAMERA] = "camera",
+	[EVENT_MAP] = "map",   [EVENT_DROPPED] = "dropped", [EVENT_LONG_PRESS] = "long-press",
+	[EVENT_IDLE] = "idle", [EVENT_ACTIVE] = "active",   [EVENT_INPUT] = "input",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
@@ -185,7 +186,19 @@ const struct command commands[COMMAND_COUNT] = {
 			 "how far out it can zoom; null is the whole map, or 1 if that is less", "null",
 			 ZOOM_LIMIT },
 		       { "max_zoom", PARAM_NUMBER, 0, "how far in it can zoom", "8", ZOOM_LIMIT },
-		       { "filter", PARAM_CHOICE, 0, "how the map is scaled", "auto", .choices = filters }),
+		       { "filter", PARAM_CHOICE, 0, "how the map is scaled", "auto", .choices = filters },
+		       { "gestures", PARAM_BOOL, 0, "fingers, wheels and keys move the camera",
+			 .fallback = "true" },
+		       { "fling", PARAM_BOOL, 0, "the map glides on after a quick drag", .fallback = "true" },
+		       { "idle_after", PARAM_NUMBER, 0,
+			 "milliseconds without input until the idle event; 0 is never", "0",
+			 RANGE(0, DAY_MS) },
+		       { "idle_blank", PARAM_NUMBER, 0,
+			 "milliseconds without input until the display goes off; 0 is never", "0",
+			 RANGE(0, DAY_MS) },
+		       { "home", PARAM_PLACE, PARAM_NULLABLE, "where to glide when idle; null stays",
+			 .fallback = "null" },
+		       { "home_zoom", PARAM_NUMBER, 0, "the zoom at home", "1", ZOOM_LIMIT }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

@@ -36,6 +36,21 @@ void control_tap(struct control *control, struct screen_point point)
 		control_emit(control, EVENT_TAP, describe_tap(scene, point));
 }
 
+void control_long_press(struct control *control, struct screen_point point)
+{
+	const struct scene *scene = control->rooms.scene;
+
+	if (scene->map)
+		control_emit(control, EVENT_LONG_PRESS, describe_tap(scene, point));
+}
+
+void control_device(struct control *control, struct input_device_info info, bool added)
+{
+	control_emit(control, EVENT_INPUT,
+		     json_pack("{ssssssss}", "state", added ? "added" : "removed", "path",
+			       info.path, "name", info.name, "kind", info.kind));
+}
+
 void control_key(struct control *control, const char *name, bool down)
 {
 	control_emit(control, EVENT_KEY,
@@ -87,7 +102,7 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 	TAILQ_INIT(&control->shots);
 	control->loader = worker_create(rooms->loop, error);
 	control->encoder = worker_create(rooms->loop, error);
-	if (!control->loader || !control->encoder) {
+	if (!control->loader || !control->encoder || !idleness_init(control, error)) {
 		control_destroy(control);
 		return NULL;
 	}
@@ -101,6 +116,7 @@ void control_destroy(struct control *control)
 		return;
 	while (!LIST_EMPTY(&control->connections))
 		connection_destroy(LIST_FIRST(&control->connections));
+	idleness_clear(control);
 	worker_destroy(control->loader);
 	worker_destroy(control->encoder);
 	free(control);
@@ -109,4 +125,5 @@ void control_destroy(struct control *control)
 void control_serve(struct control *control)
 {
 	listener_start(control->listener, on_accepted, control);
+	idleness_schedule(control);
 }

@@ -33,4 +33,12 @@ bool control_load(struct control *control, const struct map_request *request,
 
 /* Tell the subscribers. */
 void control_tap(struct control *control, struct screen_point point);
+void control_long_press(struct control *control, struct screen_point point);
+void control_device(struct control *control, struct input_device_info info, bool added);
 void control_key(struct control *control, const char *name, bool down);
+
+/* There was input, which ends idleness. Returns whether it woke the display. */
+bool control_activity(struct control *control, bool wakes);
+
+/* Glides to the `home` setting, or without one to the middle of the map. */
+void control_go_home(struct control *control);

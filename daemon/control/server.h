@@ -3,6 +3,7 @@
 
 #include "base/worker.h"
 #include "control/control.h"
+#include "control/idleness.h"
 #include "protocol/commands.h"
 
 struct camera_state {
@@ -18,6 +19,7 @@ struct control {
 	LIST_HEAD(, connection) connections;
 	int connection_count;
 	struct camera_state announced; /* by the last camera event */
+	struct idleness idleness;
 
 	/* Apart, so that a screenshot does not wait for a load. */
 	struct worker *loader, *encoder;

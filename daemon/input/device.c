@@ -25,6 +25,7 @@ struct device {
 	sd_event_source *readable, *backlog;
 
 	struct abilities abilities;
+	struct calibration calibration;
 	bool awaits_grab;
 	struct source source;
 	struct panel panel;
@@ -60,8 +61,10 @@ static void grab_when_due(struct device *device)
 
 static struct report report_of(struct device *device, usec_t time, bool inferred)
 {
-	return (struct report){ device->evdev, device->owner.seat, &device->source, time,
-				inferred };
+	return (struct report){
+		device->evdev, &device->calibration, device->owner.seat, &device->source, time,
+		inferred
+	};
 }
 
 static void finish_report(struct device *device, usec_t time, bool inferred)
@@ -223,6 +226,19 @@ static bool describe(struct device *device, const char *path, bool named, struct
 	return true;
 }
 
+/* A panel that is off its mark is more use than none, so a bad matrix of udev's is only logged. */
+static void calibrate(struct device *device)
+{
+	struct stat status = { 0 };
+	struct error error;
+
+	fstat(device->fd, &status);
+	if (device->owner.calibration)
+		device->calibration = *device->owner.calibration;
+	else if (!calibration_of_device(status.st_rdev, &device->calibration, &error))
+		log_line("input %s: %s; it stays uncalibrated", device->path, error.message);
+}
+
 static bool watch(struct device *device, struct error *error)
 {
 	sd_event *loop = device->owner.loop;
@@ -244,10 +260,12 @@ struct device *device_create(const struct device_owner *owner, const char *path,
 		return no_memory(error);
 	device->owner = *owner;
 	if (!open_node(device, path, error) || !describe(device, path, named, error) ||
-	    !watch(device, error)) {
+	    !source_init(&device->source, owner->seat, error) || !watch(device, error)) {
 		device_abandon(device);
 		return NULL;
 	}
+	if (device->abilities.panel != PANEL_NONE || device->abilities.absolute_pointer)
+		calibrate(device);
 	/* A finger may be down already. */
 	finish_report(device, clock_now(), true);
 	return device;
@@ -259,6 +277,7 @@ void device_abandon(struct device *device)
 		return;
 	sd_event_source_disable_unref(device->backlog);
 	sd_event_source_disable_unref(device->readable);
+	source_clear(&device->source);
 	libevdev_free(device->evdev);
 	if (device->fd >= 0)
 		close(device->fd);

@@ -10,6 +10,7 @@ struct device;
 struct device_owner {
 	sd_event *loop;
 	struct seat *seat;
+	const struct calibration *calibration; /* NULL for udev's */
 	/* The device was unplugged. Destroy it. */
 	void (*gone)(void *data, struct device *device);
 	void *data;

@@ -3,9 +3,63 @@
 #include <assert.h>
 #include <math.h>
 
+#define SLOP_MM 2.0
+#define RESISTIVE_SLOP_MM 3.5
+/* Sizes are often reported wrong, so the scale that they give is only believed so far. */
+#define MIN_PIXELS_PER_MM 4.0
+#define MAX_PIXELS_PER_MM 24.0
+
+#define LONG_PRESS (500 * USEC_PER_MSEC)
+
+/* From the first tap's lift to the second's landing. */
+#define DOUBLE_TAP_PAUSE (300 * USEC_PER_MSEC)
+#define BOUNCE_PAUSE (40 * USEC_PER_MSEC)
+#define DOUBLE_TAP_SLOPS 4
+
+#define MAX_FLING_SLOPS_PER_SECOND 1000
+
+double gesture_slop(struct touch_surface surface)
+{
+	return fmin(fmax(surface.pixels_per_mm, MIN_PIXELS_PER_MM), MAX_PIXELS_PER_MM) *
+	       (surface.resistive ? RESISTIVE_SLOP_MM : SLOP_MM);
+}
+
+static double distance(struct screen_point a, struct screen_point b)
+{
+	return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* Fingers that all but coincide would turn their jitter into a wild zoom, hence the least spread.
+ */
+static struct hand hand_of(const struct gesture *gesture)
+{
+	struct hand hand = { 0 };
+
+	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
+		if (gesture->fingers[slot].down) {
+			hand.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
+			hand.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
+		}
+	}
+	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
+		if (gesture->fingers[slot].down)
+			hand.spread += distance(gesture->fingers[slot].at, hand.middle);
+	}
+	hand.spread = fmax(hand.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
+	return hand;
+}
+
+/* Only a tap that comes straight after another is a double tap. */
+static void rule_out_tap(struct gesture *gesture, bool drags)
+{
+	gesture->state = drags ? GESTURE_DRAGGING : GESTURE_RESTING;
+	gesture->last_tap.valid = false;
+}
+
 static void forget_finger(struct gesture *gesture, struct finger *finger)
 {
 	finger->down = false;
+	trail_clear(&gesture->trail);
 	if (--gesture->finger_count == 0)
 		gesture->state = GESTURE_IDLE;
 }
@@ -15,39 +69,88 @@ static struct gesture_effect press(struct gesture *gesture, struct finger *finge
 {
 	if (finger->down)
 		forget_finger(gesture, finger);
-	/* What an earlier finger has strayed within the slop is dropped, or the map would twitch.
-	 */
+	/* What an earlier finger has strayed within the slop is dropped, lest the map twitch. */
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++)
 		gesture->fingers[slot].anchor = gesture->fingers[slot].at;
 	*finger = (struct finger){ .down = true, .at = touch.point, .anchor = touch.point };
 	gesture->finger_count++;
-	gesture->state = gesture->state == GESTURE_IDLE ? GESTURE_PRESSED : GESTURE_DRAGGING;
-	if (touch.inferred)
-		gesture->state = GESTURE_DRAGGING;
+
+	if (gesture->state == GESTURE_IDLE && !touch.inferred) {
+		gesture->state = GESTURE_PRESSED;
+		gesture->landing = (struct moment){ true, touch.point, touch.time };
+		trail_add(&gesture->trail, touch.point, touch.time);
+	} else {
+		rule_out_tap(gesture, true);
+	}
 	return (struct gesture_effect){ .catches = true };
 }
 
-/*
- * Within the slop the anchor stays behind, so the first step of a drag makes up the whole way.
- * Each finger adds its share of the midpoint's motion: there is no midpoint to jump when one joins.
- */
-static struct gesture_effect move(struct gesture *gesture, struct finger *finger,
+static struct gesture_effect pinch(struct gesture *gesture, struct finger *finger,
+				   struct touch touch)
+{
+	bool moves = distance(finger->at, touch.point) > 0;
+	struct hand from = hand_of(gesture);
+
+	finger->at = finger->anchor = touch.point;
+	return (struct gesture_effect){
+		.catches = moves, .pinches = moves, .from = from, .to = hand_of(gesture)
+	};
+}
+
+/* Within the slop the anchor stays behind, so the first step of a drag makes up the whole way. */
+static struct gesture_effect drag(struct gesture *gesture, struct finger *finger,
 				  struct touch touch)
 {
 	struct screen_delta way = { touch.point.x - finger->anchor.x,
 				    touch.point.y - finger->anchor.y };
 
 	finger->at = touch.point;
-	if (gesture->state == GESTURE_PRESSED && !touch.inferred &&
-	    hypot(way.x, way.y) <= GESTURE_SLOP)
+	if (touch.inferred)
+		trail_clear(&gesture->trail);
+	else if (touch.phase == TOUCH_MOVE || way.x != 0 || way.y != 0)
+		trail_add(&gesture->trail, touch.point, touch.time);
+	if (gesture->state != GESTURE_DRAGGING && !touch.inferred &&
+	    hypot(way.x, way.y) <= gesture_slop(gesture->surface))
 		return (struct gesture_effect){ 0 };
 
-	gesture->state = GESTURE_DRAGGING;
+	rule_out_tap(gesture, true);
 	finger->anchor = touch.point;
-	return (struct gesture_effect){
-		.catches = way.x != 0 || way.y != 0,
-		.drag = { way.x / gesture->finger_count, way.y / gesture->finger_count },
-	};
+	return (struct gesture_effect){ .catches = way.x != 0 || way.y != 0, .drag = way };
+}
+
+static struct gesture_effect move(struct gesture *gesture, struct finger *finger,
+				  struct touch touch)
+{
+	return (gesture->finger_count > 1 ? pinch : drag)(gesture, finger, touch);
+}
+
+static bool doubles_last_tap(const struct gesture *gesture)
+{
+	struct moment first = gesture->last_tap, second = gesture->landing;
+
+	return first.valid && second.time <= first.time + DOUBLE_TAP_PAUSE &&
+	       (!gesture->surface.resistive || second.time >= first.time + BOUNCE_PAUSE) &&
+	       distance(first.at, second.at) <= DOUBLE_TAP_SLOPS * gesture_slop(gesture->surface);
+}
+
+/* A finger rolls as it lifts. Where it landed is what the visitor aimed at. */
+static struct gesture_effect tap(struct gesture *gesture, usec_t time)
+{
+	bool doubles = doubles_last_tap(gesture);
+
+	gesture->last_tap = (struct moment){ !doubles, gesture->landing.at, time };
+	return (struct gesture_effect){ .taps = true,
+					.double_taps = doubles,
+					.at = gesture->landing.at };
+}
+
+static struct screen_delta fling(const struct gesture *gesture, usec_t time)
+{
+	double slop = gesture_slop(gesture->surface), most = MAX_FLING_SLOPS_PER_SECOND * slop;
+	struct screen_delta velocity = trail_velocity(&gesture->trail, time, slop);
+	double share = most / fmax(hypot(velocity.x, velocity.y), most);
+
+	return (struct screen_delta){ velocity.x * share, velocity.y * share };
 }
 
 static struct gesture_effect lift(struct gesture *gesture, struct finger *finger,
@@ -55,9 +158,10 @@ static struct gesture_effect lift(struct gesture *gesture, struct finger *finger
 {
 	struct gesture_effect effect = move(gesture, finger, touch);
 
-	/* A finger rolls as it lifts. Where it landed is what the visitor aimed at. */
 	if (gesture->state == GESTURE_PRESSED)
-		effect = (struct gesture_effect){ .taps = true, .tap = finger->anchor };
+		effect = tap(gesture, touch.time);
+	else if (gesture->state == GESTURE_DRAGGING && gesture->finger_count == 1)
+		effect.fling = fling(gesture, touch.time);
 	forget_finger(gesture, finger);
 	return effect;
 }
@@ -66,17 +170,42 @@ struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch)
 {
 	assert(touch.slot >= 0 && touch.slot < GESTURE_SLOTS);
 	struct finger *finger = &gesture->fingers[touch.slot];
+	struct gesture_effect waited = { 0 }, effect = { 0 };
 
+	/* Events that are read late mean the same as those that are read at once. */
+	if (!touch.inferred)
+		waited = gesture_wait(gesture, touch.time);
 	if (touch.phase == TOUCH_DOWN)
-		return press(gesture, finger, touch);
-	if (!finger->down)
+		effect = press(gesture, finger, touch);
+	else if (finger->down)
+		effect = (touch.phase == TOUCH_MOVE ? move : lift)(gesture, finger, touch);
+	if (waited.long_presses) {
+		effect.long_presses = true;
+		effect.at = waited.at;
+	}
+	return effect;
+}
+
+usec_t gesture_deadline(const struct gesture *gesture)
+{
+	return gesture->state == GESTURE_PRESSED ? gesture->landing.time + LONG_PRESS : USEC_NEVER;
+}
+
+struct gesture_effect gesture_wait(struct gesture *gesture, usec_t time)
+{
+	if (time < gesture_deadline(gesture))
 		return (struct gesture_effect){ 0 };
-	if (touch.phase == TOUCH_MOVE)
-		return move(gesture, finger, touch);
-	return lift(gesture, finger, touch);
+	gesture_spend_press(gesture);
+	return (struct gesture_effect){ .long_presses = true, .at = gesture->landing.at };
+}
+
+void gesture_spend_press(struct gesture *gesture)
+{
+	if (gesture->state == GESTURE_PRESSED)
+		rule_out_tap(gesture, false);
 }
 
 void gesture_cancel(struct gesture *gesture)
 {
-	*gesture = (struct gesture){ 0 };
+	*gesture = (struct gesture){ .surface = gesture->surface };
 }

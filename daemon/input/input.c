@@ -7,7 +7,7 @@
 
 struct input {
 	struct seat seat;
-	struct source commands;
+	struct source commands, window;
 	struct roster *roster;
 	sd_event_source *after_work;
 };
@@ -31,12 +31,15 @@ struct input *input_create(sd_event *loop, struct scene *scene, const struct inp
 		return no_memory(error);
 	}
 	input->seat = (struct seat){
+		.loop = loop,
 		.scene = scene,
 		.listener = *listener,
 		.kiosk = config->kiosk,
 		.last_time = clock_now(),
 	};
-	input->roster = roster_create(loop, &input->seat, config, error);
+	if (source_init(&input->commands, &input->seat, error) &&
+	    source_init(&input->window, &input->seat, error))
+		input->roster = roster_create(loop, &input->seat, config, error);
 	if (!input->roster) {
 		input_destroy(input);
 		return NULL;
@@ -49,6 +52,8 @@ void input_destroy(struct input *input)
 	if (!input)
 		return;
 	roster_destroy(input->roster);
+	source_clear(&input->window);
+	source_clear(&input->commands);
 	sd_event_source_disable_unref(input->after_work);
 	free(input);
 }
@@ -58,6 +63,12 @@ void input_suspend(struct input *input, bool suspended)
 	roster_suspend(input->roster, suspended);
 }
 
+static void touch_screen(struct input *input, struct source *source, struct touch touch)
+{
+	source->gesture.surface.pixels_per_mm = input->seat.scene->panel.pixels_per_mm;
+	seat_touch(&input->seat, source, touch);
+}
+
 bool input_touch(struct input *input, enum touch_phase phase, int slot, struct screen_point point,
 		 usec_t time, struct error *error)
 {
@@ -65,8 +76,8 @@ bool input_touch(struct input *input, enum touch_phase phase, int slot, struct s
 		return fail(error, ERROR_PARAMS, "slot: there is no finger %d", slot);
 	if (phase != TOUCH_DOWN && !input->commands.gesture.fingers[slot].down)
 		return fail(error, ERROR_NOT_NOW, "the finger in slot %d is not down", slot);
-	seat_touch(&input->seat, &input->commands,
-		   (struct touch){ .phase = phase, .slot = slot, .point = point, .time = time });
+	touch_screen(input, &input->commands,
+		     (struct touch){ .phase = phase, .slot = slot, .point = point, .time = time });
 	return true;
 }
 
@@ -78,6 +89,34 @@ bool input_key(struct input *input, const char *name, bool down, usec_t time, st
 		return false;
 	seat_key(&input->seat, &input->commands, code, down, time);
 	return true;
+}
+
+void input_window_touch(struct input *input, enum touch_phase phase, int slot,
+			struct screen_point point, usec_t time)
+{
+	_Static_assert(INPUT_WINDOW_SLOTS <= GESTURE_SLOTS, "each slot needs a finger");
+
+	if (slot >= 0 && slot < INPUT_WINDOW_SLOTS)
+		touch_screen(input, &input->window,
+			     (struct touch){
+				     .phase = phase, .slot = slot, .point = point, .time = time });
+}
+
+void input_window_wheel(struct input *input, double notches, struct screen_point point, usec_t time)
+{
+	seat_wheel(&input->seat, notches, point, time);
+}
+
+void input_window_key(struct input *input, unsigned code, bool down, usec_t time)
+{
+	seat_key(&input->seat, &input->window, code, down, time);
+	if (down)
+		seat_shortcut(&input->seat, &input->window, code);
+}
+
+void input_window_release(struct input *input, usec_t time)
+{
+	seat_release(&input->seat, &input->window, time);
 }
 
 usec_t input_last_time(const struct input *input)

@@ -3,6 +3,7 @@
 
 #include <systemd/sd-event.h>
 
+#include "input/calibration.h"
 #include "scene/scene.h"
 
 struct input;
@@ -11,11 +12,27 @@ struct input_config {
 	bool discover;		  /* use every device there is, and those that come later */
 	const char *const *paths; /* they must outlast the input */
 	size_t path_count;
-	bool kiosk; /* no key quits or switches the console */
+	bool kiosk;	 /* no key quits or switches the console */
+	bool calibrated; /* else each panel has the matrix that udev gives it */
+	struct calibration calibration;
+};
+
+struct input_device_info {
+	const char *path;
+	const char *name; /* printable UTF-8 */
+	const char *kind; /* "multitouch", "touch", "pointer", "mouse" or "keyboard" */
 };
 
 struct input_listener {
+	/*
+	 * Comes before whatever else an input causes. Unless that only ends or continues something,
+	 * it `wakes` a blank display. Returns whether it did.
+	 */
+	bool (*activity)(void *data, bool wakes);
 	void (*tap)(void *data, struct screen_point point);
+	void (*long_press)(void *data, struct screen_point point);
+	void (*home)(void *data);
+	void (*device)(void *data, struct input_device_info info, bool added);
 	/* `name` is evdev's, without "KEY_", in lower case. */
 	void (*key)(void *data, const char *name, bool down);
 	/* Only a real keyboard asks for these. They must not suspend or destroy the input. */
@@ -28,12 +45,6 @@ enum touch_phase {
 	TOUCH_DOWN,
 	TOUCH_MOVE,
 	TOUCH_UP,
-};
-
-struct input_device_info {
-	const char *path;
-	const char *name; /* printable UTF-8 */
-	const char *kind; /* "multitouch", "touch", "pointer", "mouse" or "keyboard" */
 };
 
 struct input *input_create(sd_event *loop, struct scene *scene, const struct input_config *config,
@@ -49,6 +60,21 @@ bool input_touch(struct input *input, enum touch_phase phase, int slot, struct s
 
 /* A key of the `key` command, in any letter case. Fails if evdev has no such name. */
 bool input_key(struct input *input, const char *name, bool down, usec_t time, struct error *error);
+
+/*
+ * A desktop window's fingers, wheel and keyboard, which count as a device of their own. A mouse is
+ * a finger while its button is down. What makes no sense, such as an unknown slot, is ignored.
+ */
+#define INPUT_WINDOW_SLOTS 64
+void input_window_touch(struct input *input, enum touch_phase phase, int slot,
+			struct screen_point point, usec_t time);
+/* Positive is away from the user, which zooms in. */
+void input_window_wheel(struct input *input, double notches, struct screen_point point,
+			usec_t time);
+/* `code` is evdev's. Esc and Ctrl+C quit, as on any real keyboard. */
+void input_window_key(struct input *input, unsigned code, bool down, usec_t time);
+/* Lifts its fingers without a tap, and releases its keys: for when it loses the focus. */
+void input_window_release(struct input *input, usec_t time);
 
 /* The time of the last input, or of the start if there was none. */
 usec_t input_last_time(const struct input *input);

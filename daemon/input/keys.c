@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "protocol/text.h"
+
 #define PREFIX "KEY_"
 
 static const struct {
@@ -37,6 +39,10 @@ static int look_up(const char *name)
 	char full[sizeof(PREFIX) + 64] = PREFIX, extra;
 	char *word = full + strlen(PREFIX);
 
+	if (text_is(name, "+"))
+		return KEY_KPPLUS;
+	if (text_is(name, "-"))
+		return KEY_KPMINUS;
 	if (sscanf(name, "%64s %c", word, &extra) != 1)
 		return -1;
 	for (char *letter = word; *letter; letter++)
@@ -64,6 +70,12 @@ int key_function_number(unsigned code)
 	if (code == KEY_F11 || code == KEY_F12)
 		return (int)(code - KEY_F11) + 11;
 	return 0;
+}
+
+int key_zoom(unsigned code)
+{
+	return (code == KEY_EQUAL || code == KEY_KPPLUS || code == KEY_ZOOMIN) -
+	       (code == KEY_MINUS || code == KEY_KPMINUS || code == KEY_ZOOMOUT);
 }
 
 struct screen_delta key_direction(unsigned code)

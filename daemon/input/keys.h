@@ -1,4 +1,4 @@
-/* Keys by evdev's codes: their names, and which way they scroll. */
+/* Keys by evdev's codes: their names, and how they scroll and zoom. */
 #pragma once
 
 #include <linux/input-event-codes.h>
@@ -13,11 +13,14 @@ struct key_name {
 /* Without "KEY_", in lower case. False for buttons, and for codes that have no name. */
 bool key_to_name(unsigned code, struct key_name *name);
 
-/* In any letter case, with or without "KEY_" and white space around it. */
+/* In any letter case, with or without "KEY_" and white space around it; or "+" or "-". */
 bool key_from_name(const char *name, unsigned *code, struct error *error);
 
 /* The n of Fn, or 0 for any other key. */
 int key_function_number(unsigned code);
+
+/* 1 for a key that zooms in, -1 for one that zooms out, else 0. */
+int key_zoom(unsigned code);
 
 /* The keys that are held, over all keyboards. All zeroes is none. */
 struct held_keys {

@@ -89,6 +89,10 @@ static void send_touch(const struct panel *panel, const struct report *report,
 {
 	unsigned x_axis = panel->protocol == PANEL_SINGLE ? ABS_X : ABS_MT_POSITION_X;
 
+	report->source->gesture.surface = (struct touch_surface){
+		.pixels_per_mm = report_pixels_per_mm(report, x_axis),
+		.resistive = panel->protocol == PANEL_SINGLE,
+	};
 	report_touch(report, phase, slot,
 		     report_to_screen(report, x_axis, panel->contacts[slot].at));
 }

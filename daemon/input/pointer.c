@@ -1,6 +1,7 @@
 #include "input/pointer.h"
 
 #define POINTER_SLOT (GESTURE_SLOTS - 1)
+#define FINE_STEPS_PER_NOTCH 120.0
 
 void pointer_event(struct pointer *pointer, const struct input_event *event)
 {
@@ -8,6 +9,10 @@ void pointer_event(struct pointer *pointer, const struct input_event *event)
 		pointer->motion.x += event->value;
 	else if (libevdev_event_is_code(event, EV_REL, REL_Y))
 		pointer->motion.y += event->value;
+	else if (libevdev_event_is_code(event, EV_REL, REL_WHEEL))
+		pointer->notches += event->value;
+	else if (libevdev_event_is_code(event, EV_REL, REL_WHEEL_HI_RES))
+		pointer->fine_notches += event->value / FINE_STEPS_PER_NOTCH;
 	else if (libevdev_event_is_code(event, EV_ABS, ABS_X) ||
 		 libevdev_event_is_code(event, EV_ABS, ABS_Y))
 		pointer->placed = pointer->abilities.absolute_pointer;
@@ -54,6 +59,13 @@ void pointer_report(struct pointer *pointer, const struct report *report)
 					    ? follow_absolute(pointer, report, pressed)
 					    : follow_mouse(pointer, report, pressed);
 
+	bool is_fine = libevdev_has_event_code(report->evdev, EV_REL, REL_WHEEL_HI_RES);
+
+	seat_wheel(report->seat, is_fine ? pointer->fine_notches : pointer->notches, point,
+		   report->time);
+	/* It may be a finger: see follow_absolute(). */
+	if (abilities.absolute_pointer)
+		report->source->gesture.surface.pixels_per_mm = report_pixels_per_mm(report, ABS_X);
 	if (pressed != pointer->pressed)
 		report_touch(report, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
 	else if (pressed)

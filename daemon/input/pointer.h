@@ -12,6 +12,7 @@ struct pointer {
 	/* What the report under way has said so far. */
 	struct screen_delta motion;
 	bool placed;
+	double notches, fine_notches; /* a fine wheel tells of each turn in both ways */
 };
 
 /* Takes each event between reports. */

@@ -1,5 +1,7 @@
 #include "input/report.h"
 
+#include <math.h>
+
 /* From 0 to 1. Each of the axis's values covers an equal share, and stands for its middle. */
 static double normalize(const struct libevdev *evdev, unsigned code, int value)
 {
@@ -12,12 +14,36 @@ static double normalize(const struct libevdev *evdev, unsigned code, int value)
 struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
 				     struct axis_point point)
 {
-	struct size screen = report->seat->scene->camera.screen;
+	const struct scene *scene = report->seat->scene;
+	struct size screen = scene->camera.screen;
+	struct unit_point unit = { normalize(report->evdev, x_axis, point.x),
+				   normalize(report->evdev, x_axis + 1, point.y) };
 
-	return (struct screen_point){
-		normalize(report->evdev, x_axis, point.x) * screen.width,
-		normalize(report->evdev, x_axis + 1, point.y) * screen.height,
-	};
+	unit = calibration_apply(report->calibration, unit);
+	/* The picture was turned clockwise to get onto the panel, so a touch is turned back. */
+	for (unsigned i = 0; i < scene->panel.rotation; i++)
+		unit = (struct unit_point){ unit.y, 1 - unit.x };
+	return seat_on_screen(report->seat, (struct screen_point){ unit.x * screen.width,
+								   unit.y * screen.height });
+}
+
+/* The share of the axis that a millimetre takes, or 0. */
+static double millimetre(const struct libevdev *evdev, unsigned code)
+{
+	const struct input_absinfo *axis = libevdev_get_abs_info(evdev, code);
+
+	return MAX(axis->resolution, 0) / ((double)axis->maximum - axis->minimum + 1);
+}
+
+/* By way of areas, which swapped or turned axes leave alone. */
+double report_pixels_per_mm(const struct report *report, unsigned x_axis)
+{
+	const struct panel_facts *panel = &report->seat->scene->panel;
+	double area = millimetre(report->evdev, x_axis) * millimetre(report->evdev, x_axis + 1) *
+		      calibration_area(report->calibration) * panel->size.width *
+		      panel->size.height;
+
+	return area > 0 ? sqrt(area) : panel->pixels_per_mm;
 }
 
 struct axis_point report_position(const struct report *report)

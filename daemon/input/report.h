@@ -7,6 +7,7 @@
 
 struct report {
 	const struct libevdev *evdev;
+	const struct calibration *calibration;
 	struct seat *seat;
 	struct source *source;
 	usec_t time;
@@ -21,6 +22,9 @@ struct axis_point {
 /* `x_axis` is ABS_X or ABS_MT_POSITION_X. The result is on the screen, whatever the values. */
 struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
 				     struct axis_point point);
+
+/* Of the screen: by that axis's resolution, else the display's size. 0 if neither is known. */
+double report_pixels_per_mm(const struct report *report, unsigned x_axis);
 
 /* ABS_X and ABS_Y. */
 struct axis_point report_position(const struct report *report);

@@ -20,12 +20,20 @@ struct roster {
 	bool suspended;
 };
 
-static void dismiss(struct member **link)
+static void announce(const struct roster *roster, const struct device *device, bool added)
+{
+	const struct input_listener *listener = &roster->owner.seat->listener;
+
+	listener->device(listener->data, device_info(device), added);
+}
+
+static void dismiss(struct roster *roster, struct member **link)
 {
 	struct member *member = *link;
 
 	log_line("input %s: closed", device_info(member->device).path);
 	*link = member->next;
+	announce(roster, member->device, false);
 	device_destroy(member->device);
 	free(member);
 }
@@ -37,7 +45,7 @@ static void on_gone(void *data, struct device *device)
 
 	while ((*link)->device != device)
 		link = &(*link)->next;
-	dismiss(link);
+	dismiss(roster, link);
 }
 
 /* The link to the open device of that number, or else the list's end. */
@@ -63,7 +71,7 @@ static bool admit(struct roster *roster, const char *path, bool named, struct er
 		return true;
 	/* A new device can have the number of one whose leaving we have not read yet. */
 	if (*link)
-		dismiss(link);
+		dismiss(roster, link);
 
 	struct member *member = calloc(1, sizeof(*member));
 
@@ -80,6 +88,7 @@ static bool admit(struct roster *roster, const char *path, bool named, struct er
 	struct input_device_info info = device_info(member->device);
 
 	log_line("input %s: %s (%s)", info.path, info.name, info.kind);
+	announce(roster, member->device, true);
 	return true;
 }
 
@@ -136,7 +145,9 @@ struct roster *roster_create(sd_event *loop, struct seat *seat, const struct inp
 	if (!roster)
 		return no_memory(error);
 	roster->config = *config;
-	roster->owner = (struct device_owner){ loop, seat, on_gone, roster };
+	roster->owner = (struct device_owner){
+		loop, seat, config->calibrated ? &roster->config.calibration : NULL, on_gone, roster
+	};
 	if (!config->discover && config->path_count == 0)
 		return roster;
 
@@ -170,7 +181,7 @@ void roster_suspend(struct roster *roster, bool suspended)
 		return;
 	roster->suspended = suspended;
 	while (roster->members)
-		dismiss(&roster->members);
+		dismiss(roster, &roster->members);
 	if (!suspended && !admit_all(roster, &error))
 		log_line("%s", error.message);
 }

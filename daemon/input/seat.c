@@ -2,8 +2,14 @@
 
 #include <math.h>
 
+#include "base/alarm.h"
+
 /* However briefly a key is pressed, it scrolls as far as if it had been held this long. */
 #define SHORTEST_PRESS (50 * USEC_PER_MSEC)
+
+#define ZOOM_GLIDE (250 * USEC_PER_MSEC)
+#define WHEEL_GLIDE (120 * USEC_PER_MSEC)
+#define NOTCHES_PER_DOUBLING 4.0
 
 static bool is_zero(struct screen_delta delta)
 {
@@ -15,33 +21,116 @@ static struct screen_delta scaled(struct screen_delta delta, double factor)
 	return (struct screen_delta){ delta.x * factor, delta.y * factor };
 }
 
-static void note_activity(struct seat *seat, usec_t time)
+/* Returns whether it woke the display. */
+static bool note_activity(struct seat *seat, usec_t time, bool wakes)
 {
 	seat->last_time = MAX(seat->last_time, time);
+	return seat->listener.activity(seat->listener.data, wakes);
+}
+
+/* From where the zoom was heading, so that quick steps add up. */
+static void zoom_by(struct seat *seat, double doublings, struct screen_point about, usec_t duration,
+		    usec_t time)
+{
+	struct camera *camera = &seat->scene->camera;
+	double factor = zoom_factor(camera_target(camera).zoom) * exp2(doublings);
+
+	camera_zoom(camera, zoom_from_factor(factor), about, duration, time);
+	scene_changed(seat->scene);
+}
+
+static bool is_flinging(const struct seat *seat)
+{
+	const struct camera *camera = &seat->scene->camera;
+
+	return camera->glide.running && camera->glide.start == seat->flung_at;
+}
+
+static void move_camera(struct seat *seat, struct source *source,
+			const struct gesture_effect *effect, usec_t time)
+{
+	struct camera *camera = &seat->scene->camera;
+	double gain = seat->scene->settings.drag_gain;
+	bool stops = effect->catches && camera_is_moving(camera);
+	bool flings = !is_zero(effect->fling) && seat->scene->settings.fling;
+
+	if (stops)
+		camera_stop(camera);
+	if (!is_zero(effect->drag))
+		camera_drag(camera, scaled(effect->drag, -gain));
+	if (effect->pinches)
+		grip_pinch(&source->grip, camera, effect->from, effect->to, gain, time);
+	if (flings) {
+		camera_fling(camera, scaled(effect->fling, -gain), time);
+		seat->flung_at = time;
+	}
+	if (effect->double_taps)
+		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
+	if (stops || flings || effect->pinches || !is_zero(effect->drag))
+		scene_changed(seat->scene);
+}
+
+static void act(struct seat *seat, struct source *source, struct gesture_effect effect, usec_t time)
+{
+	alarm_set(source->alarm, gesture_deadline(&source->gesture));
+	if (effect.long_presses)
+		seat->listener.long_press(seat->listener.data, effect.at);
+	if (effect.taps)
+		seat->listener.tap(seat->listener.data, effect.at);
+	if (seat->scene->settings.gestures)
+		move_camera(seat, source, &effect, time);
+}
+
+static int on_alarm(sd_event_source *alarm, usec_t time, void *data)
+{
+	struct source *source = data;
+
+	act(source->seat, source, gesture_wait(&source->gesture, time), time);
+	return 0;
+}
+
+bool source_init(struct source *source, struct seat *seat, struct error *error)
+{
+	source->seat = seat;
+	source->alarm = alarm_create(seat->loop, on_alarm, source, error);
+	if (!source->alarm)
+		return false;
+	/* After a stall, the events that wait may show that the finger lifted in time. */
+	sd_event_source_set_priority(source->alarm, SD_EVENT_PRIORITY_NORMAL + 1);
+	return true;
+}
+
+void source_clear(struct source *source)
+{
+	source->alarm = sd_event_source_disable_unref(source->alarm);
 }
 
 void seat_touch(struct seat *seat, struct source *source, struct touch touch)
 {
-	struct scene *scene = seat->scene;
+	bool lands = touch.phase == TOUCH_DOWN;
+	bool woke = note_activity(seat, touch.time, lands);
 	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
 
-	note_activity(seat, touch.time);
-	if (effect.catches && camera_is_moving(&scene->camera)) {
-		camera_stop(&scene->camera);
-		scene_changed(scene);
-	}
-	if (!is_zero(effect.drag)) {
-		camera_drag(&scene->camera, scaled(effect.drag, -scene->settings.drag_gain));
-		scene_changed(scene);
-	}
-	if (effect.taps)
-		seat->listener.tap(seat->listener.data, effect.tap);
+	/* Nobody aims at what is dark, or flying past. */
+	if (woke || (lands && is_flinging(seat)))
+		gesture_spend_press(&source->gesture);
+	act(seat, source, effect, touch.time);
+}
+
+void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
+{
+	if (notches == 0)
+		return;
+	note_activity(seat, time, true);
+	if (seat->scene->settings.gestures)
+		zoom_by(seat, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE, time);
 }
 
 void seat_refresh_speed(struct seat *seat, usec_t time)
 {
+	const struct settings *settings = &seat->scene->settings;
 	struct screen_delta velocity =
-		scaled(keys_heading(&seat->keys), seat->scene->settings.key_speed);
+		scaled(keys_heading(&seat->keys), settings->gestures ? settings->key_speed : 0);
 
 	if (velocity.x == seat->velocity.x && velocity.y == seat->velocity.y)
 		return;
@@ -71,20 +160,33 @@ static void steer(struct seat *seat, bool pressed, usec_t time)
 	scene_changed(seat->scene);
 }
 
+static void obey_key(struct seat *seat, unsigned code, bool down, usec_t time)
+{
+	struct size screen = seat->scene->camera.screen;
+	struct screen_point middle = { screen.width / 2.0, screen.height / 2.0 };
+
+	if (!is_zero(key_direction(code)))
+		steer(seat, down, time);
+	else if (down && key_zoom(code))
+		zoom_by(seat, key_zoom(code), middle, ZOOM_GLIDE, time);
+	else if (down && code == KEY_HOME)
+		seat->listener.home(seat->listener.data);
+}
+
 void seat_key(struct seat *seat, struct source *source, unsigned code, bool down, usec_t time)
 {
 	struct key_name name;
 
 	if (!key_to_name(code, &name))
 		return;
-	note_activity(seat, time);
+	note_activity(seat, time, down);
 	if (source->held[code] == down)
 		return;
 
 	source->held[code] = down;
 	seat->keys.holders[code] += down ? 1 : -1;
-	if (!is_zero(key_direction(code)))
-		steer(seat, down, time);
+	if (seat->scene->settings.gestures)
+		obey_key(seat, code, down, time);
 	seat->listener.key(seat->listener.data, name.text, down);
 }
 
@@ -101,7 +203,7 @@ void seat_shortcut(struct seat *seat, const struct source *source, unsigned code
 		seat->listener.switch_console(seat->listener.data, key_function_number(code));
 }
 
-static struct screen_point on_screen(const struct seat *seat, struct screen_point point)
+struct screen_point seat_on_screen(const struct seat *seat, struct screen_point point)
 {
 	struct size screen = seat->scene->camera.screen;
 
@@ -115,15 +217,15 @@ struct screen_point seat_pointer(const struct seat *seat)
 
 	if (seat->pointing_sources == 0)
 		return (struct screen_point){ screen.width / 2.0, screen.height / 2.0 };
-	return on_screen(seat, seat->pointer);
+	return seat_on_screen(seat, seat->pointer);
 }
 
 void seat_point(struct seat *seat, struct source *source, struct screen_point point, usec_t time)
 {
-	note_activity(seat, time);
+	note_activity(seat, time, true);
 	seat->pointing_sources += !source->points;
 	source->points = true;
-	seat->pointer = on_screen(seat, point);
+	seat->pointer = seat_on_screen(seat, point);
 	scene_set_pointer(seat->scene, &seat->pointer);
 }
 
@@ -136,6 +238,7 @@ void seat_hide_pointer(struct seat *seat)
 void seat_release(struct seat *seat, struct source *source, usec_t time)
 {
 	gesture_cancel(&source->gesture);
+	alarm_set(source->alarm, USEC_NEVER);
 	for (unsigned code = 0; code < KEY_CNT; code++) {
 		if (source->held[code])
 			seat_key(seat, source, code, false, time);

@@ -1,24 +1,29 @@
 /* Where all input meets, and the one place where it acts on the scene and becomes events. */
 #pragma once
 
-#include "input/gesture.h"
+#include "input/grip.h"
 #include "input/keys.h"
 
 /*
  * A device, or the `touch` and `key` commands. Each has its own fingers, so one that a script left
- * down spoils no visitor's tap. All zeroes is a new one.
+ * down spoils no visitor's tap.
  */
 struct source {
+	struct seat *seat;
 	struct gesture gesture;
+	struct grip grip;
+	sd_event_source *alarm; /* for a long press */
 	bool held[KEY_CNT];
 	bool points; /* it has moved the pointer */
 };
 
 struct seat {
+	sd_event *loop;
 	struct scene *scene;
 	struct input_listener listener;
 	bool kiosk;
 	usec_t last_time;
+	usec_t flung_at; /* tells a fling from other glides */
 
 	struct held_keys keys;
 	struct screen_delta velocity; /* what the keys last asked of the camera */
@@ -28,7 +33,12 @@ struct seat {
 	struct screen_point pointer; /* kept while it is hidden */
 };
 
+/* Takes one that is all zeroes. It must not move until it is cleared, which tells nobody. */
+bool source_init(struct source *source, struct seat *seat, struct error *error);
+void source_clear(struct source *source);
+
 void seat_touch(struct seat *seat, struct source *source, struct touch touch);
+void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time);
 
 /* Repeats, releases of what is not held, and codes that are no keys are ignored. */
 void seat_key(struct seat *seat, struct source *source, unsigned code, bool down, usec_t time);
@@ -38,6 +48,9 @@ void seat_shortcut(struct seat *seat, const struct source *source, unsigned code
 
 /* Lets held keys follow a change of the key_speed setting. */
 void seat_refresh_speed(struct seat *seat, usec_t time);
+
+/* The nearest point that is on the screen. */
+struct screen_point seat_on_screen(const struct seat *seat, struct screen_point point);
 
 /* Where the pointer is, shown or not: at first in the middle of the screen. */
 struct screen_point seat_pointer(const struct seat *seat);

@@ -49,6 +49,7 @@ void scene_destroy(struct scene *scene)
 	if (!scene)
 		return;
 	map_destroy(scene->map);
+	settings_clear(&scene->settings);
 	free(scene);
 }
 

@@ -17,8 +17,9 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp),	FIELD(background), FIELD(drag_gain), FIELD(key_speed), FIELD(hud),
-	FIELD(animate), FIELD(min_zoom),   FIELD(max_zoom),  FIELD(filter),
+	FIELD(clamp),	FIELD(background), FIELD(drag_gain),  FIELD(key_speed), FIELD(hud),
+	FIELD(animate), FIELD(min_zoom),   FIELD(max_zoom),   FIELD(filter),	FIELD(gestures),
+	FIELD(fling),	FIELD(idle_after), FIELD(idle_blank), FIELD(home),	FIELD(home_zoom),
 #undef FIELD
 };
 
@@ -27,7 +28,8 @@ static const struct param *param_of(const struct field *field)
 	return param_find(commands[COMMAND_SET].params, field->name);
 }
 
-static void store(struct settings *settings, const struct field *field, const json_t *value)
+/* A place is only borrowed. */
+static void store(struct settings *settings, const struct field *field, json_t *value)
 {
 	void *home = (char *)settings + field->offset;
 	struct optional_color *color = home;
@@ -42,6 +44,9 @@ static void store(struct settings *settings, const struct field *field, const js
 		break;
 	case PARAM_CHOICE:
 		*(int *)home = param_choice(param_of(field), json_string_value(value));
+		break;
+	case PARAM_PLACE:
+		*(json_t **)home = json_is_null(value) ? NULL : value;
 		break;
 	default:
 		*(double *)home = json_is_null(value) ? NAN : json_number_value(value);
@@ -68,6 +73,8 @@ static json_t *fetch(const struct settings *settings, const struct field *field)
 		return color_to_json(home);
 	case PARAM_CHOICE:
 		return json_string(param_of(field)->choices[*(const int *)home]);
+	case PARAM_PLACE:
+		return *(json_t *const *)home ? json_incref(*(json_t *const *)home) : json_null();
 	default:
 		return isnan(*(const double *)home) ? json_null()
 						    : wire_number(*(const double *)home);
@@ -88,12 +95,17 @@ bool settings_init(struct settings *settings, struct error *error)
 	return true;
 }
 
+void settings_clear(struct settings *settings)
+{
+	json_decref(settings->home);
+}
+
 bool settings_update(struct settings *settings, const json_t *changes, struct error *error)
 {
 	struct settings next = *settings;
 
 	for (size_t i = 0; i < LENGTH(fields); i++) {
-		const json_t *value = json_object_get(changes, fields[i].name);
+		json_t *value = json_object_get(changes, fields[i].name);
 
 		if (value)
 			store(&next, &fields[i], value);
@@ -101,6 +113,8 @@ bool settings_update(struct settings *settings, const json_t *changes, struct er
 	if (next.min_zoom > next.max_zoom)
 		return fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
 			    next.min_zoom, next.max_zoom);
+	json_incref(next.home);
+	settings_clear(settings);
 	*settings = next;
 	return true;
 }

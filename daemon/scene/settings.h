@@ -27,9 +27,14 @@ struct settings {
 	bool animate;
 	double min_zoom, max_zoom;
 	enum filter filter;
+	bool gestures, fling;
+	double idle_after, idle_blank; /* in milliseconds */
+	json_t *home;		       /* a place, or NULL */
+	double home_zoom;
 };
 
 bool settings_init(struct settings *settings, struct error *error);
+void settings_clear(struct settings *settings);
 
 /* Takes the members of an object that params_check() has passed. If they clash, none. */
 bool settings_update(struct settings *settings, const json_t *changes, struct error *error);

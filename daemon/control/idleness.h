@@ -1,0 +1,24 @@
+/* What happens when nobody is there, and when somebody comes: events, the way home, blanking. */
+#pragma once
+
+#include <jansson.h>
+#include <systemd/sd-event.h>
+
+#include "protocol/error.h"
+
+struct control;
+
+/* Each stage comes once, and not again before there has been input. */
+struct idleness {
+	sd_event_source *alarm;
+	bool announced, blanked;
+};
+
+bool idleness_init(struct control *control, struct error *error);
+void idleness_clear(struct control *control);
+
+/* Sets the alarm for the next stage, if there is one. Call it when the settings have changed. */
+void idleness_schedule(struct control *control);
+
+/* Fails if these changes of settings name a home that the map does not have. */
+bool idleness_check_home(const struct control *control, const json_t *changes, struct error *error);
