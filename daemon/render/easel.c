@@ -21,12 +21,12 @@ bool easel_prepare(struct easel *easel, const struct pixel_format *format, struc
 
 static bool has_backdrop(const struct easel *easel)
 {
-	return easel->backdrop.surface.pixels != NULL;
+	return !rect_is_empty(easel->backdrop.view);
 }
 
 static void forget(struct easel *easel)
 {
-	surface_free(&easel->backdrop.surface);
+	easel->backdrop.view = NOWHERE;
 	region_clear(&easel->deferred);
 	kept_reset(&easel->sharp, NOWHERE);
 	overview_clear(&easel->lens.overview);
@@ -36,17 +36,23 @@ void easel_clear(struct easel *easel)
 {
 	forget(easel);
 	surface_free(&easel->ring.surface);
+	surface_free(&easel->backdrop.surface);
 	easel->view = NOWHERE;
 }
 
-/* Without memory for a second ring, there is nothing to stretch, and the frame takes longer. */
+/*
+ * The second ring is kept once it is made, as faulting it in takes many frames' time. Without
+ * memory for it there is nothing to stretch, and the frame takes longer.
+ */
 static void change_zoom(struct easel *easel, const struct scene *scene)
 {
-	struct surface old = easel->ring.surface;
+	struct surface old = easel->ring.surface, *spare = &easel->backdrop.surface;
 
 	if (!has_backdrop(easel) && !scene->all_damaged && !rect_is_empty(easel->view) &&
-	    surface_alloc(&easel->ring.surface, old.format, old.size))
+	    (spare->pixels || surface_alloc(spare, old.format, old.size))) {
+		easel->ring.surface = *spare;
 		easel->backdrop = (struct ring_picture){ old, easel->view, easel->zoom };
+	}
 	easel->zoom = scene->camera.pose.zoom;
 	easel->view = NOWHERE;
 	kept_reset(&easel->sharp, NOWHERE);
@@ -97,6 +103,8 @@ static uint64_t sharpen_rect(struct easel *easel, const struct scene *scene, str
 	struct bands bands = bands_start(rect, &easel->scratch);
 	struct canvas band;
 
+	if (scene_is_far(scene))
+		bands.size = (struct size){ LENS_FAR_WIDTH, LENS_FAR_HEIGHT };
 	while (bands_next(&bands, &band)) {
 		if ((deadline == USEC_NEVER || clock_now() < deadline) &&
 		    paint_band(easel, scene, &band, deadline)) {
@@ -166,7 +174,7 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 	rough_in(easel, scene);
 	easel->view = view;
 	if (has_backdrop(easel) && easel_is_sharp(easel)) {
-		surface_free(&easel->backdrop.surface);
+		easel->backdrop.view = NOWHERE;
 		kept_spoil_region(&easel->sharp, &easel->deferred);
 		region_clear(&easel->deferred);
 		drawn += sharpen(easel, scene, view, find_deadline(easel, scene));

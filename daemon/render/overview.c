@@ -6,13 +6,15 @@
 
 #define CHUNK_BITS 7
 #define SIDE (1 << CHUNK_BITS)
+#define CHUNK_PIXELS ((size_t)SIDE * SIDE + IMAGE_SLACK)
 #define PARTS 4
 
 /* Enough for a band's chunks and those that one of them is made from, or no band would end. */
 #define MIN_CHUNKS 32
+/* Of --memory-limit, so that a `load` is not refused for the sake of a cache. */
+#define BUDGET_DIVISOR 4
 
-/* A vast map is sketched where a tile is this few pixels, and from this level whatever its tiles.
- */
+/* A vast map is sketched where a tile is this few pixels, and from this level in any case. */
 #define SKETCHED_TILE 4
 #define ALWAYS_SKETCHED 5
 /* Above this, one sketch could meet too many objects to fit into a frame. */
@@ -37,11 +39,28 @@ static struct canvas canvas_of(const struct overview *overview, const struct chu
 				chunk->pixels, SIDE, overview->scratch.kernels };
 }
 
-/* That chunk as far as it is done; else a free one or the oldest, emptied. NULL without memory. */
+/* Adds that many free chunks, or none. */
+static bool grow(struct overview *overview, int count)
+{
+	size_t total = (size_t)overview->count + (size_t)count;
+	struct error error;
+
+	if (total > OVERVIEW_MAX_CHUNKS ||
+	    total * CHUNK_PIXELS * 4 > overview->pool.budget->limit / BUDGET_DIVISOR)
+		return false;
+
+	uint32_t *pixels = pool_alloc(&overview->pool, (size_t)count, CHUNK_PIXELS * 4, &error);
+
+	for (int i = 0; pixels && i < count; i++)
+		overview->chunks[overview->count++] =
+			(struct chunk){ .pixels = pixels + i * CHUNK_PIXELS };
+	return pixels != NULL;
+}
+
+/* That chunk as far as it is done; else a free one or the oldest, emptied. */
 static struct chunk *claim(struct overview *overview, int level, struct offset at)
 {
 	struct chunk *oldest = overview->chunks, *end = overview->chunks + overview->count;
-	struct error error;
 
 	for (struct chunk *chunk = overview->chunks; chunk < end; chunk++) {
 		if (chunk->level == level && chunk->at.x == at.x && chunk->at.y == at.y) {
@@ -51,21 +70,10 @@ static struct chunk *claim(struct overview *overview, int level, struct offset a
 		if (chunk->used < oldest->used)
 			oldest = chunk;
 	}
-
-	bool is_spent = overview->count > 0 && oldest->used == 0;
-	uint32_t *pixels =
-		is_spent || overview->count == OVERVIEW_MAX_CHUNKS
-			? NULL
-			: pool_alloc(&overview->pool, SIDE * SIDE + IMAGE_SLACK, 4, &error);
-
-	if (!pixels && !is_spent && overview->count < MIN_CHUNKS)
-		return NULL;
-
-	struct chunk *chunk = pixels ? &overview->chunks[overview->count++] : oldest;
-
-	*chunk =
-		(struct chunk){ level, at, 0, ++overview->clock, pixels ? pixels : oldest->pixels };
-	return chunk;
+	if (oldest->used != 0 && grow(overview, 1))
+		oldest = end;
+	*oldest = (struct chunk){ level, at, 0, ++overview->clock, oldest->pixels };
+	return oldest;
 }
 
 static struct rect map_rect_of(const struct chunk *chunk)
@@ -115,18 +123,12 @@ static bool add_part(const struct errand *errand, struct chunk *chunk)
 			     2 * chunk->at.y + chunk->parts_done / 2 };
 	struct canvas canvas = canvas_of(errand->overview, chunk);
 	struct chunk *part = claim(errand->overview, chunk->level - 1, at);
+	struct canvas finer = canvas_of(errand->overview, part);
 
-	if (part) {
-		if (!complete(errand, part))
-			return false;
-
-		struct canvas finer = canvas_of(errand->overview, part);
-
-		canvas_reduce(&canvas, &finer, 1);
-		part->used = 0; /* it has served, and is the first to go */
-	} else {
-		sketch_scene(errand->scene, &canvas, chunk->level, &errand->overview->scratch);
-	}
+	if (!complete(errand, part))
+		return false;
+	canvas_reduce(&canvas, &finer, 1);
+	part->used = 0; /* it has served, and is the first to go */
 	chunk->used = ++errand->overview->clock;
 	chunk->parts_done++;
 	return true;
@@ -159,15 +161,15 @@ bool overview_fetch(struct overview *overview, const struct scene *scene, int le
 	const struct errand errand = { overview, scene, deadline };
 	struct rect rect = canvas->rect;
 
+	/* Without memory for chunks: a sketch needs none. */
+	if (overview->count == 0 && !grow(overview, MIN_CHUNKS)) {
+		sketch_scene(scene, canvas, level, &overview->scratch);
+		return true;
+	}
 	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {
 		for (int32_t x = rect.x0 >> CHUNK_BITS; x <= (rect.x1 - 1) >> CHUNK_BITS; x++) {
 			struct chunk *chunk = claim(overview, level, (struct offset){ x, y });
 
-			if (!chunk) {
-				/* No memory for chunks: a sketch needs none. */
-				sketch_scene(scene, canvas, level, &overview->scratch);
-				return true;
-			}
 			if (!complete(&errand, chunk))
 				return false;
 

@@ -102,7 +102,7 @@ DEFINE_STRETCH_ROW(stretch_row_16, uint16_t)
 static void stretch_piece(const struct ring *ring, const struct piece *piece, int32_t zoom,
 			  const struct ring_picture *picture, uint32_t color)
 {
-	struct rect view = picture->surface.pixels ? picture->view : (struct rect){ 0 };
+	struct rect view = picture->view;
 	int bytes = ring->surface.format->bytes;
 	struct stretch stretch = { rect_width(piece->rect),
 				   .color = bytes == 2 ? pixel_to_rgb565(color) : color };

@@ -20,14 +20,13 @@ void ring_load(const struct ring *ring, const struct canvas *canvas);
 void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin);
 
-/* What a ring held at another zoom. All zeroes is nothing. */
+/* What a ring held at another zoom. With an empty view, it is nothing. */
 struct ring_picture {
 	struct surface surface;
 	struct rect view;
 	int32_t zoom;
 };
 
-/* Fills the rectangle with that picture as it is at `zoom`, unfiltered; and past it, with a colour.
- */
+/* Fills the rectangle with that picture as it is at `zoom`, unfiltered; past it, with a colour. */
 void ring_stretch(const struct ring *ring, struct rect rect, int32_t zoom,
 		  const struct ring_picture *picture, uint32_t color);

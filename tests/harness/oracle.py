@@ -80,12 +80,15 @@ def hexagon_holds(map, x, y, scale):
                       if (a0, b0) != (a1, b1)], axis=0)
 
 
-def owners(map, left, top, width, height, near=(0, 0), reach=10):
-    """[y][x] is the [col, row] whose shape holds that pixel's centre, among the cells `near`."""
+def owners(map, left, top, width, height, near=(0, 0), reach=10, zoom=1):
+    """[y][x] is the [col, row] whose shape holds that pixel's centre, among the cells `near`.
+
+    The pixels are the map's at that zoom, a whole number or a Fraction.
+    """
     # A centre on an edge belongs to the cell below it, or right of a vertical one: so each is
     # moved a hair down, and a far smaller hair right.
-    scale, down, right = 2_000_000, 1000, 1
-    y, x = numpy.mgrid[top:top + height, left:left + width].astype(numpy.int64) * scale + scale // 2
+    scale, pixel, down, right = 2_000_000 * zoom.numerator, 2_000_000 * zoom.denominator, 1000, 1
+    y, x = numpy.mgrid[top:top + height, left:left + width].astype(numpy.int64) * pixel + pixel // 2
     w, h = box_size(map)
     found, claims = numpy.zeros((height, width, 2), int), numpy.zeros((height, width), int)
     for cell in itertools.product(*(range(index - reach, index + reach + 1) for index in near)):
