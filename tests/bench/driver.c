@@ -12,7 +12,7 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 			     const char *map, struct error *error)
 {
 	char socket[PATH_MAX], log[PATH_MAX], headless[64];
-	const char *argv[20] = {
+	const char *argv[24] = {
 		site->tilepand,
 		"--socket",
 		socket,
@@ -36,11 +36,15 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 		*word++ = "--format";
 		*word++ = mode_format(mode);
 	}
+	if (setup->rotated) {
+		*word++ = "--rotate";
+		*word++ = "90";
+	}
 	*word = map;
 	snprintf(socket, sizeof(socket), "%s/%d.sock", site->directory, (int)getpid());
 	snprintf(log, sizeof(log), "%s/tilepand.log", site->directory);
 	snprintf(headless, sizeof(headless), "%dx%d@%d", mode.size.width, mode.size.height,
-		 REFRESH_HZ);
+		 setup->refresh_hz ? setup->refresh_hz : REFRESH_HZ);
 
 	struct remote *remote = remote_create(argv, socket, log, error);
 
@@ -69,6 +73,11 @@ static bool choose_stage(struct driver *driver, struct error *error)
 	return driver->own_stage != NULL;
 }
 
+static double zoom_of(const struct driver *driver)
+{
+	return driver->setup->zoom > 0 ? driver->setup->zoom : 1;
+}
+
 void *driver_create(const struct course *course, const void *variant, struct error *error)
 {
 	struct driver *driver = calloc(1, sizeof(*driver));
@@ -80,7 +89,10 @@ void *driver_create(const struct course *course, const void *variant, struct err
 		driver->remote = driver_launch(course->site, driver->setup, course->mode,
 					       stage_of(driver)->path, error);
 	/* Once it answers, it has loaded the map, and takes no time from another's run. */
-	if (driver->remote && remote_do(driver->remote, "wait", NULL, error))
+	if (driver->remote &&
+	    remote_queue(driver->remote, "zoom", json_pack("{s:f}", "factor", zoom_of(driver)),
+			 error) &&
+	    remote_do(driver->remote, "wait", NULL, error))
 		return driver;
 	driver_destroy(driver);
 	return NULL;
@@ -109,10 +121,11 @@ bool driver_jump(struct driver *driver, int frame, struct error *error)
 
 	course.stage = stage_of(driver);
 
-	struct offset to = course_corner(&course, frame);
+	struct offset to = course_corner(&course, frame), center = course.stage->center;
+	double x = center.x + (to.x - center.x) / zoom_of(driver);
+	double y = center.y + (to.y - center.y) / zoom_of(driver);
 
-	return queue_move(driver, "scroll-to", json_pack("{s:i, s:i}", "x", to.x, "y", to.y),
-			  error);
+	return queue_move(driver, "scroll-to", json_pack("{s:f, s:f}", "x", x, "y", y), error);
 }
 
 bool driver_step(struct driver *driver, struct error *error)

@@ -8,6 +8,9 @@ struct setup {
 	const char *present;
 	bool on_display; /* in the display's own mode, rather than headless in the course's */
 	bool hud;
+	bool rotated;	/* by 90 degrees */
+	double zoom;	/* 0 is 1 */
+	int refresh_hz; /* 0 is the fastest */
 	/* Either of these gives it a generated map of its own. */
 	int side_factor;
 	int animation_ms;

@@ -176,6 +176,33 @@ const struct runner runner_copy = {
 	.destroy = driver_destroy,
 };
 
+const struct runner runner_zoomed_out = {
+	.name = "copy at zoom 0.5",
+	.role = ROLE_ZOOMED_OUT,
+	.variant = &(const struct setup){ .present = "copy", .zoom = 0.5, .side_factor = 2 },
+	.create = driver_create,
+	.run = run_mean,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_zoomed_in = {
+	.name = "copy at zoom 2",
+	.role = ROLE_ZOOMED_IN,
+	.variant = &(const struct setup){ .present = "copy", .zoom = 2 },
+	.create = driver_create,
+	.run = run_mean,
+	.destroy = driver_destroy,
+};
+
+const struct runner runner_rotated = {
+	.name = "copy, rotated by 90",
+	.role = ROLE_ROTATED,
+	.variant = &(const struct setup){ .present = "copy", .rotated = true },
+	.create = driver_create,
+	.run = run_mean,
+	.destroy = driver_destroy,
+};
+
 const struct runner runner_hud = {
 	.name = "pan with the HUD, % copied",
 	.role = ROLE_HUD,

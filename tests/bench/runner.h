@@ -51,6 +51,10 @@ enum role {
 	ROLE_PAN_ANIMATION,
 	ROLE_COPY_ANIMATION,
 	ROLE_LARGE,
+	ROLE_ZOOMED_OUT,
+	ROLE_ZOOMED_IN,
+	ROLE_ROTATED,
+	ROLE_PINCH,
 	ROLE_PICKS,
 	ROLE_JANSSON,
 };
@@ -78,6 +82,7 @@ struct runner {
 extern const struct runner runner_pan, runner_copy, runner_hud, runner_worst, runner_large;
 extern const struct runner runner_pan_jump, runner_copy_jump;
 extern const struct runner runner_pan_animation, runner_copy_animation;
+extern const struct runner runner_zoomed_out, runner_zoomed_in, runner_rotated, runner_pinch;
 extern const struct runner runner_display_pan, runner_display_copy;
 extern const struct runner runner_picks, runner_jansson;
 extern const struct runner runner_memcpy, runner_memcpy_flipping;

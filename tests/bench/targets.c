@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "far.h"
 #include "verdict.h"
 
 static const struct runner *const runners[] = {
@@ -10,6 +11,10 @@ static const struct runner *const runners[] = {
 	&runner_worst,
 	&runner_hud,
 	&runner_copy,
+	&runner_zoomed_out,
+	&runner_zoomed_in,
+	&runner_rotated,
+	&runner_pinch,
 	&runner_pan_jump,
 	&runner_copy_jump,
 	&runner_pan_animation,
@@ -37,6 +42,10 @@ static const struct ratio {
 	  ROLE_MEMCPY },
 	{ { "pan on 100 times the cells / pan", AT_MOST, 1.1 }, ROLE_LARGE, ROLE_PAN },
 	{ { "rate of picks / jansson's", AT_LEAST, 1.0 / 3 }, ROLE_JANSSON, ROLE_PICKS },
+	{ { "copy at zoom 0.5 / copy", AT_MOST, 1.5 }, ROLE_ZOOMED_OUT, ROLE_COPY },
+	{ { "copy at zoom 2 / copy", AT_MOST, 1.5 }, ROLE_ZOOMED_IN, ROLE_COPY },
+	{ { "copy rotated by 90 / copy", AT_MOST, 1.5 }, ROLE_ROTATED, ROLE_COPY },
+	{ { "a frame of a pinch / memcpy", AT_MOST, 4 }, ROLE_PINCH, ROLE_MEMCPY },
 };
 
 static const struct goal hud_goal = { "pan with the HUD, % of the screen copied", UNDER, 15 };
@@ -71,6 +80,7 @@ bool targets_measure(struct course course, struct tally *tally, struct error *er
 
 	if (ok)
 		report(race);
+	ok = ok && far_measure(race, error);
 	race_destroy(race);
 	return ok;
 }
