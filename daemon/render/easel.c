@@ -1,7 +1,7 @@
 #include "render/easel.h"
 
 /* For sharpening, in one frame. */
-#define TIME_BUDGET (2 * USEC_PER_MSEC)
+#define TIME_BUDGET (3 * USEC_PER_MSEC / 2)
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })

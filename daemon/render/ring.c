@@ -77,40 +77,56 @@ static int32_t stretched(int32_t at, int32_t zoom, int32_t old_zoom, int32_t low
 
 /* The columns that are in the picture are one run, from `first` to `end`. */
 struct stretch {
-	int32_t width, first, end;
+	size_t width, first, end;
+	size_t from_ahead, to_ahead; /* in bytes */
 	uint32_t color;
 	uint16_t columns[OUTPUT_MAX_SIDE];
 };
 
-#define DEFINE_STRETCH_ROW(name, pixel)                                                            \
+/* It stores whole vectors, and asks for the next rows meanwhile: memory is what takes the time. */
+#define DEFINE_STRETCH_ROW(name, pixel, ...)                                                       \
 	static void name(const struct stretch *stretch, void *to_row, const void *from_row)        \
 	{                                                                                          \
+		typedef pixel vector __attribute__((vector_size(16)));                             \
+		const size_t lanes = sizeof(vector) / sizeof(pixel);                               \
 		pixel *restrict to = to_row; /* NOLINT(bugprone-macro-parentheses) */              \
 		const pixel *from = from_row;                                                      \
-		int32_t x = 0, width = stretch->width, end = from ? stretch->end : 0;              \
+		size_t x = 0, width = stretch->width, end = from ? stretch->end : 0;               \
                                                                                                    \
 		for (; x < stretch->first; x++)                                                    \
 			to[x] = (pixel)stretch->color;                                             \
-		_Pragma("GCC unroll 8") for (; x < end; x++) to[x] = from[stretch->columns[x]];    \
+		for (; x + lanes <= end; x += lanes) {                                             \
+			const uint16_t *at = &stretch->columns[x];                                 \
+                                                                                                   \
+			__builtin_prefetch((const char *)&from[at[0]] + stretch->from_ahead);      \
+			__builtin_prefetch((const char *)&to[x] + stretch->to_ahead, 1);           \
+			memcpy(&to[x], &(vector){ __VA_ARGS__ }, sizeof(vector));                  \
+		}                                                                                  \
+		for (; x < end; x++)                                                               \
+			to[x] = from[stretch->columns[x]];                                         \
 		for (; x < width; x++)                                                             \
 			to[x] = (pixel)stretch->color;                                             \
 	}
+#define FOUR(i) from[at[i]], from[at[(i) + 1]], from[at[(i) + 2]], from[at[(i) + 3]]
 
-DEFINE_STRETCH_ROW(stretch_row_32, uint32_t)
-DEFINE_STRETCH_ROW(stretch_row_16, uint16_t)
+DEFINE_STRETCH_ROW(stretch_row_32, uint32_t, FOUR(0))
+DEFINE_STRETCH_ROW(stretch_row_16, uint16_t, FOUR(0), FOUR(4))
 
 static void stretch_piece(const struct ring *ring, const struct piece *piece, int32_t zoom,
 			  const struct ring_picture *picture, uint32_t color)
 {
 	struct rect view = picture->view;
 	int bytes = ring->surface.format->bytes;
-	struct stretch stretch = { rect_width(piece->rect),
+	struct stretch stretch = { .width = (size_t)rect_width(piece->rect),
+				   .from_ahead = ring->surface.pitch *
+						 (size_t)MAX(picture->zoom / zoom, 1),
+				   .to_ahead = ring->surface.pitch,
 				   .color = bytes == 2 ? pixel_to_rgb565(color) : color };
 	int32_t above = -2;
 
-	for (int32_t x = 0; x < stretch.width; x++) {
-		int32_t column =
-			stretched(piece->rect.x0 + x, zoom, picture->zoom, view.x0, view.x1);
+	for (size_t x = 0; x < stretch.width; x++) {
+		int32_t column = stretched(piece->rect.x0 + (int32_t)x, zoom, picture->zoom,
+					   view.x0, view.x1);
 
 		stretch.columns[x] = (uint16_t)column;
 		stretch.first = column >= 0 && stretch.end == 0 ? x : stretch.first;
@@ -122,7 +138,7 @@ static void stretch_piece(const struct ring *ring, const struct piece *piece, in
 		const uint8_t *from = row >= 0 ? surface_at(&picture->surface, 0, row) : NULL;
 
 		if (row == above)
-			memcpy(to, to - ring->surface.pitch, (size_t)stretch.width * bytes);
+			memcpy(to, to - ring->surface.pitch, stretch.width * bytes);
 		else
 			(bytes == 2 ? stretch_row_16 : stretch_row_32)(&stretch, to, from);
 		above = row;

@@ -20,5 +20,8 @@ struct scaling {
 void canvas_scale(const struct canvas *to, struct rect rect, const struct canvas *from,
 		  struct scaling scaling);
 
-/* The means of squares of 2 or 4 pixels a side, by a `shift` of 1 or 2, of all of `from`. */
+/*
+ * The means of squares of 2 or 4 pixels a side, by a `shift` of 1 or 2, of all of `from`, whose
+ * width is a multiple of 16.
+ */
 void canvas_reduce(const struct canvas *to, const struct canvas *from, int shift);

@@ -8,7 +8,15 @@
 struct sketch {
 	const struct canvas *canvas;
 	int level;
+	bool is_used; /* by this layer; until then the canvas holds anything */
 };
+
+static void use(struct sketch *sketch)
+{
+	if (!sketch->is_used)
+		canvas_fill(sketch->canvas, sketch->canvas->rect, 0);
+	sketch->is_used = true;
+}
 
 static struct rect map_rect(const struct sketch *sketch)
 {
@@ -24,10 +32,49 @@ static int32_t first_pixel(const struct sketch *sketch, int32_t at)
 	return (at + (1 << (sketch->level - 1)) - 1) >> sketch->level;
 }
 
-/* Whatever their shape, cells tile the plane as bricks: a line high, and a step in the line wide.
- */
-static void sketch_tiles(const struct sketch *sketch, const struct map *map,
-			 const struct layer *layer)
+/* `brick` has the sides of a cell, from its foot, and the canvas's rows that the line fills. */
+static void sketch_line(struct sketch *sketch, const struct layer *layer, struct grid_line line,
+			struct rect brick)
+{
+	/* Copies, which a store to a pixel cannot be taken to change. */
+	const struct canvas canvas = *sketch->canvas;
+	const struct sketch own = { .level = sketch->level };
+	struct cells_cursor cursor = cells_cursor(&layer->cells);
+
+	use(sketch);
+	for (; line.count > 0; grid_line_step(&line)) {
+		uint32_t number = cells_get(&cursor, line.cell);
+
+		if (!number)
+			continue;
+
+		uint32_t mean = layer->stamps[number]->mean;
+		int32_t x0 = MAX(first_pixel(&own, line.foot.x + brick.x0), canvas.rect.x0);
+		int32_t x1 = MIN(first_pixel(&own, line.foot.x + brick.x1), canvas.rect.x1);
+
+		for (int32_t y = brick.y0; y < brick.y1; y++) {
+			uint32_t *row = canvas_at(&canvas, canvas.rect.x0, y);
+
+			for (int32_t x = x0; x < x1; x++)
+				row[x - canvas.rect.x0] = mean;
+		}
+	}
+}
+
+/* Half of the rectangle round a diamond map is outside it. */
+static bool may_meet(const struct grid_line *line, struct rect cells)
+{
+	struct cell first = line->cell;
+	struct cell last = { first.col + (line->count - 1) * line->cell_step.col,
+			     first.row + (line->count - 1) * line->cell_step.row };
+	struct rect hull = { MIN(first.col, last.col), MIN(first.row, last.row),
+			     MAX(first.col, last.col) + 1, MAX(first.row, last.row) + 1 };
+
+	return rect_overlaps(hull, cells);
+}
+
+/* Whatever their shape, cells tile the plane as bricks: a line high, and a step in it wide. */
+static void sketch_tiles(struct sketch *sketch, const struct map *map, const struct layer *layer)
 {
 	const struct canvas *canvas = sketch->canvas;
 	struct offset shift = layer_whole_shift(layer);
@@ -35,7 +82,6 @@ static void sketch_tiles(const struct sketch *sketch, const struct map *map,
 	struct rect area = rect_moved(map_rect(sketch), -shift.x, -shift.y);
 	struct grid_walk walk = grid_walk_start(
 		&map->grid, rect_intersection(feet_reaching(area, brick), layer->feet));
-	struct cells_cursor cursor = cells_cursor(&layer->cells);
 	struct grid_line line;
 
 	brick = rect_moved(brick, shift.x, shift.y);
@@ -43,22 +89,9 @@ static void sketch_tiles(const struct sketch *sketch, const struct map *map,
 		int32_t y0 = MAX(first_pixel(sketch, line.foot.y + brick.y0), canvas->rect.y0);
 		int32_t y1 = MIN(first_pixel(sketch, line.foot.y + brick.y1), canvas->rect.y1);
 
-		for (; y0 < y1 && line.count > 0; grid_line_step(&line)) {
-			uint32_t number = cells_get(&cursor, line.cell);
-
-			if (!number)
-				continue;
-
-			int32_t x0 =
-				MAX(first_pixel(sketch, line.foot.x + brick.x0), canvas->rect.x0);
-			int32_t x1 =
-				MIN(first_pixel(sketch, line.foot.x + brick.x1), canvas->rect.x1);
-
-			for (int32_t y = y0; y < y1; y++) {
-				for (int32_t x = x0; x < x1; x++)
-					*canvas_at(canvas, x, y) = layer->stamps[number]->mean;
-			}
-		}
+		if (y0 < y1 && may_meet(&line, map->extent))
+			sketch_line(sketch, layer, line,
+				    (struct rect){ brick.x0, y0, brick.x1, y1 });
 	}
 }
 
@@ -84,12 +117,13 @@ static uint32_t mean_of(const struct figure *figure, struct offset corner, int32
 								 << 8;
 }
 
-static void sketch_stamp(const struct sketch *sketch, const struct stamp *stamp, struct offset foot,
+static void sketch_stamp(struct sketch *sketch, const struct stamp *stamp, struct offset foot,
 			 struct size period)
 {
 	struct rect box = rect_moved(stamp->figure.box, foot.x, foot.y), cut = sketch->canvas->rect;
 	int32_t level = sketch->level, side = 1 << level;
 
+	use(sketch);
 	if (!period.width)
 		cut = rect_intersection(cut, (struct rect){ box.x0 >> level, cut.y0,
 							    (box.x1 >> level) + 1, cut.y1 });
@@ -132,16 +166,16 @@ void sketch_scene(const struct scene *scene, const struct canvas *canvas, int le
 {
 	const struct map *map = scene->map;
 	struct canvas sheet = band_for(scratch, canvas->rect);
-	struct sketch sketch = { &sheet, level };
 
 	canvas_fill(canvas, canvas->rect, scene_background(scene));
 	for (size_t i = 0; i < map->layer_count; i++) {
+		struct sketch sketch = { &sheet, level, false };
 		uint8_t alpha = layer_alpha(map->layers[i]);
 
 		if (alpha == 0 || map->layers[i]->kind == LAYER_GROUP)
 			continue;
-		canvas_fill(&sheet, sheet.rect, 0);
 		sketch_layer(&sketch, map, map->layers[i]);
-		canvas_draw_canvas(canvas, &sheet, (struct offset){ 0, 0 }, alpha);
+		if (sketch.is_used)
+			canvas_draw_canvas(canvas, &sheet, (struct offset){ 0, 0 }, alpha);
 	}
 }
