@@ -9,7 +9,7 @@ from harness import until
 
 @pytest.fixture
 def client(daemon):
-    daemon.client.call("set", clamp=False)
+    daemon.client.call("set", clamp=False, fling=False)
     daemon.client.call("scroll-to", x=100, y=100)
     daemon.client.call("subscribe", events=["tap", "key"])
     return daemon.client
@@ -180,3 +180,19 @@ def test_an_absent_input_is_waited_for(start, tmp_path):
     daemon = start("--input", tmp_path / "later")
     assert daemon.client.call("status")["inputs"] == []
     assert f"{tmp_path}/later: No such file" in daemon.log
+
+
+@pytest.mark.parametrize("matrix", ["1 0 0 0 1 0", " 0, -1, 1,\t1, 0, 0\r\n", "-1.02 0 1e0 0 +1 .5"])
+def test_a_matrix_is_taken_as_people_type_it(start, matrix):
+    assert start("--calibration", matrix).client.call("status")["error"] is None
+
+
+@pytest.mark.parametrize("matrix, cause", [
+    ("1 0 0 0 1", "six numbers"), ("1 0 0 0 1 0 0 0 1", "not 9"), (" ", "not 0"),
+    ("1 0 0 0 one 0", '"one"'), ("1 0 nan 0 1 0", '"nan"'), ("1 0 0 0 1 0px", '"0px"'),
+    ("1e300 0 0 0 1 0", "too large"), ("0 0 0 0 0 0", "one line"), ("1 2 0 2 4 0", "one line"),
+])
+def test_a_malformed_matrix_is_an_error_that_names_the_cause(start, matrix, cause):
+    daemon = start("--calibration", matrix, wait=False)
+    assert daemon.wait_for_exit() == 2
+    assert "--calibration" in daemon.log and cause in daemon.log

@@ -3,15 +3,16 @@
  *
  *	inject NAME EVENTS REPLIES ABILITY...
  *
- * An ability is a property or a code by its evdev name, or an axis as ABS_X:MIN:MAX. The FIFO
- * EVENTS takes words such as ABS_X=12 and SYN_REPORT=0. The FIFO REPLIES gets the node's path once
- * the device is there, and again for each word "flush".
+ * An ability is a property or a code by its evdev name, or an axis as ABS_X:MIN:MAX[:RESOLUTION].
+ * The FIFO EVENTS takes words such as ABS_X=12 and SYN_REPORT=0, and "pause" for 10 ms. The FIFO
+ * REPLIES gets the node's path once the device is there, and again for each word "flush".
  */
 #include <err.h>
 #include <libevdev/libevdev-uinput.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static int next_number(char **words)
 {
@@ -29,6 +30,7 @@ static void add_ability(struct libevdev *evdev, char *words)
 
 	axis.minimum = next_number(&words);
 	axis.maximum = next_number(&words);
+	axis.resolution = next_number(&words);
 	if (property >= 0)
 		libevdev_enable_property(evdev, property);
 	else if (type < 0 ||
@@ -76,6 +78,8 @@ int main(int argc, char **argv)
 	while (fscanf(events, "%63s", word) == 1) {
 		if (strcmp(word, "flush") == 0)
 			reply(replies, device);
+		else if (strcmp(word, "pause") == 0)
+			usleep(10000);
 		else
 			send_event(device, word);
 	}

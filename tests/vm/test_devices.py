@@ -3,11 +3,15 @@
 import contextlib
 
 import pytest
+from PIL import Image
 
 from kernel import udevd_program
 from machine import wait_until
 from visitor import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at, finger,
                      lift, listed, visiting)
+
+# 400 pixels to the left in some 100 ms. The finger stays down.
+STROKE = [finger(0, 700, 300, id=1), *[f"pause {finger(0, x, 300)}" for x in range(660, 299, -40)]]
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +20,8 @@ def machine(boot):
         **FILES,
         "/bin/systemd-udevd": udevd_program(),
         "/etc/udev/rules.d/50-panel.rules":
-            b'KERNEL=="event*", ATTRS{name}=="device*", SYMLINK+="input/panel"\n',
+            b'KERNEL=="event*", ATTRS{name}=="device*", SYMLINK+="input/panel", '
+            b'ENV{LIBINPUT_CALIBRATION_MATRIX}="-1 0 1 0 1 0"\n',
     })
 
 
@@ -128,9 +133,9 @@ def test_lost_events_cause_no_jump_no_tap_and_no_stuck_key(visitor, machine):
         for _ in range(15):
             panel.send(*["ABS_MT_POSITION_X=5200", "ABS_MT_POSITION_X=5205"] * 40)
     assert visitor.keys() == ["enter down", "enter up"]
-    panel.send(finger(0, 480, 400), lift(0))
+    panel.send(finger(0, 495, 400), lift(0))
     assert visitor.taps() == []
-    assert visitor.camera() == (20, 0)
+    assert visitor.camera() == (5, 0)
 
 
 def test_a_device_that_leaves_lifts_its_fingers_and_keys_without_a_tap(visitor, machine):
@@ -141,6 +146,128 @@ def test_a_device_that_leaves_lifts_its_fingers_and_keys_without_a_tap(visitor, 
     assert not machine.call("status")["camera"]["moving"]
     assert visitor.keys() == ["left down", "left up"]
     assert visitor.taps() == []
+
+
+def test_a_panel_that_is_unplugged_mid_drag_leaves_the_map_where_it_is(visitor, machine):
+    machine.call("set", "fling=true")
+    panel = visitor.plug(MULTITOUCH)
+    panel.send(*STROKE)
+    visitor.await_camera(400, 0)
+    visitor.unplug(panel)
+    assert machine.call("status")["camera"] == dict(x=400, y=0, zoom=1, moving=False)
+    assert visitor.events("input") == [
+        dict(state=state, path=panel.node, name=panel.name, kind="multitouch")
+        for state in ("added", "removed")]
+    visitor.plug(MULTITOUCH).send(finger(0, 30, 40, id=1), lift(0))
+    assert visitor.taps() == [(30, 40)]
+
+
+def test_a_pinch_zooms_about_its_midpoint_and_pans(visitor, machine):
+    panel = visitor.plug(MULTITOUCH)
+    panel.send(finger(0, 300, 300, id=1), finger(1, 500, 300, id=2),
+               *[f"{finger(0, 300 - 12 * step, 300 + step)} {finger(1, 500 + 8 * step, 300 + step)}"
+                 for step in range(1, 11)], lift(0), lift(1))
+    assert visitor.zoom() == 2
+    held = machine.call("locate", "400.5,300.5px")
+    assert (held["screen_x"], held["screen_y"]) == pytest.approx((380.5, 310.5), abs=1)
+    assert visitor.taps() == []
+
+
+def test_gestures_go_by_the_events_own_times_however_late_they_are_read(visitor, machine):
+    machine.call("set", "fling=true")
+    panel = visitor.plug(MULTITOUCH)
+
+    def distance(*ending):
+        machine.call("scroll-to", 0, 0)
+        with stalled(machine):
+            panel.send(*STROKE, *ending)
+        return machine.call("wait")["x"]
+
+    assert distance("pause " * 12 + lift(0)) == 400
+    wait_until(lambda: distance(lift(0)) > 450, "a stroke that the emulator did not hold up")
+    machine.call("wait")
+    with stalled(machine):
+        panel.send(finger(0, 5, 6, id=1), "pause " * 55 + lift(0), finger(0, 7, 8, id=2), lift(0))
+    assert [(press["x"], press["y"]) for press in visitor.events("long-press")] == [(5, 6)]
+    assert visitor.taps() == [(7, 8)]
+
+
+def test_the_slop_follows_the_panels_resolution(visitor):
+    twelve_pixels_a_millimetre = [f"{ability}:120" if "POSITION" in ability else ability
+                                  for ability in MULTITOUCH]
+    for abilities, x in (twelve_pixels_a_millimetre, 100), (MULTITOUCH, 300):
+        visitor.plug(abilities).send(finger(0, x, 100, id=1), finger(0, x - 20, 100), lift(0))
+    assert visitor.taps() == [(100, 100)]
+    assert visitor.camera() == (20, 0)
+
+
+@pytest.mark.parametrize("wheels, turn", [
+    (["REL_WHEEL"], ["REL_WHEEL=3", "REL_WHEEL=1"]),
+    (["REL_WHEEL", "REL_WHEEL_HI_RES"], ["REL_WHEEL_HI_RES=60", "REL_WHEEL=4 REL_WHEEL_HI_RES=420"]),
+], ids=["plain", "fine"])
+def test_a_wheel_zooms_about_the_pointer(visitor, wheels, turn):
+    visitor.plug(MOUSE + wheels).send("REL_X=-200 REL_Y=100", *turn)
+    assert visitor.zoom() == pytest.approx(2, abs=0.001)
+    assert visitor.camera() == pytest.approx((100, 200), abs=1)
+
+
+def test_a_jittery_resistive_panel_is_calibrated_and_taps(machine):
+    """Its axes are swapped, its x runs backwards, and the screen covers only 80% of each."""
+    def raw(x, y):
+        across, down = (x + 0.5) / 800, (y + 0.5) / 600
+        return f"ABS_X={int((0.1 + 0.8 * down) * 4096)} ABS_Y={int((0.9 - 0.8 * across) * 4096)}"
+
+    with visiting(machine, "--calibration", "0 -1.25 1.125 1.25 0 -0.125") as visitor:
+        panel = visitor.plug(["BTN_TOUCH", "ABS_X:0:4095", "ABS_Y:0:4095"])
+        for x, y in (20, 30), (700, 100), (-40, 650):
+            panel.send(raw(x, y) + " BTN_TOUCH=1", raw(x + 9, y - 7), raw(x - 11, y + 4),
+                       "ABS_X=0 ABS_Y=0 BTN_TOUCH=0")
+        assert visitor.taps() == [(20, 30), (700, 100), (0, 599)]
+        panel.send(raw(400, 300) + " BTN_TOUCH=1", raw(350, 280), "BTN_TOUCH=0")
+        visitor.await_camera(50, 20)
+
+
+def test_a_malformed_matrix_from_udev_is_logged_and_the_panel_works(visitor, machine):
+    with stalled(machine):
+        panel = visitor.create(RESISTIVE)
+        number = machine.run(f"cat /sys/class/input/$(basename {panel.node})/dev").strip()
+        machine.run("mkdir -p /run/udev/data; "
+                    f"echo E:LIBINPUT_CALIBRATION_MATRIX=1 0 0 >/run/udev/data/c{number}")
+    wait_until(lambda: panel.name in visitor.inputs(), "the panel")
+    machine.run("rm -r /run/udev")
+    assert "LIBINPUT_CALIBRATION_MATRIX: expected six numbers" in machine.log()
+    panel.send(at(7, 8) + " BTN_TOUCH=1", "BTN_TOUCH=0")
+    assert visitor.taps() == [(7, 8)]
+
+
+def test_at_each_rotation_the_picture_is_turned_and_a_touch_picks_the_cell_under_it(machine):
+    corners = []
+    for degrees in 0, 90, 180, 270:
+        with visiting(machine, "--rotate", degrees, "--set", "animate=false") as visitor:
+            town = machine.call("demo", "orthogonal", "--keep-camera")
+            machine.call("wait")
+            # Pillow turns anticlockwise, which undoes the daemon's turn.
+            corners.append(machine.screendump().rotate(degrees, expand=True).crop((0, 0, 600, 600)))
+            assert corners[-1] == corners[0] and len(corners[0].getcolors(1 << 24)) > 10
+
+            touched = Image.new("1", machine.size)
+            touched.putpixel((130, 75), 1)
+            x, y, _, _ = touched.rotate(degrees, expand=True).getbbox()
+            visitor.plug(MULTITOUCH).send(finger(0, 130, 75, id=1), lift(0))
+            assert [(tap["x"], tap["y"], tap["col"], tap["row"]) for tap in visitor.events("tap")] \
+                == [(x, y, x // town["tile_width"], y // town["tile_height"])]
+
+
+def test_a_finger_wakes_an_idle_display_without_a_tap(visitor, machine):
+    panel = visitor.plug(MULTITOUCH)
+    machine.call("wait")
+    before = machine.screendump()
+    machine.call("set", "idle_blank=1")
+    wait_until(lambda: machine.call("status")["screen"]["blanked"], "blanking")
+    machine.call("set", "idle_blank=0")
+    panel.send(finger(0, 1, 2, id=1), lift(0), finger(0, 3, 4, id=2), lift(0))
+    assert visitor.taps() == [(3, 4)]
+    wait_until(lambda: machine.screendump() == before, "the picture")
 
 
 def test_a_device_that_takes_over_a_number_unseen_is_opened(visitor, machine):
@@ -173,13 +300,13 @@ def test_only_a_named_device_is_opened_and_when_it_comes(machine):
         assert [entry["path"] for entry in visitor.inputs().values()] == ["/tmp/panel"]
 
 
-def test_udevd_is_followed_even_if_it_starts_later(machine):
+def test_udevd_and_its_matrix_are_followed_even_if_it_starts_later(machine):
     with visiting(machine, "--input", "/dev/input/panel") as visitor:
         udevd = machine.spawn("udevd", "systemd-udevd")
         try:
             wait_until(lambda: "control" in machine.run("ls /run/udev || true"), "udevd")
             visitor.plug(RESISTIVE).send(at(7, 8) + " BTN_TOUCH=1", "BTN_TOUCH=0")
-            assert visitor.taps() == [(7, 8)]
+            assert visitor.taps() == [(799 - 7, 8)]
         finally:
             machine.run(f"kill {udevd}")
             machine.exit_status("udevd")

@@ -57,10 +57,10 @@ def test_two_fingers_drag(visitor):
     panel = visitor.plug(MULTITOUCH)
     before, taps = picture(visitor.machine), visitor.taps()
     panel.send(finger(0, 400, 300, id=1), finger(0, 380, 290), finger(1, 600, 500, id=2),
-               finger(0, 330, 270) + " " + finger(1, 570, 480), lift(0), finger(1, 565, 475),
+               finger(0, 330, 270) + " " + finger(1, 550, 480), lift(0), finger(1, 545, 475),
                lift(1))
-    visitor.await_camera(165, 135)
-    assert_scrolled(visitor.machine, before, 65, 35)
+    visitor.await_camera(175, 135)
+    assert_scrolled(visitor.machine, before, 75, 35)
     assert visitor.taps() == taps
     visitor.unplug(panel)
 
@@ -93,8 +93,7 @@ def test_a_held_key_scrolls(visitor):
 def test_a_mouse_has_a_pointer_until_a_finger_touches(visitor):
     machine = visitor.machine
     panel, mouse = visitor.plug(RESISTIVE), visitor.plug(MOUSE)
-    tap = [at(5, 5) + " BTN_TOUCH=1", "BTN_TOUCH=0"]
-    panel.send(*tap)
+    panel.send(at(5, 5) + " BTN_TOUCH=1", "BTN_TOUCH=0")
     bare = picture(machine)
 
     def pointer():
@@ -106,7 +105,7 @@ def test_a_mouse_has_a_pointer_until_a_finger_touches(visitor):
         left, top, right, bottom = pointer()
         assert x - 2 <= left <= x + 2 and y - 2 <= top <= y + 2
         assert 8 < right - left < 48 and 8 < bottom - top < 48
-    panel.send(*tap)
+    panel.send(at(700, 5) + " BTN_TOUCH=1", "BTN_TOUCH=0")
     assert pointer() is None
     mouse.send("REL_X=1")
     assert pointer() is not None

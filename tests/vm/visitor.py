@@ -70,7 +70,7 @@ class Visitor:
         self.machine = machine
         self.resources = contextlib.ExitStack()
         self.markers = 0
-        watcher = machine.spawn("watch", "tilepanctl watch tap key")
+        watcher = machine.spawn("watch", "tilepanctl watch tap key long-press input")
         self.resources.callback(machine.exit_status, "watch")
         self.resources.callback(machine.attempt, f"kill {watcher}")
         wait_until(lambda: machine.run("tilepanctl key f23 >/dev/null; cat /tmp/watch.log"),
@@ -101,6 +101,10 @@ class Visitor:
         camera = self.machine.call("status")["camera"]
         return camera["x"], camera["y"]
 
+    def zoom(self):
+        """Once the camera is at rest."""
+        return self.machine.call("wait")["zoom"]
+
     def await_camera(self, x, y):
         wait_until(lambda: self.camera() == (x, y), f"the camera at {x}, {y}")
 
@@ -126,8 +130,8 @@ class Visitor:
 
 @contextlib.contextmanager
 def visiting(machine, *arguments, env=None):
-    """A visitor at a new daemon, whose camera is free and at 0, 0."""
-    with machine.running("--set", "clamp=false", *arguments, env=env):
+    """A visitor at a new daemon, whose camera is free and at 0, 0, and stops as a finger lifts."""
+    with machine.running("--set", "clamp=false", "--set", "fling=false", *arguments, env=env):
         machine.call("scroll-to", 0, 0)
         with contextlib.closing(Visitor(machine)) as visitor:
             yield visitor
