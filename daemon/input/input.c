@@ -61,6 +61,9 @@ void input_destroy(struct input *input)
 void input_suspend(struct input *input, bool suspended)
 {
 	roster_suspend(input->roster, suspended);
+	/* Whoever switched back is there, though we saw none of their keys. */
+	if (!suspended)
+		seat_note_activity(&input->seat, clock_now(), true);
 }
 
 static void touch_screen(struct input *input, struct source *source, struct touch touch)

@@ -44,6 +44,11 @@ static struct screen_point follow_mouse(const struct pointer *pointer, const str
 	return seat_pointer(report->seat);
 }
 
+static bool has_moved(const struct pointer *pointer)
+{
+	return pointer->placed || pointer->motion.x != 0 || pointer->motion.y != 0;
+}
+
 void pointer_report(struct pointer *pointer, const struct report *report)
 {
 	struct abilities abilities = pointer->abilities;
@@ -66,6 +71,10 @@ void pointer_report(struct pointer *pointer, const struct report *report)
 	/* It may be a finger: see follow_absolute(). */
 	if (abilities.absolute_pointer)
 		report->source->gesture.surface.pixels_per_mm = report_pixels_per_mm(report, ABS_X);
+	/* With the button down it is left to the touch, which must know that it woke the display.
+	 */
+	if (!pressed && !pointer->pressed && report->source->points && has_moved(pointer))
+		seat_note_activity(report->seat, report->time, true);
 	if (pressed != pointer->pressed)
 		report_touch(report, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
 	else if (pressed)

@@ -21,8 +21,7 @@ static struct screen_delta scaled(struct screen_delta delta, double factor)
 	return (struct screen_delta){ delta.x * factor, delta.y * factor };
 }
 
-/* Returns whether it woke the display. */
-static bool note_activity(struct seat *seat, usec_t time, bool wakes)
+bool seat_note_activity(struct seat *seat, usec_t time, bool wakes)
 {
 	seat->last_time = MAX(seat->last_time, time);
 	return seat->listener.activity(seat->listener.data, wakes);
@@ -108,20 +107,22 @@ void source_clear(struct source *source)
 void seat_touch(struct seat *seat, struct source *source, struct touch touch)
 {
 	bool lands = touch.phase == TOUCH_DOWN;
-	bool woke = note_activity(seat, touch.time, lands);
+	bool woke = seat_note_activity(seat, touch.time, lands);
 	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
 
 	/* Nobody aims at what is dark, or flying past. */
 	if (woke || (lands && is_flinging(seat)))
 		gesture_spend_press(&source->gesture);
 	act(seat, source, effect, touch.time);
+	if (touch.phase != TOUCH_MOVE)
+		source->grip = (struct grip){ 0 };
 }
 
 void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
 {
 	if (notches == 0)
 		return;
-	note_activity(seat, time, true);
+	seat_note_activity(seat, time, true);
 	if (seat->scene->settings.gestures)
 		zoom_by(seat, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE, time);
 }
@@ -179,7 +180,7 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 
 	if (!key_to_name(code, &name))
 		return;
-	note_activity(seat, time, down);
+	seat_note_activity(seat, time, down);
 	if (source->held[code] == down)
 		return;
 
@@ -222,7 +223,7 @@ struct screen_point seat_pointer(const struct seat *seat)
 
 void seat_point(struct seat *seat, struct source *source, struct screen_point point, usec_t time)
 {
-	note_activity(seat, time, true);
+	seat_note_activity(seat, time, false);
 	seat->pointing_sources += !source->points;
 	source->points = true;
 	seat->pointer = seat_on_screen(seat, point);

@@ -37,6 +37,9 @@ struct seat {
 bool source_init(struct source *source, struct seat *seat, struct error *error);
 void source_clear(struct source *source);
 
+/* Somebody is there: see the listener's `activity`. Returns whether it woke the display. */
+bool seat_note_activity(struct seat *seat, usec_t time, bool wakes);
+
 void seat_touch(struct seat *seat, struct source *source, struct touch touch);
 void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time);
 

@@ -182,7 +182,7 @@ def test_an_absent_input_is_waited_for(start, tmp_path):
     assert f"{tmp_path}/later: No such file" in daemon.log
 
 
-@pytest.mark.parametrize("matrix", ["1 0 0 0 1 0", " 0, -1, 1,\t1, 0, 0\r\n", "-1.02 0 1e0 0 +1 .5"])
+@pytest.mark.parametrize("matrix", ["1 0 0 0 1 0", " 0, -1, 1,\t1, 0, 0\r\n", "-1.2 0 1e0 0 +1 .5"])
 def test_a_matrix_is_taken_as_people_type_it(start, matrix):
     assert start("--calibration", matrix).client.call("status")["error"] is None
 

@@ -140,8 +140,9 @@ def test_lost_events_cause_no_jump_no_tap_and_no_stuck_key(visitor, machine):
 
 def test_a_device_that_leaves_lifts_its_fingers_and_keys_without_a_tap(visitor, machine):
     device = visitor.plug(RESISTIVE + KEYPAD)
-    device.send(at(100, 100) + " BTN_TOUCH=1 KEY_LEFT=1")
+    device.send("KEY_LEFT=1")
     assert machine.call("status")["camera"]["moving"]
+    device.send(at(100, 100) + " BTN_TOUCH=1")
     visitor.unplug(device)
     assert not machine.call("status")["camera"]["moving"]
     assert visitor.keys() == ["left down", "left up"]
@@ -203,7 +204,8 @@ def test_the_slop_follows_the_panels_resolution(visitor):
 
 @pytest.mark.parametrize("wheels, turn", [
     (["REL_WHEEL"], ["REL_WHEEL=3", "REL_WHEEL=1"]),
-    (["REL_WHEEL", "REL_WHEEL_HI_RES"], ["REL_WHEEL_HI_RES=60", "REL_WHEEL=4 REL_WHEEL_HI_RES=420"]),
+    (["REL_WHEEL", "REL_WHEEL_HI_RES"],
+     ["REL_WHEEL_HI_RES=60", "REL_WHEEL=4 REL_WHEEL_HI_RES=420"]),
 ], ids=["plain", "fine"])
 def test_a_wheel_zooms_about_the_pointer(visitor, wheels, turn):
     visitor.plug(MOUSE + wheels).send("REL_X=-200 REL_Y=100", *turn)
@@ -258,8 +260,8 @@ def test_at_each_rotation_the_picture_is_turned_and_a_touch_picks_the_cell_under
                 == [(x, y, x // town["tile_width"], y // town["tile_height"])]
 
 
-def test_a_finger_wakes_an_idle_display_without_a_tap(visitor, machine):
-    panel = visitor.plug(MULTITOUCH)
+def test_a_finger_or_a_click_wakes_the_display_without_a_tap(visitor, machine):
+    panel, mouse = visitor.plug(MULTITOUCH), visitor.plug(MOUSE)
     machine.call("wait")
     before = machine.screendump()
     machine.call("set", "idle_blank=1")
@@ -268,6 +270,11 @@ def test_a_finger_wakes_an_idle_display_without_a_tap(visitor, machine):
     panel.send(finger(0, 1, 2, id=1), lift(0), finger(0, 3, 4, id=2), lift(0))
     assert visitor.taps() == [(3, 4)]
     wait_until(lambda: machine.screendump() == before, "the picture")
+    for reports in ["BTN_LEFT=1", "BTN_LEFT=0"], ["REL_X=1"]:
+        machine.call("blank", "true")
+        mouse.send(*reports)
+        assert visitor.taps() == [(3, 4)]
+        assert not machine.call("status")["screen"]["blanked"]
 
 
 def test_a_device_that_takes_over_a_number_unseen_is_opened(visitor, machine):
