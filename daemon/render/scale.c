@@ -72,26 +72,27 @@ static inline quad mean(struct sums sums)
  * takes at least one source pixel's width, which close in is a linear blend. Lengths are in halves
  * of 1/zoom of a source pixel, which makes them all whole.
  */
-static struct taps find_taps(int32_t at, int32_t origin, struct scaling scaling)
+static void find_taps(struct taps *taps, int32_t at, int32_t origin, struct scaling scaling)
 {
 	int64_t pixel = 2 * (int64_t)scaling.zoom, center = (2 * (int64_t)at + 1) * ZOOM_UNIT;
 	int64_t half = MAX(ZOOM_UNIT, scaling.filter == FILTER_SMOOTH ? scaling.zoom : 0);
 
-	if (scaling.filter == FILTER_NEAREST)
-		return (struct taps){ (int32_t)floor_div(center, pixel) - origin, 1, { WHOLE } };
+	if (scaling.filter == FILTER_NEAREST) {
+		*taps = (struct taps){ (int32_t)floor_div(center, pixel) - origin, 1, { WHOLE } };
+		return;
+	}
 
 	int64_t start = center - half, first = floor_div(start, pixel);
-	struct taps taps = { .first = (int32_t)first - origin };
 
-	for (uint32_t given = 0; given < WHOLE; taps.count++) {
+	*taps = (struct taps){ .first = (int32_t)first - origin };
+	for (uint32_t given = 0; given < WHOLE; taps->count++) {
 		uint32_t covered =
-			(uint32_t)MIN((first + taps.count + 1) * pixel - start, 2 * half);
+			(uint32_t)MIN((first + taps->count + 1) * pixel - start, 2 * half);
 		uint32_t total = (covered * WHOLE + (uint32_t)half) / (uint32_t)(2 * half);
 
-		taps.weights[taps.count] = (uint16_t)(total - given);
+		taps->weights[taps->count] = (uint16_t)(total - given);
 		given = total;
 	}
-	return taps;
 }
 
 static void find_columns(struct columns *columns, struct rect rect, int32_t origin,
@@ -100,8 +101,9 @@ static void find_columns(struct columns *columns, struct rect rect, int32_t orig
 	columns->width = rect_width(rect);
 	columns->count = 1;
 	for (int32_t x = 0; x < roundup(columns->width, QUAD); x++) {
-		struct taps taps = find_taps(MIN(rect.x0 + x, rect.x1 - 1), origin, scaling);
+		struct taps taps;
 
+		find_taps(&taps, MIN(rect.x0 + x, rect.x1 - 1), origin, scaling);
 		columns->first[x] = (uint16_t)taps.first;
 		columns->count = MAX(columns->count, taps.count);
 		for (int i = 0; i < MAX_TAPS; i++)
@@ -165,19 +167,20 @@ void canvas_scale(const struct canvas *to, struct rect rect, const struct canvas
 		  struct scaling scaling)
 {
 	uint32_t scratch[SCALE_MAX_SIDE + MAX_TAPS] = { 0 };
-	struct taps above = { .first = -1 };
+	int32_t above = -1; /* the one source row of the line above, if it had only one */
 	struct columns columns;
 
 	find_columns(&columns, rect, from->rect.x0, scaling);
 	for (int32_t y = rect.y0; y < rect.y1; y++) {
-		struct taps taps = find_taps(y, from->rect.y0, scaling);
 		uint32_t *line = canvas_at(to, rect.x0, y);
+		struct taps taps;
 
-		if (taps.count == 1 && above.count == 1 && taps.first == above.first)
+		find_taps(&taps, y, from->rect.y0, scaling);
+		if (taps.count == 1 && taps.first == above)
 			memcpy(line, line - to->stride, (size_t)columns.width * 4);
 		else
 			scale_row(line, from, &taps, &columns, scratch);
-		above = taps;
+		above = taps.count == 1 ? taps.first : -1;
 	}
 }
 
