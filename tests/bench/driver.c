@@ -48,7 +48,11 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 
 	struct remote *remote = remote_create(argv, socket, log, error);
 
-	/* The connection is all we need, and the next daemon takes the same name. */
+	if (remote && !remote_do(remote, "status", NULL, error)) {
+		remote_destroy(remote);
+		remote = NULL;
+	}
+	/* Once it answers it is done with the name, which the next daemon takes too. */
 	unlink(socket);
 	return remote;
 }

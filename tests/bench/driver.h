@@ -29,7 +29,7 @@ struct cost {
 	double cpu_us, pixels_copied;
 };
 
-/* Starts a daemon. With no map it shows the demo. */
+/* Starts a daemon, and waits for its first answer. With no map it shows the demo. */
 struct remote *driver_launch(const struct site *site, const struct setup *setup, struct mode mode,
 			     const char *map, struct error *error);
 

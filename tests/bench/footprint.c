@@ -61,7 +61,7 @@ static bool time_start(const struct site *site, double *ms, struct error *error)
 {
 	double start = clock_us(CLOCK_MONOTONIC);
 	struct remote *remote = driver_launch(site, &trials->setup, trials->mode, NULL, error);
-	bool ok = remote && remote_do(remote, "status", NULL, error);
+	bool ok = remote != NULL;
 
 	*ms = (clock_us(CLOCK_MONOTONIC) - start) / 1e3;
 	remote_destroy(remote);
