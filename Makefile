@@ -10,6 +10,11 @@ INCLUDEDIR ?= $(PREFIX)/include
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
+# WITH_SDL=0 leaves --window out. Only SDL's headers are used: the library is loaded at run time.
+ifndef WITH_SDL
+WITH_SDL := $(shell $(PKG_CONFIG) --exists 'sdl2 >= 2.0.22' 2>/dev/null && echo 1 || echo 0)
+endif
+
 # WERROR=1 makes warnings errors; SANITIZE=address,undefined builds with those sanitizers.
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith -Wimplicit-fallthrough \
@@ -31,7 +36,8 @@ DAEMON_LIBS = $(call package_libs,$(DAEMON_PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROTOCOL_OBJECTS := $(call objects,$(wildcard protocol/*.c))
-ROOM_OBJECTS := $(call objects,$(wildcard daemon/*/*.c daemon/*/*/*.c))
+LEFT_OUT := daemon/output/$(if $(filter 0,$(WITH_SDL)),window/%,no_window.c)
+ROOM_OBJECTS := $(call objects,$(filter-out $(LEFT_OUT),$(wildcard daemon/*/*.c daemon/*/*/*.c)))
 MAIN_OBJECTS := $(call objects,$(wildcard daemon/*.c))
 
 .PHONY: all clean install uninstall install-daemon uninstall-daemon
@@ -43,15 +49,22 @@ $(BUILD)/%.o: %.c Makefile
 
 $(PROTOCOL_OBJECTS): PART_FLAGS = -fPIC $(call package_cflags,jansson)
 $(ROOM_OBJECTS) $(MAIN_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS)
+$(filter $(BUILD)/daemon/output/window/%,$(ROOM_OBJECTS)): PART_FLAGS += $(call package_cflags,sdl2)
 
 # On 32-bit ARM, NEON is chosen at run time, so only the file that is chosen may use it.
 $(BUILD)/daemon/render/kernels/neon.o: PART_FLAGS += \
 	$(if $(filter arm%hf,$(shell $(CC) -dumpmachine)),-march=armv7-a -mfpu=neon)
 
+# New whenever WITH_SDL changes.
+$(BUILD)/with-sdl-$(WITH_SDL):
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/with-sdl-*
+	@touch $@
+
 # All of the daemon but its main(), for the tests and the benchmark to link too.
-$(BUILD)/daemon.a: $(ROOM_OBJECTS) $(PROTOCOL_OBJECTS)
+$(BUILD)/daemon.a: $(ROOM_OBJECTS) $(PROTOCOL_OBJECTS) $(BUILD)/with-sdl-$(WITH_SDL)
 	rm -f $@
-	$(AR) qcs $@ $^
+	$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/tilepand: $(MAIN_OBJECTS) $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS)

@@ -1,7 +1,7 @@
 # Setting up, the demo and the linters.
 
 # The groups of .make/packages that `make deps` installs.
-DEPS ?= build test bench
+DEPS ?= build window test bench
 
 CORES = $(shell nproc)
 
@@ -14,13 +14,13 @@ deps:
 	@.make/deps $(DEPS)
 
 demo:
-	@.make/deps build
+	@.make/deps build $(if $(DISPLAY)$(WAYLAND_DISPLAY),window)
 	@echo "Building in $(BUILD)"
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
 	@.make/demo $(BUILD)
 
 test:
-	@.make/deps build test
+	@.make/deps build window test
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent test-programs
 	@$(MAKE) --no-print-directory check
 

@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "check.h"
 #include "control/control.h"
+#include "desktop.h"
 #include "options.h"
 
 #define EXIT_USAGE 2
@@ -111,6 +112,18 @@ static bool create_loop(sd_event **loop, struct error *error)
 	       fail(error, ERROR_INTERNAL, "cannot make the event loop: %s", strerror(-status));
 }
 
+static struct output *create_output(struct rooms *rooms, const struct options *options,
+				    struct error *error)
+{
+	const struct window_listener desktop = desktop_listener(rooms);
+
+	if (options_want_window(options))
+		return output_create_window(rooms->loop, &options->output, &desktop, error);
+	if (options_are_headless(options))
+		return output_create_headless(rooms->loop, &options->output, error);
+	return output_create_display(rooms->loop, &options->output, error);
+}
+
 static bool create_rooms(struct daemon *daemon, struct error *error)
 {
 	const struct input_listener hands = {
@@ -127,9 +140,7 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 	const struct options *options = daemon->options;
 	struct rooms *rooms = &daemon->rooms;
 
-	rooms->output = options_are_headless(options)
-				? output_create_headless(rooms->loop, &options->output, error)
-				: output_create_display(rooms->loop, &options->output, error);
+	rooms->output = create_output(rooms, options, error);
 	if (!rooms->output)
 		return false;
 	rooms->scene = scene_create(error);

@@ -69,6 +69,11 @@ static bool set_headless(struct options *options, const char *value, struct erro
 	return parse_mode(value, &options->headless, error);
 }
 
+static bool set_window(struct options *options, const char *value, struct error *error)
+{
+	return parse_mode(value, &options->window, error);
+}
+
 static bool set_format(struct options *options, const char *value, struct error *error)
 {
 	for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
@@ -196,6 +201,7 @@ static const struct option {
 	{ "connector", "NAME", set_connector, "such as HDMI-A-1 (the first that is connected)" },
 	{ "mode", "WxH[@HZ]", set_mode, "the display's mode (its preferred one)" },
 	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display" },
+	{ "window", "WxH[@HZ]", set_window, "show it in a window on the desktop" },
 	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)" },
 	{ "present", "auto|copy|pan", set_present, "how a scroll reaches the display (auto)" },
 	{ "rotate", "0|90|180|270", set_rotate,
@@ -243,17 +249,22 @@ static bool parse_option(struct options *options, char ***words, struct error *e
 static bool settle(struct options *options, struct error *error)
 {
 	struct output_config *output = &options->output;
+	bool window = options_want_window(options);
+	bool on_display = !window && !options_are_headless(options);
 
 	if (!options->input_given)
-		options->input.discover = !options_are_headless(options);
+		options->input.discover = on_display;
 	if (options->memory_limit == 0)
 		options->memory_limit = budget_default_limit();
-	if (!options_are_headless(options))
+	if (on_display)
 		return true;
+	if (window && options_are_headless(options))
+		return fail(error, ERROR_PARAMS, "--window does not go with --headless");
 	if (output->device || output->connector)
-		return fail(error, ERROR_PARAMS, "--headless does not go with --%s",
+		return fail(error, ERROR_PARAMS, "--%s does not go with --%s",
+			    window ? "window" : "headless",
 			    output->device ? "device" : "connector");
-	output->mode = options->headless;
+	output->mode = window ? options->window : options->headless;
 	return true;
 }
 

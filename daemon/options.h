@@ -18,7 +18,7 @@ struct options {
 	enum action action;
 	const char *map;
 	const char *socket;
-	struct mode headless;
+	struct mode headless, window;
 	struct output_config output;
 	struct input_config input;
 	const char **input_paths;
@@ -34,6 +34,11 @@ void options_clear(struct options *options);
 static inline bool options_are_headless(const struct options *options)
 {
 	return options->headless.size.width > 0;
+}
+
+static inline bool options_want_window(const struct options *options)
+{
+	return options->window.size.width > 0;
 }
 
 void options_print_help(void);

@@ -1,19 +1,14 @@
 /* An output with no display: its flips complete at the ticks of an imagined one. */
+#include "output/headless.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/alarm.h"
 #include "output/margin.h"
-#include "output/output.h"
 #include "output/witness.h"
 
 #define DEFAULT_HZ 60
-
-struct headless {
-	struct output output;
-	sd_event_source *vblank;
-	struct witness *witness; /* NULL unless asked for */
-};
 
 static int on_vblank(sd_event_source *source, usec_t time, void *data)
 {
@@ -23,7 +18,7 @@ static int on_vblank(sd_event_source *source, usec_t time, void *data)
 	return 0;
 }
 
-static void headless_flip(struct output *output, const struct flip *flip)
+void headless_flip(struct output *output, const struct flip *flip)
 {
 	struct headless *headless = (struct headless *)output;
 
@@ -32,15 +27,18 @@ static void headless_flip(struct output *output, const struct flip *flip)
 	alarm_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
 }
 
-static void headless_destroy(struct output *output)
+void headless_clear(struct headless *headless)
 {
-	struct headless *headless = (struct headless *)output;
-
 	sd_event_source_disable_unref(headless->vblank);
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		surface_free(&output->buffers[i]);
+		surface_free(&headless->output.buffers[i]);
 	witness_destroy(headless->witness);
-	free(headless);
+}
+
+static void headless_destroy(struct output *output)
+{
+	headless_clear((struct headless *)output);
+	free(output);
 }
 
 static const struct output_backend backend = {
@@ -48,16 +46,11 @@ static const struct output_backend backend = {
 	.destroy = headless_destroy,
 };
 
-struct output *output_create_headless(sd_event *loop, const struct output_config *config,
-				      struct error *error)
+bool headless_init(struct headless *headless, sd_event *loop, const struct output_config *config,
+		   struct error *error)
 {
 	const struct pixel_format *format = config->format ? config->format : &pixel_formats[0];
 	double hz = config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ;
-	struct headless *headless = calloc(1, sizeof(*headless));
-
-	if (!headless)
-		return no_memory(error);
-
 	struct output *output = &headless->output;
 
 	*output = (struct output){
@@ -82,8 +75,18 @@ struct output *output_create_headless(sd_event *loop, const struct output_config
 		headless->witness = witness_create(output, error);
 		ok = headless->witness != NULL;
 	}
-	if (ok)
-		return output;
-	headless_destroy(output);
+	return ok;
+}
+
+struct output *output_create_headless(sd_event *loop, const struct output_config *config,
+				      struct error *error)
+{
+	struct headless *headless = calloc(1, sizeof(*headless));
+
+	if (!headless)
+		return no_memory(error);
+	if (headless_init(headless, loop, config, error))
+		return &headless->output;
+	headless_destroy(&headless->output);
 	return NULL;
 }

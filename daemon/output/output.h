@@ -57,6 +57,25 @@ struct console_listener {
 	void *data;
 };
 
+enum window_phase {
+	WINDOW_DOWN,
+	WINDOW_MOVE,
+	WINDOW_UP,
+};
+
+/* What is done to a window. The mouse is one more finger while its left button is down. */
+struct window_listener {
+	void (*touch)(void *data, enum window_phase phase, int slot, struct screen_point point,
+		      usec_t time);
+	/* Positive is away from the user. */
+	void (*wheel)(void *data, double notches, struct screen_point point, usec_t time);
+	void (*key)(void *data, unsigned evdev_code, bool down, usec_t time);
+	/* Fingers and keys that are down will not be seen to lift. */
+	void (*unfocused)(void *data, usec_t time);
+	void (*closed)(void *data);
+	void *data;
+};
+
 struct flip {
 	int buffer;	      /* it may be the one on display */
 	struct offset source; /* its pixel that goes to the screen's top left */
@@ -69,7 +88,7 @@ struct output {
 	struct output_listener listener; /* for whoever draws to fill in */
 	struct console_listener console_listener;
 
-	char name[64]; /* "headless", a connector's name, or "none" */
+	char name[64]; /* "headless", "window", a connector's name, or "none" */
 	bool connected;
 	bool blanked; /* flips go on completing, but show nothing */
 	struct size size;
@@ -105,6 +124,10 @@ struct output *output_create_headless(sd_event *loop, const struct output_config
  */
 struct output *output_create_display(sd_event *loop, const struct output_config *config,
 				     struct error *error);
+
+/* The same as a headless one, but shown on the desktop. Fails without one, or without SDL2. */
+struct output *output_create_window(sd_event *loop, const struct output_config *config,
+				    const struct window_listener *listener, struct error *error);
 
 /* One at a time. It cannot fail: `flipped` or `replaced` follows. */
 static inline void output_flip(struct output *output, const struct flip *flip)

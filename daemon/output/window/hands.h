@@ -1,0 +1,27 @@
+/* SDL's mouse, finger and key events, told to a window's listener. It calls nothing of SDL. */
+#pragma once
+
+#include <SDL.h>
+
+#include "output/output.h"
+
+#define HANDS_FINGERS 10
+#define HANDS_MOUSE_SLOT HANDS_FINGERS
+
+/* Start it with the first three, and zeroes. */
+struct hands {
+	struct window_listener listener;
+	struct size size; /* the window's */
+	enum rotation rotation;
+
+	struct screen_point mouse;
+	bool mouse_down;
+	struct contact {
+		bool down;
+		SDL_TouchID device;
+		SDL_FingerID id;
+	} fingers[HANDS_FINGERS];
+};
+
+/* Other kinds of event are ignored, as are fingers beyond the tenth. */
+void hands_feed(struct hands *hands, const SDL_Event *event, usec_t time);
