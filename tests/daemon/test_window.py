@@ -43,7 +43,7 @@ class Desktop:
 
     def find_window(self):
         """Also brings it to the top left, and gives it the keys."""
-        self.window = int(self.do("search", "--sync", "--onlyvisible", "--name", "^tilepan$"))
+        self.window = int(self.do("search", "--sync", "--onlyvisible", "--class", "tilepand"))
         self.do("windowmove", self.window, 0, 0, "windowfocus", self.window)
 
     def picture(self):
