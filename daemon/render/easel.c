@@ -1,10 +1,20 @@
 #include "render/easel.h"
 
+#include <math.h>
+
 /* For sharpening, in one frame. */
 #define TIME_BUDGET (3 * USEC_PER_MSEC / 2)
+/* For a frame of a glide, which must show more than background, from far away. */
+#define FAR_GLIDE_BUDGET (12 * USEC_PER_MSEC)
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
+
+/* What a frame does about the pixels that are not sharp. */
+struct plan {
+	struct rect spared; /* is left as the backdrop has it */
+	usec_t deadline;    /* for the rest */
+};
 
 void easel_init(struct easel *easel, struct budget *budget)
 {
@@ -126,18 +136,6 @@ static uint64_t sharpen_rect(struct easel *easel, const struct scene *scene, str
 	return rect_area(rect);
 }
 
-static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct rect view,
-			usec_t deadline)
-{
-	uint64_t drawn = 0;
-
-	kept_find_missing(&easel->sharp, view, &easel->dirty);
-	kept_reset(&easel->sharp, view);
-	for (int i = 0; i < easel->dirty.count; i++)
-		drawn += sharpen_rect(easel, scene, easel->dirty.rects[i], deadline);
-	return drawn;
-}
-
 /* Where the ring has nothing at all yet. */
 static void rough_in(struct easel *easel, const struct scene *scene)
 {
@@ -151,15 +149,64 @@ static void rough_in(struct easel *easel, const struct scene *scene)
 	}
 }
 
-static usec_t find_deadline(const struct easel *easel, const struct scene *scene)
+static struct rect backdrop_rect(const struct easel *easel, struct rect view)
+{
+	struct rect old = easel->backdrop.view;
+	double ratio = (double)easel->zoom / easel->backdrop.zoom;
+
+	return (struct rect){ (int32_t)fmin(fmax(ceil(old.x0 * ratio), view.x0), view.x1),
+			      (int32_t)fmin(fmax(ceil(old.y0 * ratio), view.y0), view.y1),
+			      (int32_t)fmin(fmax(floor(old.x1 * ratio), view.x0), view.x1),
+			      (int32_t)fmin(fmax(floor(old.y1 * ratio), view.y0), view.y1) };
+}
+
+/*
+ * A glide can go where the backdrop has nothing, so it paints that. Once the backdrop is too little
+ * of the view, or too coarse, it paints all, which makes the next backdrop.
+ */
+static struct plan plan_glide(const struct easel *easel, const struct scene *scene,
+			      struct rect view)
+{
+	struct rect covered = backdrop_rect(easel, view);
+	bool is_worn =
+		2 * rect_area(covered) < rect_area(view) || easel->zoom > 2 * easel->backdrop.zoom;
+
+	return (struct plan){ is_worn ? NOWHERE : covered,
+			      scene_is_far(scene) ? clock_now() + FAR_GLIDE_BUDGET : USEC_NEVER };
+}
+
+static struct plan plan_frame(const struct easel *easel, const struct scene *scene,
+			      struct rect view)
 {
 	if (!has_backdrop(easel) && !scene_is_far(scene))
-		return USEC_NEVER;
+		return (struct plan){ NOWHERE, USEC_NEVER };
 
 	usec_t now = clock_now();
 
-	return has_backdrop(easel) && camera_is_zooming(&scene->camera, now) ? now
-									     : now + TIME_BUDGET;
+	if (!has_backdrop(easel) || !camera_is_zooming(&scene->camera, now))
+		return (struct plan){ NOWHERE, now + TIME_BUDGET };
+	if (scene->camera.glide.running &&
+	    !(scene_is_far(scene) && scene->map && scene->map->is_vast))
+		return plan_glide(easel, scene, view);
+	return (struct plan){ view, now };
+}
+
+static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct rect view)
+{
+	struct plan plan = plan_frame(easel, scene, view);
+	uint64_t drawn = 0;
+
+	kept_find_missing(&easel->sharp, view, &easel->dirty);
+	kept_reset(&easel->sharp, view);
+	for (int i = 0; i < easel->dirty.count; i++) {
+		struct rect rect = easel->dirty.rects[i], parts[4];
+		int count = rect_subtract(rect, plan.spared, parts);
+
+		region_add(&easel->sharp.stale, rect_intersection(rect, plan.spared));
+		for (int part = 0; part < count; part++)
+			drawn += sharpen_rect(easel, scene, parts[part], plan.deadline);
+	}
+	return drawn;
 }
 
 uint64_t easel_update(struct easel *easel, struct scene *scene)
@@ -169,7 +216,7 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 	region_clear(&easel->changed);
 	take_damage(easel, scene);
 
-	uint64_t drawn = sharpen(easel, scene, view, find_deadline(easel, scene));
+	uint64_t drawn = sharpen(easel, scene, view);
 
 	rough_in(easel, scene);
 	easel->view = view;
@@ -177,7 +224,7 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 		easel->backdrop.view = NOWHERE;
 		kept_spoil_region(&easel->sharp, &easel->deferred);
 		region_clear(&easel->deferred);
-		drawn += sharpen(easel, scene, view, find_deadline(easel, scene));
+		drawn += sharpen(easel, scene, view);
 	}
 	if (!scene_is_far(scene) && !has_backdrop(easel))
 		overview_clear(&easel->lens.overview);

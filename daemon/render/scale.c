@@ -98,8 +98,6 @@ static void find_taps(struct taps *taps, int32_t at, int32_t origin, struct scal
 static void find_columns(struct columns *columns, struct rect rect, int32_t origin,
 			 struct scaling scaling)
 {
-	columns->width = rect_width(rect);
-	columns->count = 1;
 	for (int32_t x = 0; x < roundup(columns->width, QUAD); x++) {
 		struct taps taps;
 
@@ -168,7 +166,7 @@ void canvas_scale(const struct canvas *to, struct rect rect, const struct canvas
 {
 	uint32_t scratch[SCALE_MAX_SIDE + MAX_TAPS] = { 0 };
 	int32_t above = -1; /* the one source row of the line above, if it had only one */
-	struct columns columns;
+	struct columns columns = { .width = rect_width(rect), .count = 1 };
 
 	find_columns(&columns, rect, from->rect.x0, scaling);
 	for (int32_t y = rect.y0; y < rect.y1; y++) {

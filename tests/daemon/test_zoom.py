@@ -8,7 +8,7 @@ import numpy
 import pytest
 from PIL import Image
 
-from harness import Layer, Map, Tileset, assert_same_picture, oracle, random_map
+from harness import Layer, Map, Tileset, assert_same_picture, oracle, random_map, until
 from harness.samples import Sample, animated, layer, sheet
 from harness.tmx import random_gids
 
@@ -229,6 +229,16 @@ def test_the_picture_gets_sharp_and_maps_load_however_little_memory_is_left(star
     frame = client.screenshot()
     client.call("load", path=path, keep_camera=True)
     assert_same_picture(frame, client.screenshot())
+
+
+def test_a_glide_paints_where_the_last_picture_has_nothing(show):
+    client = show(random_map(cols=200, rows=200), *FREE, size=FAST)
+    client.call("wait")
+    client.call("stats", reset=True)
+    client.call("center", at=dict(x=1e9, y=0), zoom=0.3, duration=1e6)
+    until(lambda: client.call("stats")["pixels_drawn"] > 3 * SIZE[0] * SIZE[1], "painting")
+    camera = client.call("status")["camera"]
+    assert camera["moving"] and camera["zoom"] > 0.9
 
 
 def test_what_is_at_the_given_pixel_stays_there(show):
