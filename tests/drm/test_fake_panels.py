@@ -42,6 +42,16 @@ def test_the_option_turns_the_picture_before_any_display_comes(launch):
     assert screen(launch("--rotate", 90), "width", "height") == (1080, 1920)
 
 
+@pytest.mark.parametrize("mm, drags", [((0, 0), True), ((20, 11), False), ((16, 9), True)])
+def test_a_finger_may_stray_more_pixels_on_a_dense_panel(rig, launch, mm, drags):
+    rig.set(mm_width=mm[0], mm_height=mm[1])
+    client = launch().client
+    before = client.camera()
+    client.batch([("touch", dict(phase="down", x=100, y=50)),
+                  ("touch", dict(phase="move", x=118, y=50))])
+    assert (client.camera() != before) == drags
+
+
 @both_interfaces
 @pytest.mark.parametrize("driver", ["fake", "vc4"])
 def test_nothing_reaches_a_blank_display_until_it_wakes_to_the_present_scene(
