@@ -246,12 +246,23 @@ static bool parse_option(struct options *options, char ***words, struct error *e
 	return false;
 }
 
+static bool settings_agree(const json_t *changes, struct error *error)
+{
+	struct settings settings = { 0 };
+	bool ok = settings_init(&settings, error) && settings_update(&settings, changes, error);
+
+	settings_clear(&settings);
+	return ok;
+}
+
 static bool settle(struct options *options, struct error *error)
 {
 	struct output_config *output = &options->output;
 	bool window = options_want_window(options);
 	bool on_display = !window && !options_are_headless(options);
 
+	if (!settings_agree(options->settings, error))
+		return false;
 	if (!options->input_given)
 		options->input.discover = on_display;
 	if (options->memory_limit == 0)

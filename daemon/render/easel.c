@@ -2,10 +2,9 @@
 
 #include <math.h>
 
-/* For sharpening, in one frame. */
-#define TIME_BUDGET (3 * USEC_PER_MSEC / 2)
-/* For a frame of a glide, which must show more than background, from far away. */
-#define FAR_GLIDE_BUDGET (12 * USEC_PER_MSEC)
+/* For sharpening, in one frame: in step with the machine's speed, between these. */
+#define LEAST_BUDGET (3 * USEC_PER_MSEC / 2)
+#define MOST_BUDGET (12 * USEC_PER_MSEC)
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
@@ -47,6 +46,7 @@ void easel_clear(struct easel *easel)
 	forget(easel);
 	surface_free(&easel->ring.surface);
 	surface_free(&easel->backdrop.surface);
+	easel->is_bypassed = false;
 	easel->view = NOWHERE;
 }
 
@@ -137,16 +137,20 @@ static uint64_t sharpen_rect(struct easel *easel, const struct scene *scene, str
 }
 
 /* Where the ring has nothing at all yet. */
-static void rough_in(struct easel *easel, const struct scene *scene)
+static void rough_in(struct easel *easel)
 {
+	struct rect filled = easel->is_bypassed ? NOWHERE : easel->view;
+	usec_t start = clock_now();
+
 	for (int i = 0; i < easel->sharp.stale.count; i++) {
 		struct rect bare[4];
-		int count = rect_subtract(easel->sharp.stale.rects[i], easel->view, bare);
+		int count = rect_subtract(easel->sharp.stale.rects[i], filled, bare);
 
 		while (count-- > 0)
-			ring_stretch(&easel->ring, bare[count], easel->zoom, &easel->backdrop,
-				     scene_background(scene));
+			ring_stretch(&easel->ring, bare[count], &easel->rough);
 	}
+	if (has_backdrop(easel) && rect_is_empty(filled))
+		easel->stretch_time = clock_now() - start;
 }
 
 static struct rect backdrop_rect(const struct easel *easel, struct rect view)
@@ -172,7 +176,16 @@ static struct plan plan_glide(const struct easel *easel, const struct scene *sce
 		2 * rect_area(covered) < rect_area(view) || easel->zoom > 2 * easel->backdrop.zoom;
 
 	return (struct plan){ is_worn ? NOWHERE : covered,
-			      scene_is_far(scene) ? clock_now() + FAR_GLIDE_BUDGET : USEC_NEVER };
+			      scene_is_far(scene) ? clock_now() + MOST_BUDGET : USEC_NEVER };
+}
+
+/* A frame that has the whole view to stretch has little time left. */
+static usec_t budget_for(const struct easel *easel)
+{
+	bool stretches = easel->is_bypassed || rect_is_empty(easel->view);
+
+	return stretches ? LEAST_BUDGET / 2
+			 : MIN(MAX(easel->stretch_time * 3 / 2, LEAST_BUDGET), MOST_BUDGET);
 }
 
 static struct plan plan_frame(const struct easel *easel, const struct scene *scene,
@@ -184,7 +197,7 @@ static struct plan plan_frame(const struct easel *easel, const struct scene *sce
 	usec_t now = clock_now();
 
 	if (!has_backdrop(easel) || !camera_is_zooming(&scene->camera, now))
-		return (struct plan){ NOWHERE, now + TIME_BUDGET };
+		return (struct plan){ NOWHERE, now + budget_for(easel) };
 	if (scene->camera.glide.running &&
 	    !(scene_is_far(scene) && scene->map && scene->map->is_vast))
 		return plan_glide(easel, scene, view);
@@ -217,8 +230,15 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 	take_damage(easel, scene);
 
 	uint64_t drawn = sharpen(easel, scene, view);
+	bool is_pinched = has_backdrop(easel) && drawn == 0 &&
+			  camera_is_zooming(&scene->camera, clock_now()) &&
+			  (easel->is_bypassed || rect_is_empty(easel->view));
 
-	rough_in(easel, scene);
+	easel->rough =
+		(struct stretching){ &easel->backdrop, easel->zoom, scene_background(scene) };
+	if (!is_pinched)
+		rough_in(easel);
+	easel->is_bypassed = is_pinched;
 	easel->view = view;
 	if (has_backdrop(easel) && easel_is_sharp(easel)) {
 		easel->backdrop.view = NOWHERE;

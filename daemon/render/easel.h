@@ -12,14 +12,17 @@
 
 struct easel {
 	struct ring ring;
-	struct rect view; /* the ring has something for all of it */
+	struct rect view;
+	bool is_bypassed; /* all of the view is rough, so the ring was left with nothing */
 	int32_t zoom;
 	struct kept sharp;
 	struct region changed; /* by the last update, of what the ring had before */
 
 	/* The picture from before the zoom changed, for as long as any of it is still needed. */
 	struct ring_picture backdrop;
-	struct region deferred; /* damage since, which must not keep the rest from getting sharp */
+	struct stretching rough; /* how it fills in */
+	usec_t stretch_time;	 /* of a whole view, which tells how fast the machine is */
+	struct region deferred;	 /* damage since, which must not keep the rest from getting sharp */
 
 	struct region dirty;
 	struct lens lens;

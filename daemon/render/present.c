@@ -25,6 +25,8 @@ static void compose(const struct job *job, struct rect rect)
 	struct bands bands = bands_start(rect, job->scratch);
 	struct canvas band;
 
+	if (picture->instead)
+		ring_stretch(picture->ring, rect, picture->instead);
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
 		for (int i = 0; i < OVERLAY_COUNT; i++)
@@ -43,7 +45,13 @@ static void write_rect(const struct job *job, struct rect rect, int first)
 	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(job->picture, first)))
 		first++;
 	if (first == OVERLAY_COUNT) {
-		ring_copy(job->picture->ring, rect, job->buffer, job->origin);
+		if (job->picture->instead)
+			stretch_out(
+				job->buffer,
+				(struct offset){ rect.x0 - job->origin.x, rect.y0 - job->origin.y },
+				rect, job->picture->instead, job->scratch);
+		else
+			ring_copy(job->picture->ring, rect, job->buffer, job->origin);
 		return;
 	}
 

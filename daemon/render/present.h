@@ -35,6 +35,7 @@ struct presenter {
 struct picture {
 	struct rect view;
 	const struct ring *ring;
+	const struct stretching *instead; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
 };
 

@@ -79,7 +79,8 @@ static void make_frame(struct renderer *renderer)
 	frame.serial = scene->serial;
 
 	uint64_t drawn = easel_update(easel, scene);
-	struct picture picture = { easel->view, &easel->ring, &renderer->overlays };
+	struct picture picture = { easel->view, &easel->ring,
+				   easel->is_bypassed ? &easel->rough : NULL, &renderer->overlays };
 
 	frame.sharp = easel_is_sharp(easel);
 	overlays_update(&renderer->overlays, scene, stats->last_time,

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "output/surface.h"
-#include "render/band.h"
+#include "render/stretch.h"
 
 struct ring {
 	struct surface surface;
@@ -20,13 +20,4 @@ void ring_load(const struct ring *ring, const struct canvas *canvas);
 void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin);
 
-/* What a ring held at another zoom. With an empty view, it is nothing. */
-struct ring_picture {
-	struct surface surface;
-	struct rect view;
-	int32_t zoom;
-};
-
-/* Fills the rectangle with that picture as it is at `zoom`, unfiltered; past it, with a colour. */
-void ring_stretch(const struct ring *ring, struct rect rect, int32_t zoom,
-		  const struct ring_picture *picture, uint32_t color);
+void ring_stretch(const struct ring *ring, struct rect rect, const struct stretching *stretching);

@@ -284,3 +284,20 @@ def test_min_zoom_above_max_zoom_is_named_and_changes_nothing(client, changes):
     error = client.refused("set", hud=True, **changes)
     assert error.code == -32602 and "min_zoom" in error.message and "max_zoom" in error.message
     assert (client.call("set"), client.call("status")["camera"]) == before
+
+
+@pytest.mark.parametrize("format", ["xrgb8888", "rgb565"])
+def test_a_pinch_under_the_hud_ends_sharp(start, format):
+    client = start("--format", format, "--present", "pan", "--set", "hud=true",
+                   size="320x240@1000", env={"TILEPAN_CHECK_FLIPS": "1"}).client
+    client.call("wait")
+    client.pipeline([("touch", dict(phase="down", x=x, y=120, slot=slot))
+                     for slot, x in enumerate((100, 220))])
+    for x in range(224, 300, 4):
+        client.call("touch", phase="move", x=x, y=120, slot=1)
+        client.call("wait", max=2)
+    assert client.call("status")["camera"]["zoom"] > 1.3
+    client.call("set", hud=False)
+    frame = client.screenshot()
+    client.call("redraw")
+    assert_same_picture(frame, client.screenshot())
