@@ -100,6 +100,10 @@ static void make_frame(struct renderer *renderer)
 	stats->pixels_drawn += drawn;
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
 						&easel->scratch, &frame.flip);
+	/* Rough pixels can differ between the two buffers, by the pieces that they were stretched
+	 * in. */
+	if (!frame.sharp)
+		frame.flip.damage = NULL;
 	renderer->flipping = frame;
 	renderer->must_flip = false;
 	output_flip(renderer->output, &frame.flip);
