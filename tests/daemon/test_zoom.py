@@ -286,10 +286,12 @@ def test_min_zoom_above_max_zoom_is_named_and_changes_nothing(client, changes):
     assert (client.call("set"), client.call("status")["camera"]) == before
 
 
+# At 10 Hz the fingers have come to rest by the frame after the pinch.
+@pytest.mark.parametrize("hz", [1000, 10])
 @pytest.mark.parametrize("format", ["xrgb8888", "rgb565"])
-def test_a_pinch_under_the_hud_ends_sharp(start, format):
+def test_a_pinch_under_the_hud_ends_sharp(start, format, hz):
     client = start("--format", format, "--present", "pan", "--set", "hud=true",
-                   size="320x240@1000", env={"TILEPAN_CHECK_FLIPS": "1"}).client
+                   size=f"640x480@{hz}", env={"TILEPAN_CHECK_FLIPS": "1"}).client
     client.call("wait")
     client.pipeline([("touch", dict(phase="down", x=x, y=120, slot=slot))
                      for slot, x in enumerate((100, 220))])
@@ -297,6 +299,7 @@ def test_a_pinch_under_the_hud_ends_sharp(start, format):
         client.call("touch", phase="move", x=x, y=120, slot=1)
         client.call("wait", max=2)
     assert client.call("status")["camera"]["zoom"] > 1.3
+    client.call("wait")
     client.call("set", hud=False)
     frame = client.screenshot()
     client.call("redraw")
