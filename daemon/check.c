@@ -17,9 +17,9 @@ static void print_name(const char *name)
 
 static void print_layer(const struct layer *layer)
 {
-	for (const struct layer *outer = layer; outer; outer = outer->group)
+	for (const struct layer *outer = layer->group; outer; outer = outer->group)
 		fputs("  ", stdout);
-	printf("%d \"", layer->id);
+	printf("  %d \"", layer->id);
 	print_name(layer->name);
 	printf("\": %s", layer_kind_name(layer->kind));
 	if (layer->kind == LAYER_OBJECT)

@@ -2,13 +2,13 @@
 
 static uint64_t cycle_of(const struct animation *animation)
 {
-	return animation->count ? animation->frames[animation->count - 1].end : 0;
+	return animation->frames[animation->count - 1].end;
 }
 
 bool animation_add(struct animation *animation, struct pool *pool, uint32_t tile_id,
 		   uint32_t duration, struct error *error)
 {
-	uint64_t start = cycle_of(animation);
+	uint64_t start = animation->count ? cycle_of(animation) : 0;
 
 	if (start == ANIMATION_NEVER)
 		return true;

@@ -26,9 +26,9 @@ bool kernels_have_neon(void)
 
 const struct kernels *kernels_best(void)
 {
-	const struct kernels *const *kernels = all_kernels;
-
-	while ((*kernels)->usable && !(*kernels)->usable())
-		kernels++;
-	return *kernels;
+	for (const struct kernels *const *each = all_kernels; *each; each++) {
+		if (!(*each)->usable || (*each)->usable())
+			return *each;
+	}
+	return &kernels_plain;
 }
