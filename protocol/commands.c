@@ -1,19 +1,24 @@
 #include "protocol/commands.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #include "protocol/wire.h"
 
 const char *const event_names[EVENT_COUNT + 1] = {
-	[EVENT_TAP] = "tap",   [EVENT_KEY] = "key",	    [EVENT_CAMERA] = "camera",
-	[EVENT_MAP] = "map",   [EVENT_DROPPED] = "dropped", [EVENT_LONG_PRESS] = "long-press",
-	[EVENT_IDLE] = "idle", [EVENT_ACTIVE] = "active",   [EVENT_INPUT] = "input",
+	[EVENT_TAP] = "tap",	   [EVENT_KEY] = "key",		[EVENT_CAMERA] = "camera",
+	[EVENT_MAP] = "map",	   [EVENT_DROPPED] = "dropped", [EVENT_LONG_PRESS] = "long-press",
+	[EVENT_IDLE] = "idle",	   [EVENT_ACTIVE] = "active",	[EVENT_INPUT] = "input",
+	[EVENT_ARRIVE] = "arrive", [EVENT_ENTER] = "enter",	[EVENT_LEAVE] = "leave",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
 				       "slide",	     "hexagonal", NULL };
 static const char *const demo_layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
 static const char *const filters[] = { "auto", "nearest", "smooth", NULL };
+static const char *const anchors[] = { "top-left",     "top",	"top-right",   "left",
+				       "center",       "right", "bottom-left", "bottom",
+				       "bottom-right", NULL };
 static const char *const phases[] = { "down", "move", "up", NULL };
 static const char *const key_states[] = { "down", "up", "both", NULL };
 
@@ -34,6 +39,25 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 #define KEEP_CAMERA \
 	{ "keep_camera", PARAM_BOOL, 0, "stay here instead of going to the new map's centre", \
 	  .fallback = "false" }
+#define KEEP_ITEMS \
+	{ "keep_items", PARAM_BOOL, 0, "keep the markers, lines, areas and panels", \
+	  .fallback = "false" }
+#define ITEM_ID \
+	{ "id", PARAM_TEXT, PARAM_REQUIRED, \
+	  .help = "its name; naming it again changes only what is given" }
+#define Z_AND_TTL \
+	{ "z", PARAM_NUMBER, 0, "higher is on top; then the newer", "0", COORDINATE }, \
+	{ "ttl", PARAM_NUMBER, 0, "milliseconds from its last change until it goes; 0 is never", "0", \
+	  RANGE(0, 365.0 * DAY_MS) }
+#define POINTS(text) { "points", PARAM_PLACE, PARAM_POSITIONAL | PARAM_LIST, .help = (text) }
+#define LINE_STYLE \
+	{ "color", PARAM_COLOR, 0, "the line's colour", .fallback = "#1a73e8" }, \
+	{ "width", PARAM_NUMBER, 0, "the line's width in screen pixels", "6", RANGE(0, 256) }
+#define DIAGONAL \
+	{ "diagonal", PARAM_BOOL, 0, "also step across corners, where both sides are free", \
+	  .fallback = "false" }
+#define SPEED { "speed", PARAM_NUMBER, 0, "cells a second", "4", RANGE(0.001, 100000) }
+#define ROUTE_RESULT "cells: each with col and row, both ends included"
 #define MAP_RESULT \
 	"the map: path, layout, cols, rows, first_col, first_row, tile_width, tile_height, bounds, " \
 	"layers, properties, warnings"
@@ -51,7 +75,7 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "path", PARAM_PATH, PARAM_REQUIRED, .help = "the map's file" },
 		       { "layout", PARAM_CHOICE, 0, "lay the cells out this way, whatever the file says",
 			 .choices = layouts },
-		       KEEP_CAMERA),
+		       KEEP_CAMERA, KEEP_ITEMS),
 		MAP_RESULT,
 		"load town.tmx",
 	},
@@ -59,9 +83,34 @@ const struct command commands[COMMAND_COUNT] = {
 		"demo", "Show the built-in town",
 		PARAMS({ "layout", PARAM_CHOICE, PARAM_POSITIONAL, "the town's grid", "diamond",
 			 .choices = demo_layouts },
-		       KEEP_CAMERA),
+		       KEEP_CAMERA, KEEP_ITEMS),
 		MAP_RESULT,
 		"demo orthogonal",
+	},
+	[COMMAND_NEW] = {
+		"new", "Show an empty map with the layers ground and actors, for set-tiles to fill",
+		PARAMS({ "layout", PARAM_CHOICE, PARAM_REQUIRED, "the grid", .choices = layouts },
+		       { "cols", PARAM_INTEGER, PARAM_REQUIRED, "its columns", RANGE(1, 1e9) },
+		       { "rows", PARAM_INTEGER, PARAM_REQUIRED, "its rows", RANGE(1, 1e9) },
+		       { "tile_width", PARAM_INTEGER, PARAM_REQUIRED, "a cell's width in pixels",
+			 RANGE(1, 32767) },
+		       { "tile_height", PARAM_INTEGER, PARAM_REQUIRED, "a cell's height in pixels",
+			 RANGE(1, 32767) },
+		       { "tileset", PARAM_PATH, PARAM_REQUIRED,
+			 .help = "an image to cut into tiles of that size, or a Tiled tileset" },
+		       KEEP_CAMERA, KEEP_ITEMS),
+		MAP_RESULT,
+		"new orthogonal 40 30 32 32 tiles.png",
+	},
+	[COMMAND_SET_TILES] = {
+		"set-tiles", "Write a block of tiles into a layer",
+		PARAMS({ "layer", PARAM_NAME, PARAM_REQUIRED, .help = "the layer's name, or its id" },
+		       { "col", PARAM_INTEGER, PARAM_REQUIRED, "the block's left column", COORDINATE },
+		       { "row", PARAM_INTEGER, PARAM_REQUIRED, "its top row", COORDINATE },
+		       { "gids", PARAM_ROW, PARAM_REQUIRED | PARAM_LIST,
+			 "its rows, all as long; a gid of 0 empties the cell", RANGE(0, UINT32_MAX) }),
+		"changed: the number of cells that now have another tile",
+		"set-tiles ground 3 4 1,1,2 1,2,2",
 	},
 	[COMMAND_SCROLL] = {
 		"scroll", "Move the view by a distance; a running move is extended",
@@ -97,8 +146,8 @@ const struct command commands[COMMAND_COUNT] = {
 		"zoom 2 --duration 300",
 	},
 	[COMMAND_FIT] = {
-		"fit", "Zoom and move to show the whole map, or all of an object",
-		PARAMS({ "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the object; else the map" },
+		"fit", "Zoom and move to show the whole map, or all of an object or an item",
+		PARAMS({ "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the object or item; else the map" },
 		       { "padding", PARAM_INTEGER, 0, "screen pixels to leave on each side", "0",
 			 RANGE(0, 4096) },
 		       DURATION),
@@ -110,7 +159,7 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "x", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's x", NEAR_SCREEN },
 		       { "y", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's y", NEAR_SCREEN },
 		       { "at", PARAM_PLACE, 0, .help = "a place, on screen or not, instead of x and y" }),
-		"col, row, inside, map_x, map_y, tiles, objects, top",
+		"col, row, inside, map_x, map_y, tiles, objects, top, item, blocked",
 		"pick 400 240",
 	},
 	[COMMAND_LOCATE] = {
@@ -135,9 +184,112 @@ const struct command commands[COMMAND_COUNT] = {
 		"map_y, properties",
 		"objects 'shop*'",
 	},
+	[COMMAND_MARKER] = {
+		"marker", "Put a dot, an image or a tile at a place, or change or move one",
+		PARAMS(ITEM_ID,
+		       { "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the place; a new marker needs it" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG or JPEG to show" },
+		       { "gid", PARAM_INTEGER, PARAM_NULLABLE, "a tile of the map to show",
+			 RANGE(1, UINT32_MAX) },
+		       { "color", PARAM_COLOR, 0, "the dot's colour", .fallback = "#e8412c" },
+		       { "label", PARAM_TEXT, PARAM_NULLABLE, .help = "text to show under it" },
+		       { "size", PARAM_NUMBER, PARAM_NULLABLE,
+			 "its longer side in pixels; 0 leaves only the label, null is its own",
+			 RANGE(0, 4096) },
+		       { "angle", PARAM_NUMBER, 0, "degrees clockwise, about its anchor", "0", COORDINATE },
+		       { "anchor", PARAM_CHOICE, PARAM_NULLABLE, "the point of it that is at the place",
+			 .choices = anchors },
+		       { "layer", PARAM_NAME, PARAM_NULLABLE,
+			 .help = "stand among this layer's tiles; null floats above the map" },
+		       DURATION, Z_AND_TTL),
+		"the item",
+		"marker me 12,30 --label 'You are here'",
+	},
+	[COMMAND_LINE] = {
+		"line", "Draw a line through places, or change one",
+		PARAMS(ITEM_ID, POINTS("the places; a new line needs two"), LINE_STYLE, Z_AND_TTL),
+		"the item",
+		"line fence 3,4 9,4 9,12 --width 3",
+	},
+	[COMMAND_AREA] = {
+		"area", "Fill a polygon or an object's shape, or change such an area",
+		PARAMS(ITEM_ID, POINTS("three or more corners, or one object or cell"),
+		       { "color", PARAM_COLOR, 0, "the fill; the edge is the same, solid",
+			 .fallback = "#1a73e860" },
+		       { "width", PARAM_NUMBER, 0, "the edge's width in screen pixels", "0",
+			 RANGE(0, 256) },
+		       Z_AND_TTL),
+		"the item",
+		"area closed 3,4 9,4 9,12 --color '#ff000080'",
+	},
+	[COMMAND_PANEL] = {
+		"panel", "Fix a caption, a logo or a button to the screen, or change one",
+		PARAMS(ITEM_ID,
+		       { "text", PARAM_TEXT, PARAM_POSITIONAL,
+			 .help = "its text; a new panel needs this or an image" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG or JPEG, above the text" },
+		       { "anchor", PARAM_CHOICE, 0, "where on the screen", "top-left", .choices = anchors },
+		       { "x", PARAM_INTEGER, 0, "its margin from that side, or shift from the middle", "16",
+			 RANGE(-8192, 8192) },
+		       { "y", PARAM_INTEGER, 0, "the same, up and down", "16", RANGE(-8192, 8192) },
+		       { "width", PARAM_INTEGER, PARAM_NULLABLE,
+			 "its width, at which text wraps; null is as the text needs", "null",
+			 RANGE(1, 8192) },
+		       { "size", PARAM_NUMBER, 0, "the text's size in pixels", "24", RANGE(1, 1024) },
+		       { "color", PARAM_COLOR, 0, "the text's colour", .fallback = "#fff" },
+		       { "background", PARAM_COLOR, 0, "the colour behind it", .fallback = "#202124e0" },
+		       Z_AND_TTL),
+		"the item, with its rect on the screen: x, y, width, height",
+		"panel title 'Ground floor' --anchor top",
+	},
+	[COMMAND_REMOVE] = {
+		"remove", "Remove markers, lines, areas and panels",
+		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "an id, or a glob" }),
+		"removed: how many",
+		"remove 'bus-*'",
+	},
+	[COMMAND_ITEMS] = {
+		"items", "List the markers, lines, areas and panels",
+		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL, .help = "an id, or a glob" }),
+		"items: each with id, kind, z, ttl, col, row, and what its kind has",
+		"items 'bus-*'",
+	},
+	[COMMAND_ROUTE] = {
+		"route", "Find a shortest way round blocked cells, and draw it if it is given an id",
+		PARAMS({ "from", PARAM_PLACE, PARAM_REQUIRED, .help = "where it starts" },
+		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where it ends" },
+		       { "id", PARAM_TEXT, 0, .help = "the line to draw it as" },
+		       DIAGONAL, LINE_STYLE, Z_AND_TTL),
+		ROUTE_RESULT,
+		"route me Bakery --id way",
+	},
+	[COMMAND_WALK] = {
+		"walk", "Send a marker along a shortest way round blocked cells",
+		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "the marker" },
+		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where to" },
+		       SPEED, DIAGONAL),
+		ROUTE_RESULT,
+		"walk hero Bakery --speed 6",
+	},
+	[COMMAND_FOLLOW] = {
+		"follow", "Have the camera keep a marker in view",
+		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL | PARAM_NULLABLE,
+			 .help = "the marker; none stops it" }),
+		"the camera, and id",
+		"follow hero",
+	},
+	[COMMAND_STEER] = {
+		"steer", "Have keys and taps move a marker, which blocked cells stop",
+		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL | PARAM_NULLABLE,
+			 .help = "the marker; none stops it" },
+		       SPEED, DIAGONAL),
+		"id",
+		"steer hero",
+	},
 	[COMMAND_WAIT] = {
 		"wait", "Wait until the camera rests and every earlier change is on the display",
-		PARAMS({ "max", PARAM_NUMBER, 0, "give up after this many milliseconds", "60000",
+		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL, .help = "a marker that must rest too" },
+		       { "max", PARAM_NUMBER, 0, "give up after this many milliseconds", "60000",
 			 RANGE(0, DAY_MS) }),
 		"the camera, and done: false if the move was cut short or max ran out",
 		"wait --max 5000",
@@ -198,7 +350,8 @@ const struct command commands[COMMAND_COUNT] = {
 			 RANGE(0, DAY_MS) },
 		       { "home", PARAM_PLACE, PARAM_NULLABLE, "where to glide when idle; null stays",
 			 .fallback = "null" },
-		       { "home_zoom", PARAM_NUMBER, 0, "the zoom at home", "1", ZOOM_LIMIT }),
+		       { "home_zoom", PARAM_NUMBER, 0, "the zoom at home", "1", ZOOM_LIMIT },
+		       { "font", PARAM_TEXT, 0, "the family of labels and panels", .fallback = "sans" }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

@@ -79,6 +79,15 @@ static bool fits_place(const struct param *param, const json_t *value)
 	return json_string_length(value) > 0;
 }
 
+static bool fits_row(const struct param *param, const json_t *value)
+{
+	size_t count = 0;
+
+	while (fits_integer(param, json_array_get(value, count)))
+		count++;
+	return count > 0 && count == json_array_size(value);
+}
+
 static json_t *parse_bool(const char *word)
 {
 	bool value;
@@ -91,6 +100,21 @@ static json_t *parse_number(const char *word)
 	double number;
 
 	return text_to_number(word, &number) ? wire_number(number) : NULL;
+}
+
+static json_t *parse_row(const char *word)
+{
+	char *copy = strdup(word), *rest = copy;
+	json_t *row = copy ? json_array() : NULL;
+
+	while (row && rest) {
+		if (json_array_append_new(row, parse_number(strsep(&rest, ","))) < 0) {
+			json_decref(row);
+			row = NULL;
+		}
+	}
+	free(copy);
+	return row;
 }
 
 /* "3,4" is a cell, "100,200px" a map pixel and "object:17" an object. Anything else is a name. */
@@ -134,6 +158,7 @@ static const struct {
 	[PARAM_COLOR] = { "a colour (#rgb, #rrggbb or #rrggbbaa)", fits_color, json_string },
 	[PARAM_PLACE] = { "a place (col and row, x and y, an object, or a name)", fits_place,
 			  parse_place },
+	[PARAM_ROW] = { "a row of whole numbers", fits_row, parse_row },
 };
 
 static int fold(char letter)
@@ -175,7 +200,7 @@ void param_describe(const struct param *param, char *text, size_t size)
 	const char *list = param->flags & PARAM_LIST ? "a list, each " : "";
 	const char *type = types[param->type].description;
 
-	if (param->type == PARAM_INTEGER || param->type == PARAM_NUMBER)
+	if (param->type == PARAM_INTEGER || param->type == PARAM_NUMBER || param->type == PARAM_ROW)
 		snprintf(text, size, "%s%s from %.15g to %.15g", list, type, param->min,
 			 param->max);
 	else

@@ -15,6 +15,7 @@ enum param_type {
 	PARAM_CHOICE,
 	PARAM_COLOR,
 	PARAM_PLACE,
+	PARAM_ROW, /* an array of whole numbers, typed with commas between */
 };
 
 enum param_flag {

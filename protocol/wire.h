@@ -11,6 +11,8 @@
 #define WIRE_MAX_BATCH 4096
 #define WIRE_MAX_CLIENTS 256
 #define WIRE_MAX_TEXT 4096
+#define WIRE_MAX_ITEMS 65536
+#define WIRE_MAX_POINTS 16384
 #define WIRE_MAX_COORDINATE 1e9
 
 /* How every value is written: on one line, and 0.1 as 0.1. */

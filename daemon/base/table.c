@@ -32,3 +32,21 @@ bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value
 	*slot = (struct table_slot){ key, value };
 	return true;
 }
+
+/* Those after it that were pushed past its slot move up, so that no search stops short. */
+void table_remove(struct table *table, uint64_t key)
+{
+	if (!table_get(table, key))
+		return;
+
+	size_t mask = table->capacity - 1, gap = (size_t)(table_slot(table, key) - table->slots);
+
+	for (size_t i = (gap + 1) & mask; table->slots[i].value; i = (i + 1) & mask) {
+		if (((i - table_home(table, table->slots[i].key)) & mask) >= ((i - gap) & mask)) {
+			table->slots[gap] = table->slots[i];
+			gap = i;
+		}
+	}
+	table->slots[gap].value = NULL;
+	table->count--;
+}

@@ -16,9 +16,14 @@ struct table {
 	int shift;
 };
 
+static inline size_t table_home(const struct table *table, uint64_t key)
+{
+	return (size_t)(key * 0x9e3779b97f4a7c15 >> table->shift);
+}
+
 static inline struct table_slot *table_slot(const struct table *table, uint64_t key)
 {
-	size_t index = (size_t)(key * 0x9e3779b97f4a7c15 >> table->shift);
+	size_t index = table_home(table, key);
 
 	while (table->slots[index].value && table->slots[index].key != key)
 		index = (index + 1) & (table->capacity - 1);
@@ -33,6 +38,8 @@ static inline void *table_get(const struct table *table, uint64_t key)
 /* Replaces what the key had. The value is not NULL. */
 bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value,
 	       struct error *error);
+
+void table_remove(struct table *table, uint64_t key);
 
 /* FNV-1a. Two texts can have the same key, so whoever finds by it must compare them too. */
 static inline uint64_t table_text_key(const char *text)

@@ -15,6 +15,11 @@ bool call_has(const struct call *call, const char *name)
 	return json_object_get(call->params, name) != NULL;
 }
 
+bool call_has_null(const struct call *call, const char *name)
+{
+	return json_is_null(json_object_get(call->params, name));
+}
+
 const char *call_text(const struct call *call, const char *name)
 {
 	const json_t *value = json_object_get(call->params, name);
@@ -47,6 +52,14 @@ int call_choice(const struct call *call, const char *name)
 	const char *text = call_text(call, name);
 
 	return text ? param_choice(param_of(call, name), text) : -1;
+}
+
+uint32_t call_color(const struct call *call, const char *name)
+{
+	uint32_t argb = 0;
+
+	text_to_color(call_text(call, name), &argb);
+	return argb;
 }
 
 usec_t call_duration(const struct call *call, const char *name)

@@ -26,10 +26,12 @@ struct call {
 
 /* A parameter that was left out has its default; or is NULL, 0 or -1 if it has none. */
 bool call_has(const struct call *call, const char *name);
+bool call_has_null(const struct call *call, const char *name);
 bool call_bool(const struct call *call, const char *name);
 double call_number(const struct call *call, const char *name);
 const char *call_text(const struct call *call, const char *name);
 int call_choice(const struct call *call, const char *name);
+uint32_t call_color(const struct call *call, const char *name); /* 0xAARRGGBB, not premultiplied */
 usec_t call_duration(const struct call *call, const char *name);
 
 /* Takes over the result. NULL, from a builder that had no memory, fails. */

@@ -102,7 +102,9 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 	TAILQ_INIT(&control->shots);
 	control->loader = worker_create(rooms->loop, error);
 	control->encoder = worker_create(rooms->loop, error);
-	if (!control->loader || !control->encoder || !idleness_init(control, error)) {
+	control->router = worker_create(rooms->loop, error);
+	if (!control->loader || !control->encoder || !control->router ||
+	    !idleness_init(control, error)) {
 		control_destroy(control);
 		return NULL;
 	}
@@ -119,6 +121,7 @@ void control_destroy(struct control *control)
 	idleness_clear(control);
 	worker_destroy(control->loader);
 	worker_destroy(control->encoder);
+	worker_destroy(control->router);
 	free(control);
 }
 

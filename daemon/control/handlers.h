@@ -26,10 +26,37 @@ bool handle_fit(struct call *call, struct error *error);
 bool handle_pick(struct call *call, struct error *error);
 bool handle_locate(struct call *call, struct error *error);
 
+/* editing.c */
+bool handle_set_tiles(struct call *call, struct error *error);
+
+/* marking.c */
+bool handle_marker(struct call *call, struct error *error);
+bool handle_follow(struct call *call, struct error *error);
+bool handle_steer(struct call *call, struct error *error);
+
+/* itemizing.c */
+bool handle_remove(struct call *call, struct error *error);
+
+/* outlining.c */
+bool handle_line(struct call *call, struct error *error);
+bool handle_area(struct call *call, struct error *error);
+
+/* paneling.c */
+bool handle_panel(struct call *call, struct error *error);
+
+/* routing.c */
+bool handle_route(struct call *call, struct error *error);
+bool handle_walk(struct call *call, struct error *error);
+/* For a tap: sends the steered marker there, or as near as an object allows. Else nothing. */
+void routes_steer_to(struct control *control, struct screen_point point);
+
 /* layering.c */
+/* By a value that has passed as a PARAM_NAME. */
+struct layer *layer_find(const struct map *map, const json_t *name, struct error *error);
 bool handle_layer(struct call *call, struct error *error);
 
 /* listing.c */
+bool handle_items(struct call *call, struct error *error);
 bool handle_objects(struct call *call, struct error *error);
 
 /* waiting.c */

@@ -15,7 +15,7 @@ static struct layer *layer_by_id(const struct map *map, double id)
 }
 
 /* A name comes first, so a layer that is called "2" can be reached. */
-static struct layer *find_layer(const struct map *map, const json_t *value, struct error *error)
+struct layer *layer_find(const struct map *map, const json_t *value, struct error *error)
 {
 	const char *name = json_string_value(value);
 	struct id_list namesakes = { 0 };
@@ -44,7 +44,7 @@ static struct layer *find_layer(const struct map *map, const json_t *value, stru
 bool handle_layer(struct call *call, struct error *error)
 {
 	struct layer *layer =
-		find_layer(call->scene->map, json_object_get(call->params, "name"), error);
+		layer_find(call->scene->map, json_object_get(call->params, "name"), error);
 
 	if (!layer)
 		return false;

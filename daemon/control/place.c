@@ -65,12 +65,13 @@ struct place place_of_object(const struct object *object)
 	struct vertex center = object_center(object);
 	struct map_point point = map_point_from(center.x, center.y);
 
-	return (struct place){ point, point, object_size(object) };
+	return (struct place){ point, point, object_size(object), object };
 }
 
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error)
 {
+	*place = (struct place){ 0 };
 	if (json_is_string(value) || json_object_get(value, "object")) {
 		const struct object *object =
 			json_is_string(value)

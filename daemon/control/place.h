@@ -9,7 +9,8 @@ struct place {
 	struct map_point point;
 	/* What to pick: the point itself, or the centre of the pixel that it names. */
 	struct map_point probe;
-	struct size size; /* of what it names, round the point, in map pixels */
+	struct size size;	     /* of what it names, round the point, in map pixels */
+	const struct object *object; /* if that is what it names */
 };
 
 /* The ids of things that share a name, for an error to list. All zeroes is empty. */

@@ -22,7 +22,7 @@ struct control {
 	struct idleness idleness;
 
 	/* Apart, so that a screenshot does not wait for a load. */
-	struct worker *loader, *encoder;
+	struct worker *loader, *encoder, *router;
 	TAILQ_HEAD(, waiter) waiters;
 	TAILQ_HEAD(, shot) shots;
 };

@@ -49,6 +49,7 @@ struct map {
 	const char **warnings;
 	size_t warning_count;
 
+	struct walls *walls; /* see blocked.h */
 	struct table objects_by_id, objects_by_name;
 	struct recent_stamps recent;
 };

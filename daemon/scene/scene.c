@@ -66,6 +66,14 @@ void scene_damage_all(struct scene *scene)
 	scene_changed(scene);
 }
 
+void scene_damage_tiles(struct scene *scene, struct rect rect)
+{
+	region_add(&scene->edited, rect);
+	tile_clock_search_again(&scene->tile_clock);
+	scene->motion.steering.is_stuck = false;
+	scene_changed(scene);
+}
+
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera)
 {
 	struct map *old = scene->map;

@@ -9,6 +9,7 @@
 #include "base/rotation.h"
 #include "map/map.h"
 #include "scene/camera.h"
+#include "scene/motion.h"
 #include "scene/settings.h"
 #include "scene/tile_clock.h"
 
@@ -26,6 +27,8 @@ struct scene {
 	struct camera camera;
 	struct settings settings;
 	struct tile_clock tile_clock;
+	struct items *items;
+	struct motion motion;
 	struct {
 		bool visible;
 		struct screen_point at;
@@ -36,6 +39,7 @@ struct scene {
 	/* Map pixels in view that have changed since the last frame, which clears both. */
 	struct region damage;
 	bool all_damaged;
+	struct region edited; /* the same of tiles that were set, in view or not */
 	/* Counts changes, so that one can tell whether a frame shows a given one. */
 	uint64_t serial;
 	struct {
@@ -63,6 +67,9 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 /* Shows the mouse pointer there, or with NULL hides it. */
 void scene_set_pointer(struct scene *scene, const struct screen_point *at);
 
+/* For tiles that were set: these map pixels look different, whether in view or not. */
+void scene_damage_tiles(struct scene *scene, struct rect rect);
+
 /* Declares every pixel that was ever drawn of it out of date. */
 void scene_damage_all(struct scene *scene);
 
@@ -76,6 +83,11 @@ usec_t scene_deadline(const struct scene *scene);
 static inline bool scene_is_far(const struct scene *scene)
 {
 	return scene->camera.pose.zoom < ZOOM_UNIT / 4;
+}
+
+static inline const char *scene_font(const struct scene *scene)
+{
+	return json_string_value(scene->settings.font);
 }
 
 /* The opaque colour behind the map. */

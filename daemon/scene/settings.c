@@ -17,9 +17,10 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp),	FIELD(background), FIELD(drag_gain),  FIELD(key_speed), FIELD(hud),
-	FIELD(animate), FIELD(min_zoom),   FIELD(max_zoom),   FIELD(filter),	FIELD(gestures),
-	FIELD(fling),	FIELD(idle_after), FIELD(idle_blank), FIELD(home),	FIELD(home_zoom),
+	FIELD(clamp),	   FIELD(background), FIELD(drag_gain), FIELD(key_speed),
+	FIELD(hud),	   FIELD(animate),    FIELD(min_zoom),	FIELD(max_zoom),
+	FIELD(filter),	   FIELD(gestures),   FIELD(fling),	FIELD(idle_after),
+	FIELD(idle_blank), FIELD(home),	      FIELD(home_zoom), FIELD(font),
 #undef FIELD
 };
 
@@ -28,7 +29,7 @@ static const struct param *param_of(const struct field *field)
 	return param_find(commands[COMMAND_SET].params, field->name);
 }
 
-/* A place is only borrowed. */
+/* A place or a text is only borrowed. */
 static void store(struct settings *settings, const struct field *field, json_t *value)
 {
 	void *home = (char *)settings + field->offset;
@@ -45,6 +46,7 @@ static void store(struct settings *settings, const struct field *field, json_t *
 	case PARAM_CHOICE:
 		*(int *)home = param_choice(param_of(field), json_string_value(value));
 		break;
+	case PARAM_TEXT:
 	case PARAM_PLACE:
 		*(json_t **)home = json_is_null(value) ? NULL : value;
 		break;
@@ -73,6 +75,7 @@ static json_t *fetch(const struct settings *settings, const struct field *field)
 		return color_to_json(home);
 	case PARAM_CHOICE:
 		return json_string(param_of(field)->choices[*(const int *)home]);
+	case PARAM_TEXT:
 	case PARAM_PLACE:
 		return *(json_t *const *)home ? json_incref(*(json_t *const *)home) : json_null();
 	default:
@@ -90,7 +93,8 @@ bool settings_init(struct settings *settings, struct error *error)
 		if (!value)
 			return false;
 		store(settings, &fields[i], value);
-		json_decref(value);
+		if (value != settings->font)
+			json_decref(value);
 	}
 	return true;
 }
@@ -98,6 +102,7 @@ bool settings_init(struct settings *settings, struct error *error)
 void settings_clear(struct settings *settings)
 {
 	json_decref(settings->home);
+	json_decref(settings->font);
 }
 
 bool settings_update(struct settings *settings, const json_t *changes, struct error *error)
@@ -114,6 +119,7 @@ bool settings_update(struct settings *settings, const json_t *changes, struct er
 		return fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
 			    next.min_zoom, next.max_zoom);
 	json_incref(next.home);
+	json_incref(next.font);
 	settings_clear(settings);
 	*settings = next;
 	return true;

@@ -31,6 +31,7 @@ struct settings {
 	double idle_after, idle_blank; /* in milliseconds */
 	json_t *home;		       /* a place, or NULL */
 	double home_zoom;
+	json_t *font; /* a string */
 };
 
 bool settings_init(struct settings *settings, struct error *error);

@@ -1,0 +1,114 @@
+/*
+ * The markers, lines, areas and panels, by id and by where they are. Each change notes its damage.
+ *
+ * What floats has its size in screen pixels, and is drawn over the scaled map, so its place in the
+ * world depends on the zoom. The picture of a marker that stands is a part of the map.
+ */
+#pragma once
+
+#include "scene/index.h"
+#include "scene/marker.h"
+#include "scene/outline.h"
+#include "scene/panel.h"
+
+enum item_kind {
+	ITEM_MARKER,
+	ITEM_LINE,
+	ITEM_AREA,
+	ITEM_PANEL,
+};
+
+/* What every item has. */
+struct item_terms {
+	const char *id;
+	double z;
+	usec_t ttl; /* 0 for ever */
+};
+
+struct item {
+	struct index_entry floating, standing;
+	enum item_kind kind;
+	struct item_terms terms;
+	uint64_t birth;	  /* greater for a newer one */
+	uint64_t version; /* new with each change, and never that of another item */
+	union {
+		struct marker marker;
+		struct outline *outline;
+		struct panel *panel;
+	};
+
+	TAILQ_ENTRY(item) link;	     /* in `all` */
+	TAILQ_ENTRY(item) kind_link; /* in `panels`, or in `moving` */
+	struct item *next_alike;     /* whose id has the same hash */
+	usec_t expiry;
+	size_t mortal; /* its place in `mortals`, from 1; or 0 */
+};
+
+TAILQ_HEAD(item_list, item);
+
+struct items {
+	struct pool pool;
+	struct studio *studio;
+	size_t count;
+	uint64_t changes;
+	struct item_list all;	 /* the oldest first */
+	struct item_list panels; /* the lowest first */
+	struct item_list moving;
+	struct table by_id;
+	struct item **mortals; /* a heap, by expiry */
+	size_t mortal_count, animated_count;
+
+	struct index floating, standing;
+	bool is_unindexed; /* `floating` is for another zoom */
+	struct item **found;
+
+	/* Of the last frame, and the world pixels of its view that have changed since. */
+	int32_t zoom;
+	struct rect view;
+	struct region damage;
+	uint64_t panel_changes; /* counts those to any panel, and to their order */
+};
+
+struct items *items_create(struct budget *budget, struct error *error);
+void items_destroy(struct items *items);
+
+const char *item_kind_name(enum item_kind kind);
+
+struct item *items_find(const struct items *items, const char *id);
+
+/* Each makes the item, or changes the one of that id. It takes over the content, even to fail. */
+struct item *items_put_marker(struct items *items, const struct item_terms *terms, struct look look,
+			      struct vertex first_at, struct error *error);
+struct item *items_put_outline(struct items *items, const struct item_terms *terms,
+			       struct outline *outline, struct error *error);
+struct item *items_put_panel(struct items *items, const struct item_terms *terms,
+			     struct panel *panel, struct error *error);
+
+void items_remove(struct items *items, struct item *item);
+
+/* Starts its time to live again. */
+void items_renew(struct items *items, struct item *item);
+
+/* The first to expire, or NULL. */
+struct item *items_next_to_expire(const struct items *items);
+
+void items_move(struct items *items, struct item *marker, struct vertex to);
+void items_damage(struct items *items, const struct item *item);
+
+/* Draws its text again, for another font or screen. If it cannot, it stays as it was. */
+void items_reset_text(struct items *items, struct item *item, const char *family,
+		      struct size screen);
+
+/* Each frame starts with this. */
+void items_set_view(struct items *items, struct rect view, int32_t zoom);
+
+/*
+ * What has any part in a rectangle of the frame's world pixels, the lowest first; and the markers
+ * that stand in one of map pixels, in no order. They are in `found` until the next search.
+ */
+size_t items_search_floating(struct items *items, struct rect rect);
+size_t items_search_standing(struct items *items, struct rect rect);
+
+/* The topmost at a world pixel of any zoom, panels aside; and at a screen pixel, of those. */
+const struct item *items_pick(struct items *items, int32_t zoom, struct offset pixel);
+const struct item *items_pick_panel(const struct items *items, struct screen_point point);
