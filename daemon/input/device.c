@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "input/panel.h"
 #include "input/pointer.h"
+#include "input/touchscreen.h"
 #include "protocol/text.h"
 
 /* A device that never pauses must not starve the screen. */
@@ -28,7 +28,7 @@ struct device {
 	struct calibration calibration;
 	bool awaits_grab;
 	struct source source;
-	struct panel panel;
+	struct touchscreen panel;
 	struct pointer pointer;
 };
 
@@ -71,7 +71,7 @@ static void finish_report(struct device *device, usec_t time, bool inferred)
 {
 	struct report report = report_of(device, time, inferred);
 
-	panel_report(&device->panel, &report);
+	touchscreen_report(&device->panel, &report);
 	pointer_report(&device->pointer, &report);
 	grab_when_due(device);
 }
@@ -105,7 +105,7 @@ static void handle_event(struct device *device, const struct input_event *event,
 	} else if (event->type == EV_KEY) {
 		handle_key(device, event);
 	} else {
-		panel_event(&device->panel, event);
+		touchscreen_event(&device->panel, event);
 		pointer_event(&device->pointer, event);
 	}
 }
@@ -116,7 +116,7 @@ static void catch_up(struct device *device, usec_t time)
 	struct report report = report_of(device, time, true);
 	struct input_event event;
 
-	panel_lose_track(&device->panel, &report);
+	touchscreen_lose_track(&device->panel, &report);
 	while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
 	       LIBEVDEV_READ_STATUS_SYNC)
 		handle_event(device, &event, true);

@@ -68,7 +68,7 @@ void input_suspend(struct input *input, bool suspended)
 
 static void touch_screen(struct input *input, struct source *source, struct touch touch)
 {
-	source->gesture.surface.pixels_per_mm = input->seat.scene->panel.pixels_per_mm;
+	source->gesture.surface.pixels_per_mm = input->seat.scene->display.pixels_per_mm;
 	seat_touch(&input->seat, source, touch);
 }
 

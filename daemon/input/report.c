@@ -21,7 +21,7 @@ struct screen_point report_to_screen(const struct report *report, unsigned x_axi
 
 	unit = calibration_apply(report->calibration, unit);
 	/* The picture was turned clockwise to get onto the panel, so a touch is turned back. */
-	for (unsigned i = 0; i < scene->panel.rotation; i++)
+	for (unsigned i = 0; i < scene->display.rotation; i++)
 		unit = (struct unit_point){ unit.y, 1 - unit.x };
 	return seat_on_screen(report->seat, (struct screen_point){ unit.x * screen.width,
 								   unit.y * screen.height });
@@ -38,7 +38,7 @@ static double millimetre(const struct libevdev *evdev, unsigned code)
 /* By way of areas, which swapped or turned axes leave alone. */
 double report_pixels_per_mm(const struct report *report, unsigned x_axis)
 {
-	const struct panel_facts *panel = &report->seat->scene->panel;
+	const struct display_facts *panel = &report->seat->scene->display;
 	double area = millimetre(report->evdev, x_axis) * millimetre(report->evdev, x_axis + 1) *
 		      calibration_area(report->calibration) * panel->size.width *
 		      panel->size.height;

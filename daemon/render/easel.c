@@ -78,7 +78,7 @@ static void take_damage(struct easel *easel, struct scene *scene)
 		change_zoom(easel, scene);
 	for (int i = 0; i < scene->damage.count; i++) {
 		struct rect rect = rect_rotated(map_to_world(scene->damage.rects[i], easel->zoom),
-						scene->panel.rotation);
+						scene->display.rotation);
 
 		if (has_backdrop(easel))
 			region_add(&easel->deferred, rect);
@@ -92,7 +92,7 @@ static void take_damage(struct easel *easel, struct scene *scene)
 static bool paint_band(struct easel *easel, const struct scene *scene, const struct canvas *band,
 		       usec_t deadline)
 {
-	enum rotation rotation = scene->panel.rotation;
+	enum rotation rotation = scene->display.rotation;
 
 	if (rotation == ROTATE_0)
 		return lens_paint(&easel->lens, scene, band, deadline);
@@ -224,7 +224,7 @@ static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct r
 
 uint64_t easel_update(struct easel *easel, struct scene *scene)
 {
-	struct rect view = rect_rotated(camera_view(&scene->camera), scene->panel.rotation);
+	struct rect view = rect_rotated(camera_view(&scene->camera), scene->display.rotation);
 
 	region_clear(&easel->changed);
 	take_damage(easel, scene);

@@ -170,7 +170,7 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 /* Into the second half of the picture's memory. */
 static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
 {
-	enum rotation rotation = scene->panel.rotation;
+	enum rotation rotation = scene->display.rotation;
 	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
 	struct rect rect =
 		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);

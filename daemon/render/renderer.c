@@ -158,12 +158,12 @@ static void on_flipped(void *data, usec_t time)
 	update(renderer);
 }
 
-static void tell_scene_of_panel(struct renderer *renderer)
+static void tell_scene_of_display(struct renderer *renderer)
 {
 	const struct output *output = renderer->output;
 
-	scene_set_panel(renderer->scene, (struct panel_facts){ output->size, output->rotation,
-							       output->pixels_per_mm });
+	scene_set_display(renderer->scene, (struct display_facts){ output->size, output->rotation,
+								   output->pixels_per_mm });
 }
 
 static void on_buffers_replaced(void *data)
@@ -174,7 +174,7 @@ static void on_buffers_replaced(void *data)
 	overlays_clear(&renderer->overlays);
 	memset(&renderer->presenter, 0, sizeof(renderer->presenter));
 	renderer->flipping.exists = renderer->shown.exists = false;
-	tell_scene_of_panel(renderer);
+	tell_scene_of_display(renderer);
 }
 
 static void on_blanking_changed(void *data)
@@ -195,7 +195,7 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->scene = scene;
 	renderer->output = output;
 	easel_init(&renderer->easel, budget);
-	tell_scene_of_panel(renderer);
+	tell_scene_of_display(renderer);
 	renderer->later = alarm_create(loop, on_later, renderer, error);
 	renderer->soon = errand_create(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {

@@ -98,10 +98,10 @@ void scene_set_notice(struct scene *scene, const struct error *notice)
 	scene_changed(scene);
 }
 
-void scene_set_panel(struct scene *scene, struct panel_facts panel)
+void scene_set_display(struct scene *scene, struct display_facts display)
 {
-	scene->panel = panel;
-	camera_resize(&scene->camera, size_rotated(panel.size, panel.rotation));
+	scene->display = display;
+	camera_resize(&scene->camera, size_rotated(display.size, display.rotation));
 	confine(scene);
 	scene_changed(scene);
 }

@@ -14,7 +14,7 @@
 #include "scene/tile_clock.h"
 
 /* The display as it is built, which is what a touch panel's coordinates follow. */
-struct panel_facts {
+struct display_facts {
 	struct size size;
 	enum rotation rotation; /* from the screen to it */
 	double pixels_per_mm;	/* 0 if unknown */
@@ -23,7 +23,7 @@ struct panel_facts {
 struct scene {
 	struct map *map;    /* NULL until one has loaded */
 	uint64_t map_count; /* how many there have been */
-	struct panel_facts panel;
+	struct display_facts display;
 	struct camera camera;
 	struct settings settings;
 	struct tile_clock tile_clock;
@@ -57,7 +57,7 @@ void scene_changed(struct scene *scene);
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera);
 
 void scene_set_notice(struct scene *scene, const struct error *notice);
-void scene_set_panel(struct scene *scene, struct panel_facts panel);
+void scene_set_display(struct scene *scene, struct display_facts display);
 
 /* Takes an object of settings that params_check() has passed. Fails if they clash. */
 bool scene_configure(struct scene *scene, const json_t *changes, struct error *error);

@@ -15,7 +15,7 @@ struct contact {
 };
 
 /* All zeroes but the protocol is a new one. */
-struct panel {
+struct touchscreen {
 	enum panel_protocol protocol;
 	struct contact contacts[PANEL_SLOT_COUNT];
 
@@ -29,8 +29,8 @@ struct panel {
 };
 
 /* Takes each event between reports. */
-void panel_event(struct panel *panel, const struct input_event *event);
-void panel_report(struct panel *panel, const struct report *report);
+void touchscreen_event(struct touchscreen *panel, const struct input_event *event);
+void touchscreen_report(struct touchscreen *panel, const struct report *report);
 
 /* Call it when events were lost, before the reports that make up for them. */
-void panel_lose_track(struct panel *panel, const struct report *report);
+void touchscreen_lose_track(struct touchscreen *panel, const struct report *report);

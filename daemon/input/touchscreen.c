@@ -1,8 +1,8 @@
-#include "input/panel.h"
+#include "input/touchscreen.h"
 
 #include <math.h>
 
-void panel_event(struct panel *panel, const struct input_event *event)
+void touchscreen_event(struct touchscreen *panel, const struct input_event *event)
 {
 	struct contact_list *list = &panel->list;
 
@@ -61,7 +61,7 @@ static bool match_closest(struct contact_list *list, const struct contact *befor
 	return true;
 }
 
-static void read_list(struct panel *panel, const struct report *report, struct contact *contacts)
+static void read_list(struct touchscreen *panel, const struct report *report, struct contact *contacts)
 {
 	struct contact_list list = panel->list;
 	bool has_button = libevdev_has_event_code(report->evdev, EV_KEY, BTN_TOUCH);
@@ -84,7 +84,7 @@ static void read_list(struct panel *panel, const struct report *report, struct c
 	}
 }
 
-static void send_touch(const struct panel *panel, const struct report *report,
+static void send_touch(const struct touchscreen *panel, const struct report *report,
 		       enum touch_phase phase, int slot)
 {
 	unsigned x_axis = panel->protocol == PANEL_SINGLE ? ABS_X : ABS_MT_POSITION_X;
@@ -98,7 +98,7 @@ static void send_touch(const struct panel *panel, const struct report *report,
 }
 
 /* Tells the seat how the contacts differ from the last ones. */
-static void update(struct panel *panel, const struct report *report, const struct contact *contacts)
+static void update(struct touchscreen *panel, const struct report *report, const struct contact *contacts)
 {
 	for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++) {
 		struct contact *old = &panel->contacts[slot];
@@ -122,7 +122,7 @@ static void update(struct panel *panel, const struct report *report, const struc
 	}
 }
 
-void panel_report(struct panel *panel, const struct report *report)
+void touchscreen_report(struct touchscreen *panel, const struct report *report)
 {
 	struct contact contacts[PANEL_SLOT_COUNT] = { 0 };
 
@@ -143,7 +143,7 @@ void panel_report(struct panel *panel, const struct report *report)
 	update(panel, report, contacts);
 }
 
-void panel_lose_track(struct panel *panel, const struct report *report)
+void touchscreen_lose_track(struct touchscreen *panel, const struct report *report)
 {
 	static const struct contact none[PANEL_SLOT_COUNT];
 
