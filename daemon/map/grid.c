@@ -310,3 +310,89 @@ bool grid_walk_next(struct grid_walk *walk, struct grid_line *line)
 	walk->lines_left--;
 	return true;
 }
+
+/* With flat tops, b is mirrored, so that the third pair of steps is the same for all hexagons. */
+static bool has_flat_tops(const struct grid *grid)
+{
+	return grid->layout == LAYOUT_HEXAGONAL && grid->stagger_x;
+}
+
+struct node grid_node(const struct grid *grid, struct cell cell)
+{
+	if (grid_nodes_are_cells(grid))
+		return (struct node){ cell.col, cell.row };
+
+	struct site site = site_of(grid, cell.col, cell.row);
+	int64_t u = site.u - parity(grid), b = (site.v - u) / 2;
+
+	return (struct node){ (int32_t)((site.v + u) / 2),
+			      (int32_t)(has_flat_tops(grid) ? -b : b) };
+}
+
+struct cell grid_node_cell(const struct grid *grid, struct node node)
+{
+	if (grid_nodes_are_cells(grid))
+		return (struct cell){ node.a, node.b };
+
+	int64_t b = has_flat_tops(grid) ? -(int64_t)node.b : node.b;
+
+	return layouts[grid->layout].cell(grid,
+					  (struct site){ node.a - b + parity(grid), node.a + b });
+}
+
+struct cell grid_neighbour(const struct grid *grid, struct cell cell, int step)
+{
+	struct node node = grid_node(grid, cell);
+
+	node.a += grid_steps[step].a;
+	node.b += grid_steps[step].b;
+	return grid_node_cell(grid, node);
+}
+
+/* In half pixels from the top left of its box, clockwise. A diamond's upright sides are empty. */
+static struct offset corner_of(const struct grid *grid, int index)
+{
+	struct size box = grid_box(grid);
+	bool flat = has_flat_tops(grid), hexagon = grid->layout == LAYOUT_HEXAGONAL;
+	int32_t half = flat ? box.height : box.width;
+	int32_t tip = hexagon ? 2 * hex_tip(grid) : box.height;
+	int32_t side = hexagon ? 2 * grid->hex_side : 0;
+	const struct offset rectangle[] = { { 0, 0 },
+					    { 2 * box.width, 0 },
+					    { 2 * box.width, 2 * box.height },
+					    { 0, 2 * box.height } };
+	const struct offset pointed[] = {
+		{ half, 0 },
+		{ 2 * half, tip },
+		{ 2 * half, tip + side },
+		{ half, 2 * tip + side },
+		{ 0, tip + side },
+		{ 0, tip },
+	};
+
+	if (grid->layout == LAYOUT_ORTHOGONAL)
+		return rectangle[index % 4];
+	if (flat)
+		return (struct offset){ pointed[(6 - index) % 6].y, pointed[(6 - index) % 6].x };
+	return pointed[index % 6];
+}
+
+void grid_edge(const struct grid *grid, struct cell cell, int step, struct map_point ends[2])
+{
+	/* The corner at which each step's edge starts. */
+	static const uint8_t rectangle[GRID_MAX_SIDES] = { 1, 2, 3, 0 };
+	static const uint8_t pointed[GRID_MAX_SIDES] = { 2, 3, 5, 0, 1, 4 };
+	static const uint8_t flat[GRID_MAX_SIDES] = { 3, 2, 0, 5, 4, 1 };
+	const uint8_t *starts = has_flat_tops(grid) ? flat : pointed;
+	struct site site = site_of(grid, cell.col, cell.row);
+	struct size pitch = pitch_of(grid);
+
+	if (grid->layout == LAYOUT_ORTHOGONAL)
+		starts = rectangle;
+	for (int i = 0; i < 2; i++) {
+		struct offset corner = corner_of(grid, starts[step] + i);
+
+		ends[i] = (struct map_point){ site.u * pitch.width + corner.x,
+					      site.v * pitch.height + corner.y, 2 };
+	}
+}

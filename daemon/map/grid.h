@@ -25,6 +25,11 @@ struct cell {
 	int32_t col, row;
 };
 
+static inline bool cell_equals(struct cell a, struct cell b)
+{
+	return a.col == b.col && a.row == b.row;
+}
+
 /* The point (x / scale, y / scale) in map pixels. A fraction, so that a pixel's centre is exact. */
 struct map_point {
 	int64_t x, y;
@@ -110,3 +115,40 @@ struct grid_walk {
 /* Walks, back to front, the cells whose foot is in a rectangle of map pixels. */
 struct grid_walk grid_walk_start(const struct grid *grid, struct rect feet);
 bool grid_walk_next(struct grid_walk *walk, struct grid_line *line);
+
+/*
+ * Cells numbered along two axes that cross their edges, so that in every layout the same steps lead
+ * to a cell's neighbours. On orthogonal and diamond maps, these are the column and the row.
+ */
+struct node {
+	int32_t a, b;
+};
+
+#define GRID_MAX_SIDES 6
+
+struct node grid_node(const struct grid *grid, struct cell cell);
+struct cell grid_node_cell(const struct grid *grid, struct node node);
+
+static inline bool grid_nodes_are_cells(const struct grid *grid)
+{
+	return grid->layout == LAYOUT_ORTHOGONAL || grid->layout == LAYOUT_DIAMOND;
+}
+
+/*
+ * The first four cross the edges of a rectangle or a diamond, and the others its corners. The first
+ * six cross the edges of a hexagon.
+ */
+static const struct node grid_steps[] = {
+	{ 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 }, { -1, -1 },
+};
+
+static inline int grid_side_count(const struct grid *grid)
+{
+	return grid->layout == LAYOUT_HEXAGONAL ? 6 : 4;
+}
+
+/* The cell that one of those steps leads to. */
+struct cell grid_neighbour(const struct grid *grid, struct cell cell, int step);
+
+/* The ends of the edge that it crosses: clockwise round the cell, as seen on the screen. */
+void grid_edge(const struct grid *grid, struct cell cell, int step, struct map_point ends[2]);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/blocked.h"
 #include "protocol/text.h"
 
 #define MAX_LAYERS 4096
@@ -25,6 +26,7 @@ void map_destroy(struct map *map)
 {
 	if (!map)
 		return;
+	walls_release(map->walls);
 	pool_clear(&map->pool);
 	free(map);
 }
