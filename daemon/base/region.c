@@ -1,5 +1,10 @@
 #include "base/region.h"
 
+#include "base/mosaic.h"
+
+_Static_assert(MOSAIC_TILES <= REGION_CAPACITY * 2 / 3,
+	       "tidying a full region makes room for many more");
+
 int rect_subtract(struct rect rect, struct rect hole, struct rect rest[4])
 {
 	struct rect cut = rect_intersection(rect, hole);
@@ -25,14 +30,6 @@ int rect_subtract(struct rect rect, struct rect hole, struct rect rest[4])
 	return count;
 }
 
-static void collapse(struct region *region, struct rect rect)
-{
-	for (int i = 0; i < region->count; i++)
-		rect = rect_hull(rect, region->rects[i]);
-	region->rects[0] = rect;
-	region->count = 1;
-}
-
 static void remove_rect(struct region *region, int index)
 {
 	region->rects[index] = region->rects[--region->count];
@@ -44,7 +41,7 @@ static bool cut_from(struct region *region, int first, struct rect hole)
 	for (int i = region->count - 1; i >= first; i--) {
 		if (!rect_overlaps(region->rects[i], hole))
 			continue;
-		if (region->count + 3 > REGION_CAPACITY)
+		if (region->count + 3 > 2 * REGION_FEW)
 			return false;
 
 		struct rect rect = region->rects[i];
@@ -55,26 +52,41 @@ static bool cut_from(struct region *region, int first, struct rect hole)
 	return true;
 }
 
-void region_add(struct region *region, struct rect rect)
+/* Adds the pieces of it that are new. False, with none added, if they are too many. */
+static bool add_exactly(struct region *region, struct rect rect)
 {
-	if (rect_is_empty(rect))
-		return;
 	for (int i = region->count - 1; i >= 0; i--) {
 		if (rect_contains(rect, region->rects[i]))
 			remove_rect(region, i);
 	}
 
 	int old_count = region->count;
-	bool fits = old_count < REGION_CAPACITY;
 
-	if (fits)
-		region->rects[region->count++] = rect;
-	for (int i = 0; fits && i < old_count; i++) {
-		if (rect_overlaps(region->rects[i], rect))
-			fits = cut_from(region, old_count, region->rects[i]);
+	region->rects[region->count++] = rect;
+	for (int i = 0; i < old_count; i++) {
+		if (rect_overlaps(region->rects[i], rect) &&
+		    !cut_from(region, old_count, region->rects[i])) {
+			region->count = old_count;
+			return false;
+		}
 	}
-	if (!fits)
-		collapse(region, rect);
+	return true;
+}
+
+static void gather(struct region *region)
+{
+	region->count = mosaic_gather(region->rects, region->count);
+	region->is_loose = false;
+}
+
+void region_add(struct region *region, struct rect rect)
+{
+	if (rect_is_empty(rect) || (region->count < REGION_FEW && add_exactly(region, rect)))
+		return;
+	if (region->count == REGION_CAPACITY)
+		gather(region);
+	region->rects[region->count++] = rect;
+	region->is_loose = true;
 }
 
 void region_add_region(struct region *region, const struct region *other)
@@ -83,6 +95,7 @@ void region_add_region(struct region *region, const struct region *other)
 		for (int i = 0; i < other->count; i++)
 			region->rects[i] = other->rects[i];
 		region->count = other->count;
+		region->is_loose = other->is_loose;
 		return;
 	}
 	for (int i = 0; i < other->count; i++)
@@ -96,6 +109,19 @@ void region_add_difference(struct region *region, struct rect rect, struct rect 
 
 	for (int i = 0; i < count; i++)
 		region_add(region, rest[i]);
+}
+
+void region_surround(struct region *region, struct rect rect, struct rect hole)
+{
+	if (region->count + 4 > REGION_CAPACITY)
+		gather(region);
+	region->count += rect_subtract(rect, hole, &region->rects[region->count]);
+}
+
+void region_tidy(struct region *region)
+{
+	if (region->is_loose)
+		gather(region);
 }
 
 void region_clip(struct region *region, struct rect clip)

@@ -1,17 +1,21 @@
 /*
- * A set of pixels, as rectangles that do not overlap. Its room is fixed, so that a frame allocates
- * nothing; a region that outgrows it becomes its own hull, which is slower to paint but never
- * wrong.
+ * A set of pixels, as rectangles. Its room is fixed, so that a frame allocates nothing.
+ *
+ * While the rectangles are few, they are exact and do not overlap. More than that are only listed,
+ * so that adding one takes constant time, and may overlap until region_tidy(). That can gain some
+ * pixels, all within the region's hull, but loses none.
  */
 #pragma once
 
 #include "base/geometry.h"
 
-#define REGION_CAPACITY 1024
+#define REGION_FEW 32
+#define REGION_CAPACITY 4096
 
 /* All zeroes is empty. */
 struct region {
 	int count;
+	bool is_loose; /* its rectangles may overlap */
 	struct rect rects[REGION_CAPACITY];
 };
 
@@ -21,6 +25,7 @@ int rect_subtract(struct rect rect, struct rect hole, struct rect rest[4]);
 static inline void region_clear(struct region *region)
 {
 	region->count = 0;
+	region->is_loose = false;
 }
 
 void region_add(struct region *region, struct rect rect);
@@ -29,6 +34,14 @@ void region_add_region(struct region *region, const struct region *other);
 /* Adds what is in `rect` but not in `hole`. */
 void region_add_difference(struct region *region, struct rect rect, struct rect hole);
 
+/* The same, exactly and with no search, for a region that is tidy and lies within `hole`. */
+void region_surround(struct region *region, struct rect rect, struct rect hole);
+
+/* Leaves no overlap, in time that is linear in the rectangles. For before they are painted. */
+void region_tidy(struct region *region);
+
 void region_clip(struct region *region, struct rect clip);
 void region_move(struct region *region, int32_t dx, int32_t dy);
+
+/* Of one that is not loose. */
 uint64_t region_area(const struct region *region);

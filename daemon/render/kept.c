@@ -29,7 +29,8 @@ void kept_spoil_region(struct kept *kept, const struct region *region)
 void kept_find_missing(struct kept *kept, struct rect view, struct region *missing)
 {
 	kept_clip(kept, view);
+	region_tidy(&kept->stale);
 	region_clear(missing);
 	region_add_region(missing, &kept->stale);
-	region_add_difference(missing, view, kept->area);
+	region_surround(missing, view, kept->area);
 }

@@ -18,5 +18,5 @@ void kept_clip(struct kept *kept, struct rect view);
 void kept_spoil(struct kept *kept, struct rect rect);
 void kept_spoil_region(struct kept *kept, const struct region *region);
 
-/* Sets `missing` to the part of the view that it does not hold. */
+/* Sets `missing` to the part of the view that it does not hold, with no overlaps. */
 void kept_find_missing(struct kept *kept, struct rect view, struct region *missing);

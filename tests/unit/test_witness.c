@@ -47,7 +47,7 @@ static void only_pixels_out_of_sight_may_be_written(void **state)
 
 static void damage_must_cover_what_changed(void **state)
 {
-	static const struct region damage = { 1, { { 3, 3, 4, 4 } } };
+	static const struct region damage = { .count = 1, .rects = { { 3, 3, 4, 4 } } };
 	const struct flip flip = { 1, { 2, 2 }, &damage };
 
 	assert_false(is_refused(1, (struct offset){ 3, 3 }, &flip));
