@@ -3,6 +3,11 @@
 #include <math.h>
 #include <pango/pangocairo.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* Pango's sums are 32 bits of 1/1024 pixel, and FreeType draws a glyph whole, in no budget. */
+#define MAX_EXTENT (1 << 20)
+#define MAX_PIXEL_SIZE 4096
 
 struct typesetter {
 	PangoFontMap *fonts;
@@ -69,10 +74,26 @@ static void set_style(PangoLayout *layout, const struct lettering *lettering)
 	pango_font_description_free(font);
 }
 
-/* Tiled draws a tab as a space, and steps from line to line by whole pixels. */
+/* Pango would draw a control character as a box with its number, and a tab as a long gap. */
+static char *with_plain_spaces(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *plain = g_string_sized_new(strlen(valid));
+
+	for (const char *next = valid; *next; next = g_utf8_next_char(next)) {
+		gunichar character = g_utf8_get_char(next);
+		bool ends_line = character == '\n' || character == '\r';
+
+		g_string_append_unichar(
+			plain, g_unichar_iscntrl(character) && !ends_line ? ' ' : character);
+	}
+	return g_string_free(plain, FALSE);
+}
+
+/* Tiled steps from line to line by whole pixels. */
 static void set_text(PangoLayout *layout, const char *text)
 {
-	g_autofree char *spaced = g_strdelimit(g_strdup(text), "\t", ' ');
+	g_autofree char *spaced = with_plain_spaces(text);
 	int line_height;
 
 	pango_layout_get_size(layout, NULL, &line_height); /* while it is one empty line */
@@ -99,7 +120,7 @@ static PangoLayout *lay_out(PangoContext *context, const struct lettering *lette
 	pango_layout_set_alignment(layout, alignment_for(layout, lettering->across));
 	pango_layout_set_justify(layout, lettering->across == ALIGN_JUSTIFY);
 	if (lettering->wrap && width > 0) {
-		pango_layout_set_width(layout, pango_units_from_double(width));
+		pango_layout_set_width(layout, pango_units_from_double(fmin(width, MAX_EXTENT)));
 		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	}
 	return layout;
@@ -114,13 +135,15 @@ static double share_before(enum text_align align)
 struct setting {
 	double x, y;
 	cairo_rectangle_t ink;
+	cairo_matrix_t matrix; /* from the box to where it is drawn */
+	uint32_t color;
 };
 
 static struct setting set_in_box(PangoLayout *layout, const struct lettering *lettering,
 				 const struct text_box *box)
 {
 	PangoRectangle ink, logical;
-	struct setting setting = { 0 };
+	struct setting setting = { .color = lettering->color };
 
 	pango_layout_get_pixel_extents(layout, &ink, NULL);
 	pango_layout_get_extents(layout, NULL, &logical);
@@ -152,6 +175,7 @@ static struct setting set_in_box(PangoLayout *layout, const struct lettering *le
 
 static struct rect pixels_under(const cairo_matrix_t *matrix, cairo_rectangle_t rectangle)
 {
+	const double far = 1 << 29;
 	struct rect rect = { 0 };
 
 	for (int corner = 0; corner < 4; corner++) {
@@ -159,6 +183,8 @@ static struct rect pixels_under(const cairo_matrix_t *matrix, cairo_rectangle_t 
 		double y = rectangle.y + (corner & 2 ? rectangle.height : 0);
 
 		cairo_matrix_transform_point(matrix, &x, &y);
+		x = fmin(fmax(x, -far), far);
+		y = fmin(fmax(y, -far), far);
 		rect = rect_hull(
 			rect, rect_at((int32_t)floor(x), (int32_t)floor(y), (struct size){ 1, 1 }));
 	}
@@ -166,12 +192,13 @@ static struct rect pixels_under(const cairo_matrix_t *matrix, cairo_rectangle_t 
 }
 
 static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout *layout,
-		 const struct setting *setting, uint32_t color, struct error *error)
+		 const struct setting *setting, struct error *error)
 {
 	cairo_surface_t *surface = cairo_image_surface_create_for_data(
 		(unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->size.width,
 		image->size.height, image->size.width * 4);
 	cairo_t *cairo = cairo_create(surface);
+	uint32_t color = setting->color;
 
 	cairo_set_matrix(cairo, matrix);
 	cairo_rectangle(cairo, setting->ink.x, setting->ink.y, setting->ink.width,
@@ -190,31 +217,86 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 	       fail(error, ERROR_INTERNAL, "cannot draw text: %s", cairo_status_to_string(status));
 }
 
+static bool prepare(struct typesetter **typesetter, const struct lettering *lettering,
+		    struct error *error)
+{
+	long length = g_utf8_strlen(lettering->text, -1);
+
+	if (lettering->pixel_size < 1 || lettering->pixel_size > MAX_PIXEL_SIZE)
+		return fail(error, ERROR_LIMIT, "text can be 1 to %d pixels high, not %d",
+			    MAX_PIXEL_SIZE, lettering->pixel_size);
+	if (length > MAX_EXTENT / lettering->pixel_size)
+		return fail(error, ERROR_LIMIT,
+			    "the text has %ld characters; at %d pixels it can have %d", length,
+			    lettering->pixel_size, MAX_EXTENT / lettering->pixel_size);
+	if (!*typesetter)
+		*typesetter = typesetter_create(error);
+	return *typesetter != NULL;
+}
+
+/* Draws the pixels of `rect`, and frees the layout. */
+static struct image *finish(struct typesetter *typesetter, struct pool *pool, PangoLayout *layout,
+			    const struct setting *setting, struct rect rect, struct error *error)
+{
+	struct image *image = image_create(pool, rect_size(rect), error);
+	cairo_matrix_t matrix = setting->matrix;
+
+	matrix.x0 -= rect.x0;
+	matrix.y0 -= rect.y0;
+	if (image && !show(image, &matrix, layout, setting, error)) {
+		pool_free(pool, image);
+		image = NULL;
+	}
+	typesetter->lacked_glyphs |= pango_layout_get_unknown_glyphs_count(layout) > 0;
+	g_object_unref(layout);
+	return image;
+}
+
 struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 			     const struct lettering *lettering, const struct text_box *box,
 			     struct offset *at, struct error *error)
 {
-	if (!*typesetter)
-		*typesetter = typesetter_create(error);
-	if (!*typesetter)
+	if (!prepare(typesetter, lettering, error))
 		return NULL;
 
 	PangoLayout *layout = lay_out((*typesetter)->context, lettering, box->width);
 	struct setting setting = set_in_box(layout, lettering, box);
-	cairo_matrix_t matrix;
 
-	cairo_matrix_init_translate(&matrix, box->x, box->y);
-	cairo_matrix_rotate(&matrix, box->degrees * (M_PI / 180));
+	cairo_matrix_init_translate(&setting.matrix, box->x, box->y);
+	cairo_matrix_rotate(&setting.matrix, box->degrees * (M_PI / 180));
 
-	struct rect rect = pixels_under(&matrix, setting.ink);
-	struct image *image = image_create(pool, rect_size(rect), error);
+	struct rect rect = pixels_under(&setting.matrix, setting.ink);
 
 	*at = (struct offset){ rect.x0, rect.y0 };
-	matrix.x0 -= rect.x0;
-	matrix.y0 -= rect.y0;
-	if (image && !show(image, &matrix, layout, &setting, lettering->color, error))
-		image = NULL;
-	(*typesetter)->lacked_glyphs |= pango_layout_get_unknown_glyphs_count(layout) > 0;
-	g_object_unref(layout);
-	return image;
+	return finish(*typesetter, pool, layout, &setting, rect, error);
+}
+
+static struct rect rect_of(PangoRectangle rectangle)
+{
+	return rect_at(rectangle.x, rectangle.y,
+		       (struct size){ rectangle.width, rectangle.height });
+}
+
+struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
+				   const struct lettering *lettering, int32_t width,
+				   struct size padding, struct error *error)
+{
+	if (!prepare(typesetter, lettering, error))
+		return NULL;
+
+	PangoLayout *layout = lay_out((*typesetter)->context, lettering, width);
+	PangoRectangle ink, logical;
+
+	pango_layout_get_pixel_extents(layout, &ink, &logical);
+
+	struct rect lines = rect_hull(rect_of(ink), rect_of(logical));
+	struct rect rect = { lines.x0 - padding.width, lines.y0 - padding.height,
+			     lines.x1 + padding.width, lines.y1 + padding.height };
+	struct setting setting = {
+		.ink = { rect.x0, rect.y0, rect_width(rect), rect_height(rect) },
+		.color = lettering->color,
+	};
+
+	cairo_matrix_init_identity(&setting.matrix);
+	return finish(*typesetter, pool, layout, &setting, rect, error);
 }

@@ -31,7 +31,15 @@ void typesetter_destroy(struct typesetter *typesetter);
 /* Whether it has drawn a character that no font has. */
 bool typesetter_lacked_glyphs(const struct typesetter *typesetter);
 
-/* `at` gets the place of the image's top left, in the box's coordinates. */
+/*
+ * `at` gets the place of the image's top left, in the box's coordinates. Text that is too large to
+ * lay out or to draw fails with ERROR_LIMIT.
+ */
 struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 			     const struct lettering *lettering, const struct text_box *box,
 			     struct offset *at, struct error *error);
+
+/* The lines, wrapped at that width, in an image that is just as large as they and the padding. */
+struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
+				   const struct lettering *lettering, int32_t width,
+				   struct size padding, struct error *error);
