@@ -102,6 +102,16 @@ void *driver_create(const struct course *course, const void *variant, struct err
 	return NULL;
 }
 
+void *driver_create_absent(const struct course *course, const void *variant, struct error *error)
+{
+	struct driver *absent = calloc(1, sizeof(*absent));
+
+	if (!absent)
+		return no_memory(error);
+	*absent = (struct driver){ .course = course, .setup = variant };
+	return absent;
+}
+
 void driver_destroy(void *state)
 {
 	struct driver *driver = state;

@@ -35,8 +35,12 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 
 /* A runner's calls, whose variant is a `struct setup`. */
 void *driver_create(const struct course *course, const void *variant, struct error *error);
+bool driver_run_scroll(void *state, int frames, double *frame_us, struct error *error);
 bool driver_capture(void *state, struct picture *picture, struct error *error);
 void driver_destroy(void *state);
+
+/* With no daemon, for a runner that starts one in each run. */
+void *driver_create_absent(const struct course *course, const void *variant, struct error *error);
 
 /* Each queues one frame: at that point of the course, or one step further on. */
 bool driver_jump(struct driver *driver, int frame, struct error *error);

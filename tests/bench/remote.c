@@ -126,14 +126,33 @@ bool remote_resident_mib(const struct remote *remote, double *mib, struct error 
 	return kib > 0 || fail(error, ERROR_INTERNAL, "%s has no VmRSS", path);
 }
 
+static json_t *request_for(const struct remote *remote, const char *method, json_t *params)
+{
+	return json_pack("{s:s, s:i, s:s, s:o*}", "jsonrpc", "2.0", "id", remote->unanswered + 1,
+			 "method", method, "params", params);
+}
+
+static bool queue_line(struct remote *remote, json_t *line, struct error *error)
+{
+	bool ok = line && lines_add_json(&remote->out, line, "\n");
+
+	remote->unanswered++;
+	json_decref(line);
+	return ok || fail_memory(error);
+}
+
 bool remote_queue(struct remote *remote, const char *method, json_t *params, struct error *error)
 {
-	json_t *request = json_pack("{s:s, s:i, s:s, s:o*}", "jsonrpc", "2.0", "id",
-				    ++remote->unanswered, "method", method, "params", params);
-	bool ok = request && lines_add_json(&remote->out, request, "\n");
+	return queue_line(remote, request_for(remote, method, params), error);
+}
 
-	json_decref(request);
-	return ok || fail_memory(error);
+bool remote_queue_batch(struct remote *remote, const char *method, json_t *list,
+			struct error *error)
+{
+	for (size_t i = 0; i < json_array_size(list); i++)
+		json_array_set_new(
+			list, i, request_for(remote, method, json_incref(json_array_get(list, i))));
+	return queue_line(remote, list, error);
 }
 
 /* Waits until the socket gives or takes something. */
@@ -149,6 +168,16 @@ static bool exchange(struct remote *remote, struct error *error)
 	return true;
 }
 
+/* Of a batch, the last member's, if every one has a result. */
+static json_t *result_of(const json_t *reply)
+{
+	json_t *result = json_object_get(reply, "result");
+
+	for (size_t i = 0; i < json_array_size(reply) && (i == 0 || result); i++)
+		result = json_object_get(json_array_get(reply, i), "result");
+	return result;
+}
+
 static json_t *next_result(struct remote *remote, struct error *error)
 {
 	char *line;
@@ -160,7 +189,7 @@ static json_t *next_result(struct remote *remote, struct error *error)
 	}
 
 	json_t *reply = json_loadb(line, length, 0, NULL);
-	json_t *result = json_incref(json_object_get(reply, "result"));
+	json_t *result = json_incref(result_of(reply));
 
 	json_decref(reply);
 	return result ? result : fail_null(error, ERROR_INTERNAL, "the daemon said %.800s", line);

@@ -22,6 +22,10 @@ bool remote_resident_mib(const struct remote *remote, double *mib, struct error 
 /* Adds a request to those that the next call sends. Both take over `params`. */
 bool remote_queue(struct remote *remote, const char *method, json_t *params, struct error *error);
 
+/* The same for a batch of one method, with an array of the members' parameters. */
+bool remote_queue_batch(struct remote *remote, const char *method, json_t *list,
+			struct error *error);
+
 /* This request's result, as a new value. NULL if it, or one queued before it, failed. */
 json_t *remote_call(struct remote *remote, const char *method, json_t *params, struct error *error);
 

@@ -38,7 +38,7 @@ static bool scroll(struct driver *driver, int frames, struct cost *cost, struct 
 	       finish(driver, frames, cost, error);
 }
 
-static bool run_mean(void *state, int frames, double *frame_us, struct error *error)
+bool driver_run_scroll(void *state, int frames, double *frame_us, struct error *error)
 {
 	struct cost cost;
 
@@ -131,16 +131,6 @@ static bool run_animation(void *state, int frames, double *frame_us, struct erro
 }
 
 /* A display has one master at a time, so there a daemon lasts for one run. */
-static void *create_visitor(const struct course *course, const void *variant, struct error *error)
-{
-	struct driver *absent = calloc(1, sizeof(*absent));
-
-	if (!absent)
-		return no_memory(error);
-	*absent = (struct driver){ .course = course, .setup = variant };
-	return absent;
-}
-
 static bool run_visit(void *state, int frames, double *frame_us, struct error *error)
 {
 	const struct driver *absent = state;
@@ -149,7 +139,7 @@ static bool run_visit(void *state, int frames, double *frame_us, struct error *e
 	if (!driver)
 		return false;
 
-	bool ok = run_mean(driver, frames, frame_us, error);
+	bool ok = driver_run_scroll(driver, frames, frame_us, error);
 
 	driver_destroy(driver);
 	return ok;
@@ -161,7 +151,7 @@ const struct runner runner_pan = {
 	.whole = true,
 	.variant = &(const struct setup){ .present = "pan" },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.capture = driver_capture,
 	.destroy = driver_destroy,
 };
@@ -171,7 +161,7 @@ const struct runner runner_copy = {
 	.role = ROLE_COPY,
 	.variant = &(const struct setup){ .present = "copy" },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.capture = driver_capture,
 	.destroy = driver_destroy,
 };
@@ -181,7 +171,7 @@ const struct runner runner_zoomed_out = {
 	.role = ROLE_ZOOMED_OUT,
 	.variant = &(const struct setup){ .present = "copy", .zoom = 0.5, .side_factor = 2 },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.destroy = driver_destroy,
 };
 
@@ -190,7 +180,7 @@ const struct runner runner_zoomed_in = {
 	.role = ROLE_ZOOMED_IN,
 	.variant = &(const struct setup){ .present = "copy", .zoom = 2 },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.destroy = driver_destroy,
 };
 
@@ -199,7 +189,7 @@ const struct runner runner_rotated = {
 	.role = ROLE_ROTATED,
 	.variant = &(const struct setup){ .present = "copy", .rotated = true },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.destroy = driver_destroy,
 };
 
@@ -230,7 +220,7 @@ const struct runner runner_large = {
 	.whole = true,
 	.variant = &(const struct setup){ .present = "pan", .side_factor = 10 },
 	.create = driver_create,
-	.run = run_mean,
+	.run = driver_run_scroll,
 	.capture = driver_capture,
 	.destroy = driver_destroy,
 };
@@ -278,7 +268,7 @@ const struct runner runner_display_pan = {
 	.role = ROLE_PAN,
 	.whole = true,
 	.variant = &(const struct setup){ .present = "pan", .on_display = true },
-	.create = create_visitor,
+	.create = driver_create_absent,
 	.run = run_visit,
 	.destroy = driver_destroy,
 };
@@ -287,7 +277,7 @@ const struct runner runner_display_copy = {
 	.name = "copy on the display",
 	.role = ROLE_COPY,
 	.variant = &(const struct setup){ .present = "copy", .on_display = true },
-	.create = create_visitor,
+	.create = driver_create_absent,
 	.run = run_visit,
 	.destroy = driver_destroy,
 };

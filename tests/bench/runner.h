@@ -19,6 +19,7 @@ struct course {
 	struct mode mode;
 	struct offset step; /* a frame: right and down */
 	int length;	    /* in pixels to the right */
+	bool is_brief;	    /* only pictures count, so a tenth of the markers will do */
 };
 
 static inline int course_frames(const struct course *course)
@@ -55,6 +56,13 @@ enum role {
 	ROLE_ZOOMED_IN,
 	ROLE_ROTATED,
 	ROLE_PINCH,
+	ROLE_PAN_MARKER,
+	ROLE_COPY_MARKER,
+	ROLE_PAN_CROWD,
+	ROLE_COPY_CROWD,
+	ROLE_UNSEEN,
+	ROLE_ADD_FEW,
+	ROLE_ADD_MANY,
 	ROLE_PICKS,
 	ROLE_JANSSON,
 };
@@ -83,6 +91,9 @@ extern const struct runner runner_pan, runner_copy, runner_hud, runner_worst, ru
 extern const struct runner runner_pan_jump, runner_copy_jump;
 extern const struct runner runner_pan_animation, runner_copy_animation;
 extern const struct runner runner_zoomed_out, runner_zoomed_in, runner_rotated, runner_pinch;
+extern const struct runner runner_pan_marker, runner_copy_marker, runner_pan_crowd,
+	runner_copy_crowd;
+extern const struct runner runner_unseen, runner_add_few, runner_add_many;
 extern const struct runner runner_display_pan, runner_display_copy;
 extern const struct runner runner_picks, runner_jansson;
 extern const struct runner runner_memcpy, runner_memcpy_flipping;

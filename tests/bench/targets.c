@@ -6,23 +6,12 @@
 #include "verdict.h"
 
 static const struct runner *const runners[] = {
-	&runner_pan,
-	&runner_large,
-	&runner_worst,
-	&runner_hud,
-	&runner_copy,
-	&runner_zoomed_out,
-	&runner_zoomed_in,
-	&runner_rotated,
-	&runner_pinch,
-	&runner_pan_jump,
-	&runner_copy_jump,
-	&runner_pan_animation,
-	&runner_copy_animation,
-	BASELINE_RUNNERS,
-	&runner_picks,
-	&runner_jansson,
-	NULL,
+	&runner_pan,	       &runner_unseen,	       &runner_large,	   &runner_worst,
+	&runner_hud,	       &runner_copy,	       &runner_zoomed_out, &runner_zoomed_in,
+	&runner_rotated,       &runner_pinch,	       &runner_pan_jump,   &runner_copy_jump,
+	&runner_pan_animation, &runner_copy_animation, &runner_pan_marker, &runner_copy_marker,
+	&runner_pan_crowd,     &runner_copy_crowd,     BASELINE_RUNNERS,   &runner_add_few,
+	&runner_add_many,      &runner_picks,	       &runner_jansson,	   NULL,
 };
 
 static const struct ratio {
@@ -46,6 +35,12 @@ static const struct ratio {
 	{ { "copy at zoom 2 / copy", AT_MOST, 1.5 }, ROLE_ZOOMED_IN, ROLE_COPY },
 	{ { "copy rotated by 90 / copy", AT_MOST, 1.5 }, ROLE_ROTATED, ROLE_COPY },
 	{ { "a frame of a pinch / memcpy", AT_MOST, 4 }, ROLE_PINCH, ROLE_MEMCPY },
+	{ { "one moving marker in pan / memcpy", AT_MOST, 0.05 }, ROLE_PAN_MARKER, ROLE_MEMCPY },
+	{ { "one moving marker in copy / memcpy", AT_MOST, 0.05 }, ROLE_COPY_MARKER, ROLE_MEMCPY },
+	{ { "500 markers in pan / fastest redraw", UNDER, 1 }, ROLE_PAN_CROWD, ROLE_REDRAW },
+	{ { "500 markers in copy / fastest redraw", UNDER, 1 }, ROLE_COPY_CROWD, ROLE_REDRAW },
+	{ { "pan with 50,000 markers off screen / pan", AT_MOST, 1.1 }, ROLE_UNSEEN, ROLE_PAN },
+	{ { "adding 50,000 markers / adding 5,000", AT_MOST, 12 }, ROLE_ADD_MANY, ROLE_ADD_FEW },
 };
 
 static const struct goal hud_goal = { "pan with the HUD, % of the screen copied", UNDER, 15 };
@@ -90,6 +85,7 @@ bool targets_check(struct course course, struct tally *tally, struct error *erro
 	course.mode = (struct mode){ .size = { 800, 480 } };
 	course.step = (struct offset){ 16, 8 };
 	course.length = 960;
+	course.is_brief = true;
 
 	struct race *race = race_create(&course, runners, error);
 	bool ok = race && race_time(race, (struct effort){ .rounds = 1, .run_ms = 5 }, error) &&
