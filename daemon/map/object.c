@@ -5,6 +5,8 @@
 #include "map/layer.h"
 
 #define TOUCH 0.7072 /* from a pixel's centre to its corner */
+#define CURVE_TOLERANCE (1.0 / 256)
+#define MAX_QUARTER_STEPS 1024
 
 const char *shape_name(enum object_shape shape)
 {
@@ -204,7 +206,7 @@ struct size object_size(const struct object *object)
 	};
 }
 
-static double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
+double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
 {
 	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
 	double along = square > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / square : 0;
@@ -263,4 +265,98 @@ bool object_holds(const struct object *object, struct vertex point)
 	default:
 		return own.x >= low.x && own.x < high.x && own.y >= low.y && own.y < high.y;
 	}
+}
+
+static bool polygon_start(struct polygon *polygon, size_t room, struct pool *pool,
+			  struct error *error)
+{
+	*polygon = (struct polygon){ pool_alloc(pool, room, sizeof(struct vertex), error), 0 };
+	return polygon->corners != NULL;
+}
+
+bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
+		  struct polygon *polygon, struct error *error)
+{
+	struct map_point center = grid_cell_center(grid, cell);
+	struct size box = grid_box(grid);
+	bool is_hexagon = grid->layout == LAYOUT_HEXAGONAL, is_flat = is_hexagon && grid->stagger_x;
+	/* Every cell is a hexagon: a diamond's two sides have no length, a rectangle's tips none.
+	 */
+	double across = (is_flat ? box.height : box.width) / 2.0;
+	double tip = (is_flat ? box.width : box.height) / 2.0;
+	double side = grid->layout == LAYOUT_ORTHOGONAL ? tip : 0, shift = 0;
+
+	if (is_hexagon) {
+		/* Its tips are whole pixels long, so an odd side makes it one short of its box. */
+		side = grid->hex_side / 2.0;
+		shift = trunc(tip - side) + side - tip;
+		tip += shift;
+	}
+
+	const struct vertex corners[] = { { 0, -tip }, { across, -side }, { across, side },
+					  { 0, tip },  { -across, side }, { -across, -side } };
+
+	if (!polygon_start(polygon, LENGTH(corners), pool, error))
+		return false;
+	for (size_t i = 0; i < LENGTH(corners); i++) {
+		struct vertex own = { corners[i].x, corners[i].y + shift };
+
+		if (i % 3 == 0 ? side == tip : i % 3 == 2 && side == 0)
+			continue;
+		polygon->corners[polygon->count++] =
+			(struct vertex){ map_point_x(center) + (is_flat ? own.y : own.x),
+					 map_point_y(center) + (is_flat ? own.x : own.y) };
+	}
+	return true;
+}
+
+/* Its box, with each corner rounded to a quarter of an ellipse with these radii. */
+static bool rounded_polygon(const struct object *object, struct vertex radii, struct pool *pool,
+			    struct polygon *polygon, struct error *error)
+{
+	double stretching = fmax(1, M_SQRT2 * fmax(fabs(object->x_axis.x), fabs(object->y_axis.x)));
+	double radius = fmax(radii.x, radii.y) * stretching;
+	int steps =
+		(int)fmin(ceil(M_PI_4 * sqrt(radius / (2 * CURVE_TOLERANCE))), MAX_QUARTER_STEPS);
+
+	if (!polygon_start(polygon, 4 * ((size_t)steps + 1), pool, error))
+		return false;
+	for (int quarter = 0; quarter < 4; quarter++) {
+		struct vertex pivot = {
+			quarter % 3 == 0 ? object->high.x - radii.x : object->low.x + radii.x,
+			quarter < 2 ? object->high.y - radii.y : object->low.y + radii.y,
+		};
+
+		for (int i = 0; i <= steps; i++) {
+			double angle = M_PI_2 * (quarter + (double)i / MAX(steps, 1));
+			struct vertex own = { pivot.x + radii.x * cos(angle),
+					      pivot.y + radii.y * sin(angle) };
+
+			polygon->corners[polygon->count++] = to_map(object, own);
+		}
+	}
+	return true;
+}
+
+bool object_polygon(const struct object *object, const struct grid *grid, struct pool *pool,
+		    struct polygon *polygon, struct error *error)
+{
+	struct vertex half = { (object->high.x - object->low.x) / 2,
+			       (object->high.y - object->low.y) / 2 };
+	struct vertex center = object_center(object), radii = { 0, 0 };
+
+	if (half.x == 0 && half.y == 0)
+		return cell_polygon(grid_cell_at(grid, map_point_from(center.x, center.y)), grid,
+				    pool, polygon, error);
+	if (object->shape == SHAPE_ELLIPSE)
+		radii = half;
+	if (object->shape == SHAPE_CAPSULE)
+		radii.x = radii.y = fmin(half.x, half.y);
+	if (object->vertex_count == 0)
+		return rounded_polygon(object, radii, pool, polygon, error);
+	if (!polygon_start(polygon, object->vertex_count, pool, error))
+		return false;
+	for (size_t i = 0; i < object->vertex_count; i++)
+		polygon->corners[polygon->count++] = to_map(object, object->vertices[i]);
+	return true;
 }

@@ -65,3 +65,17 @@ struct size object_size(const struct object *object);
 
 /* Points and lines have no area: they hold what is within a pixel's corner of them. */
 bool object_holds(const struct object *object, struct vertex point);
+
+double distance_to_segment(struct vertex point, struct vertex a, struct vertex b);
+
+/* The corners of a shape, in map pixels. */
+struct polygon {
+	struct vertex *corners; /* in the pool */
+	size_t count;
+};
+
+/* Curves are true to 1/256 of a pixel, unless they are vast. A point takes its cell's shape. */
+bool object_polygon(const struct object *object, const struct grid *grid, struct pool *pool,
+		    struct polygon *polygon, struct error *error);
+bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
+		  struct polygon *polygon, struct error *error);

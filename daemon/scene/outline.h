@@ -29,3 +29,21 @@ bool outline_holds(const struct outline *outline, int32_t zoom, struct offset pi
 /* Adds what it draws of the view: for a line, pieces along it rather than its bounds. */
 void outline_damage(const struct outline *outline, int32_t zoom, struct rect view,
 		    struct region *damage);
+
+/* In world pixels, from the top left corner of the rectangle that was asked about. */
+struct segment {
+	struct vertex from, to;
+};
+
+/* Returns whether to go on. */
+typedef bool segment_visitor(void *context, struct segment segment);
+
+/*
+ * These visit in order, and return false if they were stopped. The first gives the parts of the
+ * line, or of an area's edge, that can colour the rectangle. The second gives a ring that stays in
+ * the rectangle, and there encloses the same as the area does.
+ */
+bool outline_visit_stroke(const struct outline *outline, int32_t zoom, struct rect rect,
+			  segment_visitor *visit, void *context);
+bool outline_visit_fill(const struct outline *outline, int32_t zoom, struct rect rect,
+			segment_visitor *visit, void *context);

@@ -1,0 +1,15 @@
+/* How much of each pixel of a small rectangle a line or an area covers. */
+#pragma once
+
+#include "scene/outline.h"
+
+#define STENCIL_SIDE 64
+
+struct stencil {
+	struct rect rect; /* in world pixels; no side is longer than STENCIL_SIDE */
+	uint8_t cover[STENCIL_SIDE][STENCIL_SIDE];
+};
+
+/* The stencil comes with its rectangle, and all zeroes. False if it was left so. */
+bool stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+bool stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom);
