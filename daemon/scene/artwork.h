@@ -28,6 +28,11 @@ struct artwork {
 	const struct figure *figures;
 	struct animation animation; /* with a count of 0 if it is still */
 	struct rect reach;	    /* round all of them */
+	/*
+	 * To take from the marker's point before it is rounded down. It is a half for a tile that
+	 * lies on cells of an odd size, whose centres are rounded otherwise than their corners.
+	 */
+	double lag_x, lag_y;
 };
 
 struct posture {

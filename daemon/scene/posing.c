@@ -13,6 +13,7 @@
 struct pose_order {
 	struct artwork *source;
 	cairo_matrix_t matrix; /* from the source's places to the new ones */
+	double lag_x, lag_y;
 };
 
 static struct rect rect_under(const cairo_matrix_t *matrix, struct rect rect)
@@ -82,6 +83,8 @@ static bool make_posed(struct piece *piece, const void *data, struct error *erro
 			      error);
 
 	piece->source = artwork_hold(order->source);
+	piece->artwork.lag_x = order->lag_x;
+	piece->artwork.lag_y = order->lag_y;
 	for (uint32_t i = 0; ok && i < piece_frame_count(piece); i++) {
 		if (only_moves)
 			piece_share_frame(piece, i, source->images[i], source->figures[i].sprite);
@@ -129,6 +132,12 @@ static bool make_from_halves(struct piece *piece, const void *data, struct error
 	return ok;
 }
 
+static bool lies_on_cell(const struct piece *source, const struct posture *posture)
+{
+	return source->recipe.kind == PIECE_TILE && posture->stands &&
+	       posture->anchor == ANCHOR_NONE;
+}
+
 /* Where the source's body goes before it is turned: on whole pixels, to keep its edges sharp. */
 static struct rect posed_body(const struct piece *source, const struct posture *posture)
 {
@@ -138,7 +147,7 @@ static struct rect posed_body(const struct piece *source, const struct posture *
 			     (int32_t)fmax(round(own.height * scale), 1) };
 	enum anchor anchor = posture->anchor;
 
-	if (anchor == ANCHOR_NONE && posture->stands && source->recipe.kind == PIECE_TILE)
+	if (lies_on_cell(source, posture))
 		return rect_at((int32_t)lround(source->body.x0 * scale),
 			       (int32_t)lround(source->body.y0 * scale), size);
 	if (anchor == ANCHOR_NONE)
@@ -155,11 +164,17 @@ struct artwork *artwork_pose(struct studio *studio, struct artwork *source,
 	struct rect own = piece_of(source)->body, body = posed_body(piece_of(source), posture);
 	double degrees = fmod(fmod(posture->degrees, 360) + 360, 360);
 	struct turn turn = turn_by(degrees);
-	struct pose_order order = { source, { turn.cos, turn.sin, -turn.sin, turn.cos, 0, 0 } };
+	bool on_cell = lies_on_cell(piece_of(source), posture);
+	struct pose_order order = {
+		.source = source,
+		.matrix = { turn.cos, turn.sin, -turn.sin, turn.cos, 0, 0 },
+		.lag_x = on_cell ? source->lag_x : 0,
+		.lag_y = on_cell ? source->lag_y : 0,
+	};
 	struct recipe recipe = {
 		.kind = PIECE_POSE,
 		.numbers = { (uintptr_t)source, table_key(body.x0, body.y0),
-			     table_key(body.x1, body.y1), bits_of(degrees) },
+			     table_key(body.x1, body.y1), bits_of(degrees), on_cell },
 	};
 
 	cairo_matrix_translate(&order.matrix, body.x0, body.y0);

@@ -172,6 +172,8 @@ static bool make_of_tile(struct piece *piece, const void *data, struct error *er
 	struct stamp stamp;
 
 	piece->body = body_of(tile, &placing);
+	piece->artwork.lag_x = cell.width % 2 * 0.5;
+	piece->artwork.lag_y = cell.height % 2 * 0.5;
 
 	bool ok = stamp_place(&stamp, &map->pool, tile, &placing, error) &&
 		  copy_stamp(piece, &stamp, error);
