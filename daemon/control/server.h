@@ -23,6 +23,7 @@ struct control {
 
 	/* Apart, so that a screenshot does not wait for a load. */
 	struct worker *loader, *encoder, *router;
+	uint64_t steering_taps; /* counts them, so that only the latest is followed */
 	TAILQ_HEAD(, waiter) waiters;
 	TAILQ_HEAD(, shot) shots;
 };

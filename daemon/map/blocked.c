@@ -6,13 +6,6 @@
 
 #include "protocol/text.h"
 
-/* A bit for each cell, in chunks of CHUNK_SIDE rows. Where there is no chunk, all are free. */
-struct walls {
-	atomic_uint holders;
-	struct pool pool;
-	struct table chunks;
-};
-
 static const char *const blocking_names[] = { "blocked", "solid", "collides" };
 
 /* Tiled's new properties are strings unless one picks a type, so "true" and "1" count too. */
@@ -255,8 +248,9 @@ uint32_t terrain_row(const struct terrain *terrain, struct cell cell)
 
 bool map_is_blocked(const struct map *map, struct cell cell)
 {
-	return terrain_blocks(&(struct terrain){ .extent = map->extent, .walls = map->walls },
-			      cell);
+	struct terrain terrain = { .extent = map->extent, .walls = map->walls };
+
+	return terrain_row(&terrain, cell) >> (cell.col & (CHUNK_SIDE - 1)) & 1;
 }
 
 struct terrain map_hold_terrain(const struct map *map)

@@ -3,6 +3,13 @@
 
 #include "map/map.h"
 
+/* A bit for each cell, in chunks of CHUNK_SIDE rows. Where there is no chunk, all are free. */
+struct walls {
+	atomic_uint holders;
+	struct pool pool;
+	struct table chunks;
+};
+
 /* Once the map's tiles and extent are final. */
 bool map_find_blocked(struct map *map, struct error *error);
 
@@ -27,7 +34,26 @@ void walls_release(struct walls *walls);
 /* A bit for each blocked cell of the chunk's row that this cell is in, the leftmost lowest. */
 uint32_t terrain_row(const struct terrain *terrain, struct cell cell);
 
-static inline bool terrain_blocks(const struct terrain *terrain, struct cell cell)
+/* Remembers the last chunk, as a cells_cursor does. */
+struct terrain_cursor {
+	const struct terrain *terrain;
+	uint64_t key;
+	const uint32_t *rows;
+};
+
+static inline struct terrain_cursor terrain_cursor(const struct terrain *terrain)
 {
-	return terrain_row(terrain, cell) >> (cell.col & (CHUNK_SIDE - 1)) & 1;
+	return (struct terrain_cursor){ terrain, table_key(INT32_MAX, INT32_MAX), NULL };
+}
+
+static inline bool terrain_blocks(struct terrain_cursor *cursor, struct cell cell)
+{
+	if (!rect_holds(cursor->terrain->extent, cell.col, cell.row))
+		return true;
+	if (cursor->key != chunk_key(cell)) {
+		cursor->key = chunk_key(cell);
+		cursor->rows = table_get(&cursor->terrain->walls->chunks, cursor->key);
+	}
+	return cursor->rows &&
+	       cursor->rows[cell.row & (CHUNK_SIDE - 1)] >> (cell.col & (CHUNK_SIDE - 1)) & 1;
 }
