@@ -143,7 +143,7 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 	rooms->output = create_output(rooms, options, error);
 	if (!rooms->output)
 		return false;
-	rooms->scene = scene_create(error);
+	rooms->scene = scene_create(rooms->budget, error);
 	if (!rooms->scene)
 		return false;
 	if (!scene_configure(rooms->scene, options->settings, error))

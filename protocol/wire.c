@@ -95,3 +95,10 @@ json_t *wire_number(double number)
 		return json_integer((json_int_t)number);
 	return json_real(number);
 }
+
+json_t *wire_color(uint32_t argb)
+{
+	uint32_t rgb = argb & 0xffffff, alpha = argb >> 24;
+
+	return alpha == 255 ? json_sprintf("#%06x", rgb) : json_sprintf("#%06x%02x", rgb, alpha);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "protocol/error.h"
 #include "protocol/lines.h"
@@ -47,3 +48,6 @@ json_t *wire_event(const char *name, json_t *params);
 
 /* A new number, which is written without a fraction if it is whole. */
 json_t *wire_number(double number);
+
+/* From 0xAARRGGBB, not premultiplied. */
+json_t *wire_color(uint32_t argb);

@@ -16,9 +16,15 @@ struct table {
 	int shift;
 };
 
+/* Its top bits are the best. */
+static inline uint64_t table_hash(uint64_t key)
+{
+	return key * 0x9e3779b97f4a7c15;
+}
+
 static inline size_t table_home(const struct table *table, uint64_t key)
 {
-	return (size_t)(key * 0x9e3779b97f4a7c15 >> table->shift);
+	return (size_t)(table_hash(key) >> table->shift);
 }
 
 static inline struct table_slot *table_slot(const struct table *table, uint64_t key)

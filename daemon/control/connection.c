@@ -206,6 +206,7 @@ void connection_destroy(struct connection *connection)
 {
 	connection->session.control->connection_count--;
 	LIST_REMOVE(connection, link);
+	control_review_subscribers(connection->session.control);
 	session_clear(&connection->session);
 	sd_event_source_disable_unref(connection->socket);
 	sd_event_source_disable_unref(connection->turn);

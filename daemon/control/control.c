@@ -32,8 +32,11 @@ void control_tap(struct control *control, struct screen_point point)
 {
 	const struct scene *scene = control->rooms.scene;
 
-	if (scene->map)
-		control_emit(control, EVENT_TAP, describe_tap(scene, point));
+	if (!scene->map)
+		return;
+	control_emit(control, EVENT_TAP, describe_tap(scene, point));
+	if (scene->motion.steering.marker && !items_pick_panel(scene->items, point))
+		routes_steer_to(control, point);
 }
 
 void control_long_press(struct control *control, struct screen_point point)
@@ -55,6 +58,33 @@ void control_key(struct control *control, const char *name, bool down)
 {
 	control_emit(control, EVENT_KEY,
 		     json_pack("{ssss}", "name", name, "state", down ? "down" : "up"));
+}
+
+static void on_arrived(void *data, const struct item *marker)
+{
+	struct control *control = data;
+
+	if (has_subscriber(control, EVENT_ARRIVE))
+		control_emit(control, EVENT_ARRIVE, describe_item(control->rooms.scene, marker));
+}
+
+static void on_crossed(void *data, const struct item *marker, const struct object *object,
+		       bool entered)
+{
+	struct control *control = data;
+
+	control_emit(control, entered ? EVENT_ENTER : EVENT_LEAVE,
+		     json_pack("{ssso}", "id", marker->terms.id, "object",
+			       describe_object(control->rooms.scene->map, object)));
+}
+
+void control_review_subscribers(struct control *control)
+{
+	control->rooms.scene->motion.listener =
+		(struct motion_listener){ on_arrived, on_crossed,
+					  has_subscriber(control, EVENT_ENTER) ||
+						  has_subscriber(control, EVENT_LEAVE),
+					  control };
 }
 
 static void announce_camera(struct control *control)

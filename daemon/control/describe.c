@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/blocked.h"
 #include "map/visit.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
@@ -44,6 +45,12 @@ static json_t *describe_path(const char *path)
 static json_t *describe_properties(const char *text)
 {
 	return text ? json_loads(text, 0, NULL) : json_object();
+}
+
+json_t *describe_rect(struct rect rect)
+{
+	return json_pack("{sisisisi}", "x", rect.x0, "y", rect.y0, "width", rect_width(rect),
+			 "height", rect_height(rect));
 }
 
 static json_t *describe_screen(const struct output *output)
@@ -124,17 +131,15 @@ json_t *describe_map(const struct map *map)
 		list_append(&layers, describe_layer(map->layers[i]));
 	for (size_t i = 0; i < map->warning_count; i++)
 		list_append(&warnings, json_string(map->warnings[i]));
-	return json_pack("{sosssisisisisisis{sisisisi}sososo}", "path", describe_path(map->path),
-			 "layout", layout_name(grid->layout), "cols", rect_width(map->extent),
-			 "rows", rect_height(map->extent), "first_col", map->extent.x0, "first_row",
+	return json_pack("{sosssisisisisisisosososo}", "path", describe_path(map->path), "layout",
+			 layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
+			 rect_height(map->extent), "first_col", map->extent.x0, "first_row",
 			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
-			 grid->tile.height, "bounds", "x", map->bounds.x0, "y", map->bounds.y0,
-			 "width", rect_width(map->bounds), "height", rect_height(map->bounds),
-			 "layers", layers, "properties", describe_properties(map->properties),
-			 "warnings", warnings);
+			 grid->tile.height, "bounds", describe_rect(map->bounds), "layers", layers,
+			 "properties", describe_properties(map->properties), "warnings", warnings);
 }
 
-static void put_place(json_t **object, const struct map *map, struct place place)
+void describe_place_into(json_t **object, const struct map *map, struct place place)
 {
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 
@@ -151,7 +156,7 @@ json_t *describe_location(const struct scene *scene, struct place place)
 	struct rect screen = rect_at(0, 0, scene->camera.screen);
 	json_t *location = json_object();
 
-	put_place(&location, scene->map, place);
+	describe_place_into(&location, scene->map, place);
 	object_put(&location, "screen_x", wire_number(point.x));
 	object_put(&location, "screen_y", wire_number(point.y));
 	object_put(
@@ -181,7 +186,7 @@ json_t *describe_object(const struct map *map, const struct object *object)
 				  shape_name(object->shape), "visible",
 				  object->visible && layer_alpha(object->layer) > 0);
 
-	put_place(&value, map, place_of_object(object));
+	describe_place_into(&value, map, place_of_object(object));
 	object_put(&value, "properties", describe_inherited(object));
 	return value;
 }
@@ -194,7 +199,7 @@ static struct offset pixel_of(struct map_point point)
 
 static json_t *describe_objects_at(const struct map *map, struct map_point point)
 {
-	struct vertex vertex = { map_point_x(point), map_point_y(point) };
+	struct vertex vertex = vertex_of(point);
 	struct offset pixel = pixel_of(point);
 	json_t *list = json_array();
 
@@ -241,11 +246,17 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 static void put_pick(json_t **object, const struct scene *scene, struct place place)
 {
 	const struct map *map = scene->map;
+	struct cell cell = grid_cell_at(&map->grid, place.probe);
+	const struct item *item =
+		place.panel ? place.panel
+			    : items_pick(scene->items, map, scene->camera.pose.zoom, place.probe);
 
-	put_place(object, map, place);
-	object_put(object, "tiles", describe_tiles(map, grid_cell_at(&map->grid, place.probe)));
+	describe_place_into(object, map, place);
+	object_put(object, "tiles", describe_tiles(map, cell));
 	object_put(object, "objects", describe_objects_at(map, place.probe));
 	object_put(object, "top", describe_top(scene, place.probe));
+	object_put(object, "item", item ? json_string(item->terms.id) : json_null());
+	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));
 }
 
 json_t *describe_pick(const struct scene *scene, struct place place)
@@ -259,7 +270,14 @@ json_t *describe_pick(const struct scene *scene, struct place place)
 json_t *describe_tap(const struct scene *scene, struct screen_point point)
 {
 	json_t *tap = json_pack("{sisi}", "x", (int)floor(point.x), "y", (int)floor(point.y));
+	struct place place = place_on_screen(scene, point);
 
-	put_pick(&tap, scene, place_on_screen(scene, point));
+	put_pick(&tap, scene, place);
+	/* It goes no further, so a script does not act on a shop that is under a button. */
+	if (place.panel) {
+		object_put(&tap, "tiles", json_array());
+		object_put(&tap, "objects", json_array());
+		object_put(&tap, "top", json_null());
+	}
 	return tap;
 }

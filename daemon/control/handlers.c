@@ -62,6 +62,7 @@ static bool handle_subscribe(struct call *call, struct error *error)
 			list_append(&names, json_string(event_names[i]));
 	}
 	call->session->events = events;
+	control_review_subscribers(call->control);
 	return call_reply(call, json_pack("{so}", "events", names), error);
 }
 

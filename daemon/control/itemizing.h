@@ -18,5 +18,10 @@ static inline bool call_sets(const struct call *call, const struct item *old, co
 /* The call's `id`, `z` and `ttl`, over those of the old item, which may be NULL. */
 struct item_terms call_terms(const struct call *call, const struct item *old);
 
+bool id_is_glob(const char *id);
+
+/* An id matches itself too, whatever is in it. */
+bool item_matches(const struct item *item, const char *glob);
+
 /* Ends a call that has put an item. With NULL, from a put that failed, it just fails. */
 bool call_reply_item(struct call *call, const struct item *item, struct error *error);

@@ -1,4 +1,6 @@
-/* `objects`. A long list is written a slice at a time, so that the screen and other clients go on.
+/*
+ * `objects` and `items`. A long list is written a slice at a time, so that the screen and other
+ * clients go on.
  */
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -7,61 +9,122 @@
 #include "base/alarm.h"
 #include "control/describe.h"
 #include "control/handlers.h"
+#include "control/itemizing.h"
 #include "control/session.h"
 
 #define SLICE USEC_PER_MSEC
-#define OPENING "{\"objects\":["
 
 /* It is text from the start: a tree of them all would take ten times the memory. */
 struct listing {
 	struct call *call;
-	uint64_t map_count; /* the scene's, when it began */
-	size_t layer, object;
+	/* Adds entries until they or the time are at an end. */
+	bool (*add_some)(struct listing *listing, struct error *error);
+	usec_t deadline;
+	size_t seen, written;
+	bool is_paused;
 	struct lines text;
 	sd_event_source *next_slice;
+
+	uint64_t map_count; /* the scene's, when it began */
+	size_t layer, object;
+	char *next_id; /* the item to go on with, which may have gone by then */
+	uint64_t next_birth;
 };
 
-static bool matches(const struct object *object, const char *glob)
+static bool add(struct listing *listing, json_t *value, struct error *error)
+{
+	bool ok = (listing->written++ == 0 || lines_add(&listing->text, ",", 1)) &&
+		  lines_add_json(&listing->text, value, "");
+
+	json_decref(value);
+	return ok || fail_memory(error);
+}
+
+static bool must_pause(struct listing *listing)
+{
+	listing->is_paused = ++listing->seen % 128 == 0 && clock_now() >= listing->deadline;
+	return listing->is_paused;
+}
+
+static bool object_matches(const struct object *object, const char *glob)
 {
 	return !glob || fnmatch(glob, object->name, FNM_CASEFOLD) == 0 ||
 	       fnmatch(glob, object->class_name, FNM_CASEFOLD) == 0;
 }
 
-static bool add_object(struct lines *text, const struct map *map, const struct object *object)
+static bool add_objects(struct listing *listing, struct error *error)
 {
-	json_t *value = describe_object(map, object);
-	bool ok = (lines_size(text) == strlen(OPENING) || lines_add(text, ",", 1)) &&
-		  lines_add_json(text, value, "");
+	const struct scene *scene = listing->call->scene;
+	const struct map *map = scene->map;
+	const char *glob = call_text(listing->call, "match");
 
-	json_decref(value);
-	return ok;
-}
-
-/* If it gets to the end, the call has its result. */
-static bool write_until(struct listing *listing, usec_t deadline, struct error *error)
-{
-	struct call *call = listing->call;
-	const struct map *map = call->scene->map;
-	const char *glob = call_text(call, "match");
-
-	if (call->scene->map_count != listing->map_count)
+	if (scene->map_count != listing->map_count)
 		return fail(error, ERROR_NOT_NOW,
 			    "the map was replaced while its objects were listed");
 	for (; listing->layer < map->layer_count; listing->layer++, listing->object = 0) {
 		const struct objects *objects = &map->layers[listing->layer]->objects;
 
-		while (listing->object < objects->count) {
-			const struct object *object = objects->all[listing->object++];
+		for (; listing->object < objects->count; listing->object++) {
+			const struct object *object = objects->all[listing->object];
 
-			if (matches(object, glob) && !add_object(&listing->text, map, object))
-				return fail_memory(error);
-			if (listing->object % 128 == 0 && clock_now() >= deadline)
+			if (must_pause(listing))
 				return true;
+			if (object_matches(object, glob) &&
+			    !add(listing, describe_object(map, object), error))
+				return false;
 		}
 	}
+	return true;
+}
+
+static const struct item *next_item(const struct listing *listing)
+{
+	const struct items *items = listing->call->scene->items;
+	const struct item *item = listing->next_id ? items_find(items, listing->next_id) : NULL;
+
+	if (item && item->birth == listing->next_birth)
+		return item;
+	for (item = TAILQ_FIRST(&items->all); item && item->birth < listing->next_birth;)
+		item = TAILQ_NEXT(item, link);
+	return item;
+}
+
+static bool add_items(struct listing *listing, struct error *error)
+{
+	const struct scene *scene = listing->call->scene;
+	const char *glob = call_text(listing->call, "id");
+	const struct item *item;
+
+	if (glob && !id_is_glob(glob)) {
+		item = items_find(scene->items, glob);
+		return !item || add(listing, describe_item(scene, item), error);
+	}
+	for (item = next_item(listing); item && !must_pause(listing);
+	     item = TAILQ_NEXT(item, link)) {
+		if ((!glob || item_matches(item, glob)) &&
+		    !add(listing, describe_item(scene, item), error))
+			return false;
+	}
+	if (item) {
+		free(listing->next_id);
+		listing->next_id = strdup(item->terms.id);
+		listing->next_birth = item->birth;
+	}
+	return true;
+}
+
+/* If it gets to the end, the call has its result. */
+static bool write_until(struct listing *listing, usec_t deadline, struct error *error)
+{
+	listing->deadline = deadline;
+	listing->is_paused = false;
+	if (!listing->add_some(listing, error))
+		return false;
+	if (listing->is_paused)
+		return true;
 	if (!lines_add(&listing->text, "]}", sizeof("]}")))
 		return fail_memory(error);
-	call->result_text = listing->text.bytes;
+	listing->call->result_text = listing->text.bytes;
 	listing->text = (struct lines){ 0 };
 	return true;
 }
@@ -72,6 +135,7 @@ static void destroy(void *data)
 
 	sd_event_source_disable_unref(listing->next_slice);
 	lines_clear(&listing->text);
+	free(listing->next_id);
 	free(listing);
 }
 
@@ -91,7 +155,9 @@ static int on_slice(sd_event_source *source, usec_t time, void *data)
 	return 0;
 }
 
-bool handle_objects(struct call *call, struct error *error)
+static bool list(struct call *call, const char *opening,
+		 bool (*add_some)(struct listing *listing, struct error *error),
+		 struct error *error)
 {
 	struct listing *listing = malloc(sizeof(*listing));
 	/* No frame may come between the members of a batch. */
@@ -99,9 +165,9 @@ bool handle_objects(struct call *call, struct error *error)
 
 	if (!listing)
 		return fail_memory(error);
-	*listing = (struct listing){ .call = call, .map_count = call->scene->map_count };
+	*listing = (struct listing){ call, add_some, .map_count = call->scene->map_count };
 
-	bool ok = (lines_add(&listing->text, OPENING, strlen(OPENING)) || fail_memory(error)) &&
+	bool ok = (lines_add(&listing->text, opening, strlen(opening)) || fail_memory(error)) &&
 		  write_until(listing, deadline, error);
 
 	if (ok && !call->result_text)
@@ -114,4 +180,14 @@ bool handle_objects(struct call *call, struct error *error)
 	alarm_set(listing->next_slice, clock_now());
 	call_wait(call, listing, destroy);
 	return true;
+}
+
+bool handle_objects(struct call *call, struct error *error)
+{
+	return list(call, "{\"objects\":[", add_objects, error);
+}
+
+bool handle_items(struct call *call, struct error *error)
+{
+	return list(call, "{\"items\":[", add_items, error);
 }

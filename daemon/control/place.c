@@ -50,7 +50,8 @@ static const struct object *find_named(const struct map *map, const char *name, 
 				 "%zu objects are named \"%.200s\"; give one of their ids: %s",
 				 namesakes.count, name, namesakes.text);
 	return first ? first
-		     : fail_null(error, ERROR_NO_SUCH, "no object is named \"%.200s\"", name);
+		     : fail_null(error, ERROR_NO_SUCH, "no item or object is named \"%.200s\"",
+				 name);
 }
 
 static const struct object *find_numbered(const struct map *map, int32_t id, struct error *error)
@@ -65,13 +66,35 @@ struct place place_of_object(const struct object *object)
 	struct vertex center = object_center(object);
 	struct map_point point = map_point_from(center.x, center.y);
 
-	return (struct place){ point, point, object_size(object), object };
+	return (struct place){ point, point, object_size(object), .object = object };
+}
+
+struct place place_of_item(const struct item *item)
+{
+	bool is_marker = item->kind == ITEM_MARKER;
+	struct vertex low = is_marker ? item->marker.at : item->outline->low;
+	struct vertex high = is_marker ? low : item->outline->high;
+	struct map_point point = map_point_from((low.x + high.x) / 2, (low.y + high.y) / 2);
+
+	return (struct place){ point, point,
+			       .size = { (int32_t)ceil(high.x - low.x),
+					 (int32_t)ceil(high.y - low.y) } };
 }
 
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error)
 {
+	const struct item *item =
+		json_is_string(value) ? items_find(scene->items, json_string_value(value)) : NULL;
+
 	*place = (struct place){ 0 };
+	if (item && item->kind == ITEM_PANEL)
+		return fail(error, ERROR_PARAMS,
+			    "\"%.200s\" is a panel, which has no place on the map", item->terms.id);
+	if (item) {
+		*place = place_of_item(item);
+		return true;
+	}
 	if (json_is_string(value) || json_object_get(value, "object")) {
 		const struct object *object =
 			json_is_string(value)
@@ -101,5 +124,6 @@ struct place place_on_screen(const struct scene *scene, struct screen_point poin
 	struct screen_point center = { corner.x + 0.5, corner.y + 0.5 };
 
 	return (struct place){ .point = camera_to_map(&scene->camera, corner),
-			       .probe = camera_to_map(&scene->camera, center) };
+			       .probe = camera_to_map(&scene->camera, center),
+			       .panel = items_pick_panel(scene->items, point) };
 }

@@ -11,6 +11,7 @@ struct place {
 	struct map_point probe;
 	struct size size;	     /* of what it names, round the point, in map pixels */
 	const struct object *object; /* if that is what it names */
+	const struct item *panel;    /* over it, if it is a point of the screen */
 };
 
 /* The ids of things that share a name, for an error to list. All zeroes is empty. */
@@ -26,4 +27,5 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 		struct error *error);
 
 struct place place_of_object(const struct object *object);
+struct place place_of_item(const struct item *item); /* not of a panel */
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

@@ -28,5 +28,8 @@ struct control {
 	TAILQ_HEAD(, shot) shots;
 };
 
+/* Call it when they have changed, so that nothing is worked out for an event that nobody wants. */
+void control_review_subscribers(struct control *control);
+
 /* Sends an event to its subscribers. Takes over `params`. */
 void control_emit(struct control *control, enum event_id event, json_t *params);

@@ -4,28 +4,48 @@
 #include "base/alarm.h"
 #include "control/describe.h"
 #include "control/handlers.h"
+#include "control/itemizing.h"
 
 struct waiter {
 	TAILQ_ENTRY(waiter) link;
 	struct call *call;
 	sd_event_source *deadline;
 	unsigned interruptions; /* the camera's, when the wait began */
+	uint64_t marker_birth;	/* with `id`: which marker that was, or else 0 */
+	unsigned marker_interruptions;
 	/* Once the camera has come to rest: the scene as it was then, which must be shown. */
 	bool rested;
 	uint64_t serial;
 };
 
+/* NULL if it has gone, or none is waited for. */
+static const struct item *marker_of(const struct waiter *waiter)
+{
+	const struct item *item =
+		waiter->marker_birth ? call_item(waiter->call, ITEM_MARKER) : NULL;
+
+	return item && item->birth == waiter->marker_birth ? item : NULL;
+}
+
 static bool was_cut_short(const struct waiter *waiter)
 {
-	return !waiter->rested &&
-	       waiter->interruptions != waiter->call->scene->camera.interruptions;
+	const struct item *item = marker_of(waiter);
+
+	if (waiter->rested)
+		return false;
+	if (waiter->marker_birth &&
+	    (!item || item->marker.interruptions != waiter->marker_interruptions))
+		return true;
+	return waiter->interruptions != waiter->call->scene->camera.interruptions;
 }
 
 static bool is_done(struct waiter *waiter)
 {
 	const struct rooms *rooms = &waiter->call->control->rooms;
+	const struct item *marker = marker_of(waiter);
 
-	if (!waiter->rested && !camera_is_moving(&rooms->scene->camera)) {
+	if (!waiter->rested && !camera_is_moving(&rooms->scene->camera) &&
+	    !(marker && motion_moves(rooms->scene, marker))) {
 		waiter->rested = true;
 		waiter->serial = rooms->scene->serial;
 	}
@@ -68,6 +88,14 @@ bool handle_wait(struct call *call, struct error *error)
 {
 	struct waiter now = { .call = call, .interruptions = call->scene->camera.interruptions };
 
+	if (call_has(call, "id")) {
+		const struct item *item = call_marker(call, error);
+
+		if (!item)
+			return false;
+		now.marker_birth = item->birth;
+		now.marker_interruptions = item->marker.interruptions;
+	}
 	if (is_done(&now))
 		return reply(call, true, error);
 

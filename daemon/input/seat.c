@@ -63,7 +63,7 @@ static void move_camera(struct seat *seat, struct source *source,
 		camera_fling(camera, scaled(effect->fling, -gain), time);
 		seat->flung_at = time;
 	}
-	if (effect->double_taps)
+	if (effect->double_taps && !items_pick_panel(seat->scene->items, effect->at))
 		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
 	if (stops || flings || effect->pinches || !is_zero(effect->drag))
 		scene_changed(seat->scene);
@@ -130,8 +130,9 @@ void seat_wheel(struct seat *seat, double notches, struct screen_point point, us
 void seat_refresh_speed(struct seat *seat, usec_t time)
 {
 	const struct settings *settings = &seat->scene->settings;
+	bool scrolls = settings->gestures && !seat->scene->motion.steering.marker;
 	struct screen_delta velocity =
-		scaled(keys_heading(&seat->keys), settings->gestures ? settings->key_speed : 0);
+		scaled(keys_heading(&seat->keys), scrolls ? settings->key_speed : 0);
 
 	if (velocity.x == seat->velocity.x && velocity.y == seat->velocity.y)
 		return;
@@ -142,7 +143,7 @@ void seat_refresh_speed(struct seat *seat, usec_t time)
 	scene_changed(seat->scene);
 }
 
-static void steer(struct seat *seat, bool pressed, usec_t time)
+static void scroll(struct seat *seat, bool pressed, usec_t time)
 {
 	struct camera *camera = &seat->scene->camera;
 	struct screen_delta before = seat->velocity;
@@ -161,13 +162,26 @@ static void steer(struct seat *seat, bool pressed, usec_t time)
 	scene_changed(seat->scene);
 }
 
+/* The scene is told even if it steers no marker, for when it starts to while a key is held. */
+static void steer(struct seat *seat, usec_t time)
+{
+	struct screen_delta heading = keys_heading(&seat->keys);
+	struct vertex before = seat->scene->motion.steering.heading;
+
+	if (before.x == 0 && before.y == 0)
+		seat->steering_since = time;
+	if (is_zero(heading))
+		time = MAX(time, seat->steering_since + SHORTEST_PRESS);
+	motion_head(seat->scene, (struct vertex){ heading.x, heading.y }, time);
+}
+
 static void obey_key(struct seat *seat, unsigned code, bool down, usec_t time)
 {
 	struct size screen = seat->scene->camera.screen;
 	struct screen_point middle = { screen.width / 2.0, screen.height / 2.0 };
 
 	if (!is_zero(key_direction(code)))
-		steer(seat, down, time);
+		scroll(seat, down, time);
 	else if (down && key_zoom(code))
 		zoom_by(seat, key_zoom(code), middle, ZOOM_GLIDE, time);
 	else if (down && code == KEY_HOME)
@@ -186,6 +200,8 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 
 	source->held[code] = down;
 	seat->keys.holders[code] += down ? 1 : -1;
+	if (!is_zero(key_direction(code)))
+		steer(seat, time);
 	if (seat->scene->settings.gestures)
 		obey_key(seat, code, down, time);
 	seat->listener.key(seat->listener.data, name.text, down);

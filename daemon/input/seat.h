@@ -27,7 +27,7 @@ struct seat {
 
 	struct held_keys keys;
 	struct screen_delta velocity; /* what the keys last asked of the camera */
-	usec_t scrolling_since;
+	usec_t scrolling_since, steering_since;
 
 	unsigned pointing_sources;
 	struct screen_point pointer; /* kept while it is hidden */

@@ -2,9 +2,13 @@
 
 #include <math.h>
 
+#include "render/floating.h"
+
 /* For sharpening, in one frame: in step with the machine's speed, between these. */
 #define LEAST_BUDGET (3 * USEC_PER_MSEC / 2)
 #define MOST_BUDGET (12 * USEC_PER_MSEC)
+
+#define FAR_REACH 3
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
@@ -15,12 +19,14 @@ struct plan {
 	usec_t deadline;    /* for the rest */
 };
 
-void easel_init(struct easel *easel, struct budget *budget)
+bool easel_init(struct easel *easel, struct budget *budget, struct error *error)
 {
 	const struct kernels *kernels = kernels_best();
 
 	easel->ring.kernels = easel->scratch.kernels = easel->upright.kernels = kernels;
 	lens_init(&easel->lens, budget, kernels);
+	easel->inker = inker_create(budget);
+	return easel->inker || fail_memory(error);
 }
 
 bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size)
@@ -50,6 +56,12 @@ void easel_clear(struct easel *easel)
 	easel->view = NOWHERE;
 }
 
+void easel_destroy(struct easel *easel)
+{
+	easel_clear(easel);
+	inker_destroy(easel->inker);
+}
+
 /*
  * The second ring is kept once it is made, as faulting it in takes many frames' time. Without
  * memory for it there is nothing to stretch, and the frame takes longer.
@@ -70,23 +82,56 @@ static void change_zoom(struct easel *easel, const struct scene *scene)
 	region_add(&easel->changed, EVERYWHERE);
 }
 
+static void spoil(struct easel *easel, const struct scene *scene, struct rect world, bool defers)
+{
+	struct rect rect = rect_rotated(world, scene->display.rotation);
+
+	if (defers)
+		region_add(&easel->deferred, rect);
+	else
+		kept_spoil(&easel->sharp, rect);
+}
+
+/* From far away, a tile has a say in whole pixels of a reduced copy, and in their neighbours. */
+static void take_edit(struct easel *easel, const struct scene *scene, struct rect edited)
+{
+	struct rect world = map_to_world(edited, easel->zoom);
+
+	overview_evict(&easel->lens.overview, edited);
+	if (scene_is_far(scene))
+		world = (struct rect){ world.x0 - FAR_REACH, world.y0 - FAR_REACH,
+				       world.x1 + FAR_REACH, world.y1 + FAR_REACH };
+	spoil(easel, scene, world, has_backdrop(easel));
+}
+
 static void take_damage(struct easel *easel, struct scene *scene)
 {
+	struct region *of_items = &scene->items->damage;
+
 	if (scene->all_damaged)
 		forget(easel);
 	if (scene->camera.pose.zoom != easel->zoom)
 		change_zoom(easel, scene);
-	for (int i = 0; i < scene->damage.count; i++) {
-		struct rect rect = rect_rotated(map_to_world(scene->damage.rects[i], easel->zoom),
-						scene->display.rotation);
-
-		if (has_backdrop(easel))
-			region_add(&easel->deferred, rect);
-		else
-			kept_spoil(&easel->sharp, rect);
-	}
+	for (int i = 0; i < scene->damage.count; i++)
+		spoil(easel, scene, map_to_world(scene->damage.rects[i], easel->zoom),
+		      has_backdrop(easel));
+	for (int i = 0; i < scene->edited.count; i++)
+		take_edit(easel, scene, scene->edited.rects[i]);
+	for (int i = 0; i < of_items->count; i++)
+		spoil(easel, scene, of_items->rects[i], has_backdrop(easel) || scene_is_far(scene));
 	region_clear(&scene->damage);
+	region_clear(&scene->edited);
+	region_clear(of_items);
 	scene->all_damaged = false;
+}
+
+static bool paint_upright(struct easel *easel, const struct scene *scene, const struct canvas *band,
+			  usec_t deadline)
+{
+	if (!lens_paint(&easel->lens, scene, band, deadline))
+		return false;
+	paint_floating(easel->inker, scene, band);
+	return true;
 }
 
 static bool paint_band(struct easel *easel, const struct scene *scene, const struct canvas *band,
@@ -95,12 +140,12 @@ static bool paint_band(struct easel *easel, const struct scene *scene, const str
 	enum rotation rotation = scene->display.rotation;
 
 	if (rotation == ROTATE_0)
-		return lens_paint(&easel->lens, scene, band, deadline);
+		return paint_upright(easel, scene, band, deadline);
 
 	struct canvas upright =
 		band_for(&easel->upright, rect_rotated(band->rect, rotation_inverse(rotation)));
 
-	if (!lens_paint(&easel->lens, scene, &upright, deadline))
+	if (!paint_upright(easel, scene, &upright, deadline))
 		return false;
 	canvas_rotate(band, &upright, rotation);
 	return true;
@@ -204,9 +249,9 @@ static struct plan plan_frame(const struct easel *easel, const struct scene *sce
 	return (struct plan){ view, now };
 }
 
-static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct rect view)
+static uint64_t sharpen(struct easel *easel, const struct scene *scene, struct rect view,
+			struct plan plan)
 {
-	struct plan plan = plan_frame(easel, scene, view);
 	uint64_t drawn = 0;
 
 	kept_find_missing(&easel->sharp, view, &easel->dirty);
@@ -229,7 +274,7 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 	region_clear(&easel->changed);
 	take_damage(easel, scene);
 
-	uint64_t drawn = sharpen(easel, scene, view);
+	uint64_t drawn = sharpen(easel, scene, view, plan_frame(easel, scene, view));
 	bool is_pinched = has_backdrop(easel) && drawn == 0 &&
 			  camera_is_zooming(&scene->camera, clock_now()) &&
 			  (easel->is_bypassed || rect_is_empty(easel->view));
@@ -240,11 +285,12 @@ uint64_t easel_update(struct easel *easel, struct scene *scene)
 		rough_in(easel);
 	easel->is_bypassed = is_pinched;
 	easel->view = view;
-	if (has_backdrop(easel) && easel_is_sharp(easel)) {
+	if (easel_is_sharp(easel))
 		easel->backdrop.view = NOWHERE;
+	if (easel_is_sharp(easel) && easel->deferred.count > 0) {
 		kept_spoil_region(&easel->sharp, &easel->deferred);
 		region_clear(&easel->deferred);
-		drawn += sharpen(easel, scene, view);
+		drawn += sharpen(easel, scene, view, (struct plan){ NOWHERE, USEC_NEVER });
 	}
 	if (!scene_is_far(scene) && !has_backdrop(easel))
 		overview_clear(&easel->lens.overview);

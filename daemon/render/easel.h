@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "render/inking.h"
 #include "render/kept.h"
 #include "render/lens.h"
 #include "render/ring.h"
@@ -22,20 +23,23 @@ struct easel {
 	struct ring_picture backdrop;
 	struct stretching rough; /* how it fills in */
 	usec_t stretch_time;	 /* of a whole view, which tells how fast the machine is */
-	struct region deferred;	 /* damage since, which must not keep the rest from getting sharp */
+	/* Damage that waits until the rest is sharp, or it could keep that from ever happening. */
+	struct region deferred;
 
 	struct region dirty;
 	struct lens lens;
+	struct inker *inker;
 	struct band_store scratch, upright;
 };
 
 /* `easel` is all zeroes. */
-void easel_init(struct easel *easel, struct budget *budget);
+bool easel_init(struct easel *easel, struct budget *budget, struct error *error);
+void easel_destroy(struct easel *easel);
 
 /* Makes the ring, unless there is one. False without memory. */
 bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size);
 
-/* Frees all that it holds. It can be prepared again. */
+/* Frees its pictures. It can be prepared again. */
 void easel_clear(struct easel *easel);
 
 /* Takes up the scene's damage, and returns the number of pixels that it painted. */

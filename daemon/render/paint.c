@@ -10,6 +10,8 @@ struct brush {
 	const struct canvas *canvas;
 	uint64_t time;
 	uint8_t alpha;
+	struct item **markers, **markers_end; /* those in this layer that are still to be painted */
+	bool upward;			      /* its lines come from the bottom of the map */
 	int cover_count;
 	struct cover {
 		const struct layer *layer;
@@ -53,11 +55,32 @@ static bool is_hidden(struct brush *brush, struct cell cell)
 	return false;
 }
 
+static void paint_marker(const struct brush *brush, const struct item *item)
+{
+	canvas_draw_figure(brush->canvas, marker_figure(&item->marker, brush->time),
+			   marker_foot(&item->marker), brush->alpha);
+}
+
+/* Those that come before a stamp whose foot has this y. */
+static void paint_markers_before(struct brush *brush, int64_t y)
+{
+	if (brush->upward) {
+		while (brush->markers < brush->markers_end &&
+		       brush->markers_end[-1]->marker.depth > y)
+			paint_marker(brush, *--brush->markers_end);
+	} else {
+		while (brush->markers < brush->markers_end && brush->markers[0]->marker.depth < y)
+			paint_marker(brush, *brush->markers++);
+	}
+}
+
 static void paint_stamp(void *data, const struct sighting *sighting)
 {
 	const struct stamp *stamp = sighting->stamp;
 	struct brush *brush = data;
 
+	if (brush->markers != brush->markers_end)
+		paint_markers_before(brush, sighting->foot.y);
 	if (stamp->keeps_to_cell && is_hidden(brush, sighting->cell))
 		return;
 	canvas_draw_figure(brush->canvas, stamp_figure(stamp, brush->time), sighting->foot,
@@ -77,17 +100,37 @@ static size_t paint_floor(const struct scene *scene, const struct canvas *canvas
 	return 0;
 }
 
+static size_t find_markers(const struct scene *scene, struct rect rect)
+{
+	if (scene->items->standing_count == 0 || scene_is_far(scene))
+		return 0;
+	return items_search_standing(scene->items, scene->map,
+				     map_to_world(rect, scene->camera.pose.zoom));
+}
+
 void paint_scene(const struct scene *scene, const struct canvas *canvas)
 {
 	const struct map *map = scene->map;
+	struct item **markers = scene->items->found;
+	size_t count = find_markers(scene, canvas->rect), next = 0;
 
 	for (size_t i = paint_floor(scene, canvas); map && i < map->layer_count; i++) {
-		struct brush brush = { canvas, scene->tile_clock.time, layer_alpha(map->layers[i]),
+		const struct layer *layer = map->layers[i];
+		struct brush brush = { canvas, scene->tile_clock.time, layer_alpha(layer),
 				       .cover_count = 0 };
 
 		if (brush.alpha == 0)
 			continue;
+		for (; next < count && markers[next]->marker.rank <= i; next++) {
+			if (markers[next]->marker.rank < i)
+				continue;
+			brush.markers = brush.markers ? brush.markers : &markers[next];
+			brush.markers_end = &markers[next + 1];
+		}
+		brush.upward = layer->kind == LAYER_TILE && map->grid.upward &&
+			       map->grid.layout == LAYOUT_ORTHOGONAL;
 		find_covers(&brush, map, i);
-		layer_visit(map, map->layers[i], canvas->rect, paint_stamp, &brush);
+		layer_visit(map, layer, canvas->rect, paint_stamp, &brush);
+		paint_markers_before(&brush, brush.upward ? INT64_MIN : INT64_MAX);
 	}
 }

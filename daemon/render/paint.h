@@ -4,5 +4,5 @@
 #include "render/canvas.h"
 #include "scene/scene.h"
 
-/* Fills a canvas of world pixels. They all come out opaque. */
+/* Fills a canvas of map pixels, with the markers that stand there. They all come out opaque. */
 void paint_scene(const struct scene *scene, const struct canvas *canvas);

@@ -54,11 +54,7 @@ static usec_t next_vblank(const struct renderer *renderer)
 /* Nobody sees animated tiles on a blank display. A move goes on, since clients wait for its end. */
 static usec_t next_deadline(const struct renderer *renderer)
 {
-	const struct scene *scene = renderer->scene;
-
-	if (renderer->output->blanked && !camera_is_moving(&scene->camera))
-		return USEC_NEVER;
-	return scene_deadline(scene);
+	return scene_deadline(renderer->scene, !renderer->output->blanked);
 }
 
 static void announce(struct renderer *renderer)
@@ -90,7 +86,7 @@ static void make_frame(struct renderer *renderer)
 		       renderer->must_flip;
 
 	/* While something moves, however slowly, or gets sharp, flips are what keeps the time. */
-	if (!differs && frame.sharp && renderer->shown.sharp && !camera_is_moving(&scene->camera)) {
+	if (!differs && frame.sharp && renderer->shown.sharp && !scene_is_moving(scene)) {
 		renderer->shown.serial = frame.serial;
 		alarm_set(renderer->later, next_deadline(renderer));
 		announce(renderer);
@@ -194,11 +190,10 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 		return no_memory(error);
 	renderer->scene = scene;
 	renderer->output = output;
-	easel_init(&renderer->easel, budget);
 	tell_scene_of_display(renderer);
 	renderer->later = alarm_create(loop, on_later, renderer, error);
 	renderer->soon = errand_create(loop, on_soon, renderer, error);
-	if (!renderer->later || !renderer->soon) {
+	if (!renderer->later || !renderer->soon || !easel_init(&renderer->easel, budget, error)) {
 		renderer_destroy(renderer);
 		return NULL;
 	}
@@ -217,7 +212,7 @@ void renderer_destroy(struct renderer *renderer)
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
-	easel_clear(&renderer->easel);
+	easel_destroy(&renderer->easel);
 	free(renderer);
 }
 

@@ -241,6 +241,23 @@ void camera_drift(struct camera *camera, struct screen_delta velocity, usec_t no
 		camera_stop(camera);
 }
 
+static struct camera_pose centered_on(const struct camera *camera, struct world_point point)
+{
+	struct size half = { camera->screen.width / 2, camera->screen.height / 2 };
+
+	return confined(camera, point.x - half.width, point.y - half.height, camera->pose.zoom);
+}
+
+void camera_track(struct camera *camera, struct world_point from, struct world_point to, double lag)
+{
+	struct camera_pose before = centered_on(camera, from), after = centered_on(camera, to);
+
+	if (!camera->glide.running)
+		camera->pose = moved(camera, after, trunc((camera->pose.at.x - before.at.x) * lag),
+				     trunc((camera->pose.at.y - before.at.y) * lag));
+	camera->is_tracking = camera_poses_differ(camera->pose, after);
+}
+
 /*
  * The zoom changes by the same factor in each step. With the view's corner going in step with the
  * zoom itself, the one point that is at the same place at both ends stays there all the way.
@@ -280,7 +297,7 @@ void camera_advance(struct camera *camera, usec_t time)
 
 bool camera_is_moving(const struct camera *camera)
 {
-	return camera->glide.running || is_drifting(camera);
+	return camera->glide.running || camera->is_tracking || is_drifting(camera);
 }
 
 bool camera_is_zooming(const struct camera *camera, usec_t now)

@@ -46,6 +46,8 @@ struct camera {
 	struct screen_delta remainder; /* the part of a pixel that drags and drifts still owe */
 	usec_t pinched_at;	       /* when fingers last changed the zoom, or 0 */
 
+	bool is_tracking; /* on its way after a marker */
+
 	unsigned interruptions; /* counts the glides that were cut short */
 };
 
@@ -91,6 +93,13 @@ void camera_pinch(struct camera *camera, int32_t zoom, struct map_point held,
 
 /* Moves the view steadily from now on, until the velocity is set to zero. */
 void camera_drift(struct camera *camera, struct screen_delta velocity, usec_t now);
+
+/*
+ * Goes along with something that has moved, and keeps only the share `lag` of how far off its
+ * middle that was. A glide goes first.
+ */
+void camera_track(struct camera *camera, struct world_point from, struct world_point to,
+		  double lag);
 
 void camera_advance(struct camera *camera, usec_t time);
 bool camera_is_moving(const struct camera *camera);

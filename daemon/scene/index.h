@@ -13,7 +13,7 @@
 struct index_entry {
 	LIST_ENTRY(index_entry) link;
 	struct rect bounds; /* empty while it is in none */
-	void *owner;
+	int grid;
 };
 
 /* All zeroes is empty, and has room for nothing. */
@@ -31,5 +31,11 @@ bool index_reserve(struct index *index, struct pool *pool, size_t count, struct 
 /* Enters it, moves it, or with empty bounds takes it out. */
 void index_place(struct index *index, struct index_entry *entry, struct rect bounds);
 
-/* Lists the owners of the entries that meet the rectangle, and returns their number. */
-size_t index_search(const struct index *index, struct rect rect, void **found);
+struct index_search {
+	struct rect rect;
+	void (*visit)(void *data, struct index_entry *entry);
+	void *data;
+};
+
+/* Visits the entries that meet the rectangle, each once, in no order. */
+void index_search(const struct index *index, const struct index_search *search);

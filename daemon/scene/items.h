@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "scene/expiry.h"
 #include "scene/index.h"
 #include "scene/marker.h"
 #include "scene/outline.h"
@@ -26,7 +27,7 @@ struct item_terms {
 };
 
 struct item {
-	struct index_entry floating, standing;
+	struct index_entry entry;
 	enum item_kind kind;
 	struct item_terms terms;
 	uint64_t birth;	  /* greater for a newer one */
@@ -38,10 +39,9 @@ struct item {
 	};
 
 	TAILQ_ENTRY(item) link;	     /* in `all` */
-	TAILQ_ENTRY(item) kind_link; /* in `panels`, or in `moving` */
+	TAILQ_ENTRY(item) kind_link; /* in `panels`, or among the moving markers */
 	struct item *next_alike;     /* whose id has the same hash */
-	usec_t expiry;
-	size_t mortal; /* its place in `mortals`, from 1; or 0 */
+	struct expiry expiry;
 };
 
 TAILQ_HEAD(item_list, item);
@@ -53,13 +53,17 @@ struct items {
 	uint64_t changes;
 	struct item_list all;	 /* the oldest first */
 	struct item_list panels; /* the lowest first */
-	struct item_list moving;
 	struct table by_id;
-	struct item **mortals; /* a heap, by expiry */
-	size_t mortal_count, animated_count;
+	struct expiries expiries;
+	int standing_count, animated_count;
+	struct {
+		/* It is about to go, or to become another kind. */
+		void (*ending)(void *data, struct item *item);
+		void *data;
+	} listener;
 
-	struct index floating, standing;
-	bool is_unindexed; /* `floating` is for another zoom */
+	struct index index;
+	bool is_unindexed; /* the index is for another zoom */
 	struct item **found;
 
 	/* Of the last frame, and the world pixels of its view that have changed since. */
@@ -74,6 +78,14 @@ void items_destroy(struct items *items);
 
 const char *item_kind_name(enum item_kind kind);
 
+static inline bool item_is_above(const struct item *a, const struct item *b)
+{
+	return a->terms.z != b->terms.z ? a->terms.z > b->terms.z : a->birth > b->birth;
+}
+
+/* In the world pixels of that zoom. A panel has none. */
+struct rect item_bounds(const struct item *item, int32_t zoom);
+
 struct item *items_find(const struct items *items, const char *id);
 
 /* Each makes the item, or changes the one of that id. It takes over the content, even to fail. */
@@ -85,12 +97,16 @@ struct item *items_put_panel(struct items *items, const struct item_terms *terms
 			     struct panel *panel, struct error *error);
 
 void items_remove(struct items *items, struct item *item);
+void items_remove_all(struct items *items);
 
 /* Starts its time to live again. */
 void items_renew(struct items *items, struct item *item);
 
-/* The first to expire, or NULL. */
-struct item *items_next_to_expire(const struct items *items);
+usec_t items_next_expiry(const struct items *items); /* or USEC_NEVER */
+void items_expire(struct items *items, usec_t now);
+
+/* For a new map, which is all painted anew: this notes no damage. */
+void items_set_layer(struct items *items, struct item *marker, const struct layer *layer);
 
 void items_move(struct items *items, struct item *marker, struct vertex to);
 void items_damage(struct items *items, const struct item *item);
@@ -102,13 +118,17 @@ void items_reset_text(struct items *items, struct item *item, const char *family
 /* Each frame starts with this. */
 void items_set_view(struct items *items, struct rect view, int32_t zoom);
 
+/* Damages the animated markers in view that look different by then. Returns the next such time. */
+uint64_t items_animate(struct items *items, uint64_t before, uint64_t time);
+
 /*
- * What has any part in a rectangle of the frame's world pixels, the lowest first; and the markers
- * that stand in one of map pixels, in no order. They are in `found` until the next search.
+ * In a rectangle of the frame's world pixels: all items, the lowest first; and the markers that
+ * stand, by layer and from the back. They are in `found` until the next search.
  */
 size_t items_search_floating(struct items *items, struct rect rect);
-size_t items_search_standing(struct items *items, struct rect rect);
+size_t items_search_standing(struct items *items, const struct map *map, struct rect rect);
 
-/* The topmost at a world pixel of any zoom, panels aside; and at a screen pixel, of those. */
-const struct item *items_pick(struct items *items, int32_t zoom, struct offset pixel);
+/* The topmost at a point of the map at any zoom, panels aside; and of those, on the screen. */
+const struct item *items_pick(struct items *items, const struct map *map, int32_t zoom,
+			      struct map_point point);
 const struct item *items_pick_panel(const struct items *items, struct screen_point point);

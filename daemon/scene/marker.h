@@ -4,6 +4,20 @@
 #include "base/clock.h"
 #include "scene/artwork.h"
 
+static inline struct vertex vertex_of(struct map_point point)
+{
+	return (struct vertex){ map_point_x(point), map_point_y(point) };
+}
+
+/* Exact at both ends. */
+static inline struct vertex vertex_between(struct vertex from, struct vertex to, double share)
+{
+	if (share >= 1)
+		return to;
+	return (struct vertex){ from.x + (to.x - from.x) * share,
+				from.y + (to.y - from.y) * share };
+}
+
 /* What was asked for. */
 struct marker_style {
 	struct artwork *source; /* an image or a tile; NULL for a dot */
@@ -38,12 +52,33 @@ struct marker {
 	bool is_moving;
 	struct journey journey;
 	unsigned interruptions; /* counts the journeys that were cut short */
+
+	/* Of one that stands, as of the last search that found it. */
+	size_t rank; /* its layer's place among the layers */
+	int32_t depth;
 };
 
 /* Copies the label, and holds the source. */
 bool look_init(struct look *look, struct studio *studio, const struct marker_style *style,
 	       const char *family, struct error *error);
 void look_clear(struct look *look);
+
+static inline bool look_is_animated(const struct look *look)
+{
+	return look->picture && look->picture->animation.count > 1;
+}
+
+/* It has a picture. */
+static inline const struct figure *marker_figure(const struct marker *marker, uint64_t time)
+{
+	return artwork_figure(marker->look.picture, time, &(uint64_t){ 0 });
+}
+
+/* It fades, and is hidden, with its layer. */
+static inline uint8_t marker_alpha(const struct marker *marker)
+{
+	return marker->look.style.layer ? layer_alpha(marker->look.style.layer) : 255;
+}
 
 /* Where a marker's parts are. A part that it lacks has an empty box. */
 struct marker_layout {
@@ -53,6 +88,9 @@ struct marker_layout {
 
 /* In the world pixels of that zoom. */
 struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom);
+
+/* For one that stands: the map pixel that its picture is placed from. */
+struct offset marker_foot(const struct marker *marker);
 
 /* For one that stands: it is painted after its layer's stamps whose foot has this y, or less. */
 int32_t marker_depth(const struct marker *marker, const struct grid *grid);

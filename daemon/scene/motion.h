@@ -10,6 +10,7 @@ struct motion_listener {
 	void (*arrived)(void *data, const struct item *marker);
 	void (*crossed)(void *data, const struct item *marker, const struct object *object,
 			bool entered);
+	bool wants_crossings; /* finding them takes time */
 	void *data;
 };
 
@@ -24,9 +25,10 @@ struct steering {
 
 struct motion {
 	struct motion_listener listener;
+	struct item_list moving;
 	struct steering steering;
-	struct item *followed; /* or NULL */
-	struct vertex followed_from;
+	struct item *followed;	     /* or NULL */
+	struct vertex followed_from; /* where it was when the camera last looked, and when */
 	usec_t followed_until;
 };
 

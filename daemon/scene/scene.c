@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void confine(struct scene *scene)
 {
@@ -30,7 +31,12 @@ static void restart_animations(struct scene *scene)
 	tile_clock_reset(&scene->tile_clock, should_animate(scene) ? clock_now() : USEC_NEVER);
 }
 
-struct scene *scene_create(struct error *error)
+static void on_item_ending(void *scene, struct item *item)
+{
+	motion_forget(scene, item);
+}
+
+struct scene *scene_create(struct budget *budget, struct error *error)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
 
@@ -38,16 +44,22 @@ struct scene *scene_create(struct error *error)
 		return no_memory(error);
 	scene->camera.pose.zoom = ZOOM_UNIT;
 	restart_animations(scene);
-	if (settings_init(&scene->settings, error))
-		return scene;
-	scene_destroy(scene);
-	return NULL;
+	TAILQ_INIT(&scene->motion.moving);
+	scene->items = items_create(budget, error);
+	if (!scene->items || !settings_init(&scene->settings, error)) {
+		scene_destroy(scene);
+		return NULL;
+	}
+	scene->items->listener.ending = on_item_ending;
+	scene->items->listener.data = scene;
+	return scene;
 }
 
 void scene_destroy(struct scene *scene)
 {
 	if (!scene)
 		return;
+	items_destroy(scene->items);
 	map_destroy(scene->map);
 	settings_clear(&scene->settings);
 	free(scene);
@@ -74,11 +86,38 @@ void scene_damage_tiles(struct scene *scene, struct rect rect)
 	scene_changed(scene);
 }
 
-struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera)
+static const struct layer *layer_like(const struct map *map, const struct layer *old)
+{
+	for (size_t i = 0; old && i < map->layer_count; i++) {
+		if (map->layers[i]->kind != LAYER_GROUP &&
+		    strcmp(map->layers[i]->name, old->name) == 0)
+			return map->layers[i];
+	}
+	return NULL;
+}
+
+static void carry_items_over(struct scene *scene, const struct map *map)
+{
+	struct item *item;
+
+	TAILQ_FOREACH(item, &scene->items->all, link) {
+		if (item->kind != ITEM_MARKER)
+			continue;
+		motion_halt(scene, item);
+		items_set_layer(scene->items, item, layer_like(map, item->marker.look.style.layer));
+	}
+	scene->motion.steering.is_stuck = false;
+}
+
+struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items)
 {
 	struct map *old = scene->map;
 	struct rect bounds = map->bounds;
 
+	if (keep_items)
+		carry_items_over(scene, map);
+	else
+		items_remove_all(scene->items);
 	scene->map = map;
 	scene->map_count++;
 	scene->notice = (struct error){ 0 };
@@ -88,6 +127,8 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 		camera_center(&scene->camera,
 			      (struct map_point){ bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 },
 			      ZOOM_UNIT, 0, 0);
+	if (scene->motion.followed && !keep_camera)
+		motion_follow(scene, scene->motion.followed);
 	scene_damage_all(scene);
 	return old;
 }
@@ -98,10 +139,22 @@ void scene_set_notice(struct scene *scene, const struct error *notice)
 	scene_changed(scene);
 }
 
+static void reset_texts(struct scene *scene, bool only_panels)
+{
+	struct item *item;
+
+	TAILQ_FOREACH(item, &scene->items->all, link) {
+		if (item->kind == ITEM_PANEL || !only_panels)
+			items_reset_text(scene->items, item, scene_font(scene),
+					 scene->camera.screen);
+	}
+}
+
 void scene_set_display(struct scene *scene, struct display_facts display)
 {
 	scene->display = display;
 	camera_resize(&scene->camera, size_rotated(display.size, display.rotation));
+	reset_texts(scene, true);
 	confine(scene);
 	scene_changed(scene);
 }
@@ -110,9 +163,13 @@ bool scene_configure(struct scene *scene, const json_t *changes, struct error *e
 {
 	uint32_t background = scene_background(scene);
 	struct settings before = scene->settings, *now = &scene->settings;
+	const json_t *font = json_object_get(changes, "font");
+	bool changes_font = font && !json_equal(font, before.font);
 
 	if (!settings_update(now, changes, error))
 		return false;
+	if (changes_font)
+		reset_texts(scene, false);
 	confine(scene);
 	if (before.animate != now->animate)
 		restart_animations(scene);
@@ -143,23 +200,41 @@ void scene_set_pointer(struct scene *scene, const struct screen_point *at)
 	scene_changed(scene);
 }
 
-void scene_advance(struct scene *scene, usec_t time)
+static void animate(struct scene *scene, usec_t time)
 {
-	scene->serial += camera_is_moving(&scene->camera);
-	camera_advance(&scene->camera, time);
+	struct tile_clock *clock = &scene->tile_clock;
+	struct rect view = world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom);
+
 	/* Only a change of zoom makes them differ, and after that all is painted anew. */
-	if (should_animate(scene) != (scene->tile_clock.start != USEC_NEVER))
+	if (should_animate(scene) != (clock->start != USEC_NEVER))
 		restart_animations(scene);
+
+	uint64_t before = clock->time;
+
 	if (scene->map)
-		tile_clock_advance(
-			&scene->tile_clock, scene->map,
-			world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom), time,
-			&scene->damage);
+		tile_clock_advance(clock, scene->map, view, time, &scene->damage);
+	scene->next_marker_frame = items_animate(scene->items, before, clock->time);
 }
 
-usec_t scene_deadline(const struct scene *scene)
+void scene_advance(struct scene *scene, usec_t time)
 {
-	return camera_is_moving(&scene->camera) ? 0 : tile_clock_deadline(&scene->tile_clock);
+	scene->serial += scene_is_moving(scene);
+	if (scene->items->expiries.count > 0)
+		items_expire(scene->items, clock_now());
+	camera_advance(&scene->camera, time);
+	motion_advance(scene, time);
+	items_set_view(scene->items, camera_view(&scene->camera), scene->camera.pose.zoom);
+	animate(scene, time);
+}
+
+usec_t scene_deadline(const struct scene *scene, bool is_seen)
+{
+	const struct tile_clock *clock = &scene->tile_clock;
+	usec_t change = tile_clock_when(clock, MIN(clock->next, scene->next_marker_frame));
+
+	if (scene_is_moving(scene))
+		return 0;
+	return MIN(is_seen ? change : USEC_NEVER, items_next_expiry(scene->items));
 }
 
 uint32_t scene_background(const struct scene *scene)

@@ -1,5 +1,5 @@
 /*
- * What is shown: the map, the camera, the settings and what is fixed to the screen. Anyone may read
+ * What is shown: the map, the camera, the settings, the items and the pointer. Anyone may read
  * the fields. Change them through these functions, which note the damage and ask for a frame; or
  * move the camera, and then call scene_changed().
  */
@@ -29,6 +29,7 @@ struct scene {
 	struct tile_clock tile_clock;
 	struct items *items;
 	struct motion motion;
+	uint64_t next_marker_frame; /* on the tile clock */
 	struct {
 		bool visible;
 		struct screen_point at;
@@ -48,13 +49,16 @@ struct scene {
 	} listener;
 };
 
-struct scene *scene_create(struct error *error);
+struct scene *scene_create(struct budget *budget, struct error *error);
 void scene_destroy(struct scene *scene);
 
 void scene_changed(struct scene *scene);
 
-/* Takes over the map, and hands back the one before it, or NULL. */
-struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera);
+/*
+ * Takes over the map, and hands back the one before it, or NULL. Items that are kept stay at their
+ * map pixels, and markers go on standing in the layer of the same name, if there is one.
+ */
+struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items);
 
 void scene_set_notice(struct scene *scene, const struct error *notice);
 void scene_set_display(struct scene *scene, struct display_facts display);
@@ -76,8 +80,16 @@ void scene_damage_all(struct scene *scene);
 /* Brings whatever moves to where it is at that time. */
 void scene_advance(struct scene *scene, usec_t time);
 
-/* When it next needs advancing: 0 while anything moves, USEC_NEVER if nothing will. */
-usec_t scene_deadline(const struct scene *scene);
+static inline bool scene_is_moving(const struct scene *scene)
+{
+	return camera_is_moving(&scene->camera) || motion_is_running(scene);
+}
+
+/*
+ * When it next needs advancing: 0 while anything moves, USEC_NEVER if nothing will. Animations
+ * count only if they are seen.
+ */
+usec_t scene_deadline(const struct scene *scene, bool is_seen);
 
 /* From this far the map is shown from reduced copies, in which animated tiles stand still. */
 static inline bool scene_is_far(const struct scene *scene)

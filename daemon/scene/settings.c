@@ -57,11 +57,7 @@ static void store(struct settings *settings, const struct field *field, json_t *
 
 static json_t *color_to_json(const struct optional_color *color)
 {
-	uint32_t rgb = color->argb & 0xffffff, alpha = color->argb >> 24;
-
-	if (!color->set)
-		return json_null();
-	return alpha == 255 ? json_sprintf("#%06x", rgb) : json_sprintf("#%06x%02x", rgb, alpha);
+	return color->set ? wire_color(color->argb) : json_null();
 }
 
 static json_t *fetch(const struct settings *settings, const struct field *field)

@@ -83,8 +83,9 @@ void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct 
 	region_add(damage, sweep.run);
 }
 
-usec_t tile_clock_deadline(const struct tile_clock *clock)
+usec_t tile_clock_when(const struct tile_clock *clock, uint64_t time)
 {
-	return clock->next == ANIMATION_NEVER ? USEC_NEVER
-					      : clock->start + clock->next * USEC_PER_MSEC;
+	if (time == ANIMATION_NEVER || clock->start == USEC_NEVER)
+		return USEC_NEVER;
+	return clock->start + time * USEC_PER_MSEC;
 }

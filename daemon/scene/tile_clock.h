@@ -23,5 +23,5 @@ void tile_clock_search_again(struct tile_clock *clock);
 void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct rect view,
 			usec_t time, struct region *damage);
 
-/* When a tile in the last view next changes, or USEC_NEVER. */
-usec_t tile_clock_deadline(const struct tile_clock *clock);
+/* When it will show that time, or USEC_NEVER. */
+usec_t tile_clock_when(const struct tile_clock *clock, uint64_t time);
