@@ -12,9 +12,10 @@ static int step_after(double at, int count)
 }
 
 struct stroking {
-	struct stencil *stencil;
 	double radius;
-	uint64_t open[STENCIL_SIDE]; /* a bit for each pixel that is not yet wholly covered */
+	/* Squares of distances: that within which a pixel can get no more ink, and each one's. */
+	float enough, nearest[STENCIL_SIDE][STENCIL_SIDE];
+	uint64_t open[STENCIL_SIDE]; /* a bit for each pixel that can still get more */
 	int open_rows;
 };
 
@@ -62,10 +63,11 @@ static uint64_t stroke_span(const struct stroke *stroke, double y)
 
 static void stroke_row(struct stroking *stroking, const struct stroke *stroke, int row)
 {
-	double y = row + 0.5 - stroke->from.y, most = MIN(2 * stroking->radius, 1);
-	uint8_t *cover = stroking->stencil->cover[row];
+	double y = row + 0.5 - stroke->from.y;
+	float *nearest = stroking->nearest[row];
+	uint64_t open = stroking->open[row];
 
-	for (uint64_t rest = stroke_span(stroke, y) & stroking->open[row]; rest; rest &= rest - 1) {
+	for (uint64_t rest = stroke_span(stroke, y) & open; rest; rest &= rest - 1) {
 		int col = __builtin_ctzll(rest);
 		double x = col + 0.5 - stroke->from.x;
 		double along = (x * stroke->way.x + y * stroke->way.y) * stroke->inverse_square;
@@ -73,13 +75,15 @@ static void stroke_row(struct stroking *stroking, const struct stroke *stroke, i
 		along = MIN(MAX(along, 0), 1);
 
 		double dx = x - along * stroke->way.x, dy = y - along * stroke->way.y;
-		double depth = stroke->reach - sqrt(dx * dx + dy * dy);
-		int value = (int)(MIN(depth, most) * 255 + 0.5);
+		float square = (float)(dx * dx + dy * dy);
 
-		cover[col] = (uint8_t)MAX(cover[col], value);
-		stroking->open[row] &= ~((uint64_t)(depth >= most) << col);
+		if (square < nearest[col]) {
+			nearest[col] = square;
+			open &= ~((uint64_t)(square <= stroking->enough) << col);
+		}
 	}
-	stroking->open_rows -= !stroking->open[row];
+	stroking->open[row] = open;
+	stroking->open_rows -= !open;
 }
 
 static bool stroke_segment(void *context, struct segment segment)
@@ -97,13 +101,25 @@ static bool stroke_segment(void *context, struct segment segment)
 
 void tangle_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom)
 {
-	struct stroking stroking = { .stencil = stencil,
-				     .radius = outline->style.width / 2,
-				     .open_rows = rect_height(stencil->rect) };
+	struct size size = rect_size(stencil->rect);
+	double radius = outline->style.width / 2, most = MIN(outline->style.width, 1);
+	struct stroking stroking = { .radius = radius,
+				     .enough = (float)((radius - 0.5) * (radius - 0.5)),
+				     .open_rows = size.height };
 
-	for (int row = 0; row < stroking.open_rows; row++)
-		stroking.open[row] = UINT64_MAX >> (64 - rect_width(stencil->rect));
+	for (int y = 0; y < size.height; y++) {
+		stroking.open[y] = UINT64_MAX >> (64 - size.width);
+		for (int x = 0; x < size.width; x++)
+			stroking.nearest[y][x] = INFINITY;
+	}
 	outline_visit_stroke(outline, zoom, stencil->rect, stroke_segment, &stroking);
+	for (int y = 0; y < size.height; y++) {
+		for (int x = 0; x < size.width; x++) {
+			double depth = radius + 0.5 - sqrtf(stroking.nearest[y][x]);
+
+			stencil->cover[y][x] = (uint8_t)(MIN(MAX(depth, 0), most) * 255 + 0.5);
+		}
+	}
 }
 
 /* The samples at which a row goes in or out of the area. */
