@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/font.h"
+#include "map/font.h"
 
 #define WHITE 0xffffffff
 #define BLACK 0xff000000
@@ -41,6 +41,7 @@ static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t co
 	picture->kernels = kernels_best();
 	picture->stride = (size_t)rect_width(rect);
 	canvas_fill(picture, rect, color);
+	overlay->on_panel = (struct canvas){ 0 };
 	overlay->version++;
 	return true;
 }
@@ -50,16 +51,9 @@ static int32_t scale_for(struct size screen)
 	return (MIN(screen.width, screen.height) + 240) / 720 + 1;
 }
 
-static size_t line_length(const char *text, size_t columns)
+static struct font_pen pen_for(const struct overlay *overlay, int32_t scale, uint32_t color)
 {
-	size_t length = strnlen(text, columns + 1);
-
-	if (length <= columns)
-		return length;
-
-	const char *space = memrchr(text, ' ', length);
-
-	return space ? (size_t)(space - text) + 1 : columns;
+	return (struct font_pen){ overlay->picture.pixels, overlay->picture.rect, scale, color };
 }
 
 static void draw_notice(struct overlay *overlay, const char *text, struct size screen)
@@ -69,8 +63,8 @@ static void draw_notice(struct overlay *overlay, const char *text, struct size s
 	int32_t columns = MAX(MIN((screen.width - 2 * margin) / (FONT_WIDTH * scale), 80), 8);
 	int32_t line_height = FONT_HEIGHT * scale, lines = 2;
 
-	for (const char *rest = text; *rest; rest += line_length(rest, (size_t)columns))
-		lines++;
+	for (const char *rest = text; *rest; lines++)
+		font_break_line(rest, (size_t)columns, &rest);
 
 	struct size size = { columns * FONT_WIDTH * scale + 2 * margin,
 			     lines * line_height + 2 * margin };
@@ -80,12 +74,15 @@ static void draw_notice(struct overlay *overlay, const char *text, struct size s
 
 	if (!start_picture(overlay, rect, NOTICE_SHADE))
 		return;
-	font_draw(&overlay->picture, title, strlen(title), x, y, scale, NOTICE_TITLE);
-	for (y += 2 * line_height; *text; y += line_height) {
-		size_t length = line_length(text, (size_t)columns);
 
-		font_draw(&overlay->picture, text, length, x, y, scale, WHITE);
-		text += length;
+	struct font_pen pen = pen_for(overlay, scale, NOTICE_TITLE);
+
+	font_draw(&pen, title, strlen(title), x, y);
+	pen.color = WHITE;
+	for (y += 2 * line_height; *text; y += line_height) {
+		const char *line = text;
+
+		font_draw(&pen, line, font_break_line(line, (size_t)columns, &text), x, y);
 	}
 }
 
@@ -95,9 +92,12 @@ static void draw_hud(struct overlay *overlay, const char *text, struct size scre
 	struct size size = { (int32_t)strlen(text) * FONT_WIDTH * scale + 2 * padding,
 			     FONT_HEIGHT * scale + padding };
 
-	if (start_picture(overlay, rect_at(padding, padding, size), HUD_SHADE))
-		font_draw(&overlay->picture, text, strlen(text), 2 * padding, padding * 3 / 2,
-			  scale, WHITE);
+	if (!start_picture(overlay, rect_at(padding, padding, size), HUD_SHADE))
+		return;
+
+	struct font_pen pen = pen_for(overlay, scale, WHITE);
+
+	font_draw(&pen, text, strlen(text), 2 * padding, padding * 3 / 2);
 }
 
 static void draw_pointer(struct overlay *overlay, struct offset tip, struct size screen)
@@ -167,10 +167,109 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 		draw_pointer(overlay, tip, scene->camera.screen);
 }
 
+/* Finds just what the panels cover, unless that takes too many rectangles. */
+static bool cover_exactly(const struct items *items, struct region *cover)
+{
+	const struct item *item;
+
+	region_clear(cover);
+	TAILQ_FOREACH(item, &items->panels, kind_link) {
+		region_add(cover, item->panel->shown);
+		if (cover->count > MAX_PATCHES)
+			return false;
+	}
+	return true;
+}
+
+/* One rectangle round what they cover of each cell of a grid. */
+static void cover_roughly(const struct items *items, struct size screen, struct region *cover)
+{
+	struct size size = { (int32_t)ceil_div(screen.width, PATCH_COLUMNS),
+			     (int32_t)ceil_div(screen.height, PATCH_ROWS) };
+
+	region_clear(cover);
+	for (int i = 0; i < MAX_PATCHES; i++) {
+		struct rect cell = rect_at(i % PATCH_COLUMNS * size.width,
+					   i / PATCH_COLUMNS * size.height, size);
+		struct rect hull = { 0 };
+		const struct item *item;
+
+		TAILQ_FOREACH(item, &items->panels, kind_link)
+			hull = rect_hull(hull, rect_intersection(item->panel->shown, cell));
+		region_add(cover, hull);
+	}
+}
+
+static struct patch_contents contents_of(const struct items *items, struct rect rect)
+{
+	struct patch_contents contents = { 0 };
+	const struct item *item;
+
+	TAILQ_FOREACH(item, &items->panels, kind_link) {
+		if (rect_overlaps(item->panel->shown, rect)) {
+			contents.count++;
+			contents.newest = MAX(contents.newest, item->version);
+		}
+	}
+	return contents;
+}
+
+static void draw_patch(struct overlay *overlay, const struct items *items, struct rect rect)
+{
+	const struct item *item;
+
+	if (!start_picture(overlay, rect, 0))
+		return;
+	TAILQ_FOREACH(item, &items->panels, kind_link) {
+		const struct panel *panel = item->panel;
+		struct canvas above = { .rect = panel->shown,
+					.pixels = (uint32_t *)panel->picture->pixels,
+					.stride = (size_t)rect_width(panel->shown) };
+
+		canvas_draw_canvas(&overlay->picture, &above, (struct offset){ 0, 0 }, 255);
+	}
+}
+
+static void update_patch(struct overlays *overlays, int index, const struct items *items,
+			 struct rect rect)
+{
+	struct overlay *overlay = &overlays->all[index];
+	struct patch_contents now = contents_of(items, rect), *before = &overlays->contents[index];
+
+	if (!rect_equals(overlay->picture.rect, rect) || now.count != before->count ||
+	    now.newest != before->newest)
+		draw_patch(overlay, items, rect);
+	*before = now;
+}
+
+static void update_patches(struct overlays *overlays, const struct scene *scene)
+{
+	struct region cover;
+
+	if (!cover_exactly(scene->items, &cover))
+		cover_roughly(scene->items, scene->camera.screen, &cover);
+	for (int i = 0; i < MAX_PATCHES; i++) {
+		int index = MAX_PATCHES - 1 - i;
+
+		if (i < cover.count)
+			update_patch(overlays, index, scene->items, cover.rects[i]);
+		else
+			hide(&overlays->all[index]);
+	}
+	overlays->patch_count = cover.count;
+	overlays->panel_changes = scene->items->panel_changes;
+}
+
 /* Into the second half of the picture's memory. */
 static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
 {
 	enum rotation rotation = scene->display.rotation;
+
+	if (rotation == ROTATE_0) {
+		overlay->on_panel = overlay->picture;
+		return;
+	}
+
 	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
 	struct rect rect =
 		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);
@@ -183,15 +282,13 @@ static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused)
 {
-	uint64_t versions[OVERLAY_COUNT];
-
-	for (int i = 0; i < OVERLAY_COUNT; i++)
-		versions[i] = overlays->all[i].version;
+	if (scene->items && overlays->panel_changes != scene->items->panel_changes)
+		update_patches(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
 	update_pointer(&overlays->all[OVERLAY_POINTER], scene);
-	for (int i = 0; i < OVERLAY_COUNT; i++) {
-		if (overlays->all[i].version != versions[i] && is_shown(&overlays->all[i]))
+	for (int i = overlays_lowest(overlays); i < OVERLAY_COUNT; i++) {
+		if (is_shown(&overlays->all[i]) && !overlays->all[i].on_panel.pixels)
 			turn_to_panel(&overlays->all[i], scene);
 	}
 }
@@ -200,4 +297,6 @@ void overlays_clear(struct overlays *overlays)
 {
 	for (int i = 0; i < OVERLAY_COUNT; i++)
 		hide(&overlays->all[i]);
+	overlays->patch_count = 0;
+	overlays->panel_changes = 0;
 }

@@ -1,12 +1,22 @@
-/* What is fixed to the screen, above the map: the notice, the HUD and the mouse pointer. */
+/*
+ * What is fixed to the screen, above the map: the panels, the notice, the HUD and the mouse
+ * pointer.
+ *
+ * However many panels there are, a frame meets only a few patches, which do not overlap. Each holds
+ * all that the panels show in its rectangle, blended when one of them last changed.
+ */
 #pragma once
 
 #include "render/canvas.h"
 #include "scene/scene.h"
 
-/* From the bottom up. */
+#define PATCH_COLUMNS 4
+#define PATCH_ROWS 8
+#define MAX_PATCHES (PATCH_COLUMNS * PATCH_ROWS)
+
+/* From the bottom up. The patches are just below the notice. */
 enum overlay_id {
-	OVERLAY_NOTICE,
+	OVERLAY_NOTICE = MAX_PATCHES,
 	OVERLAY_HUD,
 	OVERLAY_POINTER,
 	OVERLAY_COUNT,
@@ -18,12 +28,27 @@ struct overlay {
 	uint64_t version;	/* changes whenever the picture does */
 };
 
+/* Any change to the panels in a patch takes one away, or brings a newer version. */
+struct patch_contents {
+	size_t count;
+	uint64_t newest;
+};
+
 /* All zeroes shows nothing. */
 struct overlays {
 	struct overlay all[OVERLAY_COUNT];
+	struct patch_contents contents[MAX_PATCHES];
+	int patch_count;
+	uint64_t panel_changes; /* that the patches show */
 	char hud[32];
 	struct error notice;
 };
+
+/* None below it is shown. */
+static inline int overlays_lowest(const struct overlays *overlays)
+{
+	return MAX_PATCHES - overlays->patch_count;
+}
 
 /* `reused` is a share from 0 to 1. */
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,

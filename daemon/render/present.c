@@ -19,7 +19,7 @@ static struct rect overlay_rect(const struct picture *picture, int index)
 }
 
 /* Buffers are never read, so blending happens over the ring's pixels, in the band. */
-static void compose(const struct job *job, struct rect rect)
+static void compose(const struct job *job, struct rect rect, int first)
 {
 	const struct picture *picture = job->picture;
 	struct bands bands = bands_start(rect, job->scratch);
@@ -29,7 +29,7 @@ static void compose(const struct job *job, struct rect rect)
 		ring_stretch(picture->ring, rect, picture->instead);
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
-		for (int i = 0; i < OVERLAY_COUNT; i++)
+		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
 					   (struct offset){ picture->view.x0, picture->view.y0 },
 					   255);
@@ -58,7 +58,7 @@ static void write_rect(const struct job *job, struct rect rect, int first)
 	struct rect covered = overlay_rect(job->picture, first), rest[4];
 	int count = rect_subtract(rect, covered, rest);
 
-	compose(job, rect_intersection(rect, covered));
+	compose(job, rect_intersection(rect, covered), first);
 	for (int i = 0; i < count; i++)
 		write_rect(job, rest[i], first + 1);
 }
@@ -66,7 +66,10 @@ static void write_rect(const struct job *job, struct rect rect, int first)
 /* Where an overlay has moved or changed, the sheet lacks both its old place and its new one. */
 static void find_missing(struct sheet *sheet, const struct picture *picture, struct region *missing)
 {
-	for (int i = 0; i < OVERLAY_COUNT; i++) {
+	int patch_count = MAX(sheet->patch_count, picture->overlays->patch_count);
+
+	sheet->patch_count = picture->overlays->patch_count;
+	for (int i = MAX_PATCHES - patch_count; i < OVERLAY_COUNT; i++) {
 		struct stain now = { overlay_rect(picture, i), picture->overlays->all[i].version };
 		struct stain *stain = &sheet->stains[i];
 
@@ -141,7 +144,7 @@ static uint64_t write_region(struct job job, const struct sheet *sheet, const st
 {
 	job.origin = (struct offset){ sheet->place.x0, sheet->place.y0 };
 	for (int i = 0; i < region->count; i++)
-		write_rect(&job, region->rects[i], 0);
+		write_rect(&job, region->rects[i], overlays_lowest(job.picture->overlays));
 	return region_area(region);
 }
 

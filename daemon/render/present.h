@@ -21,6 +21,7 @@ struct sheet {
 		struct rect rect; /* in world pixels */
 		uint64_t version;
 	} stains[OVERLAY_COUNT]; /* where each overlay was drawn into it */
+	int patch_count;	 /* among those */
 };
 
 /* All zeroes knows nothing of the buffers. */

@@ -1,4 +1,6 @@
-#include "render/font.h"
+#include "map/font.h"
+
+#include <string.h>
 
 #define COLUMNS 5
 #define BOX 127
@@ -32,21 +34,41 @@ static const uint64_t glyphs[] = {
 	0x002108421084, 0x0000c84c1083, 0x00000004d800, 0x0007e318c63f, /* | } ~ box */
 };
 
-void font_draw(const struct canvas *canvas, const char *text, size_t length, int32_t x, int32_t y,
-	       int32_t scale, uint32_t color)
+static void draw_dot(const struct font_pen *pen, int32_t left, int32_t top)
 {
-	for (size_t i = 0; i < length; i++, x += FONT_WIDTH * scale) {
+	struct rect dot = rect_at(left, top, (struct size){ pen->scale, pen->scale });
+	ptrdiff_t stride = rect_width(pen->rect);
+
+	dot = rect_moved(rect_intersection(dot, pen->rect), -pen->rect.x0, -pen->rect.y0);
+	for (int32_t y = dot.y0; y < dot.y1; y++) {
+		for (int32_t x = dot.x0; x < dot.x1; x++)
+			pen->pixels[y * stride + x] = pen->color;
+	}
+}
+
+void font_draw(const struct font_pen *pen, const char *text, size_t length, int32_t x, int32_t y)
+{
+	for (size_t i = 0; i < length; i++, x += FONT_WIDTH * pen->scale) {
 		unsigned char letter = (unsigned char)text[i];
 		uint64_t dots = glyphs[(letter >= ' ' && letter < BOX ? letter : BOX) - ' '];
 
 		for (; dots; dots &= dots - 1) {
 			int dot = __builtin_ctzll(dots);
 
-			canvas_fill(canvas,
-				    rect_at(x + dot % COLUMNS * scale,
-					    y + (dot / COLUMNS + 1) * scale,
-					    (struct size){ scale, scale }),
-				    color);
+			draw_dot(pen, x + dot % COLUMNS * pen->scale,
+				 y + (dot / COLUMNS + 1) * pen->scale);
 		}
 	}
+}
+
+size_t font_break_line(const char *text, size_t columns, const char **rest)
+{
+	size_t length = strnlen(text, columns + 1);
+	const char *gap = memchr(text, '\n', length);
+
+	if (!gap && length > columns)
+		gap = memrchr(text, ' ', length);
+	length = gap ? (size_t)(gap - text) : MIN(length, columns);
+	*rest = text + length + (gap != NULL);
+	return length;
 }

@@ -1,0 +1,24 @@
+/* A small font for the daemon's own words, which works where no font is installed. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/geometry.h"
+
+/* The room that a character takes at scale 1. */
+#define FONT_WIDTH 6
+#define FONT_HEIGHT 11
+
+/* What is written on, and how. */
+struct font_pen {
+	uint32_t *pixels; /* row after row, with no gap */
+	struct rect rect; /* the pixels it holds; all drawing is cut to it */
+	int32_t scale;
+	uint32_t color; /* replaces what is there */
+};
+
+/* Draws `length` bytes of ASCII; any other byte shows as a box. (x, y) is the top left. */
+void font_draw(const struct font_pen *pen, const char *text, size_t length, int32_t x, int32_t y);
+
+/* The length of the first line, wrapped at that many columns. `rest` gets the start of the next. */
+size_t font_break_line(const char *text, size_t columns, const char **rest);
