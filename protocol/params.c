@@ -236,8 +236,38 @@ static bool check_element(const struct param *param, const json_t *value, struct
 	return types[param->type].fits(param, value) || refuse_value(param, value, error);
 }
 
+/* The parameter that one element of a list or a row is. Its name, "gids[2]", goes into `name`. */
+static struct param element_of(const struct param *param, size_t index, char *name, size_t size)
+{
+	struct param element = *param;
+
+	snprintf(name, size, "%s[%zu]", param->name, index);
+	element.name = name;
+	element.flags = 0;
+	return element;
+}
+
+/* Of a row that does not fit, it is the first wrong number that is named. */
+static bool check_row(const struct param *param, const json_t *row, struct error *error)
+{
+	char name[96];
+
+	for (size_t i = 0; i < json_array_size(row); i++) {
+		if (fits_integer(param, json_array_get(row, i)))
+			continue;
+
+		struct param number = element_of(param, i, name, sizeof(name));
+
+		number.type = PARAM_INTEGER;
+		return refuse_value(&number, json_array_get(row, i), error);
+	}
+	return check_element(param, row, error);
+}
+
 bool param_check(const struct param *param, const json_t *value, struct error *error)
 {
+	char name[64];
+
 	if (json_is_null(value) && (param->flags & PARAM_NULLABLE))
 		return true;
 	if (!(param->flags & PARAM_LIST))
@@ -245,8 +275,15 @@ bool param_check(const struct param *param, const json_t *value, struct error *e
 	if (!json_is_array(value))
 		return refuse_value(param, value, error);
 	for (size_t i = 0; i < json_array_size(value); i++) {
-		if (!check_element(param, json_array_get(value, i), error))
-			return false;
+		const json_t *each = json_array_get(value, i);
+
+		if (check_element(param, each, error))
+			continue;
+
+		struct param element = element_of(param, i, name, sizeof(name));
+
+		return param->type == PARAM_ROW ? check_row(&element, each, error)
+						: check_element(&element, each, error);
 	}
 	return true;
 }
@@ -287,11 +324,13 @@ json_t *param_from_word(const struct param *param, const char *word, struct erro
 		return json_null();
 
 	json_t *value = types[param->type].parse(word);
+	struct param element = *param;
 
+	element.flags &= ~(unsigned)PARAM_LIST;
 	if (!value && types[param->type].parse == json_string)
 		error_set(error, ERROR_PARAMS, "%s is not UTF-8: %.100s", param->name, word);
 	else if (!value)
-		refuse(param, *word ? word : "empty", error);
+		refuse(&element, *word ? word : "empty", error);
 	return value;
 }
 

@@ -22,7 +22,7 @@ static int put_placeholder(FILE *out, const struct param *param)
 	static const char *const by_type[] = {
 		[PARAM_BOOL] = "BOOL",	 [PARAM_INTEGER] = "N",	  [PARAM_NUMBER] = "N",
 		[PARAM_TEXT] = "TEXT",	 [PARAM_PATH] = "PATH",	  [PARAM_CHOICE] = "NAME",
-		[PARAM_COLOR] = "COLOR", [PARAM_PLACE] = "PLACE",
+		[PARAM_COLOR] = "COLOR", [PARAM_PLACE] = "PLACE", [PARAM_NAME] = "NAME",
 	};
 	bool typed = !param_is_positional(param) &&
 		     param->type < sizeof(by_type) / sizeof(*by_type) && by_type[param->type];
@@ -83,11 +83,16 @@ static void print_wrapped(int column, int indent, const char *text)
 
 static void print_details(const struct param *param)
 {
-	char takes[256] =
-		"a cell as 3,4, a map pixel as 100,200px, an object as object:17, or a name";
-	char text[512];
+	static const char *const as_typed[] = {
+		[PARAM_PLACE] = "a cell as 3,4, a map pixel as 100,200px, an object as object:17, "
+				"or a name",
+		[PARAM_ROW] = "a word or a line for each row, as 1,2,3; or JSON, as [[1,2],[3,4]]",
+	};
+	char takes[256], text[512];
 
-	if (param->type != PARAM_PLACE)
+	if (param->type < sizeof(as_typed) / sizeof(*as_typed) && as_typed[param->type])
+		snprintf(takes, sizeof(takes), "%s", as_typed[param->type]);
+	else
 		param_describe(param, takes, sizeof(takes));
 	snprintf(text, sizeof(text), "(%s%s%s)", takes, param->fallback ? "; default " : "",
 		 param->fallback ? param->fallback : "");
@@ -103,7 +108,8 @@ static void print_params(const struct param *params, bool as_settings)
 
 		column += as_settings ? printf("%s", param->name) : put_param(stdout, param);
 		print_wrapped(column, INDENT, param->help);
-		if (!obvious || (param->fallback && param->type != PARAM_BOOL))
+		if (!obvious || (param->flags & PARAM_NULLABLE) ||
+		    (param->fallback && param->type != PARAM_BOOL))
 			print_details(param);
 	}
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "client/ctl/rows.h"
 #include "protocol/text.h"
 
 struct parser {
@@ -34,23 +35,40 @@ static bool has_type(const struct param *param, const json_t *value, struct erro
 	return !suspect || param_check(&element, value, error);
 }
 
+/* As an array, since one word can hold several rows. */
+static json_t *values_of(const struct param *param, const char *word, struct error *error)
+{
+	if (param->type == PARAM_ROW)
+		return rows_from_word(param, word, error);
+
+	json_t *value = param_from_word(param, word, error);
+
+	if (!value || !has_type(param, value, error)) {
+		json_decref(value);
+		return NULL;
+	}
+
+	json_t *values = json_pack("[o]", value);
+
+	return values ? values : no_memory(error);
+}
+
 static bool store(struct parser *parser, const struct param *param, const char *word)
 {
 	json_t *params = parser->order->params;
 	json_t *list = json_object_get(params, param->name);
-	json_t *value = param_from_word(param, word, parser->error);
+	json_t *values = values_of(param, word, parser->error);
 	int failed;
 
-	if (!value || !has_type(param, value, parser->error)) {
-		json_decref(value);
+	if (!values)
 		return false;
-	}
 	if (!(param->flags & PARAM_LIST))
-		failed = json_object_set_new(params, param->name, value);
+		failed = json_object_set(params, param->name, json_array_get(values, 0));
 	else if (list)
-		failed = json_array_append_new(list, value);
+		failed = json_array_extend(list, values);
 	else
-		failed = json_object_set_new(params, param->name, json_pack("[o]", value));
+		failed = json_object_set(params, param->name, values);
+	json_decref(values);
 	return !failed || fail_memory(parser->error);
 }
 

@@ -37,18 +37,49 @@ void print_json(const json_t *value)
 	putchar('\n');
 }
 
+static bool is_cell(const json_t *value)
+{
+	return json_object_size(value) == 2 && json_is_number(json_object_get(value, "col")) &&
+	       json_is_number(json_object_get(value, "row"));
+}
+
+static bool is_cell_list(const json_t *value)
+{
+	size_t count = 0;
+
+	while (is_cell(json_array_get(value, count)))
+		count++;
+	return count > 0 && count == json_array_size(value);
+}
+
+/* As they are typed, so that a route can be pasted into a command. */
+static void put_cells(const json_t *cells)
+{
+	json_t *cell;
+	size_t i;
+
+	json_array_foreach(cells, i, cell) {
+		fputs(i ? " " : "", stdout);
+		put_json(json_object_get(cell, "col"));
+		putchar(',');
+		put_json(json_object_get(cell, "row"));
+	}
+}
+
 /* A scalar, or an object or array with nothing in it. */
 static bool is_leaf(const json_t *value)
 {
 	return json_object_size(value) == 0 && json_array_size(value) == 0;
 }
 
-/* An object of leaves and an array of numbers fit on a line. Sentences get one each. */
+/* An object of leaves and an array of numbers or cells fit on a line. Sentences get one each. */
 static bool is_flat(const json_t *value)
 {
 	const char *name;
 	json_t *member;
 
+	if (is_cell_list(value))
+		return true;
 	json_object_foreach((json_t *)value, name, member) {
 		if (!is_leaf(member))
 			return false;
@@ -81,6 +112,8 @@ static void print_flat(const json_t *value)
 
 	if (is_leaf(value))
 		put_leaf(value, "");
+	else if (is_cell_list(value))
+		put_cells(value);
 	else if (json_is_array(value))
 		put_json(value);
 	json_object_foreach((json_t *)value, name, member) {

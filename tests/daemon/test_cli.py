@@ -45,6 +45,21 @@ def json_lines(text):
     ("load --keep-camera 0", {"load": {"path": "/0", "keep_camera": True}}),
     ("load ./a/../b", {"load": {"path": "/a/../b"}}),
     ("demo slide", {"demo": {"layout": "slide"}}),
+    ("new slide 4 3 32 16 a.png", {"new": {"layout": "slide", "cols": 4, "rows": 3,
+                                           "tile_width": 32, "tile_height": 16,
+                                           "tileset": "/a.png"}}),
+    *((f"set-tiles ground -3 4 {rows}",
+       {"set-tiles": {"layer": "ground", "col": -3, "row": 4, "gids": [[1, 2], [0, 2**31 + 1]]}})
+      for rows in ["1,2 0,2147483649", "'[[1, 2], [0, 2147483649]]'", "[1,2] '0, 2147483649'",
+                   "--gids '\ufeff\r\n1,2,\r\n0,2147483649\r\n'"]),
+    *((f"line a {points} --width 3",
+       {"line": {"id": "a", "points": [{"col": -1, "row": 2}, "Gift shop"], "width": 3}})
+      for points in ["-1,2 'Gift shop'", "--points -1,2 'Gift shop'"]),
+    ("marker 7 3,4 --label null --image a.png",
+     {"marker": {"id": "7", "at": {"col": 3, "row": 4}, "label": None, "image": "/a.png"}}),
+    ("panel a 42 --image null", {"panel": {"id": "a", "text": "42", "image": None}}),
+    ("follow", {"follow": {}}),
+    ("wait hero", {"wait": {"id": "hero"}}),
     ("subscribe", {"subscribe": {}}),
     ("subscribe tap key", {"subscribe": {"events": ["tap", "key"]}}),
     ("subscribe --events tap key --events=map", {"subscribe": {"events": ["tap", "key", "map"]}}),
@@ -68,6 +83,10 @@ def test_words_become_typed_parameters(ctl, words, sent):
     ("scroll 1 2 --duration --json", "--duration needs a value"),
     ("pick 1.5 2", "x must be a whole number"),
     ("pick 1", "y is missing"),
+    ("set-tiles ground 0 0", "gids is missing"),
+    ("set-tiles ground 0 0 1, 2", "gids must be a row of whole numbers"),
+    ("set-tiles ground 0 0 1 ''", "gids has an empty row"),
+    ("set-tiles ground 0 0 [[1,2]", "gids is not valid JSON"),
     ("load ''", "path must be"),
     ("stats --reset=perhaps", "reset must be true or false"),
     ("set hud", "NAME=VALUE"),
@@ -120,6 +139,12 @@ def test_results_are_outlined_for_people(ctl):
         'camera: x=0.1 moving=false label="a b"\n'
         'map:\n  notes:\n    - one\n    - two\n  layers:\n    - id=1\n    - id: 2\n'
         '      own: a=1\n')
+
+
+def test_cells_are_printed_as_they_are_typed(ctl):
+    result = {"cells": [{"col": 1, "row": -2}, {"col": 1.5, "row": 3}]}
+    done = ctl("route", "a", "b", answer=lambda request: reply(request, result))
+    assert done.stdout == "cells: 1,-2 1.5,3\n"
 
 
 def test_terminal_escapes_are_never_passed_on(ctl):

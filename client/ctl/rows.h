@@ -1,0 +1,10 @@
+/* Rows of numbers, in the ways that people type and paste them. */
+#pragma once
+
+#include "protocol/params.h"
+
+/*
+ * The rows in a word, as a new array: "1,2", several of those on lines of their own, or JSON such
+ * as "[1,2]" and "[[1,2],[3,4]]".
+ */
+json_t *rows_from_word(const struct param *param, const char *word, struct error *error);
