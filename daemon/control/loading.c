@@ -1,4 +1,4 @@
-/* `load` and `demo`. Maps are made, and freed, on the loader's thread, in the order asked. */
+/* `load`, `demo` and `new`. Maps are made and freed on the loader's thread, in the order asked. */
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,14 +137,26 @@ bool control_load(struct control *control, const struct map_request *request,
 	return true;
 }
 
-void prepare_map(struct call *call)
+static struct map_request request_of(const struct call *call)
 {
 	const char *layout = call_text(call, "layout");
 	struct map_request request = { .path = call_has(call, "path") ? call_text(call, "path")
 								      : NULL };
 
 	request.has_layout = layout && layout_from_name(layout, &request.layout);
+	if (call->command == &commands[COMMAND_NEW]) {
+		request.path = call_text(call, "tileset");
+		request.cols = (int32_t)call_number(call, "cols");
+		request.rows = (int32_t)call_number(call, "rows");
+		request.tile = (struct size){ (int32_t)call_number(call, "tile_width"),
+					      (int32_t)call_number(call, "tile_height") };
+	}
+	return request;
+}
 
+void prepare_map(struct call *call)
+{
+	struct map_request request = request_of(call);
 	struct load *load =
 		create_load(call->control, &request, finish_for_client, &call->load_error);
 

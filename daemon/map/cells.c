@@ -1,11 +1,15 @@
 #include "map/cells.h"
 
+#include <string.h>
+
 #define CHUNK_CELLS ((size_t)CHUNK_SIDE * CHUNK_SIDE)
 #define MAX_SPARE 256
 
 /* Several at once as a layer grows: on a thread's heap, each would cost a system call. */
 static uint32_t *take_chunk(struct cells *cells, struct pool *pool, struct error *error)
 {
+	if (cells->emptied_count > 0)
+		return cells->emptied[--cells->emptied_count];
 	if (cells->spare == cells->spare_end) {
 		size_t count = MIN(cells->chunks.count / 8 + 1, MAX_SPARE) * CHUNK_CELLS;
 		uint32_t *spare = pool_alloc(pool, count, sizeof(*spare), error);
@@ -29,4 +33,92 @@ uint32_t *cells_open(struct cells *cells, struct pool *pool, struct cell cell, s
 			return NULL;
 	}
 	return &chunk[chunk_index(cell)];
+}
+
+/* The chunks that hold these cells. */
+static struct rect chunks_of(struct rect area)
+{
+	if (rect_is_empty(area))
+		return (struct rect){ 0 };
+	return (struct rect){ area.x0 >> CHUNK_SHIFT, area.y0 >> CHUNK_SHIFT,
+			      ((area.x1 - 1) >> CHUNK_SHIFT) + 1,
+			      ((area.y1 - 1) >> CHUNK_SHIFT) + 1 };
+}
+
+static struct cell first_cell(struct rect chunks, uint64_t index)
+{
+	uint64_t width = (uint64_t)rect_width(chunks);
+
+	return (struct cell){ (chunks.x0 + (int32_t)(index % width)) * CHUNK_SIDE,
+			      (chunks.y0 + (int32_t)(index / width)) * CHUNK_SIDE };
+}
+
+/* Asked first, so that an area that is refused has not used up the budget on the way. */
+static bool can_afford(const struct cells *cells, struct budget *budget, struct rect chunks,
+		       struct error *error)
+{
+	size_t at_hand =
+		cells->emptied_count + (size_t)(cells->spare_end - cells->spare) / CHUNK_CELLS;
+	size_t missing = 0;
+
+	for (uint64_t i = 0; i < rect_area(chunks); i++)
+		missing += !table_get(&cells->chunks, chunk_key(first_cell(chunks, i)));
+	if (missing <= at_hand)
+		return true;
+
+	size_t size = (missing - at_hand) * CHUNK_CELLS * sizeof(uint32_t);
+
+	if (!budget_take(budget, size, error))
+		return false;
+	budget_give(budget, size);
+	return true;
+}
+
+bool cells_reserve(struct cells *cells, struct pool *pool, struct rect area, struct error *error)
+{
+	struct rect chunks = chunks_of(area);
+
+	if (!can_afford(cells, pool->budget, chunks, error))
+		return false;
+	for (uint64_t i = 0; i < rect_area(chunks); i++) {
+		if (!cells_open(cells, pool, first_cell(chunks, i), error))
+			return false;
+	}
+	return true;
+}
+
+void cells_set(struct cells *cells, struct cell cell, uint32_t number)
+{
+	uint32_t *chunk = table_get(&cells->chunks, chunk_key(cell));
+
+	chunk[chunk_index(cell)] = number;
+}
+
+static bool is_empty(const uint32_t *chunk)
+{
+	return chunk[0] == 0 && memcmp(chunk, chunk + 1, (CHUNK_CELLS - 1) * sizeof(*chunk)) == 0;
+}
+
+void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
+{
+	struct rect chunks = chunks_of(area);
+	struct error ignored;
+
+	for (uint64_t i = 0; i < rect_area(chunks); i++) {
+		uint64_t key = chunk_key(first_cell(chunks, i));
+		uint32_t *chunk = table_get(&cells->chunks, key);
+
+		if (!chunk || !is_empty(chunk))
+			continue;
+
+		uint32_t **emptied = (uint32_t **)pool_grow(pool, (void *)cells->emptied,
+							    cells->emptied_count + 1,
+							    sizeof(uint32_t *), &ignored);
+
+		if (!emptied)
+			return;
+		cells->emptied = emptied;
+		emptied[cells->emptied_count++] = chunk;
+		table_remove(&cells->chunks, key);
+	}
 }

@@ -11,6 +11,8 @@
 struct cells {
 	struct table chunks;
 	uint32_t *spare, *spare_end; /* chunks that are allocated and not yet in use */
+	uint32_t **emptied;	     /* and those that are in use no more */
+	size_t emptied_count;
 };
 
 /* Remembers the last chunk, since the next cell is nearly always in it too. */
@@ -46,3 +48,12 @@ static inline uint32_t cells_get(struct cells_cursor *cursor, struct cell cell)
 
 /* Where that cell's number is kept. Those to its right follow it, up to the chunk's edge. */
 uint32_t *cells_open(struct cells *cells, struct pool *pool, struct cell cell, struct error *error);
+
+/* Makes room for all of these cells. */
+bool cells_reserve(struct cells *cells, struct pool *pool, struct rect area, struct error *error);
+
+/* For a cell that was reserved, or that is not 0. */
+void cells_set(struct cells *cells, struct cell cell, uint32_t number);
+
+/* Takes back, for use elsewhere, the room of chunks there in which all is 0. */
+void cells_sweep(struct cells *cells, struct pool *pool, struct rect area);

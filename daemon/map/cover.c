@@ -91,7 +91,7 @@ static void classify(struct stamp *stamp, const struct span *spans, int32_t heig
 	}
 }
 
-bool map_find_covers(struct map *map, struct error *error)
+bool layer_find_covers(struct map *map, struct layer *layer, struct error *error)
 {
 	struct size box = grid_box(&map->grid);
 
@@ -104,13 +104,9 @@ bool map_find_covers(struct map *map, struct error *error)
 	if (!spans)
 		return false;
 	trace_cell(&map->grid, spans);
-	for (size_t i = 0; i < map->layer_count; i++) {
-		struct layer *layer = map->layers[i];
-
-		for (uint32_t number = 1; number <= layer->stamp_count; number++) {
-			classify(layer->stamps[number], spans, box.height);
-			layer->has_covers |= layer->stamps[number]->covers_cell;
-		}
+	for (uint32_t number = layer->finished_count + 1; number <= layer->stamp_count; number++) {
+		classify(layer->stamps[number], spans, box.height);
+		layer->has_covers |= layer->stamps[number]->covers_cell;
 	}
 	pool_free(&map->pool, spans);
 	return true;

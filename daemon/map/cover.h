@@ -3,8 +3,8 @@
 
 #include "map/map.h"
 
-/* Sets `covers_cell` and `keeps_to_cell` of the tile layers' stamps, for the map's final grid. */
-bool map_find_covers(struct map *map, struct error *error);
+/* Sets `covers_cell` and `keeps_to_cell` of the stamps not yet finished, for the final grid. */
+bool layer_find_covers(struct map *map, struct layer *layer, struct error *error);
 
 /* Whether the layer's tiles, drawn solid, hide every pixel of the rectangle. */
 bool layer_covers(const struct map *map, const struct layer *layer, struct rect rect);

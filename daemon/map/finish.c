@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "map/blocked.h"
 #include "map/cover.h"
 
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
@@ -110,7 +111,7 @@ static bool enter_object(struct map *map, struct object *object, struct error *e
 	return table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
 }
 
-static bool finish_layer(struct map *map, struct layer *layer, struct error *error)
+static bool finish_objects(struct map *map, struct layer *layer, struct error *error)
 {
 	/* Backward, so that namesakes end up in the file's order. */
 	for (size_t i = layer->objects.count; i-- > 0;) {
@@ -119,11 +120,6 @@ static bool finish_layer(struct map *map, struct layer *layer, struct error *err
 		layer->animated |= object->stamp && object->stamp->frames;
 		if (!enter_object(map, object, error))
 			return false;
-	}
-	if (!rect_is_empty(layer->filled)) {
-		if (!measure(map, layer->filled, &layer->feet, error))
-			return false;
-		layer->feet.y1++; /* a foot is just below its box */
 	}
 	return objects_finish(&layer->objects, &map->pool, error);
 }
@@ -142,28 +138,48 @@ static struct rect ink_of(const struct layer *layer)
 	return ink;
 }
 
-static void prepare_far_views(struct map *map)
+static bool finish_stamps(struct map *map, struct layer *layer, struct error *error)
 {
-	for (size_t i = 0; i < map->layer_count; i++)
-		map->ink = rect_hull(map->ink, ink_of(map->layers[i]));
-	map->is_vast = rect_area(map->ink) > VAST_AREA;
-	for (size_t i = 0; i < map->layer_count; i++) {
-		for (uint32_t number = 1; number <= map->layers[i]->stamp_count; number++)
-			stamp_find_mean(map->layers[i]->stamps[number],
-					rect_area(grid_brick(&map->grid)));
+	if (layer->finished_count == layer->stamp_count)
+		return true;
+	if (!layer_find_covers(map, layer, error))
+		return false;
+	while (layer->finished_count < layer->stamp_count)
+		stamp_find_mean(layer->stamps[++layer->finished_count],
+				rect_area(grid_brick(&map->grid)));
+	return true;
+}
+
+bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, struct error *error)
+{
+	struct rect filled = rect_hull(layer->filled, cells), feet = { 0 };
+
+	if (!rect_is_empty(filled)) {
+		if (!measure(map, filled, &feet, error))
+			return false;
+		feet.y1++; /* a foot is just below its box */
 	}
+	if (!finish_stamps(map, layer, error))
+		return false;
+	layer->filled = filled;
+	layer->feet = feet;
+	map->ink = rect_hull(map->ink, ink_of(layer));
+	map->is_vast = rect_area(map->ink) > VAST_AREA;
+	return true;
 }
 
 bool map_finish(struct map *map, struct error *error)
 {
 	give_ids(map);
 	for (size_t i = map->layer_count; i-- > 0;) {
-		if (!finish_layer(map, map->layers[i], error))
+		struct layer *layer = map->layers[i];
+
+		if (!finish_objects(map, layer, error) ||
+		    !map_finish_tiles(map, layer, layer->filled, error))
 			return false;
 	}
-	prepare_far_views(map);
 	map->extent = find_extent(map);
-	return measure(map, map->extent, &map->bounds, error) && map_find_covers(map, error);
+	return measure(map, map->extent, &map->bounds, error) && map_find_blocked(map, error);
 }
 
 const struct object *map_object_by_id(const struct map *map, int32_t id)

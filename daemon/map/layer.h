@@ -27,7 +27,7 @@ struct layer {
 	/* A tile layer's cell holds 0, or the number of one of the stamps, which count from 1. */
 	struct cells cells;
 	struct stamp **stamps;
-	uint32_t stamp_count;
+	uint32_t stamp_count, finished_count; /* see map_finish_tiles() */
 	struct table stamps_by_gid;
 	/* All that any stamp covers, from a cell's foot. */
 	struct rect reach;
@@ -48,8 +48,6 @@ struct vertex layer_shift(const struct layer *layer);
 struct offset layer_whole_shift(const struct layer *layer); /* to the nearest pixel, halves up */
 uint32_t layer_tint(const struct layer *layer);
 uint8_t layer_alpha(const struct layer *layer);
-
-/* Its shift to the nearest pixel, halves going up. */
 
 /* Rounded as Qt does it, and so Tiled. */
 static inline uint8_t opacity_to_alpha(double opacity)

@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 
+#include "map/blank.h"
 #include "map/demo/demo.h"
 #include "map/file.h"
 #include "map/plain_image.h"
@@ -38,6 +39,8 @@ static bool read_file(struct map *map, const atomic_bool *cancelled, struct erro
 static bool fill(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
 		 struct error *error)
 {
+	if (request->cols > 0)
+		return blank_read(map, request, cancelled, error) && map_finish(map, error);
 	map->path = pool_strdup(&map->pool, request->path, error);
 	if (!map->path || !read_file(map, cancelled, error))
 		return false;

@@ -1,4 +1,4 @@
-/* Making a map from a file, or the demo. It takes time, so call it off the event loop. */
+/* Making a map from a file, a blank one, or the demo. It is slow: call it off the event loop. */
 #pragma once
 
 #include "map/map.h"
@@ -7,6 +7,9 @@ struct map_request {
 	const char *path; /* NULL for the demo */
 	bool has_layout;
 	enum layout layout;
+	/* With these it is a blank map, and the file is its tileset. */
+	int32_t cols, rows;
+	struct size tile;
 };
 
 /* Gives up soon after `*cancelled` is set. */

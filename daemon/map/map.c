@@ -62,11 +62,20 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 	if (!numbering.tileset || gid < numbering.first_gid)
 		return fail_null(error, ERROR_INVALID, "gid %u is in no tileset", gid);
 
-	struct tile *tile = tileset_find(numbering.tileset, pool, gid - numbering.first_gid, error);
+	struct table *tiles = &numbering.tileset->tiles;
+	uint32_t id = gid - numbering.first_gid;
+	bool is_known = table_get(tiles, id) != NULL;
+	struct tile *tile = tileset_find(numbering.tileset, pool, id, error);
 
-	if (!tile)
-		error_locate(error, "gid %u", gid);
-	return tile;
+	if (tile)
+		return tile;
+	/* Clients can ask for wrong gids without end, so no record of one stays. */
+	if (!is_known && table_get(tiles, id)) {
+		pool_free(pool, table_get(tiles, id));
+		table_remove(tiles, id);
+	}
+	error_locate(error, "gid %u", gid);
+	return NULL;
 }
 
 struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
@@ -129,7 +138,11 @@ static struct stamp *create_stamp(struct map *map, const struct layer *layer, ui
 		.pivot_y = shift.y - whole.y,
 	};
 
-	return stamp_place(stamp, &map->pool, tile, &placing, error) ? stamp : NULL;
+	if (stamp_place(stamp, &map->pool, tile, &placing, error))
+		return stamp;
+	pool_free(&map->pool, (void *)stamp->frames);
+	pool_free(&map->pool, stamp);
+	return NULL;
 }
 
 static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint32_t gid,
@@ -154,6 +167,14 @@ static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint3
 	return stamp;
 }
 
+const struct stamp *map_stamp(struct map *map, struct layer *layer, uint32_t gid,
+			      struct error *error)
+{
+	const struct stamp *stamp = table_get(&layer->stamps_by_gid, gid);
+
+	return stamp ? stamp : add_stamp(map, layer, gid, error);
+}
+
 /* A tile's flipped forms fall far from it, and so from its neighbours in the sheet. */
 static struct recent_stamp *recent_slot(struct map *map, uint32_t gid)
 {
@@ -162,10 +183,10 @@ static struct recent_stamp *recent_slot(struct map *map, uint32_t gid)
 
 static bool recall(struct map *map, struct layer *layer, uint32_t gid, struct error *error)
 {
-	const struct stamp *stamp = table_get(&layer->stamps_by_gid, gid);
+	const struct stamp *stamp = NULL;
 
-	if (!stamp && gid & ~GID_FLAGS) {
-		stamp = add_stamp(map, layer, gid, error);
+	if (gid & ~GID_FLAGS) {
+		stamp = map_stamp(map, layer, gid, error);
 		if (!stamp)
 			return false;
 	}

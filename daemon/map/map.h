@@ -32,7 +32,7 @@ struct recent_stamps {
 struct map {
 	struct pool pool;
 
-	const char *path; /* NULL for the demo */
+	const char *path; /* NULL for the demo, and for one that began blank */
 	struct grid grid;
 	bool infinite;		/* its extent is where it has tiles */
 	struct rect extent;	/* in cells */
@@ -70,6 +70,10 @@ struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
 struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
 			    struct error *error);
 
+/* The tile layer's stamp for a gid that has a tile, made if need be. */
+const struct stamp *map_stamp(struct map *map, struct layer *layer, uint32_t gid,
+			      struct error *error);
+
 /* Sets cells of a tile layer, from `first` to the right. A gid of 0 leaves a cell as it is. */
 bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
 		   size_t count, struct error *error);
@@ -85,6 +89,12 @@ bool map_change_layout(struct map *map, enum layout layout, struct error *error)
 
 /* Works out the extent and the bounds, numbers what has no id, and indexes the objects. */
 bool map_finish(struct map *map, struct error *error);
+
+/*
+ * The part of that which an edit repeats: it takes in the layer's newest stamps, and cells that are
+ * about to get a tile. If it fails, the map looks as it did.
+ */
+bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, struct error *error);
 
 /* NULL if there is none. Others of the same name follow through `next_namesake`. */
 const struct object *map_object_by_id(const struct map *map, int32_t id);

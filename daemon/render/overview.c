@@ -180,3 +180,13 @@ bool overview_fetch(struct overview *overview, const struct scene *scene, int le
 	}
 	return true;
 }
+
+void overview_evict(struct overview *overview, struct rect map_pixels)
+{
+	for (int i = 0; i < overview->count; i++) {
+		struct chunk *chunk = &overview->chunks[i];
+
+		if (chunk->level > 0 && rect_overlaps(map_rect_of(chunk), map_pixels))
+			*chunk = (struct chunk){ .pixels = chunk->pixels };
+	}
+}

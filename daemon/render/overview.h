@@ -27,6 +27,9 @@ struct overview {
 
 void overview_clear(struct overview *overview);
 
+/* Forgets, at every level, the chunks that show any of these pixels. */
+void overview_evict(struct overview *overview, struct rect map_pixels);
+
 /*
  * Fills a canvas whose pixels are each 2^level map pixels a side. Returns false if the deadline
  * came first; what was done by then is kept for the next call.

@@ -198,7 +198,8 @@ bool reader_read_file(struct reader *reader, const char *path, enum element root
 	return ok;
 }
 
-bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *error)
+static bool read_root(struct map *map, const char *path, enum element root, void **product,
+		      const atomic_bool *cancelled, struct error *error)
 {
 	struct reader reader = {
 		.map = map,
@@ -209,8 +210,9 @@ bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *err
 
 	reader.scope = reader.scopes;
 
-	bool ok = reader_read_file(&reader, map->path, ELEMENT_MAP_FILE);
+	bool ok = reader_read_file(&reader, path, root);
 
+	*product = reader.product;
 	if (ok && typesetter_lacked_glyphs(reader.typesetter))
 		ok = map_warn(map, error, "some text has characters that no installed font has");
 	while (reader.scope > reader.scopes)
@@ -219,4 +221,20 @@ bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *err
 	typesetter_destroy(reader.typesetter);
 	pool_clear(&reader.scratch);
 	return ok;
+}
+
+bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *error)
+{
+	void *unused;
+
+	return read_root(map, map->path, ELEMENT_MAP_FILE, &unused, cancelled, error);
+}
+
+struct tileset *tiled_read_tileset(struct map *map, const char *path, const atomic_bool *cancelled,
+				   struct error *error)
+{
+	void *tileset;
+
+	return read_root(map, path, ELEMENT_TILESET_FILE, &tileset, cancelled, error) ? tileset
+										      : NULL;
 }

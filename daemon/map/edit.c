@@ -1,0 +1,171 @@
+/* An edit first gets all that it needs, which shows nowhere; then it writes, which cannot fail. */
+#include "map/edit.h"
+
+#include "map/blocked.h"
+
+struct editor {
+	struct map *map;
+	struct layer *layer;
+	const struct tile_block *block;
+	struct edit *edit;
+
+	struct rect changing, filling; /* round the cells that change, and those that get a tile */
+	uint64_t run_worth;	       /* the areas that went into the last run */
+};
+
+static uint32_t gid_at(const struct tile_block *block, struct cell cell)
+{
+	struct rect cells = block->cells;
+	uint32_t gid = block->gids[(size_t)(cell.row - cells.y0) * (size_t)rect_width(cells) +
+				   (size_t)(cell.col - cells.x0)];
+
+	return gid & ~GID_FLAGS ? gid : 0;
+}
+
+static bool check_target(const struct editor *editor, struct error *error)
+{
+	struct rect cells = editor->block->cells, extent = editor->map->extent;
+	const struct layer *layer = editor->layer;
+
+	if (layer->kind != LAYER_TILE)
+		return fail(error, ERROR_PARAMS, "layer \"%.200s\" is of the kind %s, not tile",
+			    layer->name, layer_kind_name(layer->kind));
+	return rect_contains(extent, cells) ||
+	       fail(error, ERROR_PARAMS,
+		    "the block from %d,%d to %d,%d goes outside the map, which has %d,%d to %d,%d",
+		    cells.x0, cells.y0, cells.x1 - 1, cells.y1 - 1, extent.x0, extent.y0,
+		    extent.x1 - 1, extent.y1 - 1);
+}
+
+/* Finds the cells that change, and makes their stamps. */
+static bool survey(struct editor *editor, struct error *error)
+{
+	struct rect cells = editor->block->cells;
+	struct layer *layer = editor->layer;
+	struct cells_cursor cursor = cells_cursor(&layer->cells);
+
+	for (struct cell cell = { .row = cells.y0 }; cell.row < cells.y1; cell.row++) {
+		for (cell.col = cells.x0; cell.col < cells.x1; cell.col++) {
+			uint32_t gid = gid_at(editor->block, cell);
+			uint32_t number = cells_get(&cursor, cell);
+			struct rect rect = rect_at(cell.col, cell.row, (struct size){ 1, 1 });
+
+			if (gid == (number ? layer->stamps[number]->gid : 0))
+				continue;
+			editor->changing = rect_hull(editor->changing, rect);
+			if (!gid)
+				continue;
+			editor->filling = rect_hull(editor->filling, rect);
+			if (!map_stamp(editor->map, layer, gid, error)) {
+				error_locate(error, "cell %d,%d", cell.col, cell.row);
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+/* Neighbours join a run, as long as that is no more to paint than each of them by itself. */
+static void add_damage(struct editor *editor, struct rect rect)
+{
+	struct edit *edit = editor->edit;
+	struct rect *last = &edit->runs[MAX(edit->run_count - 1, 0)];
+	struct rect hull = rect_hull(*last, rect), shared = rect_intersection(*last, rect);
+	bool touches = edit->run_count > 0 && shared.x0 <= shared.x1 && shared.y0 <= shared.y1;
+
+	if (rect_is_empty(rect))
+		return;
+	editor->run_worth += rect_area(rect);
+	if (edit->run_count == EDIT_MAX_RUNS || (touches && rect_area(hull) <= editor->run_worth)) {
+		*last = hull;
+		return;
+	}
+	edit->runs[edit->run_count++] = rect;
+	editor->run_worth = rect_area(rect);
+}
+
+static struct offset foot_of(const struct grid *grid, struct cell cell)
+{
+	struct map_point center = grid_cell_center(grid, cell);
+	struct size box = grid_box(grid);
+
+	return (struct offset){ (int32_t)floor_div(center.x - box.width, 2),
+				(int32_t)floor_div(center.y + box.height, 2) };
+}
+
+static void write_cell(struct editor *editor, struct cell cell, struct offset shift)
+{
+	const struct map *map = editor->map;
+	struct layer *layer = editor->layer;
+	const struct stamp *old = layer_stamp_at(layer, cell);
+	const struct stamp *now = table_get(&layer->stamps_by_gid, gid_at(editor->block, cell));
+
+	if (old == now)
+		return;
+	cells_set(&layer->cells, cell, now ? now->number : 0);
+	editor->edit->changed++;
+
+	/* From far away a vast map's tile is spread over its brick, however small it is. */
+	struct rect reach = map->is_vast ? grid_brick(&map->grid) : (struct rect){ 0 };
+	struct offset foot = foot_of(&map->grid, cell);
+
+	reach = old ? rect_hull(reach, old->reach) : reach;
+	reach = now ? rect_hull(reach, now->reach) : reach;
+	add_damage(editor, rect_moved(reach, foot.x + shift.x, foot.y + shift.y));
+}
+
+static void write_block(struct editor *editor)
+{
+	struct rect cells = editor->changing;
+	struct offset shift = layer_whole_shift(editor->layer);
+
+	for (struct cell cell = { .row = cells.y0 }; cell.row < cells.y1; cell.row++) {
+		for (cell.col = cells.x0; cell.col < cells.x1; cell.col++)
+			write_cell(editor, cell, shift);
+	}
+	map_refresh_blocked(editor->map, cells);
+}
+
+static bool has_repeating_image(const struct map *map)
+{
+	for (size_t i = 0; i < map->layer_count; i++) {
+		if (map->layers[i]->repeats_x || map->layers[i]->repeats_y)
+			return true;
+	}
+	return false;
+}
+
+static bool apply(struct editor *editor, struct error *error)
+{
+	struct map *map = editor->map;
+	struct layer *layer = editor->layer;
+	struct rect ink = map->ink;
+	bool was_vast = map->is_vast;
+
+	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
+	    !map_prepare_blocked(map, editor->changing, error) ||
+	    !map_finish_tiles(map, layer, editor->filling, error))
+		return false;
+	write_block(editor);
+	/* Far views are sketched outside the ink, where only such an image can show it. */
+	editor->edit->alters_far_views = was_vast != map->is_vast ||
+					 (!rect_equals(ink, map->ink) && has_repeating_image(map));
+	return true;
+}
+
+bool map_set_tiles(struct map *map, struct layer *layer, const struct tile_block *block,
+		   struct edit *edit, struct error *error)
+{
+	struct editor editor = { .map = map, .layer = layer, .block = block, .edit = edit };
+
+	*edit = (struct edit){ 0 };
+	if (!check_target(&editor, error) || !survey(&editor, error))
+		return false;
+	if (rect_is_empty(editor.changing))
+		return true;
+
+	bool ok = apply(&editor, error);
+
+	cells_sweep(&layer->cells, &map->pool, editor.changing);
+	return ok;
+}
