@@ -54,9 +54,9 @@ static void dispose(struct control *control, struct map *map)
 	worker_submit(control->loader, &disposal->job);
 }
 
-static void show(struct control *control, struct map **map, bool keep_camera)
+static void show(struct control *control, struct map **map, bool keep_camera, bool keep_items)
 {
-	dispose(control, scene_swap_map(control->rooms.scene, *map, keep_camera));
+	dispose(control, scene_swap_map(control->rooms.scene, *map, keep_camera, keep_items));
 	control_emit(control, EVENT_MAP, describe_map(*map));
 	*map = NULL;
 }
@@ -90,7 +90,7 @@ static void finish_for_daemon(struct job *job)
 	for (size_t i = 0; map && i < map->warning_count; i++)
 		log_line("%s: %s", map->path, map->warnings[i]);
 	if (map)
-		show(load->control, &load->map, false);
+		show(load->control, &load->map, false, false);
 	load->done(load->data, map ? NULL : &load->error);
 }
 
@@ -175,6 +175,7 @@ bool handle_load(struct call *call, struct error *error)
 	}
 	if (!call_reply(call, describe_map(call->map), error))
 		return false;
-	show(call->control, &call->map, call_bool(call, "keep_camera"));
+	show(call->control, &call->map, call_bool(call, "keep_camera"),
+	     call_bool(call, "keep_items"));
 	return true;
 }
