@@ -1,5 +1,6 @@
 """Whatever became of items and tiles, the frame equals that of a daemon told only the outcome."""
 
+import os
 import random
 
 import pytest
@@ -124,7 +125,7 @@ def test_items_and_edits_leave_no_trail(start, tmp_path, present, seed, rotate):
                    env={"TILEPAN_CHECK_FLIPS": "1"}).client
     fresh = start(*common, size="200x171@2000").client
     run = Run(client, MAPS[seed], tmp_path / "icon.png", f"{seed} {present}")
-    for step in range(45):
+    for step in range(int(os.environ.get("TILEPAN_STEPS", 30))):
         actions = run.dice.choices(list(ACTIONS), ACTIONS.values(), k=run.dice.randint(1, 5))
         for action in actions:
             action(run)

@@ -20,7 +20,9 @@ def cell(col, row):
 @pytest.fixture
 def field(show):
     """A client that sees a map of 40x40 cells from its top left corner."""
-    client = show(random_map(cols=40, rows=40), size="320x240@500")
+    map = random_map(cols=40, rows=40)
+    map.layers.append(Layer([[0] * 40] * 40, "actors"))
+    client = show(map, size="320x240@500")
     client.call("scroll-to", x=0, y=0)
     return client
 
@@ -45,7 +47,8 @@ def test_a_marker_is_at_its_place_and_is_a_place(field):
 def test_naming_it_again_changes_only_what_is_given(field):
     first = field.call("marker", id="me", at=cell(3, 4), color="#00f", size=30, label="A", z=2)
     assert field.call("marker", id="me", label="B") == dict(first, label="B")
-    assert field.call("marker", id="me", label=None, size=None) == dict(first, label=None, size=None)
+    plain = dict(label=None, size=None)
+    assert field.call("marker", id="me", **plain) == dict(first, **plain)
 
 
 def test_an_id_given_to_another_kind_replaces_the_item(field):
@@ -70,20 +73,20 @@ def test_higher_z_is_on_top_and_then_the_newer(field):
 
 def test_a_floating_marker_keeps_its_size_and_a_standing_one_scales(field):
     areas = {}
-    for layer in None, "ground":
+    for layer in None, "actors":
         field.call("marker", id="me", at=cell(20, 20), color="#f00", size=40, layer=layer)
         for zoom in 1, 2:
             field.call("center", at="me", zoom=zoom)
             areas[layer, zoom] = area_of(field, RED)
-    assert areas[None, 1] == areas[None, 2] == areas["ground", 1] == areas["ground", 2] / 4 > 0
+    assert areas[None, 1] == areas[None, 2] == areas["actors", 1] == areas["actors", 2] / 4 > 0
 
 
 def test_a_standing_marker_shows_from_far_away_and_hides_with_its_layer(field):
-    field.call("marker", id="me", at=cell(20, 20), color="#f00", size=100, layer="ground")
+    field.call("marker", id="me", at=cell(20, 20), color="#f00", size=100, layer="actors")
     near = field.call("center", at="me") and area_of(field, RED)
     field.call("zoom", factor=0.2)
     assert area_of(field, RED) == pytest.approx(near / 25, rel=0.2)
-    field.call("layer", name="ground", visible=False)
+    field.call("layer", name="actors", visible=False)
     assert area_of(field, RED) == 0
     assert field.call("pick", at="me")["item"] is None
 
@@ -207,7 +210,8 @@ def test_remove_and_items_take_globs(field):
     for id in "bus-1", "bus-2", "tram", "a[1]":
         field.call("marker", id=id, at=cell(1, 1))
     assert ids(field, id="bus-*") == ["bus-1", "bus-2"] and ids(field, id="a[1]") == ["a[1]"]
-    assert [field.call("remove", id=id)["removed"] for id in ("bus-?", "bus-1", "a[1]")] == [2, 0, 1]
+    for id, count in ("bus-?", 2), ("bus-1", 0), ("a[1]", 1):
+        assert field.call("remove", id=id)["removed"] == count
     assert ids(field) == ["tram"]
 
 
