@@ -261,7 +261,7 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "id", PARAM_TEXT, 0, .help = "the line to draw it as" },
 		       DIAGONAL, LINE_STYLE, Z_AND_TTL),
 		ROUTE_RESULT,
-		"route me Bakery --id way",
+		"route hero 12,15 --id way",
 	},
 	[COMMAND_WALK] = {
 		"walk", "Send a marker along a shortest way round blocked cells",
@@ -269,7 +269,7 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where to" },
 		       SPEED, DIAGONAL),
 		ROUTE_RESULT,
-		"walk hero Bakery --speed 6",
+		"walk hero 12,15 --speed 6",
 	},
 	[COMMAND_FOLLOW] = {
 		"follow", "Have the camera keep a marker in view",

@@ -56,6 +56,7 @@ def test_each_example_runs_and_its_result_is_documented(table, daemon, tmp_path)
     path = town.write(tmp_path, "town.tmx")
     for name, entry in table["commands"].items():
         daemon.client.call("load", path=path)
+        daemon.client.call("marker", id="hero", at=dict(col=1, row=1))
         result = daemon.ctl("--json", *shlex.split(entry["example"]), cwd=tmp_path).json
         text = SECTIONS[name]
         if same := re.search(r"result is that of `([\w-]+)`", text):
