@@ -66,13 +66,21 @@ static void put_cells(const json_t *cells)
 	}
 }
 
+static bool is_rect(const json_t *value)
+{
+	double unused;
+
+	return json_unpack((json_t *)value, "{sFsFsFsF!}", "x", &unused, "y", &unused, "width",
+			   &unused, "height", &unused) == 0;
+}
+
 /* A scalar, or an object or array with nothing in it. */
 static bool is_leaf(const json_t *value)
 {
 	return json_object_size(value) == 0 && json_array_size(value) == 0;
 }
 
-/* An object of leaves and an array of numbers or cells fit on a line. Sentences get one each. */
+/* An object of leaves and rects fits on a line, as do numbers or cells. Sentences get one each. */
 static bool is_flat(const json_t *value)
 {
 	const char *name;
@@ -81,7 +89,7 @@ static bool is_flat(const json_t *value)
 	if (is_cell_list(value))
 		return true;
 	json_object_foreach((json_t *)value, name, member) {
-		if (!is_leaf(member))
+		if (!is_leaf(member) && !is_rect(member))
 			return false;
 	}
 	for (size_t i = 0; i < json_array_size(value); i++) {
@@ -104,25 +112,40 @@ static void put_leaf(const json_t *value, const char *separators)
 		put_json(value);
 }
 
-static void print_flat(const json_t *value)
+/* Those of a rect that is itself a member go as "rect.x=1". */
+static void put_members(const json_t *object, const char *owner) /* NOLINT(misc-no-recursion) */
 {
 	const char *gap = "";
 	const char *name;
 	json_t *member;
 
+	json_object_foreach((json_t *)object, name, member) {
+		fputs(gap, stdout);
+		gap = " ";
+		if (is_rect(member)) {
+			put_members(member, name);
+			continue;
+		}
+		if (owner) {
+			put_text(owner);
+			putchar('.');
+		}
+		put_text(name);
+		putchar('=');
+		put_leaf(member, " =\"");
+	}
+}
+
+static void print_flat(const json_t *value)
+{
 	if (is_leaf(value))
 		put_leaf(value, "");
 	else if (is_cell_list(value))
 		put_cells(value);
 	else if (json_is_array(value))
 		put_json(value);
-	json_object_foreach((json_t *)value, name, member) {
-		fputs(gap, stdout);
-		put_text(name);
-		putchar('=');
-		put_leaf(member, " =\"");
-		gap = " ";
-	}
+	else
+		put_members(value, NULL);
 	putchar('\n');
 }
 

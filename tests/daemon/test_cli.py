@@ -147,6 +147,12 @@ def test_cells_are_printed_as_they_are_typed(ctl):
     assert done.stdout == "cells: 1,-2 1.5,3\n"
 
 
+def test_an_item_with_a_rect_keeps_to_one_line(ctl):
+    result = {"items": [{"id": "a", "rect": {"x": 1, "y": 2, "width": 3, "height": 4}}]}
+    assert ctl("items", answer=lambda request: reply(request, result)).stdout == (
+        "items:\n  - id=a rect.x=1 rect.y=2 rect.width=3 rect.height=4\n")
+
+
 def test_terminal_escapes_are_never_passed_on(ctl):
     text = "é\x1b[2J\x9b\x7f\r\x07%n"
     result = {text: text, "nested": [{text: f"{text} quoted"}]}

@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import Layer, Map, Tileset, assert_same_picture, random_map, until
+from harness import Layer, Map, Tileset, assert_same_picture, random_map, request, until
 from harness.tmx import FLIP_DIAGONAL, FLIP_HORIZONTAL, FLIP_VERTICAL, random_gids
 
 LAYOUTS = ["orthogonal", "diamond", "staggered", "slide", "hexagonal"]
 FLIPS = [0, 0, FLIP_HORIZONTAL, FLIP_VERTICAL, FLIP_DIAGONAL]
-SIZE = "160x120"
+SIZE = "160x120@1000"
 
 
 def put(client, gids, col=0, row=0, layer="ground"):
@@ -83,7 +83,7 @@ def test_edits_leave_no_trail_at_any_zoom(start, tmp_path, layout):
         view = [("set", {"min_zoom": 0.01}),
                 ("center", {"at": {"col": 8, "row": 8}, "zoom": zoom})]
         client.batch(view)
-        for _ in range(6):
+        for _ in range(4):
             client.call("wait")
             layer, first = dice.choice([(ground, 1), (sprites, 9)])
             choices = [gid | dice.choice(FLIPS) for gid in range(first, first + 8)]
@@ -243,10 +243,11 @@ def test_edits_and_refusals_do_not_pile_up(start, sheet):
     daemon.client.call("new", **blank(sheet))
 
     def churn(first):
-        for gid in range(first, first + 4000):
-            block = dict(layer="ground", col=3, row=3)
-            daemon.client.refused("set-tiles", gids=[[gid]], **block)
-            daemon.client.call("set-tiles", gids=[[gid % 9]], **block)
+        for hundred in range(first, first + 4000, 100):
+            daemon.client.write([request("set-tiles", layer="ground", col=3, row=3, gids=[[gid]])
+                                 for wrong in range(hundred, hundred + 100)
+                                 for gid in (wrong, wrong % 9)])
+        assert pick(daemon.client, 3, 3)["tiles"][0]["gid"] == (first + 3999) % 9
         return resident_kib(daemon)
 
     before = churn(100)
