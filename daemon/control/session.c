@@ -129,7 +129,8 @@ static bool survey(const struct session *session, json_t **to_prepare, struct er
 		if (!handler)
 			continue;
 		if (handler->prepare && *to_prepare)
-			return fail(error, ERROR_LIMIT, "a batch can have only one load or demo");
+			return fail(error, ERROR_LIMIT,
+				    "a batch can have only one load, demo or new");
 		if (handler->prepare)
 			*to_prepare = member(session, i);
 		if (handler == handler_of(&commands[COMMAND_SCREENSHOT]) && ++screenshots > 1)

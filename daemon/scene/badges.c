@@ -12,7 +12,6 @@
 #define DOT_SIZE 16
 #define SMALLEST_RIMMED_DOT 6
 
-#define LABEL_MAX_BYTES 1024
 #define LABEL_PIXEL_SIZE 15
 #define LABEL_COLOR 0xff202124U
 #define LABEL_WRAP_WIDTH 200
@@ -158,8 +157,5 @@ struct artwork *artwork_of_label(struct studio *studio, const char *text, const 
 {
 	struct recipe recipe = { .kind = PIECE_LABEL, .texts = { text, family } };
 
-	if (strlen(text) > LABEL_MAX_BYTES)
-		return fail_null(error, ERROR_LIMIT, "a label can be at most %d bytes long",
-				 LABEL_MAX_BYTES);
 	return studio_obtain(studio, &recipe, make_label, &recipe, error);
 }

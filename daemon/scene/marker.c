@@ -67,8 +67,10 @@ static struct offset pixel_at(double x, double y)
 struct offset marker_foot(const struct marker *marker)
 {
 	struct offset shift = layer_whole_shift(marker->look.style.layer);
+	const struct artwork *picture = marker->look.picture;
 
-	return pixel_at(marker->at.x + shift.x, marker->at.y + shift.y);
+	return pixel_at(marker->at.x + shift.x - (picture ? picture->lag_x : 0),
+			marker->at.y + shift.y - (picture ? picture->lag_y : 0));
 }
 
 static struct rect box_of(const struct artwork *artwork, struct offset foot)

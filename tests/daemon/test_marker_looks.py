@@ -160,8 +160,9 @@ def test_a_long_label_wraps_and_an_endless_one_is_refused(client):
     for text in ["word " * 20, "w" * 60]:
         x0, y0, x1, y1 = drawn_box(look(client, label=text, size=0))
         assert 150 < x1 - x0 <= 216 and y1 - y0 > 50
-    error = client.refused("marker", id="m", label="w" * 1025)
-    assert error.code == 4 and "1024" in error.message
+    assert len(client.call("marker", id="m", label="w" * 4096)["label"]) == 4096
+    error = client.refused("marker", id="m", label="w" * 4097)
+    assert error.code == 4 and "4096" in error.message
 
 
 def test_the_font_setting_changes_labels_old_and_new(client):
@@ -206,7 +207,7 @@ def test_a_standing_tile_is_that_tile_on_its_cell(start, tmp_path, layout):
     client = start(size="480x400@1000").client
     cells = [(3 * (i % 4), 5 * (i // 4)) for i in range(16)]
     gids = {cell: 1 + i % 8 | flags for i, (cell, flags) in enumerate(zip(cells, FLIPS))}
-    for width, height in [(22, 16)] + [(21, 15)] * (layout not in ("diamond", "slide")):
+    for width, height in [(22, 16), (21, 15)]:
         def write(name, gids):
             rows = [[gids.get((col, row), 0) for col in range(10)] for row in range(16)]
             return Map([Layer(rows)], [Tileset(13, 18, "soft", offset=(-3, 2))], layout, width,
