@@ -24,7 +24,7 @@ static int count_of(const struct driver *driver)
 {
 	int count = crowd_of(driver)->count;
 
-	return driver->course->is_brief ? (count + 9) / 10 : count;
+	return driver->course->is_brief ? MIN(count, 1000) : count;
 }
 
 static struct offset point_in(struct rect rect, unsigned *seed)

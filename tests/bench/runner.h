@@ -19,7 +19,7 @@ struct course {
 	struct mode mode;
 	struct offset step; /* a frame: right and down */
 	int length;	    /* in pixels to the right */
-	bool is_brief;	    /* only pictures count, so a tenth of the markers will do */
+	bool is_brief;	    /* only pictures count, so fewer markers will do */
 };
 
 static inline int course_frames(const struct course *course)
