@@ -105,8 +105,8 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 	}
 }
 
-void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
-		    struct offset at)
+static void convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at, void (*copy)(const struct block *block))
 {
 	struct block block = {
 		.to = surface_at(to, at.x, at.y),
@@ -121,6 +121,17 @@ void canvas_convert(const struct canvas *canvas, struct rect rect, const struct 
 		canvas->kernels->pack_rgb565(&block);
 	} else {
 		block.width *= 4;
-		canvas->kernels->copy(&block);
+		copy(&block);
 	}
+}
+
+void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at)
+{
+	convert(canvas, rect, to, at, canvas->kernels->copy);
+}
+
+void canvas_send(const struct canvas *canvas, const struct surface *to, struct offset at)
+{
+	convert(canvas, canvas->rect, to, at, canvas->kernels->stream);
 }

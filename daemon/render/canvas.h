@@ -36,3 +36,6 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 /* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
 void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
 		    struct offset at);
+
+/* The same of all of it, for a surface that will not be read. */
+void canvas_send(const struct canvas *canvas, const struct surface *to, struct offset at);

@@ -104,10 +104,23 @@ static void take_edit(struct easel *easel, const struct scene *scene, struct rec
 	spoil(easel, scene, world, has_backdrop(easel));
 }
 
+static void take_items_damage(struct easel *easel, const struct scene *scene)
+{
+	const struct region *damage = &scene->items->damage;
+
+	if (crowd_watch(&easel->crowd, scene, &easel->ring.surface, has_backdrop(easel))) {
+		kept_reset(&easel->sharp, NOWHERE);
+		region_add(&easel->changed, EVERYWHERE);
+	} else if (easel->crowd.is_lifted) {
+		region_add_region(&easel->changed, damage);
+	} else {
+		for (int i = 0; i < damage->count; i++)
+			spoil(easel, scene, damage->rects[i], has_backdrop(easel) || scene_is_far(scene));
+	}
+}
+
 static void take_damage(struct easel *easel, struct scene *scene)
 {
-	struct region *of_items = &scene->items->damage;
-
 	if (scene->all_damaged)
 		forget(easel);
 	if (scene->camera.pose.zoom != easel->zoom)
@@ -117,11 +130,10 @@ static void take_damage(struct easel *easel, struct scene *scene)
 		      has_backdrop(easel));
 	for (int i = 0; i < scene->edited.count; i++)
 		take_edit(easel, scene, scene->edited.rects[i]);
-	for (int i = 0; i < of_items->count; i++)
-		spoil(easel, scene, of_items->rects[i], has_backdrop(easel) || scene_is_far(scene));
+	take_items_damage(easel, scene);
 	region_clear(&scene->damage);
 	region_clear(&scene->edited);
-	region_clear(of_items);
+	region_clear(&scene->items->damage);
 	scene->all_damaged = false;
 }
 
@@ -130,7 +142,8 @@ static bool paint_upright(struct easel *easel, const struct scene *scene, const 
 {
 	if (!lens_paint(&easel->lens, scene, band, deadline))
 		return false;
-	paint_floating(easel->inker, scene, band);
+	if (!easel->crowd.is_lifted)
+		paint_floating(easel->inker, scene, band);
 	return true;
 }
 

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "render/crowd.h"
 #include "render/inking.h"
 #include "render/kept.h"
 #include "render/lens.h"
@@ -26,6 +27,7 @@ struct easel {
 	/* Damage that waits until the rest is sharp, or it could keep that from ever happening. */
 	struct region deferred;
 
+	struct crowd crowd;
 	struct region dirty;
 	struct lens lens;
 	struct inker *inker;

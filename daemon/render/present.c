@@ -1,5 +1,7 @@
 #include "render/present.h"
 
+#include "render/floating.h"
+
 /* A buffer that starts on a multiple of this many pixels has its cache lines where the ring has. */
 #define ALIGNMENT 32
 /* The other buffer is made ready over this many frames before the front one's margin ends. */
@@ -29,11 +31,13 @@ static void compose(const struct job *job, struct rect rect, int first)
 		ring_stretch(picture->ring, rect, picture->instead);
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
+		if (picture->lifted)
+			paint_floating(picture->inker, picture->lifted, &band);
 		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
 					   (struct offset){ picture->view.x0, picture->view.y0 },
 					   255);
-		canvas_convert(&band, band.rect, job->buffer,
+		canvas_send(&band, job->buffer,
 			       (struct offset){ band.rect.x0 - job->origin.x,
 						band.rect.y0 - job->origin.y });
 	}
@@ -45,7 +49,9 @@ static void write_rect(const struct job *job, struct rect rect, int first)
 	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(job->picture, first)))
 		first++;
 	if (first == OVERLAY_COUNT) {
-		if (job->picture->instead)
+		if (job->picture->lifted)
+			compose(job, rect, first);
+		else if (job->picture->instead)
 			stretch_out(
 				job->buffer,
 				(struct offset){ rect.x0 - job->origin.x, rect.y0 - job->origin.y },

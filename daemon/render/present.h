@@ -9,6 +9,7 @@
 #pragma once
 
 #include "output/output.h"
+#include "render/inking.h"
 #include "render/kept.h"
 #include "render/overlays.h"
 #include "render/ring.h"
@@ -38,6 +39,8 @@ struct picture {
 	const struct ring *ring;
 	const struct stretching *instead; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
+	const struct scene *lifted; /* if the ring lacks what floats in it */
+	struct inker *inker;
 };
 
 /*
