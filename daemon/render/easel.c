@@ -115,7 +115,8 @@ static void take_items_damage(struct easel *easel, const struct scene *scene)
 		region_add_region(&easel->changed, damage);
 	} else {
 		for (int i = 0; i < damage->count; i++)
-			spoil(easel, scene, damage->rects[i], has_backdrop(easel) || scene_is_far(scene));
+			spoil(easel, scene, damage->rects[i],
+			      has_backdrop(easel) || scene_is_far(scene));
 	}
 }
 

@@ -32,10 +32,11 @@ static void draw_marker(const struct scene *scene, const struct marker *marker,
 	struct marker_layout layout = marker_lay_out(marker, scene->camera.pose.zoom);
 	uint8_t alpha = marker_alpha(marker);
 
-	if (look->picture && !look->style.layer)
+	/* The boxes are at hand, while the figures are seldom in the cache. */
+	if (!look->style.layer && rect_overlaps(layout.box, canvas->rect))
 		canvas_draw_figure(canvas, marker_figure(marker, scene->tile_clock.time),
 				   layout.foot, alpha);
-	if (look->label && alpha > 0)
+	if (alpha > 0 && rect_overlaps(layout.label_box, canvas->rect))
 		canvas_draw_figure(canvas, look->label->figures, layout.label_foot, alpha);
 }
 

@@ -38,8 +38,8 @@ static void compose(const struct job *job, struct rect rect, int first)
 					   (struct offset){ picture->view.x0, picture->view.y0 },
 					   255);
 		canvas_send(&band, job->buffer,
-			       (struct offset){ band.rect.x0 - job->origin.x,
-						band.rect.y0 - job->origin.y });
+			    (struct offset){ band.rect.x0 - job->origin.x,
+					     band.rect.y0 - job->origin.y });
 	}
 }
 

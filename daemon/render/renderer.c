@@ -75,8 +75,12 @@ static void make_frame(struct renderer *renderer)
 	frame.serial = scene->serial;
 
 	uint64_t drawn = easel_update(easel, scene);
-	struct picture picture = { easel->view, &easel->ring,
-				   easel->is_bypassed ? &easel->rough : NULL, &renderer->overlays, easel->crowd.is_lifted ? scene : NULL, easel->inker };
+	struct picture picture = { easel->view,
+				   &easel->ring,
+				   easel->is_bypassed ? &easel->rough : NULL,
+				   &renderer->overlays,
+				   easel->crowd.is_lifted ? scene : NULL,
+				   easel->inker };
 
 	frame.sharp = easel_is_sharp(easel);
 	overlays_update(&renderer->overlays, scene, stats->last_time,

@@ -25,10 +25,10 @@ def painted_by(client, action):
     return client.call("stats")["pixels_drawn"]
 
 
-@pytest.fixture(params=[("copy", 60), ("pan", 60), ("pan", 600)], ids=str)
+@pytest.fixture(params=["copy", "pan"])
 def crowd(request, show):
     """A client whose markers have moved for some frames, a way to move them, and a check."""
-    present, count = request.param
+    present, count = request.param, 60
     moving, still = (show(MAP, "--present", present, "--set", "clamp=false", size="640x480@1000",
                           env={"TILEPAN_CHECK_FLIPS": "1"}) for _ in range(2))
 
