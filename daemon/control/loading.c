@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "control/describe.h"
 #include "control/handlers.h"
+#include "control/welcome.h"
 
 struct load {
 	struct job job;
@@ -91,6 +92,8 @@ static void finish_for_daemon(struct job *job)
 		log_line("%s: %s", map->path, map->warnings[i]);
 	if (map)
 		show(load->control, &load->map, false, false);
+	if (map && !load->request.path)
+		welcome_add(load->control->rooms.scene, load->control->rooms.budget);
 	load->done(load->data, map ? NULL : &load->error);
 }
 
@@ -177,5 +180,7 @@ bool handle_load(struct call *call, struct error *error)
 		return false;
 	show(call->control, &call->map, call_bool(call, "keep_camera"),
 	     call_bool(call, "keep_items"));
+	if (call->command == &commands[COMMAND_DEMO] && !call_bool(call, "keep_items"))
+		welcome_add(call->scene, call->control->rooms.budget);
 	return true;
 }

@@ -282,7 +282,7 @@ static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused)
 {
-	if (scene->items && overlays->panel_changes != scene->items->panel_changes)
+	if (overlays->panel_changes != scene->items->panel_changes)
 		update_patches(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);

@@ -1,10 +1,12 @@
 """The built-in town."""
 
 import collections
+from pathlib import Path
 
 import pytest
+from PIL import ImageChops
 
-from harness import assert_same_picture, random_map
+from harness import assert_same_picture, random_map, until
 
 # Where a step east and a step south go, in map pixels.
 SQUARES = (48, 0), (0, 48)
@@ -48,14 +50,14 @@ def reachable(start, sites):
 def test_the_town_has_room_to_scroll_on_a_full_hd_screen(client, layout):
     town = client.call("demo", layout=layout)
     assert (town["layout"], town["warnings"]) == (layout, [])
-    assert [layer["name"] for layer in town["layers"]] == ["ground", "bridges", "actors"]
+    assert [layer["name"] for layer in town["layers"]] == ["ground", "bridges", "actors", "places"]
     assert town["bounds"]["width"] >= 2 * 1920 and town["bounds"]["height"] >= 2 * 1080
 
 
 @every_layout
 def test_no_background_shows_through_the_first_view(start, layout):
     client = start(size="1920x1080").client
-    client.call("demo", layout=layout)
+    client.call("demo", layout=layout, keep_items=True)
     client.call("set", background="#000000")
     on_black = client.screenshot()
     client.call("set", background="#ffffff")
@@ -87,9 +89,9 @@ def test_every_layout_has_the_same_plan(client, layout):
 @pytest.mark.parametrize("layout", ["staggered", "slide"])
 def test_the_layouts_of_diamonds_look_the_same(start, layout):
     client = start(size="1280x720").client
-    client.call("demo", layout="diamond")
+    client.call("demo", layout="diamond", keep_items=True)
     expected = client.screenshot()
-    town = client.call("demo", layout=layout)
+    town = client.call("demo", layout=layout, keep_items=True)
     client.call("center", at={"col": town["cols"] // 2, "row": town["rows"] // 2})
     assert_same_picture(client.screenshot(), expected)
 
@@ -127,3 +129,80 @@ def test_a_town_that_does_not_fit_is_refused_and_changes_nothing(start, tmp_path
     before = client.screenshot()
     assert client.refused("demo").code == 4
     assert_same_picture(client.screenshot(), before)
+
+
+def hero_of(client):
+    return client.call("items", id="hero")["items"][0]
+
+
+def ids(client):
+    return [item["id"] for item in client.call("items")["items"]]
+
+
+@every_layout
+def test_the_hero_can_reach_each_named_place_and_it_is_what_its_name_says(client, layout):
+    client.call("demo", layout=layout)
+    kinds = {}
+    for place in client.call("objects")["objects"]:
+        name = place["name"]
+        client.call("route", to=name, **{"from": "hero"})
+        pick = client.call("pick", at={"x": place["map_x"] + 1, "y": place["map_y"] - 2})
+        kinds[name] = pick["tiles"][-1]["properties"]["kind"]
+    assert kinds.items() >= {"Fountain": "fountain", "Bakery": "building", "Inn": "building",
+                             "Town Hall": "building", "Windmill": "building",
+                             "Bridge": "bridge"}.items()
+    assert "Harbour" in kinds
+
+
+@every_layout
+def test_the_hero_starts_on_a_free_cell_and_leaves_the_camera_alone(client, layout):
+    client.call("demo", layout=layout, keep_items=True)
+    bare = client.screenshot()
+    client.call("demo", layout=layout)
+    hero = hero_of(client)
+    assert (hero["layer"], hero["moving"]) == ("actors", False)
+    assert client.call("pick", at="hero")["tiles"][-1]["properties"] == {"kind": "paving"}
+    client.call("remove", id="caption")
+    left, top, right, bottom = ImageChops.difference(client.screenshot(), bare).getbbox()
+    assert 80 < left < right < 260 and 100 < top < bottom < 240 and right - left < 64
+
+
+def test_keys_walk_the_hero_and_the_camera_follows(start):
+    client = start(welcome=True).client
+    before, camera = hero_of(client), client.camera()
+    client.call("key", name="down", state="down")
+    until(lambda: hero_of(client)["map_y"] > before["map_y"] + 4, "the hero to walk")
+    client.call("key", name="down", state="up")
+    client.call("wait")
+    after = hero_of(client)
+    assert client.camera() != camera
+    assert client.camera() == pytest.approx((after["map_x"] - 160, after["map_y"] - 120), abs=1)
+
+
+@pytest.mark.parametrize("width, height", [(320, 240), (800, 480)])
+def test_the_caption_fits_the_screen_below_the_hero(start, width, height):
+    client = start(size=f"{width}x{height}", welcome=True).client
+    rect = client.call("items", id="caption")["items"][0]["rect"]
+    assert 0 < rect["x"] < rect["x"] + rect["width"] < width
+    assert hero_of(client)["map_y"] - client.camera()[1] < rect["y"] < height - rect["height"]
+
+
+@pytest.mark.native
+def test_the_caption_opens_no_font_until_it_is_given_a_text(start):
+    daemon = start(welcome=True)
+
+    def has_fonts():
+        daemon.client.call("wait")
+        return "/fonts/" in Path(f"/proc/{daemon.pid}/maps").read_text()
+
+    assert not has_fonts()
+    daemon.client.call("panel", id="caption", text="Grüß Gott")
+    assert has_fonts()
+
+
+def test_a_demo_that_keeps_the_items_adds_none(client):
+    client.call("marker", id="me", at="Bakery")
+    client.call("demo", keep_items=True)
+    assert ids(client) == ["me"]
+    client.call("demo")
+    assert ids(client) == ["hero", "caption"]

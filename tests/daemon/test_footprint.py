@@ -33,7 +33,7 @@ def sleeps_through_a_second(daemon):
 
 @pytest.mark.parametrize("hud", ["false", "true"])
 def test_nothing_wakes_the_daemon_at_rest(start, hud):
-    daemon = start("--set", f"hud={hud}")
+    daemon = start("--set", f"hud={hud}", welcome=True)
     listener = daemon.connect()
     listener.call("subscribe")
     listener.shut_down_writing()
@@ -48,7 +48,7 @@ def test_nothing_wakes_the_daemon_at_rest(start, hud):
     ("800x480", ["--present", "pan", "--format", "rgb565"], 16),
 ], ids=str)
 def test_the_demo_stays_within_its_memory(start, size, options, mib):
-    daemon = start(*options, size=size)
+    daemon = start(*options, size=size, welcome=True)
     daemon.client.pipeline([("scroll", dict(dx=200, dy=100)), ("wait", {})] * 4)
     assert resident_mib(daemon) <= mib
     for _ in range(3):

@@ -63,7 +63,7 @@ def test_a_drag_is_drawn(client):
 
 @pytest.mark.parametrize("layout", ["orthogonal", "diamond", "staggered", "slide"])
 def test_a_tap_carries_the_pick_at_its_point(client, layout):
-    client.call("demo", layout=layout)
+    client.call("demo", layout=layout, keep_items=True)
     for x, y in [(0, 0), (319, 239), (161, 77)]:
         touch(client, "down", x, y)
         touch(client, "up", x + 2, y - 1)

@@ -19,11 +19,12 @@ class Daemon:
     name_socket: False leaves --socket out, for a daemon that should find `socket` by itself.
     wrapper: words to put before the command.
     wait: False neither waits nor connects.
+    welcome: True leaves the demo its hero and caption, which take keys and taps and cover pixels.
     Other options go to Popen. Leaving a `with` block calls stop().
     """
 
     def __init__(self, *arguments, size="320x240", env=None, socket=None, name_socket=True,
-                 wrapper=(), wait=True, **options):
+                 wrapper=(), wait=True, welcome=False, **options):
         self.folder = Path(tempfile.mkdtemp(prefix="tilepan-"))
         self.socket = Path(socket or self.folder / "socket")
         self.client = None
@@ -39,7 +40,9 @@ class Daemon:
         try:
             if wait:
                 self.client = self.await_socket()
-                self.client.call("status")
+                shown = self.client.call("status")["map"]
+                if shown and not shown["path"] and not welcome:
+                    self.client.call("remove", id="*")
         except BaseException:
             self.kill()
             self.__exit__()

@@ -151,7 +151,10 @@ class Machine:
         variables = [f"{name}={value}" for name, value in (env or {}).items()]
         command = shlex.join(["env", *variables, "tilepand", *map(str, arguments)])
         self.daemon = self.spawn("tilepand", command)
-        return self.call("--wait-daemon", "status")
+        status = self.call("--wait-daemon", "status")
+        if status["map"] and not status["map"]["path"]:
+            self.call("remove", "*")  # the demo's hero, who would take the keys and taps
+        return status
 
     def stop(self, signal="TERM"):
         """Signals tilepand, unless it has ended or `signal` is None. Returns its exit status."""

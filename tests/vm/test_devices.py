@@ -246,7 +246,7 @@ def test_at_each_rotation_the_picture_is_turned_and_a_touch_picks_the_cell_under
     corners = []
     for degrees in 0, 90, 180, 270:
         with visiting(machine, "--rotate", degrees, "--set", "animate=false") as visitor:
-            town = machine.call("demo", "orthogonal", "--keep-camera")
+            town = machine.call("demo", "orthogonal", "--keep-camera", "--keep-items")
             machine.call("wait")
             # Pillow turns anticlockwise, which undoes the daemon's turn.
             corners.append(machine.screendump().rotate(degrees, expand=True).crop((0, 0, 600, 600)))

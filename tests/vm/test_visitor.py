@@ -19,7 +19,7 @@ def machine_with(boot):
 def regular(request, machine_with):
     display, _, legacy = request.param.partition(" ")
     with visiting(machine_with(display), env={"TILEPAN_NO_ATOMIC": 1} if legacy else {}) as visitor:
-        visitor.machine.call("demo", "orthogonal")
+        visitor.machine.call("demo", "orthogonal", "--keep-items")
         yield visitor
 
 

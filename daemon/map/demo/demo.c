@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "map/demo/palette.h"
+#include "map/demo/places.h"
 #include "map/demo/plan.h"
 #include "map/demo/things.h"
 
@@ -14,7 +15,9 @@
  * properties, so that every cell of a house is blocked and every cell of a bridge is open.
  */
 #define GROUND_TILES (GROUND_KINDS * GROUND_FORMS)
-#define FIRST_THING_GID (1 + GROUND_TILES * SYMBOLS)
+#define FIRST_THING_GID DEMO_HERO_GID
+
+_Static_assert(GROUND_TILES *SYMBOLS < FIRST_THING_GID, "the ground's gids reach the things'");
 
 static const struct projection from_south = {
 	.tile = { 48, 48 },
@@ -87,7 +90,7 @@ static bool put_ground(struct builder *builder, struct cell cell, struct site si
 static uint32_t add_thing(struct builder *builder, const struct thing *thing, struct error *error)
 {
 	struct map *map = builder->map;
-	uint32_t gid = FIRST_THING_GID + (uint32_t)map->tileset_count;
+	uint32_t gid = FIRST_THING_GID + (uint32_t)map->tileset_count - 1;
 	struct tileset *tileset = map_add_tileset(map, thing->name, gid, error);
 
 	if (!tileset)
@@ -110,12 +113,16 @@ static bool put_thing(struct builder *builder, struct cell cell, const struct th
 	return *gid && map_put_tiles(builder->map, layer, cell, gid, 1, error);
 }
 
+static struct cell middle_of(const struct grid *grid)
+{
+	return (struct cell){ grid->cols / 2, grid->rows / 2 };
+}
+
 /* Going by where a cell is seen makes one plan serve however the cells are numbered. */
 static struct site site_of(const struct builder *builder, struct cell cell)
 {
 	const struct grid *grid = &builder->map->grid;
-	struct map_point middle =
-		grid_cell_center(grid, (struct cell){ grid->cols / 2, grid->rows / 2 });
+	struct map_point middle = grid_cell_center(grid, middle_of(grid));
 	struct map_point center = grid_cell_center(grid, cell);
 	struct vec at =
 		unproject(builder->model.view,
@@ -164,10 +171,12 @@ static bool build_town(struct map *map, enum layout layout, struct error *error)
 	plan_lay_out(&builder->plan);
 	builder->ground_tiles = map_add_tileset(map, "ground", 1, error);
 
-	bool built = builder->ground_tiles && add_layer(map, "ground", &builder->ground, error) &&
+	bool built = builder->ground_tiles && add_thing(builder, thing_find(HERO_SYMBOL), error) &&
+		     add_layer(map, "ground", &builder->ground, error) &&
 		     add_layer(map, "bridges", &builder->bridges, error) &&
 		     add_layer(map, "actors", &builder->actors, error) &&
-		     fill_layers(builder, error);
+		     fill_layers(builder, error) &&
+		     places_add(map, builder->model.view, middle_of(&map->grid), error);
 
 	pool_free(&map->pool, builder);
 	return built && map_finish(map, error);

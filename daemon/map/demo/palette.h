@@ -34,6 +34,7 @@ enum {
 	IRON = 0x3d4658,
 	GLASS = 0x4f7396,
 	GOLD = 0xffd35c,
+	SKIN = 0xe8b088,
 
 	LEAF = 0x5ba14e,
 	LIME = 0x8dbd48,

@@ -79,3 +79,29 @@ void draw_pier(struct model *model, uint32_t color)
 	draw_post(model, TIMBER, VEC(0, -0.35F, 0.09F), 0.14F, 3);
 	draw_post(model, TIMBER, VEC(0, 0.37F, -0.06F), 0.29F, 3);
 }
+
+/* A point of a figure that faces the viewer: so far to the right on the screen, and so far up. */
+static struct vec facing(const struct model *model, float right, float up)
+{
+	struct vec foot = unproject(model->view, (struct point){ right * model->view->girth, 0 });
+
+	return vec_moved(foot, 0, 0, up);
+}
+
+void draw_hero(struct model *model, uint32_t color)
+{
+	static const float sides[] = { -1, 1 };
+
+	for (size_t i = 0; i < LENGTH(sides); i++) {
+		draw_post(model, IRON, facing(model, sides[i] * 0.06F, 0), 0.28F, 4);
+		model_rod(model, color_lit(color, -0.2F), facing(model, sides[i] * 0.1F, 0.56F),
+			  facing(model, sides[i] * 0.2F, 0.33F), 3.5F);
+		model_ball(model, SKIN, facing(model, sides[i] * 0.21F, 0.3F), 0.045F);
+	}
+	model_drum(model, color, (struct drum){ { 0, 0, 0.26F }, 0.15F, 0.11F, 0.3F });
+	model_ball(model, SKIN, VEC(0, 0, 0.7F), 0.135F);
+	for (size_t i = 0; i < LENGTH(sides); i++)
+		model_ball(model, IRON, facing(model, sides[i] * 0.05F, 0.67F), 0.022F);
+	model_drum(model, GOLD, (struct drum){ { 0, 0, 0.85F }, 0.17F, 0.16F, 0.015F });
+	model_drum(model, GOLD, (struct drum){ { 0, 0, 0.86F }, 0.1F, 0.08F, 0.09F });
+}

@@ -46,6 +46,8 @@ static const struct thing things[] = {
 	{ 'h', "haystack", SMALL("haystack", draw_haystack, WHEAT) },
 	{ 'y', "yacht", SMALL("boat", draw_boat, RED) },
 	{ 'z', "dinghy", SMALL("boat", draw_boat, GOLD) },
+
+	{ HERO_SYMBOL, "hero", { 1, 1 }, OPEN("hero"), .draw = draw_hero, .color = RED },
 };
 /* clang-format on */
 

@@ -3,6 +3,8 @@
 
 #include "map/demo/buildings.h"
 
+#define HERO_SYMBOL '@'
+
 struct thing {
 	char symbol;
 	const char *name;
