@@ -175,15 +175,29 @@ static void steer(struct seat *seat, usec_t time)
 	motion_head(seat->scene, (struct vertex){ heading.x, heading.y }, time);
 }
 
+/* Near the map's edge a followed marker is off the middle, and a zoom about that would lose it. */
+static struct screen_point focus_of(const struct scene *scene)
+{
+	struct size screen = scene->camera.screen;
+
+	if (scene->motion.followed) {
+		struct vertex at = scene->motion.followed->marker.at;
+		struct screen_point point =
+			camera_to_screen(&scene->camera, map_point_from(at.x, at.y));
+
+		if (point.x >= 0 && point.y >= 0 && point.x < screen.width &&
+		    point.y < screen.height)
+			return point;
+	}
+	return (struct screen_point){ screen.width / 2.0, screen.height / 2.0 };
+}
+
 static void obey_key(struct seat *seat, unsigned code, bool down, usec_t time)
 {
-	struct size screen = seat->scene->camera.screen;
-	struct screen_point middle = { screen.width / 2.0, screen.height / 2.0 };
-
 	if (!is_zero(key_direction(code)))
 		scroll(seat, down, time);
 	else if (down && key_zoom(code))
-		zoom_by(seat, key_zoom(code), middle, ZOOM_GLIDE, time);
+		zoom_by(seat, key_zoom(code), focus_of(seat->scene), ZOOM_GLIDE, time);
 	else if (down && code == KEY_HOME)
 		seat->listener.home(seat->listener.data);
 }

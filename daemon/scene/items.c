@@ -140,6 +140,15 @@ static struct item *create(struct items *items, const char *id, struct error *er
 	return item;
 }
 
+/* One that becomes another kind is a new item, which takes over only the memory. */
+static void reincarnate(struct items *items, struct item *item)
+{
+	items->listener.ending(items->listener.data, item);
+	item->birth = ++items->changes;
+	TAILQ_REMOVE(&items->all, item, link);
+	TAILQ_INSERT_TAIL(&items->all, item, link);
+}
+
 /* The item of that id, new or stripped, waiting for its content. */
 static struct item *claim(struct items *items, const struct item_terms *terms, enum item_kind kind,
 			  struct error *error)
@@ -147,7 +156,7 @@ static struct item *claim(struct items *items, const struct item_terms *terms, e
 	struct item *item = items_find(items, terms->id);
 
 	if (item && item->kind != kind)
-		items->listener.ending(items->listener.data, item);
+		reincarnate(items, item);
 	if (item)
 		strip(items, item);
 	else

@@ -172,7 +172,8 @@ uint64_t items_animate(struct items *items, uint64_t before, uint64_t time)
 		const struct item *item = items->found[i];
 		const struct look *look = &item->marker.look;
 
-		if (item->kind != ITEM_MARKER || !look_is_animated(look))
+		if (item->kind != ITEM_MARKER || !look_is_animated(look) ||
+		    marker_alpha(&item->marker) == 0)
 			continue;
 
 		const struct figure *old = artwork_figure(look->picture, before, &until);

@@ -2,8 +2,10 @@
 
 import numpy
 import pytest
+from test_footprint import sleeps_through_a_second
 
 from harness import Layer, Map, Tileset, assert_same_picture, random_map, request, until
+from harness.samples import Sample, animated, layer, sheet
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 LAYOUTS = ["orthogonal", "diamond", "staggered", "slide", "hexagonal"]
@@ -60,6 +62,14 @@ def test_an_id_given_to_another_kind_replaces_the_item(field):
     assert field.call("wait", max=5000)["done"]
 
 
+def test_an_item_that_replaces_one_of_another_kind_is_the_newer(field):
+    field.call("marker", id="blue", at=px(50, 50))
+    field.call("marker", id="red", at=px(50, 50), color="#f00")
+    field.call("line", id="blue", points=[px(0, 50), px(99, 50)], color="#00f")
+    assert ids(field) == ["red", "blue"]
+    assert field.screenshot().getpixel((50, 50)) == BLUE
+
+
 def test_higher_z_is_on_top_and_then_the_newer(field):
     def top():
         return field.screenshot().getpixel((50, 50)), field.call("pick", x=50, y=50)["item"]
@@ -89,6 +99,19 @@ def test_a_standing_marker_shows_from_far_away_and_hides_with_its_layer(field):
     field.call("layer", name="actors", visible=False)
     assert area_of(field, RED) == 0
     assert field.call("pick", at="me")["item"] is None
+
+
+def test_an_animated_marker_on_a_hidden_layer_lets_the_daemon_rest(start, studio):
+    sample = Sample(sheet("solid.png", animated(0, (1, 5), (2, 5)))
+                    + layer([[8] * 12] * 9, name="cast"))
+    daemon = start(sample.write(studio / "sample.tmx"))
+    client = daemon.client
+    client.call("marker", id="m", at=cell(2, 2), gid=17, layer="cast")
+    client.call("layer", name="cast", visible=False)
+    until(lambda: sleeps_through_a_second(daemon), "the daemon to rest", timeout=5)
+    client.call("layer", name="cast", visible=True)
+    first = client.screenshot()
+    until(lambda: client.screenshot() != first, "the marker to play again")
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -161,6 +184,14 @@ def test_the_camera_follows_a_marker_until_told_to_stop(field):
     field.call("follow")
     field.call("marker", id="hero", at=cell(31, 25))
     assert on_screen() == (192, 120)
+
+
+def test_the_keys_that_zoom_keep_a_followed_marker_in_a_corner_in_view(field):
+    field.call("marker", id="hero", at=cell(0, 0))
+    field.call("follow", id="hero")
+    field.call("key", name="equal")
+    assert field.call("wait")["zoom"] == 2
+    assert field.call("locate", at="hero")["visible"]
 
 
 def test_keys_move_a_steered_marker_and_not_the_camera(field):
