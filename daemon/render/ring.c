@@ -1,5 +1,10 @@
 #include "render/ring.h"
 
+#define CACHE_LINE 64
+/* Short rows are over before the processor sees a pattern, so they are asked for this many ahead.
+ */
+#define AHEAD 4
+
 /* A part of a rectangle that does not wrap round the ring, and where it lies in it. */
 struct piece {
 	struct rect rect;
@@ -32,17 +37,30 @@ void ring_store(const struct ring *ring, const struct canvas *canvas)
 		canvas_convert(canvas, pieces[i].rect, &ring->surface, pieces[i].at);
 }
 
+static void fetch(const uint8_t *row, int32_t size)
+{
+	for (int32_t i = 0; i < size; i += CACHE_LINE)
+		__builtin_prefetch(row + i);
+	__builtin_prefetch(row + size - 1);
+}
+
 void ring_load(const struct ring *ring, const struct canvas *canvas)
 {
+	const struct surface *surface = &ring->surface;
 	struct piece pieces[4];
 	int count = split(ring, canvas->rect, pieces);
 
 	for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-		for (int32_t y = 0; y < rect_height(piece->rect); y++)
-			ring->surface.format->unpack(
-				canvas_at(canvas, piece->rect.x0, piece->rect.y0 + y),
-				surface_at(&ring->surface, piece->at.x, piece->at.y + y),
-				rect_width(piece->rect));
+		int32_t width = rect_width(piece->rect), height = rect_height(piece->rect);
+
+		for (int32_t y = 0; y < height; y++) {
+			const uint8_t *row = surface_at(surface, piece->at.x, piece->at.y + y);
+
+			if (y + AHEAD < height)
+				fetch(row + AHEAD * surface->pitch, width * surface->format->bytes);
+			surface->format->unpack(
+				canvas_at(canvas, piece->rect.x0, piece->rect.y0 + y), row, width);
+		}
 	}
 }
 
