@@ -5,7 +5,7 @@ import pytest
 from test_footprint import sleeps_through_a_second
 
 from harness import Layer, Map, Tileset, assert_same_picture, random_map, request, until
-from harness.samples import Sample, animated, layer, sheet
+from harness.samples import Sample, animated, sheet, tiles
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 LAYOUTS = ["orthogonal", "diamond", "staggered", "slide", "hexagonal"]
@@ -103,7 +103,7 @@ def test_a_standing_marker_shows_from_far_away_and_hides_with_its_layer(field):
 
 def test_an_animated_marker_on_a_hidden_layer_lets_the_daemon_rest(start, studio):
     sample = Sample(sheet("solid.png", animated(0, (1, 5), (2, 5)))
-                    + layer([[8] * 12] * 9, name="cast"))
+                    + tiles(name="cast"))
     daemon = start(sample.write(studio / "sample.tmx"))
     client = daemon.client
     client.call("marker", id="m", at=cell(2, 2), gid=17, layer="cast")
