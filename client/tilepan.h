@@ -124,11 +124,24 @@ const struct tilepan_camera *tilepan_center(struct tilepan *tilepan, double col,
 /* What is at this screen pixel. */
 const struct tilepan_spot *tilepan_pick(struct tilepan *tilepan, int x, int y);
 
+/* What is at the item of this id, or else the object of this name, on screen or not. */
+const struct tilepan_spot *tilepan_pick_at(struct tilepan *tilepan, const char *name);
+
 /*
  * Runs any command. `params` is the text of a JSON object, or NULL for none; relative paths in it
  * are made absolute. Returns the result as one line of JSON.
  */
 const char *tilepan_call(struct tilepan *tilepan, const char *method, const char *params);
+
+/*
+ * The same, with `params` made by printf(3). Nothing is escaped, so %s is for text that is known to
+ * be fit for JSON. Numbers have a decimal point, whatever the locale.
+ */
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+const char *
+tilepan_callf(struct tilepan *tilepan, const char *method, const char *format, ...);
 
 /*
  * A descriptor for poll(2) or an event loop. It is readable whenever tilepan_next_event() has

@@ -1,5 +1,9 @@
 /* The public calls: C arguments to JSON, and JSON to the structs of tilepan.h. */
+#include <locale.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/lib/handle.h"
@@ -131,13 +135,27 @@ const struct tilepan_camera *tilepan_center(struct tilepan *tilepan, double col,
 		    json_pack("{s{sfsf}si}", "at", "col", col, "row", row, "duration", duration));
 }
 
-const struct tilepan_spot *tilepan_pick(struct tilepan *tilepan, int x, int y)
+static const struct tilepan_spot *pick(struct tilepan *tilepan, json_t *params)
 {
 	const struct loan *result = &tilepan->result.loan;
 
-	if (!call(tilepan, COMMAND_PICK, json_pack("{sisi}", "x", x, "y", y)))
+	if (!call(tilepan, COMMAND_PICK, params))
 		return NULL;
 	return read_pick(&tilepan->result.pick, result->value, result->text);
+}
+
+const struct tilepan_spot *tilepan_pick(struct tilepan *tilepan, int x, int y)
+{
+	return pick(tilepan, json_pack("{sisi}", "x", x, "y", y));
+}
+
+const struct tilepan_spot *tilepan_pick_at(struct tilepan *tilepan, const char *name)
+{
+	json_t *params = json_pack("{ss}", "at", name);
+
+	if (!params)
+		return fail_null(&tilepan->error, ERROR_PARAMS, "name must be UTF-8 text");
+	return pick(tilepan, params);
 }
 
 const char *tilepan_call(struct tilepan *tilepan, const char *method, const char *params)
@@ -150,6 +168,32 @@ const char *tilepan_call(struct tilepan *tilepan, const char *method, const char
 		return NULL;
 	}
 	return handle_call(tilepan, method, object) ? tilepan->result.loan.text : NULL;
+}
+
+const char *tilepan_callf(struct tilepan *tilepan, const char *method, const char *format, ...)
+{
+	/* The program's own locale might write 0.5 as 0,5. */
+	locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+	va_list arguments;
+	char *params;
+
+	if (!plain)
+		return no_memory(&tilepan->error);
+
+	locale_t own = uselocale(plain);
+
+	va_start(arguments, format);
+	int length = vasprintf(&params, format, arguments);
+	va_end(arguments);
+	uselocale(own);
+	freelocale(plain);
+	if (length < 0)
+		return no_memory(&tilepan->error);
+
+	const char *result = tilepan_call(tilepan, method, params);
+
+	free(params);
+	return result;
 }
 
 int tilepan_next_event(struct tilepan *tilepan, int timeout, const struct tilepan_event **event)

@@ -86,6 +86,12 @@ static void run(struct tilepan *tilepan, char **words)
 		put_camera(tilepan_center(tilepan, numbers[1], numbers[2], (int)numbers[3]));
 	} else if (IS("pick")) {
 		put_pick(tilepan_pick(tilepan, (int)numbers[1], (int)numbers[2]));
+	} else if (IS("pick_at")) {
+		put_pick(tilepan_pick_at(tilepan, words[1]));
+	} else if (IS("zoom")) {
+		const char *result = tilepan_callf(tilepan, "zoom", "{\"factor\": %g}", numbers[1]);
+
+		printf("%s", result ? result : "null");
 	} else if (IS("call")) {
 		const char *result = tilepan_call(tilepan, words[1], words[2]);
 

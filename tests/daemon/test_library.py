@@ -52,6 +52,9 @@ def test_typed_calls_give_what_the_wire_gives(daemon, client, tmp_path):
         assert picked == {"json": wire, "col": 12, "row": 20, "inside": True,
                           "map_x": wire["map_x"], "map_y": wire["map_y"],
                           "gid": wire["tiles"][0]["gid"]}
+        client.call("marker", id='a "b"', at={"col": 1, "row": 2})
+        assert lib("pick_at", 'a "b"')["json"] == client.call("pick", at='a "b"')
+        assert lib("zoom", 1.5)["zoom"] == 1.5
         lib("scroll", 100, 0, 1000000)
         assert client.call("status")["camera"]["moving"]
         assert lib("call", "set", '{"hud": true}') == client.call("set")
@@ -63,6 +66,9 @@ def test_typed_calls_give_what_the_wire_gives(daemon, client, tmp_path):
     (("load", "/a", 6), PARAMS, "flags"),
     (("scroll", "nan", 0, 0), PARAMS, "dx"),
     (("center", 0, 0, -1), PARAMS, "duration"),
+    (("pick_at",), PARAMS, "name"),
+    (("pick_at", "nobody"), 3, "nobody"),
+    (("zoom", "nan"), -32700, "invalid JSON"),
     (("call",), -32600, "method"),
     (("call", "nothing"), -32601, "nothing"),
     (("call", "set", "{hud}"), -32700, "params: invalid JSON"),
