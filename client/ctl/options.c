@@ -1,12 +1,15 @@
 #include "client/ctl/options.h"
 
 #include <math.h>
+#include <string.h>
 
 /* clang-format off */
 const struct param option_params[OPTION_COUNT + 1] = {
 	[OPTION_SOCKET] = { "socket", PARAM_PATH,
 		.help = "the daemon's socket, instead of $TILEPAN_SOCKET or the usual two" },
 	[OPTION_JSON] = { "json", PARAM_BOOL, .help = "print each result as one line of JSON" },
+	[OPTION_FIELDS] = { "fields", PARAM_TEXT,
+		.help = "print only these members, between tabs, as in event,col,objects.0.name" },
 	[OPTION_TIMEOUT] = { "timeout", PARAM_NUMBER,
 		.help = "seconds to wait for an answer, except in wait and watch; 0 is no limit",
 		.fallback = "30", .min = 0, .max = 1000000 },
@@ -39,6 +42,11 @@ bool options_set(struct options *options, const struct param *option, const char
 	if (option == &option_params[OPTION_SOCKET]) {
 		options->socket = word;
 		return true;
+	}
+	if (option == &option_params[OPTION_FIELDS]) {
+		options->fields = word;
+		return word[strspn(word, ", ")] ||
+		       fail(error, ERROR_PARAMS, "fields must name members, as in col,row");
 	}
 
 	json_t *value = param_from_word(option, word, error);

@@ -6,6 +6,7 @@
 enum option_id {
 	OPTION_SOCKET,
 	OPTION_JSON,
+	OPTION_FIELDS,
 	OPTION_TIMEOUT,
 	OPTION_WAIT_DAEMON,
 	OPTION_HELP,
@@ -15,6 +16,7 @@ enum option_id {
 
 struct options {
 	const char *socket; /* or NULL */
+	const char *fields; /* or NULL */
 	int timeout;	    /* in milliseconds; negative is no limit */
 	bool json, wait_daemon, help, version;
 };

@@ -1,6 +1,7 @@
 #include "client/ctl/print.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "protocol/wire.h"
@@ -185,4 +186,46 @@ void print_outline(const json_t *value)
 		print_nested(value, 0);
 	else if (!json_is_object(value) && !json_is_null(value))
 		print_flat(value);
+}
+
+static const json_t *find_field(const json_t *value, const char *path, const char *end)
+{
+	while (value && path < end) {
+		size_t length = strcspn(path, "., ");
+
+		if (length > 0 && json_is_array(value) && strspn(path, "0123456789") == length)
+			value = json_array_get(value, strtoul(path, NULL, 10));
+		else
+			value = json_object_getn(value, path, length);
+		path += length + 1;
+	}
+	return value;
+}
+
+/* A field is never empty, since read(1) takes two tabs for one. */
+static void put_field(const json_t *value)
+{
+	const char *text = json_string_value(value);
+
+	if (!value || json_is_null(value) || (text && !*text))
+		putchar('-');
+	else if (text)
+		put_text(text);
+	else
+		put_json(value);
+}
+
+void print_fields(const char *fields, const json_t *value, const char *event)
+{
+	for (const char *gap = ""; *(fields += strspn(fields, ", ")); gap = "\t") {
+		size_t length = strcspn(fields, ", ");
+
+		fputs(gap, stdout);
+		if (event && length == strlen("event") && strncmp(fields, "event", length) == 0)
+			put_text(event);
+		else
+			put_field(find_field(value, fields, fields + length));
+		fields += length;
+	}
+	putchar('\n');
 }

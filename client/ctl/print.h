@@ -8,3 +8,9 @@ void print_json(const json_t *value);
 
 /* For people: a line for each member, with what is nested indented below it. */
 void print_outline(const json_t *value);
+
+/*
+ * For read(1): a line of the members that `fields` names, as in "col,objects.0.name", between tabs.
+ * `event`, unless it is NULL, is the value of the field "event".
+ */
+void print_fields(const char *fields, const json_t *value, const char *event);

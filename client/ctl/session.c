@@ -198,6 +198,8 @@ static void show_reply(struct session *session, const struct pending *pending, c
 		session->watching = true;
 	else if (file && strcmp(file, SCREENSHOT_STDOUT) == 0)
 		return;
+	else if (session->options->fields)
+		print_fields(session->options->fields, result, NULL);
 	else if (session->options->json)
 		print_json(result);
 	else
@@ -207,8 +209,11 @@ static void show_reply(struct session *session, const struct pending *pending, c
 static void show_message(struct session *session, const json_t *message)
 {
 	const struct pending *oldest = STAILQ_FIRST(&session->pending);
+	const char *event = message_event(message);
 
-	if (message_event(message)) {
+	if (event && session->options->fields) {
+		print_fields(session->options->fields, json_object_get(message, "params"), event);
+	} else if (event) {
 		print_json(message);
 	} else if (!oldest) {
 		/* The daemon speaks unasked only to turn a client away. */

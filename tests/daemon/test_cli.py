@@ -329,3 +329,13 @@ def test_a_closed_standard_input_is_an_empty_one(socket_path):
     with stand_in(socket_path):
         subprocess.run(["sh", "-c", '"$@" <&-', "sh", *command("tilepanctl", "-")], check=True,
                        env=environment({"TILEPAN_SOCKET": socket_path}), timeout=TIMEOUT)
+
+
+def test_fields_are_words_for_read(daemon, client):
+    client.call("marker", id="m", at={"col": 3, "row": 4}, label="two\twords\n")
+    done = daemon.ctl("items", "m", "--fields", "items.0.col,items.0.gid,items.1.id,items.0.label")
+    assert done.stdout == "3\t-\t-\ttwo\\u0009words\\u000a\n"
+    camera = daemon.ctl("--fields", "camera", "status").stdout
+    assert json.loads(camera) == client.call("status")["camera"]
+    assert daemon.ctl("locate", "m", "--fields", "col, row,").stdout == "3\t4\n"
+    assert daemon.ctl("status", "--fields", ",").returncode == 2
