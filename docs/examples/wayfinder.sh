@@ -27,6 +27,7 @@ show_way() { # the shop's place and name
 }
 
 tilepanctl --wait-daemon set idle_after="${1:-30000}" clamp=true
+tilepanctl remove '*'
 downstairs
 tilepanctl watch tap idle --fields event,item,objects.0.class,objects.0.id,objects.0.name |
 	while IFS=$(printf '\t') read -r event item class id name; do

@@ -68,6 +68,7 @@ def test_the_wayfinder_shows_ways_changes_floors_and_goes_home(daemon, client, e
 
     with running([EXAMPLES / "wayfinder.sh", "600000"], env) as example:
         await_text(client, "floor", "▲ Upstairs")
+        assert set(items(client)) == {"here", "title", "floor"}
         # Nothing shows when its `watch` has begun, so tap until it answers, without zooming.
         client.call("set", gestures=False)
         until(lambda: tap_place(client, "Lift") or client.call("wait") and "way" in items(client))
