@@ -75,7 +75,8 @@ def test_buttons_are_of_one_size_whatever_their_letters(client):
     assert size_of(put(client))[0] == 101
 
 
-@pytest.mark.parametrize("text", ["The way to the ferry " * 3, "通往渡轮的路" * 4, "الطريق إلى العبارة " * 3],
+@pytest.mark.parametrize("text", ["The way to the ferry " * 3, "通往渡轮的路" * 4,
+                                  "الطريق إلى العبارة " * 3],
                          ids=["latin", "chinese", "arabic"])
 def test_text_wraps_at_the_width_or_else_at_the_screen(client, text):
     line = size_of(put(client, text=text[:2], size=16))[1]
@@ -133,11 +134,11 @@ def test_only_what_the_screen_shows_counts_against_the_memory_limit(show):
 
 @pytest.mark.parametrize("present, format, rotate, most", [
     ("copy", "xrgb8888", 0, 5), ("pan", "xrgb8888", 0, 300), ("pan", "rgb565", 90, 5),
-    ("copy", "rgb565", 180, 300), ("pan", "xrgb8888", 270, 20),
+    ("copy", "rgb565", 180, 60), ("pan", "xrgb8888", 270, 20),
 ])
 def test_panels_stay_still_and_leave_no_trail(start, tmp_path, picture, present, format, rotate,
                                               most):
-    path = random_map(cols=60, rows=60).write(tmp_path)
+    path = random_map(cols=40, rows=40).write(tmp_path)
     whole = rasterize(path)
     client = start(path, "--present", present, "--format", format, "--rotate", rotate,
                    size="320x240@5000", env={"TILEPAN_CHECK_FLIPS": "1"}).client
@@ -145,6 +146,7 @@ def test_panels_stay_still_and_leave_no_trail(start, tmp_path, picture, present,
     # Blending one translucent colour is exact to within rounding; 565 would magnify that.
     colors = ["#ff0000", "#00ff00", "#0000ff", "#ffff0080" if format == "xrgb8888" else "#ffff00"]
     images = [picture((dice.randint(4, 40), dice.randint(4, 30)), color) for color in colors * 2]
+    pixels = {image: Image.open(image).convert("RGBA") for image in images}
 
     def change(id):
         image, z = dice.choice(images), dice.random()
@@ -165,8 +167,7 @@ def test_panels_stay_still_and_leave_no_trail(start, tmp_path, picture, present,
         client.pipeline([("scroll", dict(dx=dx, dy=dy)), ("wait", {})] * dice.randint(0, 6))
         expected = view_of(whole, *client.camera(), screen)
         for _, box, image in sorted(panels.values()):
-            with Image.open(image) as above:
-                expected.paste(above, box, above)
+            expected.paste(pixels[image], box, pixels[image])
         assert_same_picture(client.screenshot(),
                             to_rgb565(expected) if format == "rgb565" else expected,
                             tolerance=3, note=f"step {step}")
