@@ -30,8 +30,8 @@ static void visit_tiles(const struct map *map, const struct layer *layer,
 			struct offset foot = { line.foot.x + shift.x, line.foot.y + shift.y };
 
 			if (number)
-				offer(search,
-				      &(struct sighting){ layer->stamps[number], foot, line.cell });
+				offer(search, &(struct sighting){ layer->stamps[number], foot,
+								  line.cell, foot.y });
 		}
 	}
 }
@@ -44,8 +44,9 @@ static void visit_objects(const struct layer *layer, const struct search *search
 		const struct object *object = layer->objects.found[i];
 
 		if (object->stamp)
-			offer(search,
-			      &(struct sighting){ .stamp = object->stamp, .foot = object->foot });
+			offer(search, &(struct sighting){ .stamp = object->stamp,
+							  .foot = object->foot,
+							  .depth = (int32_t)object->order });
 	}
 }
 

@@ -7,6 +7,7 @@ struct sighting {
 	const struct stamp *stamp;
 	struct offset foot; /* in map pixels */
 	struct cell cell;   /* on a tile layer */
+	int32_t depth;	    /* a tile's is its foot's y, an object's its order */
 };
 
 typedef void visitor(void *data, const struct sighting *sighting);

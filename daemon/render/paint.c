@@ -61,15 +61,16 @@ static void paint_marker(const struct brush *brush, const struct item *item)
 			   marker_foot(&item->marker), brush->alpha);
 }
 
-/* Those that come before a stamp whose foot has this y. */
-static void paint_markers_before(struct brush *brush, int64_t y)
+/* Those that come before a stamp of this depth. */
+static void paint_markers_before(struct brush *brush, int64_t depth)
 {
 	if (brush->upward) {
 		while (brush->markers < brush->markers_end &&
-		       brush->markers_end[-1]->marker.depth > y)
+		       brush->markers_end[-1]->marker.depth > depth)
 			paint_marker(brush, *--brush->markers_end);
 	} else {
-		while (brush->markers < brush->markers_end && brush->markers[0]->marker.depth < y)
+		while (brush->markers < brush->markers_end &&
+		       brush->markers[0]->marker.depth < depth)
 			paint_marker(brush, *brush->markers++);
 	}
 }
@@ -80,7 +81,7 @@ static void paint_stamp(void *data, const struct sighting *sighting)
 	struct brush *brush = data;
 
 	if (brush->markers != brush->markers_end)
-		paint_markers_before(brush, sighting->foot.y);
+		paint_markers_before(brush, sighting->depth);
 	if (stamp->keeps_to_cell && is_hidden(brush, sighting->cell))
 		return;
 	canvas_draw_figure(brush->canvas, stamp_figure(stamp, brush->time), sighting->foot,

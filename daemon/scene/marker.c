@@ -113,13 +113,52 @@ struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom)
 	return layout;
 }
 
+/* How many objects come before a foot with this y, if they are in order from the top. */
+static size_t count_above(const struct objects *objects, int32_t y)
+{
+	size_t low = 0, high = objects->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (objects->all[middle]->foot.y <= y)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/*
+ * Objects are not in order from the top on an isometric map, or when they go by the file's. So
+ * those that it overlaps decide: it comes after the higher ones, unless a lower one comes first.
+ */
+static int32_t depth_among_objects(const struct marker *marker, const struct objects *objects)
+{
+	struct offset foot = marker_foot(marker);
+	struct rect box = box_of(marker->look.picture, foot);
+	size_t before = count_above(objects, foot.y), count = objects_search(objects, box);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct object *object = objects->found[i];
+
+		if (!object->stamp)
+			continue;
+		if (object->foot.y > foot.y)
+			return (int32_t)MIN(before, object->order) - 1;
+		before = MAX(before, object->order + 1);
+	}
+	return (int32_t)before - 1;
+}
+
 /* Among tiles it goes by its cell, so that the tile that it is on never covers it. */
 int32_t marker_depth(const struct marker *marker, const struct grid *grid)
 {
 	const struct layer *layer = marker->look.style.layer;
 
 	if (layer->kind != LAYER_TILE)
-		return layer->kind == LAYER_OBJECT ? marker_foot(marker).y : INT32_MAX;
+		return layer->kind == LAYER_OBJECT ? depth_among_objects(marker, &layer->objects)
+						   : INT32_MAX;
 
 	struct map_point center = grid_cell_center(grid, cell_under(grid, marker->at));
 

@@ -92,5 +92,5 @@ struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom);
 /* For one that stands: the map pixel that its picture is placed from. */
 struct offset marker_foot(const struct marker *marker);
 
-/* For one that stands: it is painted after its layer's stamps whose foot has this y, or less. */
+/* For one that stands: it is painted after its layer's stamps of this depth, or less. */
 int32_t marker_depth(const struct marker *marker, const struct grid *grid);

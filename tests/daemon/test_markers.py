@@ -2,6 +2,7 @@
 
 import numpy
 import pytest
+from PIL import Image
 from test_footprint import sleeps_through_a_second
 
 from harness import Layer, Map, Tileset, assert_same_picture, random_map, request, until
@@ -124,6 +125,31 @@ def test_a_hero_passes_behind_a_tree_and_in_front_of_it(show, layout):
     for col, row in (4, 3), (4, 5), (3, 3), (5, 5), (4, 2), (4, 6):
         hero = client.call("marker", id="hero", at=cell(col, row), layer="actors", color="#f00")
         assert (area_of(client, RED) > 0) == (hero["map_y"] > tree["map_y"]), (col, row)
+
+
+@pytest.mark.parametrize("orientation, order, far_tree", [
+    ("orthogonal", "topdown", (200, 130)),
+    ("orthogonal", "index", (200, 130)),
+    ("isometric", "topdown", (130, 40)),
+])
+def test_a_hero_passes_a_tile_object_whatever_else_is_painted_with_it(start, tmp_path, orientation,
+                                                                      order, far_tree):
+    Image.new("RGB", (32, 32), "#0f0").save(tmp_path / "tree.png")
+    trees = (f'<object id="{id}" gid="1" x="{x}" y="{y}" width="32" height="32"/>'
+             for id, (x, y) in enumerate([far_tree, (50, 100)], 1))
+    (tmp_path / "wood.tmx").write_text(f"""
+        <map orientation="{orientation}" width="9" height="9" tilewidth="32" tileheight="32">
+        <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="tree.png"/></tileset>
+        <objectgroup name="trees" draworder="{order}">{"".join(trees)}</objectgroup></map>""")
+    client = start(tmp_path / "wood.tmx", size="320x320@500").client
+    tree = client.call("locate", at=dict(object=2))
+    client.call("marker", id="hero", at=cell(8, 8), layer="trees", color="#f00")
+    whole = area_of(client, RED)
+    for below, seen in (0, 0), (17, whole):
+        client.call("marker", id="hero", at=px(tree["map_x"], tree["map_y"] + below))
+        assert area_of(client, RED) == seen
+        client.call("redraw")
+        assert area_of(client, RED) == seen
 
 
 def test_of_two_standing_markers_the_lower_is_in_front_whatever_their_age(field):
