@@ -54,6 +54,7 @@ enum event_id {
 	EVENT_ARRIVE,
 	EVENT_ENTER,
 	EVENT_LEAVE,
+	EVENT_STEP,
 	EVENT_COUNT,
 };
 

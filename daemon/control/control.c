@@ -78,13 +78,27 @@ static void on_crossed(void *data, const struct item *marker, const struct objec
 			       describe_object(control->rooms.scene->map, object)));
 }
 
+static void on_stepped(void *data, const struct item *marker, struct cell onto)
+{
+	struct control *control = data;
+	const struct scene *scene = control->rooms.scene;
+	struct map_point center = grid_cell_center(&scene->map->grid, onto);
+	json_t *step = describe_pick(scene, (struct place){ .point = center, .probe = center });
+
+	object_put(&step, "id", json_string(marker->terms.id));
+	control_emit(control, EVENT_STEP, step);
+}
+
 void control_review_subscribers(struct control *control)
 {
-	control->rooms.scene->motion.listener =
-		(struct motion_listener){ on_arrived, on_crossed,
-					  has_subscriber(control, EVENT_ENTER) ||
-						  has_subscriber(control, EVENT_LEAVE),
-					  control };
+	control->rooms.scene->motion.listener = (struct motion_listener){
+		.arrived = on_arrived,
+		.crossed = on_crossed,
+		.stepped = has_subscriber(control, EVENT_STEP) ? on_stepped : NULL,
+		.wants_crossings = has_subscriber(control, EVENT_ENTER) ||
+				   has_subscriber(control, EVENT_LEAVE),
+		.data = control,
+	};
 }
 
 static void announce_camera(struct control *control)

@@ -61,7 +61,8 @@ static bool match_closest(struct contact_list *list, const struct contact *befor
 	return true;
 }
 
-static void read_list(struct touchscreen *panel, const struct report *report, struct contact *contacts)
+static void read_list(struct touchscreen *panel, const struct report *report,
+		      struct contact *contacts)
 {
 	struct contact_list list = panel->list;
 	bool has_button = libevdev_has_event_code(report->evdev, EV_KEY, BTN_TOUCH);
@@ -98,7 +99,8 @@ static void send_touch(const struct touchscreen *panel, const struct report *rep
 }
 
 /* Tells the seat how the contacts differ from the last ones. */
-static void update(struct touchscreen *panel, const struct report *report, const struct contact *contacts)
+static void update(struct touchscreen *panel, const struct report *report,
+		   const struct contact *contacts)
 {
 	for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++) {
 		struct contact *old = &panel->contacts[slot];

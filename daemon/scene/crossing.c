@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "map/collision.h"
 #include "scene/scene.h"
 
 /* A way is tried at points this many map pixels apart, but at no more points than this. */
@@ -31,26 +32,35 @@ static void report(const struct scene *scene, const struct item *marker, struct 
 	}
 }
 
-static bool can_matter(const struct scene *scene)
+static bool minds_objects(const struct scene *scene)
 {
-	const struct motion_listener *listener = &scene->motion.listener;
+	return scene->motion.listener.wants_crossings && scene->map->objects_by_name.count > 0;
+}
 
-	return scene->map->objects_by_name.count > 0 && listener->wants_crossings;
+static bool minds_cells(const struct scene *scene, const struct item *marker)
+{
+	return marker == scene->motion.steering.marker && scene->motion.listener.stepped;
 }
 
 void crossings_of_jump(const struct scene *scene, const struct item *marker, struct vertex from,
 		       struct vertex to)
 {
-	if (!can_matter(scene))
-		return;
-	report(scene, marker, from, to, false);
-	report(scene, marker, to, from, true);
+	const struct motion_listener *listener = &scene->motion.listener;
+	const struct grid *grid = &scene->map->grid;
+
+	if (minds_objects(scene)) {
+		report(scene, marker, from, to, false);
+		report(scene, marker, to, from, true);
+	}
+	if (minds_cells(scene, marker) &&
+	    !cell_equals(cell_under(grid, from), cell_under(grid, to)))
+		listener->stepped(listener->data, marker, cell_under(grid, to));
 }
 
 void crossings_of_way(const struct scene *scene, const struct item *marker, struct vertex from,
 		      struct vertex to)
 {
-	if (!can_matter(scene))
+	if (!minds_objects(scene) && !minds_cells(scene, marker))
 		return;
 
 	int steps = (int)fmin(ceil(hypot(to.x - from.x, to.y - from.y) / STRIDE), MAX_STEPS);

@@ -1,4 +1,4 @@
-/* Telling when a marker goes into or out of a named object. */
+/* Telling when a marker goes into or out of a named object, and a steered one onto a cell. */
 #pragma once
 
 #include "scene/motion.h"

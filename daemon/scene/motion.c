@@ -9,7 +9,7 @@
 
 /* A camera that was moved off its marker makes up two thirds of the way in this many seconds. */
 #define CATCH_UP 0.15
-/* After a rest against a wall, or a stall, a steered marker goes on rather than leaps. */
+/* After a stall, a steered marker goes on rather than leaps. */
 #define LONGEST_STEP (USEC_PER_SEC / 4)
 
 /* How many map pixels count as one cell, across and down: from a centre to a neighbour's is 1. */
@@ -105,7 +105,7 @@ void motion_glide(struct scene *scene, struct item *marker, struct vertex to, us
 {
 	struct vertex from = marker->marker.at;
 
-	scene->motion.steering.is_stuck = false;
+	motion_unstick(scene);
 	if (duration > 0) {
 		start_journey(
 			scene, marker,
@@ -230,6 +230,15 @@ void motion_head(struct scene *scene, struct vertex heading, usec_t now)
 	steering->is_stuck = false;
 	if (steering->marker)
 		set_off(scene, steering->marker, now);
+}
+
+void motion_unstick(struct scene *scene)
+{
+	struct steering *steering = &scene->motion.steering;
+
+	if (steering->is_stuck)
+		steering->until = clock_now();
+	steering->is_stuck = false;
 }
 
 void motion_steer(struct scene *scene, struct item *marker, double speed, bool diagonal)

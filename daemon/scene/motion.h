@@ -10,6 +10,7 @@ struct motion_listener {
 	void (*arrived)(void *data, const struct item *marker);
 	void (*crossed)(void *data, const struct item *marker, const struct object *object,
 			bool entered);
+	void (*stepped)(void *data, const struct item *marker, struct cell onto); /* if steered */
 	bool wants_crossings; /* finding them takes time */
 	void *data;
 };
@@ -52,6 +53,9 @@ void motion_steer(struct scene *scene, struct item *marker, double speed, bool d
 
 /* Where the held keys lead, on the screen: a unit vector, or zero. */
 void motion_head(struct scene *scene, struct vertex heading, usec_t now);
+
+/* For when a wall may have gone from before the steered marker. */
+void motion_unstick(struct scene *scene);
 
 /* For an item that is about to go, or to become another kind. */
 void motion_forget(struct scene *scene, struct item *item);

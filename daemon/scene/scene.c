@@ -82,7 +82,7 @@ void scene_damage_tiles(struct scene *scene, struct rect rect)
 {
 	region_add(&scene->edited, rect);
 	tile_clock_search_again(&scene->tile_clock);
-	scene->motion.steering.is_stuck = false;
+	motion_unstick(scene);
 	scene_changed(scene);
 }
 
@@ -106,7 +106,7 @@ static void carry_items_over(struct scene *scene, const struct map *map)
 		motion_halt(scene, item);
 		items_set_layer(scene->items, item, layer_like(map, item->marker.look.style.layer));
 	}
-	scene->motion.steering.is_stuck = false;
+	motion_unstick(scene);
 }
 
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items)

@@ -85,18 +85,16 @@ static bool plant(struct tilepan *tilepan, struct maze *maze)
 	return ok;
 }
 
-/* Unclamped, the camera moves whenever the hero does, so its events say when to look for a gem. */
 static bool add_hero(struct tilepan *tilepan)
 {
 	return tilepan_callf(tilepan, "marker",
 			     "{\"id\": \"hero\", \"at\": {\"col\": %d, \"row\": %d}, \"gid\": %d,"
 			     " \"layer\": \"actors\", \"anchor\": \"bottom\"}",
 			     START_COL, START_ROW, HERO) &&
-	       tilepan_call(tilepan, "set", "{\"clamp\": false}") &&
 	       tilepan_call(tilepan, "zoom", "{\"factor\": 3}") &&
 	       tilepan_call(tilepan, "follow", "{\"id\": \"hero\"}") &&
 	       tilepan_call(tilepan, "steer", "{\"id\": \"hero\", \"speed\": 5}") &&
-	       tilepan_call(tilepan, "subscribe", "{\"events\": [\"camera\"]}");
+	       tilepan_call(tilepan, "subscribe", "{\"events\": [\"step\"]}");
 }
 
 static bool show_score(struct tilepan *tilepan, int found, int gems)
@@ -131,7 +129,6 @@ static bool play(struct tilepan *tilepan)
 			return false;
 	}
 	return show_score(tilepan, maze.gems, maze.gems) && tilepan_call(tilepan, "steer", NULL) &&
-	       tilepan_call(tilepan, "set", "{\"clamp\": true}") &&
 	       tilepan_call(tilepan, "fit", "{\"duration\": 1000}") &&
 	       tilepan_callf(tilepan, "panel",
 			     "{\"id\": \"ending\", \"anchor\": \"center\", \"size\": 40,"

@@ -91,7 +91,7 @@ def test_a_home_that_the_map_lacks_is_refused(client, home, code):
 
 def test_a_home_that_is_missing_when_it_is_needed_is_logged(start):
     daemon = start("--set", "home=Nowhere", "--set", "idle_after=1")
-    until(lambda: 'home: no object is named "Nowhere"' in daemon.log, "the log")
+    until(lambda: 'home: no item or object is named "Nowhere"' in daemon.log, "the log")
     assert not daemon.client.call("status")["camera"]["moving"]
 
 

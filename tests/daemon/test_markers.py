@@ -231,6 +231,19 @@ def test_keys_move_a_steered_marker_and_not_the_camera(field):
     assert field.call("locate", at="hero")["map_x"] == hero["map_x"] and field.camera()[0] > 0
 
 
+def test_each_cell_that_the_steered_marker_comes_onto_is_told(field):
+    field.call("subscribe", events=["step"])
+    for id in "other", "hero":
+        field.call("marker", id=id, at=cell(3, 3))
+    field.call("steer", id="hero")
+    for id in "other", "hero":
+        field.call("walk", id=id, to=cell(7, 3), speed=10000)
+    for col in range(4, 8):
+        step = field.event("step")
+        assert (step["id"], step["col"], step["row"]) == ("hero", col, 3)
+        assert step["tiles"] == field.call("pick", at=cell(col, 3))["tiles"]
+
+
 def test_a_marker_enters_and_leaves_named_objects_however_fast(start, tmp_path):
     path = random_map().write(tmp_path)
     path.write_text(path.read_text().replace("</map>", """<objectgroup name="rooms">
