@@ -4,8 +4,11 @@
  *
  * No cost is stored. The estimate is consistent, so the way by which a node is first taken is a
  * shortest one; and all that is being taken has the same total of cost and estimate, the level.
- * A step across an edge raises that total by 0, 1 or 2, so three stacks do for a priority queue.
- * Only steps across corners, and the starts, need a heap.
+ * A step across an edge raises that total by 0, 1 or 2, so a ring of stacks does for a priority
+ * queue. Only steps across corners, and the starts, need a heap.
+ *
+ * A corridor offers no choice, so it is run through at once, and only its far end is queued. If
+ * that end is reached sooner from elsewhere, no shortest way needs the corridor.
  */
 #include "map/route_search.h"
 
@@ -19,9 +22,10 @@
 
 /* A node's byte. That of a taken one also holds the step that led to it. */
 #define NODE_WALL 0x00
-#define NODE_OPEN 0x01
+#define NODE_FREE 0x01
 #define NODE_GOAL 0x02
-#define NODE_TAKEN 0x04
+#define NODE_START 0x04
+#define NODE_TAKEN 0x08
 #define NODE_STEP_SHIFT 4
 
 /* An entry in the queue is a page's number, a node's index in it, and the step that leads there. */
@@ -32,9 +36,14 @@
 #define EDGE_COST 93222358
 #define CORNER_COST 131836323
 
-#define STACK_COUNT 3
-/* Entries that are taken between two checks that the stacks have room. */
+#define STACK_COUNT 64
+/* The most steps at once, so that the level rises by less than the ring holds. */
+#define MAX_RUN (STACK_COUNT / 2 - 1)
+/* Entries that are taken between two checks that the queue has room. */
 #define BURST 256
+
+/* For what is compiled once for each gait. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum gait {
 	GAIT_EDGES,
@@ -48,9 +57,9 @@ struct page {
 	uint8_t nodes[PAGE_NODES];
 };
 
-struct stack {
-	uint32_t *entries;
-	size_t count;
+/* The stacks, and the spare links, are lists in one array. Link 0 ends each. */
+struct link {
+	uint32_t entry, next;
 };
 
 struct deferred {
@@ -72,7 +81,10 @@ struct search {
 	struct page **pages;
 
 	int64_t level;
-	struct stack stacks[STACK_COUNT]; /* for this level and the next ones */
+	uint32_t tops[STACK_COUNT]; /* by level, round and round */
+	uint64_t filled;	    /* a bit for each stack that has entries, this level's lowest */
+	struct link *links;
+	uint32_t link_count, spare;
 	struct deferred *heap;
 	size_t heap_count;
 	struct node reached;
@@ -114,7 +126,7 @@ static void fill_line(const struct terrain *terrain, struct node first, uint8_t 
 		struct cell cell = { cells[i % 2].col + i / 2 * stride.col,
 				     cells[i % 2].row + i / 2 * stride.row };
 
-		nodes[i] = terrain_blocks(&cursor, cell) ? NODE_WALL : NODE_OPEN;
+		nodes[i] = terrain_blocks(&cursor, cell) ? NODE_WALL : NODE_FREE;
 	}
 }
 
@@ -228,14 +240,12 @@ static uint32_t heap_pop(struct search *search)
 
 static bool make_room(struct search *search, size_t more, struct error *error)
 {
-	for (struct stack *stack = search->stacks; stack < search->stacks + STACK_COUNT; stack++) {
-		uint32_t *entries = pool_grow(&search->pool, stack->entries, stack->count + more,
-					      sizeof(*entries), error);
+	struct link *links = pool_grow(&search->pool, search->links, search->link_count + 1 + more,
+				       sizeof(*links), error);
 
-		if (!entries)
-			return false;
-		stack->entries = entries;
-	}
+	if (!links)
+		return false;
+	search->links = links;
 
 	struct deferred *heap = pool_grow(&search->pool, search->heap, search->heap_count + more,
 					  sizeof(*heap), error);
@@ -247,25 +257,27 @@ static bool make_room(struct search *search, size_t more, struct error *error)
 /* The newest of the lowest level, so that on open ground the search runs straight for the goal. */
 static inline bool take_entry(struct search *search, uint32_t *entry)
 {
-	struct stack *stacks = search->stacks;
+	int rise = search->filled ? __builtin_ctzll(search->filled) : 0;
 
-	while (stacks[0].count == 0) {
-		bool is_last = stacks[1].count + stacks[2].count == 0;
-		struct stack spent = stacks[0];
-
-		if (search->heap_count > 0 && (is_last || search->heap[0].level == search->level)) {
-			search->level = search->heap[0].level;
-			*entry = heap_pop(search);
-			return true;
-		}
-		if (is_last)
-			return false;
-		stacks[0] = stacks[1];
-		stacks[1] = stacks[2];
-		stacks[2] = spent;
-		search->level++;
+	if (search->heap_count > 0 &&
+	    (!search->filled || search->heap[0].level < search->level + rise)) {
+		search->filled >>= search->filled ? search->heap[0].level - search->level : 0;
+		search->level = search->heap[0].level;
+		*entry = heap_pop(search);
+		return true;
 	}
-	*entry = stacks[0].entries[--stacks[0].count];
+	if (!search->filled)
+		return false;
+	search->level += rise;
+
+	uint32_t *top = &search->tops[(uint64_t)search->level % STACK_COUNT], taken = *top;
+	struct link *link = &search->links[taken];
+
+	*entry = link->entry;
+	*top = link->next;
+	search->filled = search->filled >> rise ^ (*top == 0);
+	link->next = search->spare;
+	search->spare = taken;
 	return true;
 }
 
@@ -277,8 +289,8 @@ struct exits {
 
 static inline void note_exit(struct exits *exits, int step, uint8_t byte)
 {
-	exits->open |= (unsigned)(byte & NODE_OPEN) << step;
-	exits->free |= (unsigned)(byte != NODE_WALL) << step;
+	exits->open |= (unsigned)((byte & (NODE_FREE | NODE_TAKEN)) == NODE_FREE) << step;
+	exits->free |= (unsigned)(byte & NODE_FREE) << step;
 }
 
 /* Leaves out the corners that have a wall on either side. */
@@ -294,39 +306,104 @@ static inline unsigned uncut(struct exits exits)
 
 static inline void queue(struct search *search, enum gait gait, int64_t rise, uint32_t entry)
 {
-	if (gait == GAIT_CORNERS && rise > 0)
+	if (gait == GAIT_CORNERS && rise > 0) {
 		heap_push(search, (struct deferred){ search->level + rise, entry });
-	else
-		search->stacks[rise].entries[search->stacks[rise].count++] = entry;
+		return;
+	}
+
+	uint32_t *top = &search->tops[(uint64_t)(search->level + rise) % STACK_COUNT];
+	uint32_t added = search->spare ? search->spare : ++search->link_count;
+
+	search->spare = search->links[added].next;
+	search->links[added] = (struct link){ entry, *top };
+	*top = added;
+	search->filled |= (uint64_t)1 << rise;
 }
 
-static inline __attribute__((always_inline)) bool expand(struct search *search, enum gait gait,
-							 struct page *page, uint32_t index,
-							 struct error *error)
+static inline int step_count(enum gait gait)
 {
-	const int step_count = gait == GAIT_EDGES ? 4 : gait == GAIT_HEXAGONS ? 6 : 8;
-	uint32_t a = index % PAGE_SIDE, b = index / PAGE_SIDE;
-	struct node node = { page->origin.a + (int32_t)a, page->origin.b + (int32_t)b };
-	bool is_inside = a - 1 < PAGE_SIDE - 2 && b - 1 < PAGE_SIDE - 2;
-	uint32_t entries[LENGTH(grid_steps)];
+	return gait == GAIT_EDGES ? 4 : gait == GAIT_HEXAGONS ? 6 : 8;
+}
+
+static inline int stride_of(int step)
+{
+	return grid_steps[step].b * PAGE_SIDE + grid_steps[step].a;
+}
+
+/* Whether all of its neighbours are on its page. */
+static inline bool is_inland(int index)
+{
+	return (unsigned)(index - PAGE_SIDE) < PAGE_NODES - 2 * PAGE_SIDE &&
+	       (unsigned)(index - 1) % PAGE_SIDE < PAGE_SIDE - 2;
+}
+
+static inline struct node node_at(const struct page *page, int index)
+{
+	return (struct node){ page->origin.a + (index & (PAGE_SIDE - 1)),
+			      page->origin.b + (index >> PAGE_SHIFT) };
+}
+
+static inline uint8_t taken_by(unsigned step)
+{
+	return (uint8_t)(step << NODE_STEP_SHIFT | NODE_TAKEN | NODE_FREE);
+}
+
+/* Where a step, and any that must follow it, lead. */
+struct arrival {
+	struct page *page;
+	int index, step, length;
+};
+
+/* Returns false at a dead end. The way on is found by sums, since a branch would guess wrong. */
+ALWAYS_INLINE bool run_corridor(enum gait gait, struct arrival *at)
+{
+	static const uint8_t way_back[] = { 1 << 2, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 4 };
+	uint8_t *nodes = at->page->nodes;
+	int stride = stride_of(at->step);
+
+	for (; at->length < MAX_RUN && nodes[at->index] == NODE_FREE && is_inland(at->index);
+	     at->length++) {
+		unsigned ways = 0;
+
+#pragma GCC unroll 6
+		for (int step = 0; step < step_count(gait); step++) {
+			int is_free = nodes[at->index + stride_of(step)] & NODE_FREE;
+
+			ways += (unsigned)is_free << step;
+			stride += is_free * stride_of(step);
+		}
+		ways -= way_back[at->step];
+		if (ways == 0 || ways & (ways - 1))
+			return ways != 0;
+		nodes[at->index] = taken_by((unsigned)at->step);
+		at->step = __builtin_ctz(ways);
+		at->index += stride;
+	}
+	return true;
+}
+
+ALWAYS_INLINE bool expand(struct search *search, enum gait gait, struct page *page, int index,
+			  struct error *error)
+{
+	struct node node = node_at(page, index);
+	struct page *homes[LENGTH(grid_steps)];
 	struct exits exits = { 0 };
 
+	if (is_inland(index)) {
 #pragma GCC unroll 8
-	for (int step = 0; is_inside && step < step_count; step++) {
-		uint32_t next =
-			index + (uint32_t)(grid_steps[step].b * PAGE_SIDE + grid_steps[step].a);
+		for (int step = 0; step < step_count(gait); step++) {
+			homes[step] = page;
+			note_exit(&exits, step, page->nodes[index + stride_of(step)]);
+		}
+	} else {
+		for (int step = 0; step < step_count(gait); step++) {
+			struct node next = stepped(node, step);
 
-		entries[step] = (page->number * PAGE_NODES + next) << STEP_BITS | (uint32_t)step;
-		note_exit(&exits, step, page->nodes[next]);
-	}
-	for (int step = 0; !is_inside && step < step_count; step++) {
-		struct node next = stepped(node, step);
-		struct page *home = is_on_page(page, next) ? page : page_of(search, next, error);
-
-		if (!home)
-			return false;
-		entries[step] = entry_of(home, next, step);
-		note_exit(&exits, step, home->nodes[index_of(next)]);
+			homes[step] = is_on_page(page, next) ? page : page_of(search, next, error);
+			if (!homes[step])
+				return false;
+			note_exit(&exits, step, homes[step]->nodes[index_of(next)]);
+		}
 	}
 
 	int64_t here = estimate(search, gait, node);
@@ -334,17 +411,23 @@ static inline __attribute__((always_inline)) bool expand(struct search *search, 
 	for (unsigned left = gait == GAIT_CORNERS ? uncut(exits) : exits.open; left;
 	     left &= left - 1) {
 		int step = __builtin_ctz(left);
-		int64_t cost = gait != GAIT_CORNERS ? 1 : step < 4 ? EDGE_COST : CORNER_COST;
+		struct arrival at = { homes[step], (int)index_of(stepped(node, step)), step, 1 };
 
-		queue(search, gait, cost + estimate(search, gait, stepped(node, step)) - here,
-		      entries[step]);
+		if (gait != GAIT_CORNERS && !run_corridor(gait, &at))
+			continue;
+
+		struct node next = node_at(at.page, at.index);
+		int64_t cost = gait != GAIT_CORNERS ? at.length
+			       : step < 4	    ? EDGE_COST
+						    : CORNER_COST;
+
+		queue(search, gait, cost + estimate(search, gait, next) - here,
+		      entry_of(at.page, next, at.step));
 	}
 	return true;
 }
 
-/* Compiled once for each gait. */
-static inline __attribute__((always_inline)) enum search_state
-burst(struct search *search, enum gait gait, struct error *error)
+ALWAYS_INLINE enum search_state burst(struct search *search, enum gait gait, struct error *error)
 {
 	for (int i = 0; i < BURST; i++) {
 		uint32_t entry;
@@ -353,16 +436,14 @@ burst(struct search *search, enum gait gait, struct error *error)
 			return SEARCH_EXHAUSTED;
 
 		struct page *page = search->pages[(entry >> STEP_BITS) / PAGE_NODES];
-		uint32_t index = (entry >> STEP_BITS) % PAGE_NODES;
+		int index = (int)((entry >> STEP_BITS) % PAGE_NODES);
 		uint8_t byte = page->nodes[index];
 
 		if (byte & NODE_TAKEN)
 			continue;
-		page->nodes[index] = (uint8_t)(entry << NODE_STEP_SHIFT | NODE_TAKEN);
+		page->nodes[index] = taken_by(entry % (1 << STEP_BITS));
 		if (byte & NODE_GOAL) {
-			search->reached =
-				(struct node){ page->origin.a + (int32_t)index % PAGE_SIDE,
-					       page->origin.b + (int32_t)index / PAGE_SIDE };
+			search->reached = node_at(page, index);
 			return SEARCH_FOUND;
 		}
 		if (!expand(search, gait, page, index, error))
@@ -400,7 +481,7 @@ static bool add_goal(struct search *search, struct cell cell, struct error *erro
 
 	if (!page)
 		return false;
-	page->nodes[index_of(node)] = NODE_OPEN | NODE_GOAL;
+	page->nodes[index_of(node)] = NODE_FREE | NODE_GOAL;
 	widen(&search->a, node.a);
 	widen(&search->b, node.b);
 	widen(&search->sum, node.a + node.b);
@@ -412,10 +493,12 @@ static bool add_start(struct search *search, struct cell cell, struct error *err
 	struct node node = grid_node(&search->terrain->grid, cell);
 	struct page *page = page_of(search, node, error);
 
-	if (page)
-		heap_push(search, (struct deferred){ estimate(search, search->gait, node),
-						     entry_of(page, node, NO_STEP) });
-	return page != NULL;
+	if (!page)
+		return false;
+	page->nodes[index_of(node)] |= NODE_START;
+	heap_push(search, (struct deferred){ estimate(search, search->gait, node),
+					     entry_of(page, node, NO_STEP) });
+	return true;
 }
 
 struct search *search_create(struct budget *budget, const struct terrain *terrain,
