@@ -8,7 +8,7 @@ static bool find_point(const struct call *call, const json_t *points, size_t ind
 {
 	if (place_find(call->scene, json_array_get(points, index), place, error))
 		return true;
-	error_locate(error, "point %zu of %zu", index + 1, json_array_size(points));
+	error_locate(error, "points[%zu]", index);
 	return false;
 }
 

@@ -58,7 +58,7 @@ def corners(map, cell):
 
 
 def steps(map, diagonal):
-    """[a][b] is the cost of a step. Two corners in common are an edge; one needs four free cells."""
+    """[a][b] is the cost of a step. Two shared corners are an edge; one needs four free cells."""
     shapes = {cell: corners(map, cell) for cell in free_cells(map)}
     meeting, costs = collections.defaultdict(list), {cell: {} for cell in shapes}
     for cell, shape in shapes.items():
@@ -202,7 +202,8 @@ def write_plain(folder, walls, side=VAST):
     chunks = "".join(f'<chunk x="{col}" y="{row}" width="1" height="1">{gid}</chunk>'
                      for (col, row), gid in gids.items())
     head = path.read_text().partition("<layer")[0].replace('infinite="0"', 'infinite="1"')
-    path.write_text(f'{head}<layer name="ground"><data encoding="csv">{chunks}</data></layer></map>')
+    path.write_text(f'{head}<layer name="ground"><data encoding="csv">{chunks}</data></layer>'
+                    '</map>')
     return path
 
 
@@ -218,7 +219,7 @@ def test_on_a_vast_plain_a_walled_in_goal_and_the_limits_end_a_search(start, tmp
 
 @pytest.fixture
 def divided(start, tmp_path):
-    """A daemon whose map has a wall from top to bottom at column 0, with millions of cells a side."""
+    """A daemon whose map has a wall all down column 0, with millions of cells a side."""
     side = 2048
     return start(write_plain(tmp_path, [(0, row) for row in range(-side, side)], side))
 
