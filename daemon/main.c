@@ -17,7 +17,8 @@
 #define EXIT_USAGE 2
 
 struct daemon {
-	const struct options *options;
+	char **words;
+	const struct options *options; /* those in force */
 	struct budget budget;
 	struct rooms rooms;
 	struct listener *listener;
@@ -92,20 +93,42 @@ static void on_first_map(void *data, const struct error *error)
 	sd_notify(false, "READY=1");
 }
 
-/* With no handler, sd-event exits with the source's data as its status: here 0. */
-static bool create_loop(sd_event **loop, struct error *error)
+static void on_reloaded(void *data, const struct error *error)
 {
-	static const int stoppers[] = { SIGTERM, SIGINT, SIGHUP, SIGQUIT };
+	if (error)
+		log_line("not reloaded: %s", error->message);
+}
+
+/* Without a config file, it is the terminal that has gone. */
+static int on_hangup(sd_event_source *source, const struct signalfd_siginfo *info, void *data)
+{
+	struct daemon *daemon = data;
+
+	if (daemon->options->config)
+		control_configure(daemon->control, on_reloaded, daemon);
+	else
+		on_quit(daemon);
+	return 0;
+}
+
+/* With no handler, sd-event exits with the source's data as its status: here 0. */
+static bool create_loop(struct daemon *daemon, struct error *error)
+{
+	static const int stoppers[] = { SIGTERM, SIGINT, SIGQUIT };
+	sd_event **loop = &daemon->rooms.loop;
 	int status = sd_event_new(loop);
 	sigset_t blocked;
 
 	signal(SIGPIPE, SIG_IGN);
 	sigemptyset(&blocked);
+	sigaddset(&blocked, SIGHUP);
 	for (size_t i = 0; status >= 0 && i < LENGTH(stoppers); i++) {
 		sigaddset(&blocked, stoppers[i]);
 		sigprocmask(SIG_BLOCK, &blocked, NULL);
 		status = sd_event_add_signal(*loop, NULL, stoppers[i], NULL, NULL);
 	}
+	if (status >= 0)
+		status = sd_event_add_signal(*loop, NULL, SIGHUP, on_hangup, daemon);
 	if (status >= 0)
 		status = sd_event_set_watchdog(*loop, true);
 	return status >= 0 ||
@@ -158,29 +181,44 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 }
 
 /* Clients see the map's path, and they do not share our working directory. */
-static bool load_first_map(struct daemon *daemon, struct error *error)
+static bool make_absolute(const char *name, char path[PATH_MAX], struct error *error)
 {
-	const char *map = daemon->options->map;
-	char directory[PATH_MAX], path[2 * PATH_MAX];
+	char directory[PATH_MAX] = "";
+	bool joins = name[0] != '/' && getcwd(directory, sizeof(directory));
 
-	if (map && map[0] != '/' && getcwd(directory, sizeof(directory))) {
-		snprintf(path, sizeof(path), "%s/%s", directory, map);
-		map = path;
+	return snprintf(path, PATH_MAX, "%s%s%s", directory, joins ? "/" : "", name) < PATH_MAX ||
+	       fail(error, ERROR_UNREADABLE, "the map's path is too long: %.200s", name);
+}
+
+static bool read_configuration(void *data, struct configuration *configuration, struct error *error)
+{
+	const struct daemon *daemon = data;
+	struct options fresh;
+	bool ok = options_parse(&fresh, daemon->words, error) &&
+		  (!fresh.map || make_absolute(fresh.map, configuration->map, error));
+
+	if (ok) {
+		configuration->settings = json_incref(fresh.settings);
+		configuration->needs_restart = options_compare(daemon->options, &fresh);
 	}
-	return control_load(daemon->control, &(struct map_request){ .path = map }, on_first_map,
-			    daemon, error);
+	options_clear(&fresh);
+	return ok;
 }
 
 /* The socket comes first: a second daemon must find out before it touches the display. */
 static bool start(struct daemon *daemon, struct error *error)
 {
-	if (!create_loop(&daemon->rooms.loop, error))
+	if (!create_loop(daemon, error))
 		return false;
 	daemon->listener = listener_create(daemon->rooms.loop, daemon->options->socket, error);
 	if (!daemon->listener || !create_rooms(daemon, error))
 		return false;
-	daemon->control = control_create(&daemon->rooms, daemon->listener, error);
-	return daemon->control && load_first_map(daemon, error);
+	daemon->control =
+		control_create(&daemon->rooms, daemon->listener,
+			       (struct configurator){ read_configuration, daemon }, error);
+	if (daemon->control)
+		control_configure(daemon->control, on_first_map, daemon);
+	return daemon->control != NULL;
 }
 
 static void stop(struct daemon *daemon)
@@ -194,9 +232,11 @@ static void stop(struct daemon *daemon)
 	sd_event_unref(daemon->rooms.loop);
 }
 
-static int run(const struct options *options)
+static int run(const struct options *options, char **words)
 {
-	struct daemon daemon = { .options = options, .budget.limit = options->memory_limit };
+	struct daemon daemon = { .words = words,
+				 .options = options,
+				 .budget.limit = options->memory_limit };
 	struct error error;
 	int status = EXIT_FAILURE;
 
@@ -213,15 +253,26 @@ static int run(const struct options *options)
 	return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+/* A kiosk outlasts a mistake in its config: it meets it again with the first map, and shows it. */
+static bool read_options(struct options *options, char **words, struct error *error)
+{
+	if (options_parse(options, words, error))
+		return true;
+	options_clear(options);
+	return options_parse_flags_alone(options, words, &(struct error){ 0 }) &&
+	       options->input.kiosk && options->action == ACTION_RUN;
+}
+
 int main(int argc, char **argv)
 {
+	char **words = argv + (argc > 0);
 	struct options options;
 	struct error error;
 	int status = EXIT_SUCCESS;
 
 	/* For matching names in any letter case, in every script. */
 	setlocale(LC_CTYPE, "C.UTF-8");
-	if (!options_parse(&options, argv + (argc > 0), &error)) {
+	if (!read_options(&options, words, &error)) {
 		log_line("%s", error.message);
 		status = EXIT_USAGE;
 	} else if (options.action == ACTION_HELP) {
@@ -231,7 +282,7 @@ int main(int argc, char **argv)
 	} else if (options.action == ACTION_CHECK) {
 		status = check_map(options.map, options.memory_limit) ? EXIT_SUCCESS : EXIT_FAILURE;
 	} else {
-		status = run(&options);
+		status = run(&options, words);
 	}
 	options_clear(&options);
 	return status;

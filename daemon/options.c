@@ -1,228 +1,34 @@
 #include "options.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/pool.h"
+#include "config.h"
+#include "map/file.h"
+#include "option_table.h"
 #include "protocol/commands.h"
 #include "protocol/text.h"
 
-#define MAX_HZ 10000
-
-static bool read_side(const char **text, int32_t *side)
+/* Returns a copy of the value, which lasts as long as the options do. */
+static const char *keep(struct options *options, const char *name, const char *value,
+			struct error *error)
 {
-	char *end;
-	long number = strtol(*text, &end, 10);
+	json_t *text = json_string_nocheck(value);
 
-	*side = (int32_t)MIN(number, INT32_MAX);
-	*text = end + strspn(end, " ");
-	return number > 0;
+	if (!json_object_get(options->given, name))
+		json_object_set_new(options->given, name, json_array());
+	if (json_array_append_new(json_object_get(options->given, name), text) < 0)
+		return no_memory(error);
+	return json_string_value(text);
 }
 
-static bool parse_mode(const char *text, struct mode *mode, struct error *error)
+static bool take(struct options *options, const struct option *option, const char *value,
+		 struct error *error)
 {
-	const char *next = text;
-
-	*mode = (struct mode){ 0 };
-	if (!read_side(&next, &mode->size.width) || tolower((unsigned char)*next++) != 'x' ||
-	    !read_side(&next, &mode->size.height) ||
-	    (*next && (*next != '@' || !text_to_number(next + 1, &mode->hz))))
-		return fail(error, ERROR_PARAMS,
-			    "expected WIDTHxHEIGHT or WIDTHxHEIGHT@HZ, not \"%s\"", text);
-	if (MAX(mode->size.width, mode->size.height) > OUTPUT_MAX_SIDE)
-		return fail(error, ERROR_LIMIT, "a side can be at most %d pixels, not %s",
-			    OUTPUT_MAX_SIDE, text);
-	if (*next && (mode->hz < 1 || mode->hz > MAX_HZ))
-		return fail(error, ERROR_PARAMS, "the rate must be from 1 to %d Hz, not %s", MAX_HZ,
-			    next + 1);
-	return true;
-}
-
-static bool set_socket(struct options *options, const char *value, struct error *error)
-{
-	options->socket = value;
-	return true;
-}
-
-static bool set_device(struct options *options, const char *value, struct error *error)
-{
-	options->output.device = value;
-	return true;
-}
-
-static bool set_connector(struct options *options, const char *value, struct error *error)
-{
-	options->output.connector = value;
-	return true;
-}
-
-static bool set_mode(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->output.mode, error);
-}
-
-static bool set_headless(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->headless, error);
-}
-
-static bool set_window(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->window, error);
-}
-
-static bool set_format(struct options *options, const char *value, struct error *error)
-{
-	for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
-		if (text_is(value, pixel_formats[i].name)) {
-			options->output.format = &pixel_formats[i];
-			return true;
-		}
-	}
-	return fail(error, ERROR_PARAMS, "expected xrgb8888 or rgb565, not \"%s\"", value);
-}
-
-static bool set_present(struct options *options, const char *value, struct error *error)
-{
-	static const char *const names[] = {
-		[PRESENT_AUTO] = "auto", [PRESENT_COPY] = "copy", [PRESENT_PAN] = "pan"
-	};
-
-	for (size_t i = 0; i < LENGTH(names); i++) {
-		if (text_is(value, names[i])) {
-			options->output.present = (enum present)i;
-			return true;
-		}
-	}
-	return fail(error, ERROR_PARAMS, "expected auto, copy or pan, not \"%s\"", value);
-}
-
-static bool set_rotate(struct options *options, const char *value, struct error *error)
-{
-	double degrees;
-
-	if (!text_to_number(value, &degrees) || degrees < 0 || degrees > 270 ||
-	    fmod(degrees, 90) != 0)
-		return fail(error, ERROR_PARAMS, "expected 0, 90, 180 or 270, not \"%s\"", value);
-	options->output.has_rotation = true;
-	options->output.rotation = (enum rotation)(degrees / 90);
-	return true;
-}
-
-static bool add_input(struct options *options, const char *value, struct error *error)
-{
-	struct input_config *input = &options->input;
-
-	options->input_given = true;
-	input->discover |= text_is(value, "auto");
-	if (text_is(value, "auto") || text_is(value, "none"))
-		return true;
-
-	const char **paths =
-		reallocarray(options->input_paths, input->path_count + 1, sizeof(char *));
-
-	if (!paths)
-		return fail_memory(error);
-	paths[input->path_count++] = value;
-	input->paths = options->input_paths = paths;
-	return true;
-}
-
-static bool set_calibration(struct options *options, const char *value, struct error *error)
-{
-	options->input.calibrated = true;
-	return calibration_parse(value, &options->input.calibration, error);
-}
-
-static bool set_kiosk(struct options *options, const char *value, struct error *error)
-{
-	return text_to_bool(value, &options->input.kiosk) ||
-	       fail(error, ERROR_PARAMS, "expected true or false, not \"%s\"", value);
-}
-
-static bool add_setting(struct options *options, const char *value, struct error *error)
-{
-	const struct param *settings = commands[COMMAND_SET].params;
-
-	return params_assign(settings, options->settings, value, error) &&
-	       params_check(settings, options->settings, error);
-}
-
-static bool set_memory_limit(struct options *options, const char *value, struct error *error)
-{
-	double mib;
-
-	if (!text_to_number(value, &mib) || mib < 1 || mib > 1 << 24 || mib != floor(mib))
-		return fail(error, ERROR_PARAMS,
-			    "expected a whole number of MiB from 1 to %d, not \"%s\"", 1 << 24,
-			    value);
-	options->memory_limit = (size_t)MIN((uint64_t)mib << 20, SIZE_MAX / 2);
-	return true;
-}
-
-static bool set_map(struct options *options, const char *value, struct error *error)
-{
-	if (options->map)
-		return fail(error, ERROR_PARAMS, "there can be one map, not %s and %s",
-			    options->map, value);
-	options->map = value;
-	return true;
-}
-
-static bool ask_check(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_CHECK;
-	return set_map(options, value, error);
-}
-
-static bool ask_help(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_HELP;
-	return true;
-}
-
-static bool ask_version(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_VERSION;
-	return true;
-}
-
-static const struct option {
-	const char *name;
-	const char *value; /* its name in the help, or NULL for a flag */
-	bool (*apply)(struct options *options, const char *value, struct error *error);
-	const char *help;
-} table[] = {
-	{ "socket", "PATH", set_socket, "where to listen" },
-	{ "device", "PATH", set_device, "the DRM card (the first with a display)" },
-	{ "connector", "NAME", set_connector, "such as HDMI-A-1 (the first that is connected)" },
-	{ "mode", "WxH[@HZ]", set_mode, "the display's mode (its preferred one)" },
-	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display" },
-	{ "window", "WxH[@HZ]", set_window, "show it in a window on the desktop" },
-	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)" },
-	{ "present", "auto|copy|pan", set_present, "how a scroll reaches the display (auto)" },
-	{ "rotate", "0|90|180|270", set_rotate,
-	  "turn the picture clockwise (as the panel is mounted)" },
-	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)" },
-	{ "calibration", "MATRIX", set_calibration, "libinput's six numbers for touch (udev's)" },
-	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP" },
-	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable" },
-	{ "memory-limit", "MIB", set_memory_limit, "for maps and images (half of the memory)" },
-	{ "check", "MAP", ask_check, "load it, print its facts and warnings, and exit" },
-	{ "help", NULL, ask_help, "show this help" },
-	{ "version", NULL, ask_version, "show the version" },
-};
-
-static const struct option *find(const char *name, size_t length)
-{
-	for (size_t i = 0; i < LENGTH(table); i++) {
-		if (strlen(table[i].name) == length && strncmp(table[i].name, name, length) == 0)
-			return &table[i];
-	}
-	return NULL;
+	value = keep(options, option->name, value, error);
+	return value && option->apply(options, value, error);
 }
 
 /* Takes "--name", "--name=value" or "--name value" from the words, which end with NULL. */
@@ -231,7 +37,7 @@ static bool parse_option(struct options *options, char ***words, struct error *e
 	const char *word = strcmp(**words, "-h") == 0 ? "--help" : **words;
 	const char *equals = strchrnul(word, '=');
 	const struct option *option =
-		word[1] == '-' ? find(word + 2, (size_t)(equals - word) - 2) : NULL;
+		word[1] == '-' ? option_find(word + 2, (size_t)(equals - word) - 2) : NULL;
 
 	if (!option)
 		return fail(error, ERROR_PARAMS, "unknown option %s; see --help", word);
@@ -240,7 +46,7 @@ static bool parse_option(struct options *options, char ***words, struct error *e
 
 	if (!value || !*value)
 		return fail(error, ERROR_PARAMS, "--%s needs a value", option->name);
-	if (option->apply(options, value, error))
+	if (take(options, option, value, error))
 		return true;
 	error_locate(error, "--%s", option->name);
 	return false;
@@ -255,60 +61,196 @@ static bool settings_agree(const json_t *changes, struct error *error)
 	return ok;
 }
 
+static bool check_agreement(const struct options *options, struct error *error)
+{
+	const struct output_config *output = &options->output;
+	bool window = options_want_window(options), headless = options_are_headless(options);
+
+	if (window && headless)
+		return fail(error, ERROR_PARAMS, "--window does not go with --headless");
+	if ((window || headless) && (output->device || output->connector))
+		return fail(error, ERROR_PARAMS, "--%s does not go with --%s",
+			    window ? "window" : "headless",
+			    output->device ? "device" : "connector");
+	return settings_agree(options->settings, error);
+}
+
+/* The config file */
+
+struct reading {
+	struct options *options;
+	const json_t *flags;	/* `given`, as the command line left it */
+	json_t *flag_settings;	/* the same of `settings` */
+	struct options ignored; /* what flags win over is read into these, to find its mistakes */
+	bool has_map;
+	int clash; /* the line since which some have not agreed, or 0 */
+};
+
+static bool chooses_output(const char *name)
+{
+	return text_is(name, "headless") || text_is(name, "window") || text_is(name, "device") ||
+	       text_is(name, "connector");
+}
+
+static bool is_overruled(const struct reading *reading, const char *name)
+{
+	const json_t *flags = reading->flags;
+	bool off_display = json_object_get(flags, "headless") || json_object_get(flags, "window");
+	bool on_display = json_object_get(flags, "device") || json_object_get(flags, "connector");
+
+	return json_object_get(flags, name) || (off_display && chooses_output(name)) ||
+	       (on_display && (text_is(name, "headless") || text_is(name, "window")));
+}
+
+/* A relative path is from the config file's folder. */
+static bool read_map(struct reading *reading, const char *value, struct error *error)
+{
+	struct options *options = reading->options;
+	char path[PATH_MAX];
+
+	if (reading->has_map)
+		return true;
+	options->map = NULL;
+	if (!*value)
+		return true;
+	if (file_resolve(options->config, value, path, error))
+		options->map = keep(options, "map", path, error);
+	return options->map != NULL;
+}
+
+static bool read_setting(struct reading *reading, const struct param *param, const char *word,
+			 struct error *error)
+{
+	json_t *value = param_from_word(param, word, error), *settings = reading->options->settings;
+	bool ok = value && param_check(param, value, error);
+
+	if (ok && !json_object_get(reading->flag_settings, param->name) &&
+	    json_object_set(settings, param->name, value) < 0)
+		ok = fail_memory(error);
+	json_decref(value);
+	return ok;
+}
+
+static bool read_option(struct reading *reading, const struct option *option, const char *value,
+			struct error *error)
+{
+	if (option->use == FLAG_ONLY)
+		return fail(error, ERROR_PARAMS, "--%s is for the command line only", option->name);
+	if (strcmp(option->name, "set") == 0)
+		return fail(error, ERROR_PARAMS, "a setting needs no \"set\": write %.100s", value);
+	if (take(is_overruled(reading, option->name) ? &reading->ignored : reading->options, option,
+		 value, error))
+		return true;
+	error_locate(error, "%s", option->name);
+	return false;
+}
+
+static bool read_entry(struct reading *reading, const char *typed, const char *value,
+		       struct error *error)
+{
+	char name[64];
+	size_t length = 0;
+
+	for (const char *next = typed + strspn(typed, "-"); *next && length < sizeof(name) - 1;
+	     next++)
+		name[length++] = (char)(*next == '_' ? '-' : tolower((unsigned char)*next));
+	name[length] = '\0';
+
+	const struct param *setting = param_find(commands[COMMAND_SET].params, name);
+	const struct option *option = option_find(name, length);
+
+	if (strcmp(name, "map") == 0)
+		return read_map(reading, value, error);
+	if (!setting && !option)
+		return fail(error, ERROR_PARAMS, "there is no option or setting \"%.100s\"", typed);
+	if (!*value)
+		return fail(error, ERROR_PARAMS, "%s needs a value", typed);
+	return setting ? read_setting(reading, setting, value, error)
+		       : read_option(reading, option, value, error);
+}
+
+/* A later line can still settle a clash, as max_zoom after min_zoom does. */
+static bool on_entry(void *data, const char *name, const char *value, int line, struct error *error)
+{
+	struct reading *reading = data;
+
+	if (!read_entry(reading, name, value, error))
+		return false;
+	if (check_agreement(reading->options, error))
+		reading->clash = 0;
+	else if (!reading->clash)
+		reading->clash = line;
+	return true;
+}
+
+static bool read_config(struct options *options, struct error *error)
+{
+	json_t *flags = json_copy(options->given);
+	struct reading reading = { options,
+				   flags,
+				   json_copy(options->settings),
+				   { .given = json_object() },
+				   options->map != NULL,
+				   0 };
+	bool ok = ((flags && reading.flag_settings) || fail_memory(error)) &&
+		  config_read(options->config, on_entry, &reading, error);
+
+	if (ok && reading.clash && !check_agreement(options, error)) {
+		error_locate(error, "%s:%d", options->config, reading.clash);
+		ok = false;
+	}
+	options_clear(&reading.ignored);
+	json_decref(reading.flag_settings);
+	json_decref(flags);
+	return ok;
+}
+
 static bool settle(struct options *options, struct error *error)
 {
-	struct output_config *output = &options->output;
 	bool window = options_want_window(options);
 	bool on_display = !window && !options_are_headless(options);
 
-	if (!settings_agree(options->settings, error))
-		return false;
 	if (!options->input_given)
 		options->input.discover = on_display;
 	if (options->memory_limit == 0)
 		options->memory_limit = budget_default_limit();
-	if (on_display)
-		return true;
-	if (window && options_are_headless(options))
-		return fail(error, ERROR_PARAMS, "--window does not go with --headless");
-	if (output->device || output->connector)
-		return fail(error, ERROR_PARAMS, "--%s does not go with --%s",
-			    window ? "window" : "headless",
-			    output->device ? "device" : "connector");
-	output->mode = window ? options->window : options->headless;
-	return true;
+	if (!on_display)
+		options->output.mode = window ? options->window : options->headless;
+	return check_agreement(options, error);
 }
 
-bool options_parse(struct options *options, char **words, struct error *error)
+static bool parse_words(struct options *options, char **words, struct error *error)
 {
 	bool options_ended = false;
 
-	*options = (struct options){ .settings = json_object() };
+	*options = (struct options){ .settings = json_object(), .given = json_object() };
 	for (; *words; words++) {
 		if (!options_ended && strcmp(*words, "--") == 0) {
 			options_ended = true;
 		} else if (!options_ended && **words == '-') {
 			if (!parse_option(options, &words, error))
 				return false;
-		} else if (!set_map(options, *words, error)) {
+		} else if (!options_set_map(options, *words, error)) {
 			return false;
 		}
 	}
-	return settle(options, error);
+	return true;
+}
+
+bool options_parse_flags_alone(struct options *options, char **words, struct error *error)
+{
+	return parse_words(options, words, error) && settle(options, error);
+}
+
+bool options_parse(struct options *options, char **words, struct error *error)
+{
+	return parse_words(options, words, error) &&
+	       (!options->config || read_config(options, error)) && settle(options, error);
 }
 
 void options_clear(struct options *options)
 {
 	free(options->input_paths);
 	json_decref(options->settings);
-}
-
-void options_print_help(void)
-{
-	puts("Usage: tilepand [OPTIONS] [MAP]\n\n"
-	     "Shows a Tiled map, or without one a built-in town, and takes commands from "
-	     "tilepanctl.\nDefaults are in brackets.\n");
-	for (size_t i = 0; i < LENGTH(table); i++)
-		printf("  --%s %-*s %s\n", table[i].name, 21 - (int)strlen(table[i].name),
-		       table[i].value ? table[i].value : "", table[i].help);
+	json_decref(options->given);
 }

@@ -1,4 +1,4 @@
-/* The daemon's command line. */
+/* The daemon's command line, and under it the config file. */
 #pragma once
 
 #include <jansson.h>
@@ -13,10 +13,10 @@ enum action {
 	ACTION_VERSION,
 };
 
-/* Its strings point into the arguments. */
+/* Its strings point into the arguments, or into `given`. */
 struct options {
 	enum action action;
-	const char *map;
+	const char *map, *config;
 	const char *socket;
 	struct mode headless, window;
 	struct output_config output;
@@ -25,10 +25,18 @@ struct options {
 	bool input_given;
 	json_t *settings;
 	size_t memory_limit;
+	json_t *given; /* the name of each option that was, with a list of its values as text */
 };
 
 /* The words end with NULL. Clear the options afterwards, whatever the result. */
 bool options_parse(struct options *options, char **words, struct error *error);
+
+/* The same, as if the config file were empty. */
+bool options_parse_flags_alone(struct options *options, char **words, struct error *error);
+
+/* A new list of the names of those that differ, the map and the settings aside. */
+json_t *options_compare(const struct options *a, const struct options *b);
+
 void options_clear(struct options *options);
 
 static inline bool options_are_headless(const struct options *options)

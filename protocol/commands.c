@@ -88,6 +88,12 @@ const struct command commands[COMMAND_COUNT] = {
 		MAP_RESULT,
 		"demo orthogonal",
 	},
+	[COMMAND_RELOAD] = {
+		"reload", "Read the config file and the map again; a mistake in either changes nothing",
+		NO_PARAMS,
+		"map, and needs_restart: the options that changed and are not yet in force",
+		"reload",
+	},
 	[COMMAND_NEW] = {
 		"new", "Show an empty map with the layers ground and actors, for set-tiles to fill",
 		PARAMS({ "layout", PARAM_CHOICE, PARAM_REQUIRED, "the grid", .choices = layouts },

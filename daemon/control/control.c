@@ -133,7 +133,7 @@ static void on_accepted(void *control, int fd)
 }
 
 struct control *control_create(const struct rooms *rooms, struct listener *listener,
-			       struct error *error)
+			       struct configurator configurator, struct error *error)
 {
 	struct control *control = calloc(1, sizeof(*control));
 
@@ -141,6 +141,7 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 		return no_memory(error);
 	control->rooms = *rooms;
 	control->listener = listener;
+	control->configurator = configurator;
 	control->start_time = clock_now();
 	TAILQ_INIT(&control->waiters);
 	TAILQ_INIT(&control->shots);
@@ -166,6 +167,7 @@ void control_destroy(struct control *control)
 	worker_destroy(control->loader);
 	worker_destroy(control->encoder);
 	worker_destroy(control->router);
+	json_decref(control->configured_settings);
 	free(control);
 }
 

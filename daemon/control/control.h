@@ -1,6 +1,8 @@
 /* The socket's side of the daemon: clients, their requests, and the events that they get. */
 #pragma once
 
+#include <limits.h>
+
 #include "base/pool.h"
 #include "control/listener.h"
 #include "input/input.h"
@@ -17,19 +19,31 @@ struct rooms {
 	struct input *input;
 };
 
+/* What the daemon itself is told, by its command line and its config file. */
+struct configuration {
+	char map[PATH_MAX];    /* empty if none is named */
+	json_t *settings;      /* an object that params_check() has passed */
+	json_t *needs_restart; /* the names of the options that differ from those in force */
+};
+
+struct configurator {
+	/* Fills in one that is all zeroes. The caller releases its values, whatever the result. */
+	bool (*read)(void *data, struct configuration *configuration, struct error *error);
+	void *data;
+};
+
 struct control;
 
 /* The rooms and the listener must outlast it. It takes no client before control_serve(). */
 struct control *control_create(const struct rooms *rooms, struct listener *listener,
-			       struct error *error);
+			       struct configurator configurator, struct error *error);
 void control_destroy(struct control *control);
 
 void control_serve(struct control *control);
 
-/* Loads and shows a map that no client asked for. `done` gets NULL, or why it failed. */
-bool control_load(struct control *control, const struct map_request *request,
-		  void (*done)(void *data, const struct error *error), void *data,
-		  struct error *error);
+/* Does what `reload` does, with no client. `done` gets NULL, or why it failed. */
+void control_configure(struct control *control, void (*done)(void *data, const struct error *error),
+		       void *data);
 
 /* Tell the subscribers. */
 void control_tap(struct control *control, struct screen_point point);

@@ -102,6 +102,7 @@ static const struct handler handlers[COMMAND_COUNT] = {
 	[COMMAND_STATUS] = { .run = handle_status },
 	[COMMAND_LOAD] = { handle_load, .prepare = prepare_map },
 	[COMMAND_DEMO] = { handle_load, .prepare = prepare_map },
+	[COMMAND_RELOAD] = { .run = handle_reload },
 	[COMMAND_NEW] = { handle_load, .prepare = prepare_map },
 	[COMMAND_SET_TILES] = { handle_set_tiles, .needs_map = true },
 	[COMMAND_SCROLL] = { handle_scroll, .needs_map = true },

@@ -14,8 +14,14 @@ struct handler {
 const struct handler *handler_of(const struct command *command);
 
 /* loading.c */
+/* Takes over the map that this request gave, and leaves NULL in its place. */
+void control_show(struct control *control, struct map **map, const struct map_request *request,
+		  bool keep_camera, bool keep_items);
 void prepare_map(struct call *call);
 bool handle_load(struct call *call, struct error *error);
+
+/* configuring.c */
+bool handle_reload(struct call *call, struct error *error);
 
 /* viewing.c */
 bool handle_scroll(struct call *call, struct error *error);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/log.h"
 #include "control/describe.h"
 #include "control/handlers.h"
 #include "control/welcome.h"
@@ -15,10 +14,7 @@ struct load {
 	struct map *map;
 	struct error error;
 
-	/* Who waits for it: a client, unless it has gone, or the daemon itself. */
-	struct call *call;
-	void (*done)(void *data, const struct error *error);
-	void *data;
+	struct call *call; /* NULL once the client has gone */
 	char path[];
 };
 
@@ -55,9 +51,14 @@ static void dispose(struct control *control, struct map *map)
 	worker_submit(control->loader, &disposal->job);
 }
 
-static void show(struct control *control, struct map **map, bool keep_camera, bool keep_items)
+void control_show(struct control *control, struct map **map, const struct map_request *request,
+		  bool keep_camera, bool keep_items)
 {
 	dispose(control, scene_swap_map(control->rooms.scene, *map, keep_camera, keep_items));
+	control->shown_request = *request;
+	control->shown_request.path = (*map)->path;
+	if (!request->path && !keep_items)
+		welcome_add(control->rooms.scene, control->rooms.budget);
 	control_emit(control, EVENT_MAP, describe_map(*map));
 	*map = NULL;
 }
@@ -71,7 +72,7 @@ static void run_load(struct job *job, const atomic_bool *cancelled)
 		malloc_trim(0);
 }
 
-static void finish_for_client(struct job *job)
+static void finish_load(struct job *job)
 {
 	struct load *load = (struct load *)job;
 
@@ -81,20 +82,6 @@ static void finish_for_client(struct job *job)
 	load->call->load_error = load->error;
 	load->map = NULL;
 	call_resume(load->call);
-}
-
-static void finish_for_daemon(struct job *job)
-{
-	struct load *load = (struct load *)job;
-	const struct map *map = load->map;
-
-	for (size_t i = 0; map && i < map->warning_count; i++)
-		log_line("%s: %s", map->path, map->warnings[i]);
-	if (map)
-		show(load->control, &load->map, false, false);
-	if (map && !load->request.path)
-		welcome_add(load->control->rooms.scene, load->control->rooms.budget);
-	load->done(load->data, map ? NULL : &load->error);
 }
 
 static void abandon(void *load)
@@ -111,33 +98,19 @@ static void destroy_load(struct job *job)
 }
 
 static struct load *create_load(struct control *control, const struct map_request *request,
-				void (*finish)(struct job *job), struct error *error)
+				struct error *error)
 {
 	size_t size = request->path ? strlen(request->path) + 1 : 0;
 	struct load *load = calloc(1, sizeof(*load) + size);
 
 	if (!load)
 		return no_memory(error);
-	load->job = (struct job){ .run = run_load, .finish = finish, .destroy = destroy_load };
+	load->job = (struct job){ .run = run_load, .finish = finish_load, .destroy = destroy_load };
 	load->control = control;
 	load->request = *request;
 	if (request->path)
 		load->request.path = memcpy(load->path, request->path, size);
 	return load;
-}
-
-bool control_load(struct control *control, const struct map_request *request,
-		  void (*done)(void *data, const struct error *error), void *data,
-		  struct error *error)
-{
-	struct load *load = create_load(control, request, finish_for_daemon, error);
-
-	if (!load)
-		return false;
-	load->done = done;
-	load->data = data;
-	worker_submit(control->loader, &load->job);
-	return true;
 }
 
 static struct map_request request_of(const struct call *call)
@@ -160,8 +133,7 @@ static struct map_request request_of(const struct call *call)
 void prepare_map(struct call *call)
 {
 	struct map_request request = request_of(call);
-	struct load *load =
-		create_load(call->control, &request, finish_for_client, &call->load_error);
+	struct load *load = create_load(call->control, &request, &call->load_error);
 
 	if (!load)
 		return;
@@ -178,9 +150,10 @@ bool handle_load(struct call *call, struct error *error)
 	}
 	if (!call_reply(call, describe_map(call->map), error))
 		return false;
-	show(call->control, &call->map, call_bool(call, "keep_camera"),
-	     call_bool(call, "keep_items"));
-	if (call->command == &commands[COMMAND_DEMO] && !call_bool(call, "keep_items"))
-		welcome_add(call->scene, call->control->rooms.budget);
+
+	struct map_request request = request_of(call);
+
+	control_show(call->control, &call->map, &request, call_bool(call, "keep_camera"),
+		     call_bool(call, "keep_items"));
 	return true;
 }

@@ -16,6 +16,11 @@ struct control {
 	struct listener *listener;
 	usec_t start_time;
 
+	struct configurator configurator;
+	json_t *configured_settings; /* those that it last gave, or NULL */
+	bool has_configured_map;
+	struct map_request shown_request;
+
 	LIST_HEAD(, connection) connections;
 	int connection_count;
 	struct camera_state announced; /* by the last camera event */
