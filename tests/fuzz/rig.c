@@ -1,0 +1,169 @@
+#include "rig.h"
+
+#include <assert.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "control/connection.h"
+#include "map/demo/demo.h"
+
+#define LONGEST_WAIT 500 /* microseconds */
+/* Turns of the loop after which it is given up: a screenshot can wait for a zoom of a day. */
+#define MAX_TURNS 400
+#define LAST_TURNS 6
+
+struct rig {
+	struct rooms rooms;
+	struct control *control;
+	int client;
+	struct lines received;
+};
+
+__typeof__(call_duration) __real_call_duration, __wrap_call_duration;
+__typeof__(demo_create) __wrap_demo_create;
+
+usec_t __wrap_call_duration(const struct call *call, const char *name)
+{
+	usec_t duration = __real_call_duration(call, name);
+
+	return call->command == &commands[COMMAND_WAIT] ? MIN(duration, LONGEST_WAIT) : duration;
+}
+
+/* It takes nothing from the input but a layout, and the time of thousands of inputs. */
+struct map *__wrap_demo_create(struct budget *budget, enum layout layout, struct error *error)
+{
+	return no_memory(error);
+}
+
+static bool on_activity(void *rig, bool wakes)
+{
+	return control_activity(((struct rig *)rig)->control, wakes);
+}
+
+static void on_tap(void *rig, struct screen_point point)
+{
+	control_tap(((struct rig *)rig)->control, point);
+}
+
+static void on_long_press(void *rig, struct screen_point point)
+{
+	control_long_press(((struct rig *)rig)->control, point);
+}
+
+static void on_home(void *rig)
+{
+	control_go_home(((struct rig *)rig)->control);
+}
+
+static void on_key(void *rig, const char *name, bool down)
+{
+	control_key(((struct rig *)rig)->control, name, down);
+}
+
+static bool read_configuration(void *rig, struct configuration *configuration, struct error *error)
+{
+	configuration->settings = json_object();
+	configuration->needs_restart = json_array();
+	return true;
+}
+
+static void start(struct rig *rig, size_t variant)
+{
+	const struct output_config screen = {
+		.mode = { { 48, 32 }, 10000 },
+		.format = &pixel_formats[variant % PIXEL_FORMAT_COUNT],
+		.rotation = (enum rotation)(variant / 2 % 4),
+		.present = variant / 8 % 4 ? PRESENT_COPY : PRESENT_PAN,
+	};
+	const struct input_listener hands = { .activity = on_activity,
+					      .tap = on_tap,
+					      .long_press = on_long_press,
+					      .home = on_home,
+					      .key = on_key,
+					      .data = rig };
+	struct rooms *rooms = &rig->rooms;
+	struct error error;
+
+	sd_event_new(&rooms->loop);
+	rooms->output = output_create_headless(rooms->loop, &screen, &error);
+	rooms->scene = scene_create(rooms->budget, &error);
+	assert(rooms->output && rooms->scene);
+	rooms->renderer =
+		renderer_create(rooms->loop, rooms->scene, rooms->output, rooms->budget, &error);
+	rooms->input = input_create(rooms->loop, rooms->scene, &(struct input_config){ 0 }, &hands,
+				    &error);
+	assert(rooms->renderer && rooms->input);
+	rig->control = control_create(rooms, NULL, (struct configurator){ read_configuration, rig },
+				      &error);
+	assert(rig->control);
+}
+
+static void stop(struct rig *rig)
+{
+	input_destroy(rig->rooms.input);
+	control_destroy(rig->control);
+	renderer_destroy(rig->rooms.renderer);
+	scene_destroy(rig->rooms.scene);
+	output_destroy(rig->rooms.output);
+	sd_event_unref(rig->rooms.loop);
+	close(rig->client);
+	lines_clear(&rig->received);
+}
+
+static void send_all(struct rig *rig, const void *bytes, size_t size)
+{
+	int ends[2];
+	bool ok = socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0 &&
+		  write(ends[0], bytes, size) == (ssize_t)size && shutdown(ends[0], SHUT_WR) == 0;
+
+	assert(ok);
+	rig->client = ends[0];
+	connection_accept(rig->control, ends[1]);
+}
+
+static void check_received(struct rig *rig)
+{
+	size_t length;
+	char *line;
+
+	while (lines_read(&rig->received, rig->client) > 0)
+		continue;
+	while (lines_take(&rig->received, SIZE_MAX / 2, false, &line, &length) == LINES_LINE) {
+		json_t *message = json_loadb(line, length, 0, NULL);
+		json_t *code = json_object_get(json_object_get(message, "error"), "code");
+
+		assert(message && json_integer_value(code) != ERROR_INTERNAL);
+		json_decref(message);
+	}
+}
+
+static bool is_served(const struct rig *rig)
+{
+	const struct connection *connection = LIST_FIRST(&rig->control->connections);
+
+	return !connection || (connection->at_end && lines_size(&connection->in) == 0 &&
+			       !session_is_busy(&connection->session));
+}
+
+void rig_run(struct map *map, const void *bytes, size_t size, size_t variant)
+{
+	struct budget *budget = map->pool.budget;
+	struct rig rig = { .rooms.budget = budget };
+
+	start(&rig, variant);
+	scene_swap_map(rig.rooms.scene, map, false, false);
+	send_all(&rig, bytes, size);
+	/* With no limit on the wait: a request that is never answered is a timeout. */
+	for (int turn = 0; turn < MAX_TURNS && !is_served(&rig); turn++) {
+		sd_event_run(rig.rooms.loop, USEC_NEVER);
+		check_received(&rig);
+	}
+	for (int turn = 0; turn < LAST_TURNS; turn++) {
+		bool is_drawn = renderer_has_shown(rig.rooms.renderer, rig.rooms.scene->serial);
+
+		sd_event_run(rig.rooms.loop, is_drawn ? 0 : USEC_NEVER);
+	}
+	check_received(&rig);
+	stop(&rig);
+	assert(budget->used == 0);
+}

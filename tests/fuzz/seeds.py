@@ -1,0 +1,174 @@
+"""Makes each target's first inputs and its dictionary from the other suites' material."""
+
+import json
+import re
+import shlex
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+from daemon import test_config, test_formats
+from harness import ROOT, Layer, Map, Tileset, run, samples
+from harness.samples import Sample, layer, objects, prop, properties, sheet, tag, thing
+from harness.tmx import ENCODINGS, random_gids
+
+from .tmj import to_json
+
+GROUND = random_gids(6, 5, range(1, 9))
+TYPED = properties(prop("n", type="int", value=3), prop("f", type="float", value=0.5),
+                   prop("solid", type="bool", value="true"), prop("s", value="é"),
+                   prop("c", properties(prop("in", type="color", value="#102030")), type="class"))
+PLACES = objects(
+    thing(TYPED, id=1, name="shop", x=50, y=20, width=14, height=9, rotation=10),
+    thing(tag("ellipse"), id=2, name="pond", type="water", x=20, y=30, width=25, height=20),
+    thing(tag("polygon", points="0,0 30,4 9,25"), id=3, name="park", x=25, y=28),
+    thing(tag("polyline", points="0,0 9,9 30,2"), id=4, name="path", x=5, y=40),
+    thing(tag("point"), id=5, name="door", x=70, y=70), thing(id=6, gid=9, x=30, y=45),
+    name="places")
+TOWN = Sample(sheet("solid.png", samples.animated(0, (1, 1), (2, 1)), tag("tile", TYPED, id=3)) +
+              layer(GROUND, name="ground") + PLACES +
+              tag("group", layer([[0, 9, 0], [0, 17, 20]], name="roofs"), name="actors"),
+              dict(width=6, height=5))
+
+
+def furnish(folder):
+    """The files that the seeds name."""
+    samples.write_art(folder)
+    TOWN.write(folder / "town.tmx")
+    Sample(samples.chunks((-2, -2), side=4, name="ground"),
+           samples.INFINITE | samples.hexagons("x")).write(folder / "endless.tmx")
+    Tileset().sheet().save(folder / "tiles.png")
+
+
+def tmx_seeds(folder):
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "map.tmx"
+        bodies = [Sample(body) for body, *_ in test_formats.DOCUMENTED.values()]
+        for sample in [TOWN, *samples.SAMPLES.values(), *bodies]:
+            yield sample.write(path).read_bytes()
+        for encoding in ENCODINGS:
+            yield Map([Layer(GROUND, encoding=encoding)], [Tileset()], "slide").write(
+                scratch).read_bytes()
+        for body, other in [
+                (tag("tileset", firstgid=17, source="other") + layer([[17, 18]]),
+                 sheet("solid.png", tag("tile", TYPED, id=1)).encode()),
+                (objects(thing(template="other", x=30, y=40)),
+                 tag("template", tag("tileset", firstgid=1, source="kit/own.tsx"),
+                     thing(TYPED, gid=2)).encode()),
+                *((samples.picture("other"), (folder / name).read_bytes())
+                  for name in ("palette-4.png", "progressive.jpg"))]:
+            yield Sample(body).write(path).read_bytes() + b"\f" + other
+
+
+def json_seeds(folder):
+    for seed in tmx_seeds(folder):
+        yield b"\f".join(json.dumps(to_json(ElementTree.fromstring(part))).encode()
+                         if part.startswith(b"<") else part for part in seed.split(b"\f", 1))
+    old = dict(firstgid=1, image="solid.png", tilewidth=16, tileheight=16,
+               tiles={"1": dict(animation=[dict(tileid=5, duration=100)])},
+               tileproperties={"0": dict(solid=True)}, tilepropertytypes={"0": dict(solid="bool")})
+    yield json.dumps(dict(orientation="orthogonal", width=2, height=1, tilewidth=16, tileheight=16,
+                          tilesets=[old], properties=dict(floor="2", list=[dict(value=1)]),
+                          layers=[dict(type="tilelayer", width=2, height=1, data=[1, 2])])).encode()
+
+
+def config_seeds(folder):
+    yield from (text.encode() for text in test_config.SAVED.values())
+    yield from (line for line, _ in test_config.MISTAKES)
+    yield from (f"{name} = {param['default']}\n".encode()
+                for name, param in commands()["set"]["params"].items())
+    yield (b"headless = 64x48@30\nformat = rgb565\npresent = pan\ninput = auto\ninput = event0\n"
+           b"calibration = 1 0 0 0 1 0\nsocket = s\nmap = KIT\\Own.tsx\n")
+
+
+def commands():
+    return run("tests/daemon/command_table").json["commands"]
+
+
+def typed(word, param):
+    """Roughly what tilepanctl makes of a word."""
+    if not re.fullmatch(r"[-\d.,]+|true|false|null", word):
+        return word
+    values = json.loads(f"[{word}]")
+    if "place" in param["takes"] and len(values) == 2:
+        return dict(col=values[0] % 6, row=values[1] % 5)
+    return values if len(values) > 1 else values[0]
+
+
+def example_of(command):
+    """The parameters of its example in the table."""
+    params, given = command["params"], {}
+    words, names = iter(shlex.split(command["example"])[1:]), list(params)
+    for word in words:
+        if word.startswith("--"):
+            given[word[2:]] = typed(next(words, "true"), params[word[2:]])
+        elif "=" in word:
+            name, value = word.split("=")
+            given[name] = typed(value, params[name])
+        elif names and "list" in params[names[0]]["takes"]:
+            given.setdefault(names[0], []).append(typed(word, params[names[0]]))
+        elif names:
+            given[names[0]] = typed(word, params[names[0]])
+            del names[0]
+    return given
+
+
+def values_of(name, param):
+    """Each choice, each end of a range, or else some of its kind."""
+    if param["choices"]:
+        return param["choices"]
+    if param["min"] != param["max"]:
+        return [param["min"], param["max"], 9]
+    if "place" in param["takes"]:
+        places = ["pond", "hero", dict(x=30.5, y=20), dict(object=3), dict(x=-1e9, y=1e9)]
+        return [places[:4], places[1:], ["park"]] if name == "points" else places
+    return {"image": ["one.png"], "layer": ["roofs", "places"], "id": ["hero"],
+            "path": ["endless.tmx", "grey.jpg"], "tileset": ["kit/own.tsx"]}.get(
+                name, [True, False] if "true" in param["takes"] else ["#ff000080"])
+
+
+def call(method, /, **params):
+    return dict(id=1, method=method, params=params)
+
+
+def lines(*messages):
+    return "".join(json.dumps(each, separators=",:") + "\n" for each in messages).encode()
+
+
+def wire_seeds(folder):
+    hero, wait = call("marker", id="hero", at=dict(col=2, row=2), gid=9), call("wait")
+    examples = []
+    for method, command in commands().items():
+        example = example_of(command)
+        examples.append(call(method, **example))
+        yield lines(hero, call("subscribe"), wait, examples[-1], wait, call("items"))
+        for name, param in command["params"].items():
+            yield lines(hero, *(each for value in values_of(name, param)
+                                for each in (call(method, **example | {name: value}), wait)))
+    yield lines([each for each in examples if each["method"] not in ("demo", "new")])
+    yield lines(hero, call("subscribe"), call("steer", id="hero", speed=5000),
+                call("follow", id="hero"), call("key", name="right", state="down"), wait,
+                *(call("touch", phase=phase, x=9, y=9) for phase in ("down", "up")), wait)
+    yield lines(*(call("touch", phase=phase, x=x + 20 * slot, y=x * slot, slot=slot)
+                  for phase, x in [("down", 5), ("move", 25), ("move", 45), ("up", 45)]
+                  for slot in (0, 1)))
+    yield lines(call("load", path="endless.tmx"), call("zoom", factor=0.1), wait,
+                call("set-tiles", layer="ground", col=40, row=-9, gids=[[1, 9]]), wait)
+    yield b'\xef\xbb\xbf{"jsonrpc":"2.0","method":"status"}\r\n\n[]\n[1]\n{"id":"a"'
+
+
+SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds)
+SOURCES = dict(wire=["protocol/commands.c", "protocol/params.c"], tmx=["daemon/map/tiled/*.c"],
+               json=["daemon/map/tiled/*.c"], config=["daemon/option*.c", "protocol/commands.c"])
+EDGES = ("0 -1 0.5 1e9 -1e9 1e-9 1e308 nan inf 255 4096 32767 65536 1000000 16777216 2147483647 "
+         "-2147483648 4294967295 9223372036854775807 true false null other").split()
+
+
+def dictionary(target):
+    """The words in the source that reads the input, and numbers at which things overflow."""
+    words = {word for pattern in SOURCES[target] for path in ROOT.glob(pattern)
+             for word in re.findall(r'"([a-z][-\w]*)"', path.read_text())}
+    forms = dict(tmx=["{}", ' {}=\\"1\\"', "<{}/>"], config=["{}", "\\x0a{} = "]).get(
+        target, ["{}", '\\"{}\\":1,'])
+    entries = [form.format(word) for word in sorted(words) for form in forms]
+    return "".join(f'"{entry}"\n' for entry in entries + EDGES)
