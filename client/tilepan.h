@@ -45,6 +45,7 @@ enum tilepan_error {
 
 enum tilepan_load_flag {
 	TILEPAN_LOAD_KEEP_CAMERA = 1 << 0, /* instead of going to the new map's centre */
+	TILEPAN_LOAD_KEEP_ITEMS = 1 << 1,  /* markers, lines, areas and panels */
 };
 
 struct tilepan_map {

@@ -80,11 +80,12 @@ const struct tilepan_map *tilepan_load(struct tilepan *tilepan, const char *path
 {
 	const struct loan *result = &tilepan->result.loan;
 
-	if (flags & ~(unsigned)TILEPAN_LOAD_KEEP_CAMERA)
+	if (flags & ~(unsigned)(TILEPAN_LOAD_KEEP_CAMERA | TILEPAN_LOAD_KEEP_ITEMS))
 		return fail_null(&tilepan->error, ERROR_PARAMS, "unknown flags in %#x", flags);
 
-	json_t *params = json_pack("{sssb}", "path", path, "keep_camera",
-				   (flags & TILEPAN_LOAD_KEEP_CAMERA) != 0);
+	json_t *params = json_pack("{sssbsb}", "path", path, "keep_camera",
+				   (flags & TILEPAN_LOAD_KEEP_CAMERA) != 0, "keep_items",
+				   (flags & TILEPAN_LOAD_KEEP_ITEMS) != 0);
 
 	if (!params)
 		return fail_null(&tilepan->error, ERROR_PARAMS, "path must be UTF-8 text");

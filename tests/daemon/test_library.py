@@ -44,7 +44,9 @@ def test_typed_calls_give_what_the_wire_gives(daemon, client, tmp_path):
                           "tile_height": 32, "bounds": [0, 0, 2240, 1120], "warning_count": 0}
         assert lib("scroll_to", 100, 200, 0) == {"x": 100, "y": 200, "zoom": 1, "moving": False}
         assert lib("scroll", -30, 7, 0) == {"x": 70, "y": 207, "zoom": 1, "moving": False}
-        lib("load", "map.tmx", 1)
+        client.call("marker", id="me", at=dict(col=1, row=1))
+        lib("load", "map.tmx", 3)
+        assert client.call("items")["items"]
         assert client.camera() == (70, 207)
 
         lib("center", 12, 20, 0)
