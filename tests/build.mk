@@ -2,7 +2,8 @@
 
 PYTHON ?= /usr/bin/python3
 PYTEST = TILEPAN_BUILD="$(abspath $(BUILD))" $(PYTHON) -m pytest -q $(PYTEST_FLAGS)
-PYTEST_JOBS ?= auto
+# More than there are cores, since many tests spend their time waiting.
+PYTEST_JOBS ?= $(shell echo $$(($$(nproc) + 2)))
 
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/test_*.c))
 UNIT_PROGRAMS := $(UNIT_OBJECTS:.o=)
@@ -18,7 +19,7 @@ $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 test-programs: all $(UNIT_PROGRAMS)
 
 check: test-programs
-	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm tests/loads)
+	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm tests/loads tests/compat)
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all

@@ -21,12 +21,13 @@ static json_t *describe(const struct param *params)
 		char takes[512];
 
 		param_describe(param, takes, sizeof(takes));
-		json_object_set_new(object, param->name,
-				    json_pack("{sssbss?sososo}", "takes", takes, "required",
-					      param->flags & PARAM_REQUIRED, "default",
-					      param->fallback, "min", wire_number(param->min),
-					      "max", wire_number(param->max), "choices",
-					      names(param->choices)));
+		json_object_set_new(
+			object, param->name,
+			json_pack("{sssbsbss?sososo}", "takes", takes, "required",
+				  param->flags & PARAM_REQUIRED, "positional",
+				  param->flags & (PARAM_REQUIRED | PARAM_POSITIONAL), "default",
+				  param->fallback, "min", wire_number(param->min), "max",
+				  wire_number(param->max), "choices", names(param->choices)));
 	}
 	return object;
 }

@@ -34,7 +34,7 @@ SAVED = {
     "double quotes": each_line(lambda name, value: f'{name} = "{value}"'),
     "single quotes": each_line(lambda name, value: f"{name} = '{value}' # why"),
     "curly quotes": each_line(lambda name, value: f"{name} = \u201c{value}\u201d"),
-    "letter case": each_line(lambda name, value: f"{name.upper()} = {value}").replace("true", "True"),
+    "letter case": each_line(lambda name, value: f"{name.upper()} = {value.replace('tr', 'Tr')}"),
     "hyphens": CLEAN.replace("_", "-"),
     "yes": CLEAN.replace("true", "yes").replace("false", "no"),
     "on": CLEAN.replace("true", "ON").replace("false", "off"),
@@ -113,7 +113,8 @@ MISTAKES = [
 def test_a_mistake_names_its_line_and_on_reload_changes_nothing(start, config, line, cause):
     client = start("--config", config).client
     before = state(client)
-    config.write_bytes(b"hud = false\r\n\r\nmap = maps/floor 2.tmx\r\n" + line + b"\r\nfling = no\r\n")
+    config.write_bytes(b"\r\n".join([b"hud = false", b"", b"map = maps/floor 2.tmx", line,
+                                     b"fling = no"]))
     error = client.refused("reload")
     assert f"{config}:4: " in error.message and cause in error.message
     assert state(client) == before
