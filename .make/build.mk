@@ -32,7 +32,7 @@ TIDY_FLAGS = -std=c11 $(ALL_CPPFLAGS) $(DAEMON_CPPFLAGS) -Iclient $(WARNINGS) \
 # `make lint-tidy TIDY_FILES=daemon/main.c` checks one file.
 TIDY_FILES ?= $(call sources,'*.c')
 
-LINTERS := lint-format lint-tidy lint-shell lint-python lint-types
+LINTERS := lint-format lint-includes lint-tidy lint-shell lint-python lint-types
 .PHONY: lint $(LINTERS)
 lint:
 	@$(MAKE) --no-print-directory --keep-going $(LINTERS)
@@ -40,10 +40,16 @@ lint:
 lint-format:
 	@clang-format --dry-run --Werror $(or $(call sources,'*.[ch]'),$(error no C files found))
 
+lint-includes:
+	@.make/includes $(call sources,'daemon/*.[ch]' 'client/*.[ch]' 'protocol/*.[ch]')
+
 # One process a file: clang-tidy 14 carries the state of its va_list check from file to file.
+# The analyser follows up to TIDY_NODES steps a function. Its own 225000 takes three times as long.
+TIDY_NODES ?= 60000
 lint-tidy:
 	@printf '%s\n' $(TIDY_FILES) | xargs -P $(CORES) -I {} \
-		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
+		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
 
 lint-shell:
 	@shellcheck --external-sources $(sort $(SHELL_SCRIPTS) $(call sources,'*.sh'))
