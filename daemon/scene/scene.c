@@ -218,9 +218,10 @@ static void animate(struct scene *scene, usec_t time)
 
 void scene_advance(struct scene *scene, usec_t time)
 {
-	scene->serial += scene_is_moving(scene);
-	if (scene->items->expiries.count > 0)
-		items_expire(scene->items, clock_now());
+	usec_t now = clock_now();
+
+	scene->serial += scene_is_moving(scene) || items_next_expiry(scene->items) <= now;
+	items_expire(scene->items, now);
 	camera_advance(&scene->camera, time);
 	motion_advance(scene, time);
 	items_set_view(scene->items, camera_view(&scene->camera), scene->camera.pose.zoom);
