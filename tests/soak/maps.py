@@ -1,0 +1,49 @@
+"""The maps of the soak. All have the demo's layers and gids 1 to 16, so most requests fit any."""
+
+import random
+
+from harness import samples
+from harness.samples import animated, layer, objects, sheet, soft_sheet, tag, thing
+from harness.tmx import random_gids
+
+SIDE = 40  # no map has fewer columns or rows
+PLACES = [f"place {number}" for number in range(200)]
+
+GRIDS = {
+    "orthogonal": dict(orientation="orthogonal", tilewidth=16, tileheight=16),
+    "diamond": samples.ISOMETRIC,
+    "staggered": dict(orientation="staggered", staggeraxis="y", staggerindex="odd", tilewidth=32,
+                      tileheight=16),
+    "hexagonal": samples.hexagons("x"),
+}
+
+
+def write_map(path, grid, side, seed):
+    dice = random.Random(seed)
+    places = [thing(id=number + 1, name=name, x=dice.randrange(16 * SIDE),
+                    y=dice.randrange(16 * SIDE), width=40, height=30,
+                    **({} if number % 4 else dict(gid=10)))
+              for number, name in enumerate(PLACES)]
+    sign = thing(tag("text", f"Hall {seed}"), id=999, x=200, y=200, width=90, height=30)
+    path.write_text(tag(
+        "map", sheet("solid.png", firstgid=1),
+        soft_sheet(animated(0, (1, 40), (2, 70)), firstgid=9),
+        layer(random_gids(side, side, range(1, 9), seed=seed), id=1, name="ground"),
+        layer(random_gids(side, side, range(9, 17), 0.1, seed), id=2, name="actors"),
+        layer(random_gids(side, side, [1], 0.15, seed + 1), id=3, name="collision", visible=0),
+        objects(*places, sign, id=4, name="places"), version="1.8", width=side, height=side,
+        **grid))
+    return str(path)
+
+
+class Maps:
+    def __init__(self, folder):
+        samples.write_art(folder)
+        self.good = [write_map(folder / f"{name}-{side}.tmx", grid, side, seed)
+                     for seed, (name, grid) in enumerate(GRIDS.items()) for side in (SIDE, 256)]
+        self.tileset = str(folder / "RGB.png")
+        self.images = [str(folder / name) for name in ("one.png", "soft.png", "baseline.jpg")]
+        whole = (folder / "diamond-256.tmx").read_text()
+        (folder / "cut.tmx").write_text(whole[:-200])
+        (folder / "bare.tmx").write_text(whole.replace("soft.png", "lost.png"))
+        self.bad = [str(folder / name) for name in ("cut.tmx", "bare.tmx", "lost.tmx", "kit")]

@@ -1,0 +1,105 @@
+"""A soak is rounds: a storm, a look for stale pixels and descriptors, a breeze, another look."""
+
+import os
+import re
+from pathlib import Path
+
+from harness import ROOT, Refused, assert_same_picture, until
+
+from .crowd import Crowd, Script
+from .maps import Maps
+from .mix import FINGERS, HEIGHT, KEYS, WIDTH, Mix
+from .polite import Polite
+
+DAEMON_OPTIONS = dict(size=f"{WIDTH}x{HEIGHT}@60", env={"TILEPAN_CHECK_FLIPS": 1})
+COMMANDS = re.findall(r"^### `(.+)`$", (ROOT / "docs/commands.md").read_text(), re.MULTILINE)
+STILL = dict(hud=False, animate=False, idle_after=0, idle_blank=0, fling=False)
+
+
+class Soak:
+    def __init__(self, daemon, folder, seed, depth):
+        self.daemon, self.client = daemon, daemon.client
+        self.maps = Maps(folder)
+        self.mix = Mix(seed, self.maps)
+        self.settings = self.client.call("set")
+        self.crowd = Crowd(daemon.socket, self.maps, seed, depth)
+        self.polite = Polite(daemon.socket)
+        self.own_descriptors = len(self.descriptors())
+        self.pictures = 0
+
+    def __enter__(self):
+        self.crowd.join()
+        return self
+
+    def __exit__(self, *exception):
+        self.crowd.leave()
+        self.polite.close()
+
+    def successes(self, *commands):
+        return sum(self.crowd.done[f'"{command}"'.encode()] for command in commands)
+
+    @property
+    def loads(self):
+        return self.successes("load", "demo", "new")
+
+    def untried_commands(self):
+        assert COMMANDS
+        return [command for command in COMMANDS if not self.successes(command)]
+
+    def try_the_rest(self):
+        """A short soak can miss the rarest commands."""
+        for script, command in zip(self.crowd.having(Script), self.untried_commands()):
+            script.say(script.mix.make(command))
+        self.crowd.drain()
+
+    def descriptors(self):
+        return os.listdir(f"/proc/{self.daemon.pid}/fd")
+
+    def check_descriptors(self):
+        """This also waits for the last words of those who vanished to be run."""
+        expected = self.own_descriptors + len(self.crowd.by_descriptor)
+        until(lambda: len(self.descriptors()) == expected, f"the daemon to have {expected} open")
+
+    def let_go(self):
+        self.client.batch([("set", STILL), ("steer", {}), ("follow", {})])
+        for slot in FINGERS:
+            try:
+                self.client.call("touch", phase="up", x=0, y=0, slot=slot)
+            except Refused:
+                pass  # it was not down
+        self.client.batch([("key", dict(name=name, state="up")) for name in KEYS] +
+                          [("blank", dict(on=False))])
+
+    def is_at_rest(self):
+        items = self.client.call("items")["items"]
+        return (not any(item["ttl"] or item.get("moving") for item in items)
+                and self.client.call("wait")["done"])
+
+    def check_picture(self):
+        until(self.is_at_rest, "the scene to rest")
+        reused = self.client.screenshot()
+        self.client.call("redraw")
+        assert_same_picture(reused, self.client.screenshot())
+        self.pictures += 1
+
+    def run_round(self, requests):
+        with self.polite:
+            self.crowd.storm(requests)
+        self.check_descriptors()
+        self.let_go()
+        self.check_picture()
+        self.client.call("center", at=dict(col=20, row=20), zoom=self.mix.among(1, 1, 0.4, 1.7))
+        self.client.call("wait")
+        self.crowd.breeze(120)
+        self.check_picture()
+
+    def resident_at_rest(self):
+        """In bytes, with the crowd gone, no items, and always the same settings, map and view."""
+        self.crowd.leave()
+        self.check_descriptors()
+        self.client.call("set", **self.settings)
+        # Twice, since a load is answered before the map that it replaced is freed.
+        self.client.pipeline([("load", dict(path=self.maps.good[0])), ("wait", {})] * 2)
+        status = Path(f"/proc/{self.daemon.pid}/status").read_text()
+        self.crowd.join()
+        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024
