@@ -12,6 +12,7 @@
 #include "check.h"
 #include "control/control.h"
 #include "desktop.h"
+#include "doctor/doctor.h"
 #include "options.h"
 
 #define EXIT_USAGE 2
@@ -46,6 +47,11 @@ static bool on_activity(void *data, bool wakes)
 	struct daemon *daemon = data;
 
 	return daemon->control && control_activity(daemon->control, wakes);
+}
+
+static bool is_blank(void *data)
+{
+	return ((struct daemon *)data)->rooms.output->blanked;
 }
 
 static void on_device(void *data, struct input_device_info info, bool added)
@@ -151,6 +157,7 @@ static bool create_rooms(struct daemon *daemon, struct error *error)
 {
 	const struct input_listener hands = {
 		.activity = on_activity,
+		.is_blank = is_blank,
 		.tap = on_tap,
 		.long_press = on_long_press,
 		.home = on_home,
@@ -253,14 +260,36 @@ static int run(const struct options *options, char **words)
 	return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* A kiosk outlasts a mistake in its config: it meets it again with the first map, and shows it. */
+static void run_doctor(const struct options *options, const struct error *mistake)
+{
+	bool on_display = !options_want_window(options) && !options_are_headless(options);
+
+	doctor_examine(&(struct patient){
+		.output = on_display ? &options->output : NULL,
+		.input = &options->input,
+		.socket = options->socket,
+		.config = options->config,
+		.mistake = mistake->code ? mistake : NULL,
+		.map = options->map,
+		.font = json_string_value(json_object_get(options->settings, "font")),
+		.memory_limit = options->memory_limit,
+	});
+}
+
+/*
+ * Two outlast a mistake in the config. The doctor reports it. A kiosk meets it again with the first
+ * map, and shows it. `error` has no code if there was none.
+ */
 static bool read_options(struct options *options, char **words, struct error *error)
 {
-	if (options_parse(options, words, error))
+	if (options_parse(options, words, error)) {
+		error->code = 0;
 		return true;
+	}
 	options_clear(options);
 	return options_parse_flags_alone(options, words, &(struct error){ 0 }) &&
-	       options->input.kiosk && options->action == ACTION_RUN;
+	       (options->action == ACTION_DOCTOR ||
+		(options->action == ACTION_RUN && options->input.kiosk));
 }
 
 int main(int argc, char **argv)
@@ -279,6 +308,8 @@ int main(int argc, char **argv)
 		options_print_help();
 	} else if (options.action == ACTION_VERSION) {
 		puts("tilepand " TILEPAN_VERSION);
+	} else if (options.action == ACTION_DOCTOR) {
+		run_doctor(&options, &error);
 	} else if (options.action == ACTION_CHECK) {
 		status = check_map(options.map, options.memory_limit) ? EXIT_SUCCESS : EXIT_FAILURE;
 	} else {

@@ -183,6 +183,12 @@ static bool ask_check(struct options *options, const char *value, struct error *
 	return options_set_map(options, value, error);
 }
 
+static bool ask_doctor(struct options *options, const char *value, struct error *error)
+{
+	options->action = ACTION_DOCTOR;
+	return true;
+}
+
 static bool ask_help(struct options *options, const char *value, struct error *error)
 {
 	options->action = ACTION_HELP;
@@ -222,6 +228,8 @@ static const struct option table[] = {
 	{ "config", "FILE", set_config, "map, options and settings as NAME = VALUE; flags win",
 	  FLAG_ONLY },
 	{ "check", "MAP", ask_check, "load it, print its facts and warnings, and exit", FLAG_ONLY },
+	{ "doctor", NULL, ask_doctor, "list displays, inputs, permissions and what to fix",
+	  FLAG_ONLY },
 	{ "help", NULL, ask_help, "show this help", FLAG_ONLY },
 	{ "version", NULL, ask_version, "show the version", FLAG_ONLY },
 };

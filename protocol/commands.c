@@ -10,7 +10,7 @@ const char *const event_names[EVENT_COUNT + 1] = {
 	[EVENT_MAP] = "map",	   [EVENT_DROPPED] = "dropped", [EVENT_LONG_PRESS] = "long-press",
 	[EVENT_IDLE] = "idle",	   [EVENT_ACTIVE] = "active",	[EVENT_INPUT] = "input",
 	[EVENT_ARRIVE] = "arrive", [EVENT_ENTER] = "enter",	[EVENT_LEAVE] = "leave",
-	[EVENT_STEP] = "step",
+	[EVENT_STEP] = "step",	   [EVENT_DISPLAY] = "display",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",

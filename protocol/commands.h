@@ -56,6 +56,7 @@ enum event_id {
 	EVENT_ENTER,
 	EVENT_LEAVE,
 	EVENT_STEP,
+	EVENT_DISPLAY,
 	EVENT_COUNT,
 };
 

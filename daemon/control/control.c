@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "control/connection.h"
 #include "control/describe.h"
@@ -113,10 +114,30 @@ static void announce_camera(struct control *control)
 		control_emit(control, EVENT_CAMERA, describe_camera(camera, camera->pose));
 }
 
+/* In what a client can see of them, blanking aside. */
+static bool outputs_differ(const struct output *a, const struct output *b)
+{
+	return strcmp(a->name, b->name) != 0 || a->size.width != b->size.width ||
+	       a->size.height != b->size.height || a->rotation != b->rotation ||
+	       a->buffers[0].format != b->buffers[0].format || output_pans(a) != output_pans(b);
+}
+
+/* With a frame, so a change of mode is one event, and a display that shows nothing makes none. */
+static void announce_display(struct control *control)
+{
+	const struct output *output = control->rooms.output;
+
+	if (!outputs_differ(output, &control->announced_output))
+		return;
+	control->announced_output = *output;
+	control_emit(control, EVENT_DISPLAY, describe_screen(output));
+}
+
 static void on_shown(void *data)
 {
 	struct control *control = data;
 
+	announce_display(control);
 	announce_camera(control);
 	shots_check(control);
 
@@ -142,6 +163,7 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 	control->rooms = *rooms;
 	control->listener = listener;
 	control->configurator = configurator;
+	control->announced_output = *rooms->output;
 	control->start_time = clock_now();
 	TAILQ_INIT(&control->waiters);
 	TAILQ_INIT(&control->shots);

@@ -53,7 +53,7 @@ json_t *describe_rect(struct rect rect)
 			 "height", rect_height(rect));
 }
 
-static json_t *describe_screen(const struct output *output)
+json_t *describe_screen(const struct output *output)
 {
 	struct size size = size_rotated(output->size, output->rotation);
 

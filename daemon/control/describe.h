@@ -13,6 +13,7 @@ void object_put(json_t **object, const char *name, json_t *value);
 void describe_place_into(json_t **object, const struct map *map, struct place place);
 
 json_t *describe_rect(struct rect rect);
+json_t *describe_screen(const struct output *output);
 json_t *describe_status(const struct rooms *rooms, usec_t start_time);
 json_t *describe_stats(const struct stats *stats);
 json_t *describe_camera(const struct camera *camera, struct camera_pose pose);

@@ -23,7 +23,8 @@ struct control {
 
 	LIST_HEAD(, connection) connections;
 	int connection_count;
-	struct camera_state announced; /* by the last camera event */
+	struct camera_state announced;	/* by the last camera event */
+	struct output announced_output; /* as it was at the last display event */
 	struct idleness idleness;
 
 	/* Apart, so that a screenshot does not wait for a load. */

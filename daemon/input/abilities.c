@@ -70,6 +70,15 @@ struct abilities abilities_of(const struct libevdev *evdev, bool named)
 	return abilities;
 }
 
+const char *abilities_lack(const struct libevdev *evdev)
+{
+	if (is_touchpad(evdev))
+		return "touchpads are not supported";
+	if (is_keyboard(evdev, true))
+		return "it has only keys such as power and volume; --input PATH takes it anyway";
+	return "it is no touch panel, pointer, mouse or keyboard";
+}
+
 const char *abilities_kind(struct abilities abilities)
 {
 	if (abilities.panel != PANEL_NONE)

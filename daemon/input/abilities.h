@@ -22,5 +22,8 @@ struct abilities {
 /* A device that the user has `named` is a keyboard if it has any key, a power button even. */
 struct abilities abilities_of(const struct libevdev *evdev, bool named);
 
+/* Why a device that has no abilities is left alone. */
+const char *abilities_lack(const struct libevdev *evdev);
+
 /* The kind that `status` shows, or NULL if the device is of no use. */
 const char *abilities_kind(struct abilities abilities);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/major.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -158,9 +159,14 @@ static int on_backlog(sd_event_source *source, void *data)
 static bool fail_to_open(const char *path, int cause, struct error *error)
 {
 	bool absent = cause == ENOENT || cause == ENODEV || cause == ENXIO;
+	bool scarce = cause == EMFILE || cause == ENFILE || cause == ENOMEM;
 
-	return fail(error, absent ? ERROR_NO_SUCH : ERROR_UNREADABLE, "input %s: %s%s", path,
-		    strerror(cause), cause == EACCES ? "; is this user in the group input?" : "");
+	return fail(error,
+		    absent   ? ERROR_NO_SUCH
+		    : scarce ? ERROR_LIMIT
+			     : ERROR_UNREADABLE,
+		    "input %s: %s%s", path, strerror(cause),
+		    cause == EACCES ? "; is this user in the group input?" : "");
 }
 
 static bool fail_not_evdev(const char *path, struct error *error)
@@ -204,6 +210,36 @@ static bool open_node(struct device *device, const char *path, struct error *err
 		result = libevdev_set_clock_id(device->evdev, CLOCK_MONOTONIC);
 	}
 	return result == 0 || fail_to_open(path, -result, error);
+}
+
+static void close_node(struct device *device)
+{
+	libevdev_free(device->evdev);
+	if (device->fd >= 0)
+		close(device->fd);
+}
+
+static bool is_absolute(struct abilities abilities)
+{
+	return abilities.panel != PANEL_NONE || abilities.absolute_pointer;
+}
+
+bool device_examine(const char *path, bool named, struct device_facts *facts, struct error *error)
+{
+	struct device device = { 0 };
+	bool opened = open_node(&device, path, error);
+
+	if (opened) {
+		struct abilities abilities = abilities_of(device.evdev, named);
+
+		*facts = (struct device_facts){ .kind = abilities_kind(abilities),
+						.lack = abilities_lack(device.evdev),
+						.is_absolute = is_absolute(abilities) };
+		snprintf(facts->name, sizeof(facts->name), "%s", libevdev_get_name(device.evdev));
+		text_make_printable(facts->name);
+	}
+	close_node(&device);
+	return opened;
 }
 
 static bool describe(struct device *device, const char *path, bool named, struct error *error)
@@ -264,7 +300,7 @@ struct device *device_create(const struct device_owner *owner, const char *path,
 		device_abandon(device);
 		return NULL;
 	}
-	if (device->abilities.panel != PANEL_NONE || device->abilities.absolute_pointer)
+	if (is_absolute(device->abilities))
 		calibrate(device);
 	/* A finger may be down already. */
 	finish_report(device, clock_now(), true);
@@ -278,9 +314,7 @@ void device_abandon(struct device *device)
 	sd_event_source_disable_unref(device->backlog);
 	sd_event_source_disable_unref(device->readable);
 	source_clear(&device->source);
-	libevdev_free(device->evdev);
-	if (device->fd >= 0)
-		close(device->fd);
+	close_node(device);
 	free(device->name);
 	free(device->path);
 	free(device);

@@ -16,12 +16,23 @@ struct device_owner {
 	void *data;
 };
 
+struct device_facts {
+	char name[256];	  /* printable UTF-8 */
+	const char *kind; /* NULL if it is of no use */
+	const char *lack; /* and then why */
+	bool is_absolute; /* so that a calibration applies */
+};
+
+/* What device_create() would make of it, found without a grab and without reading an event. */
+bool device_examine(const char *path, bool named, struct device_facts *facts, struct error *error);
+
 /* The number of the evdev device at this path, found without opening it. Errors as below. */
 bool device_identify(const char *path, dev_t *number, struct error *error);
 
 /*
  * `named`: the user asked for this one. Fails with ERROR_NO_SUCH if it is absent, ERROR_UNREADABLE
- * if it may not be opened, and ERROR_INVALID if it is no evdev device or of no use.
+ * if it may not be opened, ERROR_INVALID if it is no evdev device or of no use, and ERROR_LIMIT
+ * for want of descriptors or memory.
  */
 struct device *device_create(const struct device_owner *owner, const char *path, bool named,
 			     struct error *error);

@@ -20,8 +20,7 @@ struct monitor {
 struct discovery {
 	struct udev *udev;
 	struct monitor udevd, kernel;
-	discovery_handler *found;
-	void *data;
+	struct discovery_listener listener;
 };
 
 static bool udevd_is_running(void)
@@ -29,35 +28,34 @@ static bool udevd_is_running(void)
 	return access("/run/udev/control", F_OK) == 0;
 }
 
-static void announce(struct discovery *discovery, struct udev_device *device)
+static void announce(struct udev_device *device, discovery_handler *found, void *data)
 {
 	const char *node = udev_device_get_devnode(device);
 	const char *name = udev_device_get_sysname(device);
 
 	if (node && name && strncmp(name, "event", strlen("event")) == 0)
-		discovery->found(discovery->data, node);
+		found(data, node);
 }
 
-void discovery_scan(struct discovery *discovery)
+bool discovery_scan(discovery_handler *found, void *data, struct error *error)
 {
-	struct udev_enumerate *list = udev_enumerate_new(discovery->udev);
+	struct udev *udev = udev_new();
+	struct udev_enumerate *list = udev ? udev_enumerate_new(udev) : NULL;
+	bool listed = list && udev_enumerate_add_match_subsystem(list, "input") >= 0 &&
+		      udev_enumerate_scan_devices(list) >= 0;
 	struct udev_list_entry *entry;
 
-	if (!list || udev_enumerate_add_match_subsystem(list, "input") < 0 ||
-	    udev_enumerate_scan_devices(list) < 0) {
-		log_line("cannot list the input devices in /sys");
-		udev_enumerate_unref(list);
-		return;
-	}
-	udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(list)) {
-		struct udev_device *device = udev_device_new_from_syspath(
-			discovery->udev, udev_list_entry_get_name(entry));
+	udev_list_entry_foreach(entry, listed ? udev_enumerate_get_list_entry(list) : NULL) {
+		struct udev_device *device =
+			udev_device_new_from_syspath(udev, udev_list_entry_get_name(entry));
 
 		if (device)
-			announce(discovery, device);
+			announce(device, found, data);
 		udev_device_unref(device);
 	}
 	udev_enumerate_unref(list);
+	udev_unref(udev);
+	return listed || fail(error, ERROR_LIMIT, "cannot list the input devices in /sys");
 }
 
 static int on_message(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -68,8 +66,8 @@ static int on_message(sd_event_source *source, int fd, uint32_t events, void *da
 	struct udev_device *device = udev_monitor_receive_device(monitor->udev);
 
 	if (!device) {
-		if (errno == ENOBUFS) /* messages were lost */
-			discovery_scan(discovery);
+		if (errno == ENOBUFS || errno == ENOMEM || errno == EMFILE || errno == ENFILE)
+			discovery->listener.missed(discovery->listener.data);
 		return 0;
 	}
 
@@ -77,7 +75,7 @@ static int on_message(sd_event_source *source, int fd, uint32_t events, void *da
 
 	/* A device that leaves says so on its own descriptor. */
 	if (action && strcmp(action, "remove") != 0 && !(from_kernel && udevd_is_running()))
-		announce(discovery, device);
+		announce(device, discovery->listener.found, discovery->listener.data);
 	udev_device_unref(device);
 	return 0;
 }
@@ -99,7 +97,7 @@ static void stop_listening(struct monitor *monitor)
 	udev_monitor_unref(monitor->udev);
 }
 
-struct discovery *discovery_create(sd_event *loop, discovery_handler *found, void *data,
+struct discovery *discovery_create(sd_event *loop, struct discovery_listener listener,
 				   struct error *error)
 {
 	struct discovery *discovery = calloc(1, sizeof(*discovery));
@@ -108,8 +106,7 @@ struct discovery *discovery_create(sd_event *loop, discovery_handler *found, voi
 		free(discovery);
 		return no_memory(error);
 	}
-	discovery->found = found;
-	discovery->data = data;
+	discovery->listener = listener;
 	if (!listen_to(discovery, &discovery->udevd, "udev", loop) ||
 	    !listen_to(discovery, &discovery->kernel, "kernel", loop))
 		log_line("cannot listen to udev: input devices that come later will be missed");

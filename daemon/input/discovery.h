@@ -10,9 +10,15 @@ struct discovery;
 /* The same node may be announced again, for instance when its permissions have changed. */
 typedef void discovery_handler(void *data, const char *node);
 
-struct discovery *discovery_create(sd_event *loop, discovery_handler *found, void *data,
+struct discovery_listener {
+	discovery_handler *found;
+	void (*missed)(void *data); /* messages were lost: scan */
+	void *data;
+};
+
+struct discovery *discovery_create(sd_event *loop, struct discovery_listener listener,
 				   struct error *error);
 void discovery_destroy(struct discovery *discovery);
 
 /* Announces every node that is there now. */
-void discovery_scan(struct discovery *discovery);
+bool discovery_scan(discovery_handler *found, void *data, struct error *error);

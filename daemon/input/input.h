@@ -29,6 +29,9 @@ struct input_listener {
 	 * it `wakes` a blank display. Returns whether it did.
 	 */
 	bool (*activity)(void *data, bool wakes);
+	/* No key scrolls a blank display, or a stuck one would keep the daemon busy. May be NULL.
+	 */
+	bool (*is_blank)(void *data);
 	void (*tap)(void *data, struct screen_point point);
 	void (*long_press)(void *data, struct screen_point point);
 	void (*home)(void *data);

@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/alarm.h"
 #include "base/log.h"
 #include "input/device.h"
 #include "input/discovery.h"
+
+#define RETRY_DELAY USEC_PER_SEC
 
 struct member {
 	struct member *next;
@@ -18,6 +21,8 @@ struct roster {
 	struct discovery *discovery; /* NULL if no device is wanted */
 	struct member *members;	     /* the oldest first */
 	bool suspended;
+	sd_event_source *retry;
+	bool starved, was_starved; /* of descriptors or memory: in this try, and in the last */
 };
 
 static void announce(const struct roster *roster, const struct device *device, bool added)
@@ -92,27 +97,61 @@ static bool admit(struct roster *roster, const char *path, bool named, struct er
 	return true;
 }
 
-static void on_found(void *data, const char *node)
+/* No event says that descriptors or memory are to be had again. Their lack is logged once. */
+static void complain(struct roster *roster, const struct error *error)
 {
-	struct roster *roster = data;
+	if (error->code != ERROR_LIMIT || !roster->was_starved)
+		log_line("%s", error->message);
+	if (error->code == ERROR_LIMIT) {
+		roster->starved = true;
+		alarm_set(roster->retry, clock_now() + RETRY_DELAY);
+	}
+}
+
+const char *roster_name_for(const struct input_config *config, const char *node)
+{
 	struct error error;
 	dev_t found, named;
 
-	if (roster->suspended || !device_identify(node, &found, &error))
-		return;
-	/* A named path may be any link to the node. */
-	for (size_t i = 0; i < roster->config.path_count; i++) {
-		const char *path = roster->config.paths[i];
-
-		if (device_identify(path, &named, &error) && named == found) {
-			if (!admit(roster, path, true, &error))
-				log_line("%s", error.message);
-			return;
-		}
+	if (!device_identify(node, &found, &error))
+		return NULL;
+	for (size_t i = 0; i < config->path_count; i++) {
+		if (device_identify(config->paths[i], &named, &error) && named == found)
+			return config->paths[i];
 	}
-	if (roster->config.discover && !admit(roster, node, false, &error) &&
-	    error.code != ERROR_INVALID && error.code != ERROR_NO_SUCH)
-		log_line("%s", error.message);
+	return NULL;
+}
+
+static void on_found(void *data, const char *node)
+{
+	struct roster *roster = data;
+	const char *name = roster_name_for(&roster->config, node);
+	struct error error;
+
+	if (roster->suspended || (!name && !roster->config.discover) ||
+	    admit(roster, name ? name : node, name != NULL, &error))
+		return;
+	if (name || (error.code != ERROR_INVALID && error.code != ERROR_NO_SUCH))
+		complain(roster, &error);
+}
+
+static void scan(void *data)
+{
+	struct error error;
+
+	if (!discovery_scan(on_found, data, &error))
+		complain(data, &error);
+}
+
+static int on_retry(sd_event_source *source, usec_t time, void *data)
+{
+	struct roster *roster = data;
+
+	roster->was_starved = true;
+	roster->starved = false;
+	scan(roster);
+	roster->was_starved = roster->starved;
+	return 0;
 }
 
 /* What is absent or forbidden now may be put right by udev. What is the wrong thing will not be. */
@@ -121,9 +160,12 @@ static bool admit_named(struct roster *roster, struct error *error)
 	for (size_t i = 0; i < roster->config.path_count; i++) {
 		if (admit(roster, roster->config.paths[i], true, error))
 			continue;
-		if (error->code != ERROR_NO_SUCH && error->code != ERROR_UNREADABLE)
+		if (error->code == ERROR_LIMIT)
+			complain(roster, error);
+		else if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
+			log_line("%s (waiting for it)", error->message);
+		else
 			return false;
-		log_line("%s (waiting for it)", error->message);
 	}
 	return true;
 }
@@ -133,7 +175,7 @@ static bool admit_all(struct roster *roster, struct error *error)
 	bool admitted = admit_named(roster, error);
 
 	if (admitted && roster->config.discover)
-		discovery_scan(roster->discovery);
+		scan(roster);
 	return admitted;
 }
 
@@ -152,8 +194,10 @@ struct roster *roster_create(sd_event *loop, struct seat *seat, const struct inp
 		return roster;
 
 	/* Listen before looking, so that nothing comes in between. */
-	roster->discovery = discovery_create(loop, on_found, roster, error);
-	if (!roster->discovery || !admit_all(roster, error)) {
+	roster->discovery = discovery_create(
+		loop, (struct discovery_listener){ on_found, scan, roster }, error);
+	roster->retry = alarm_create(loop, on_retry, roster, error);
+	if (!roster->discovery || !roster->retry || !admit_all(roster, error)) {
 		roster_destroy(roster);
 		return NULL;
 	}
@@ -170,6 +214,7 @@ void roster_destroy(struct roster *roster)
 		free(member);
 	}
 	discovery_destroy(roster->discovery);
+	sd_event_source_disable_unref(roster->retry);
 	free(roster);
 }
 

@@ -10,6 +10,9 @@ struct roster *roster_create(sd_event *loop, struct seat *seat, const struct inp
 			     struct error *error);
 void roster_destroy(struct roster *roster);
 
+/* The path by which the config names this node, which may be any link to it, or NULL. */
+const char *roster_name_for(const struct input_config *config, const char *node);
+
 /* While it is suspended, no device is open. */
 void roster_suspend(struct roster *roster, bool suspended);
 

@@ -130,7 +130,8 @@ void seat_wheel(struct seat *seat, double notches, struct screen_point point, us
 void seat_refresh_speed(struct seat *seat, usec_t time)
 {
 	const struct settings *settings = &seat->scene->settings;
-	bool scrolls = settings->gestures && !seat->scene->motion.steering.marker;
+	bool blank = seat->listener.is_blank && seat->listener.is_blank(seat->listener.data);
+	bool scrolls = settings->gestures && !blank && !seat->scene->motion.steering.marker;
 	struct screen_delta velocity =
 		scaled(keys_heading(&seat->keys), scrolls ? settings->key_speed : 0);
 

@@ -49,7 +49,7 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 /* Quits or switches the console, if that is what this press of a real key means. */
 void seat_shortcut(struct seat *seat, const struct source *source, unsigned code);
 
-/* Lets held keys follow a change of the key_speed setting. */
+/* Lets held keys follow a change of the settings, or of blanking. */
 void seat_refresh_speed(struct seat *seat, usec_t time);
 
 /* The nearest point that is on the screen. */

@@ -1,6 +1,6 @@
 /*
- * Where frames go: two buffers, and flips between them at the display's rate. There is always
- * somewhere to draw. While no display is attached, the buffers are in RAM.
+ * Where frames go: two buffers, and flips between them at the display's rate. While no display is
+ * attached, the buffers are in RAM.
  */
 #pragma once
 
@@ -103,6 +103,12 @@ struct output_backend {
 	void (*switch_console)(struct output *output, int number); /* may be NULL */
 	void (*destroy)(struct output *output);
 };
+
+/* False while there is neither a display nor RAM for them. `replaced` follows when there is. */
+static inline bool output_has_buffers(const struct output *output)
+{
+	return output->buffers[0].pixels != NULL;
+}
 
 static inline bool output_pans(const struct output *output)
 {

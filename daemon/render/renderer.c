@@ -117,7 +117,10 @@ static void update(struct renderer *renderer)
 	sd_event_source_set_enabled(renderer->soon, SD_EVENT_OFF);
 	if (renderer->flipping.exists)
 		return;
-	if (renderer_has_shown(renderer, scene->serial) && next_deadline(renderer) > clock_now())
+	if (!output_has_buffers(renderer->output))
+		announce(renderer);
+	else if (renderer_has_shown(renderer, scene->serial) &&
+		 next_deadline(renderer) > clock_now())
 		alarm_set(renderer->later, next_deadline(renderer));
 	else if (prepare_ring(renderer))
 		make_frame(renderer);

@@ -11,7 +11,8 @@
 struct renderer;
 
 struct renderer_listener {
-	/* The display has caught up with more of the scene's changes. */
+	/* The display has caught up with more of the scene's changes, or is lost with no stand-in.
+	 */
 	void (*shown)(void *data);
 	void *data;
 };

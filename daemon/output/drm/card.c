@@ -11,10 +11,19 @@
 
 #define CARD_MAJOR 226
 
-void card_list(glob_t *paths)
+static int is_fatal(const char *path, int cause)
+{
+	return cause != ENOENT;
+}
+
+bool card_list(glob_t *paths, struct error *error)
 {
 	*paths = (glob_t){ 0 };
-	glob(DRM_DIR_NAME "/card[0-9]*", 0, NULL, paths);
+
+	int status = glob(DRM_DIR_NAME "/card[0-9]*", 0, is_fatal, paths);
+
+	return status == 0 || status == GLOB_NOMATCH ||
+	       fail(error, ERROR_UNREADABLE, "cannot list " DRM_DIR_NAME ": %s", strerror(errno));
 }
 
 bool card_check_path(const char *path, struct error *error)
@@ -70,8 +79,11 @@ static bool read_objects(struct card *card, struct error *error)
 	drmSetClientCap(card->fd, DRM_CLIENT_CAP_UNIVERSAL_PLANES, 1);
 	card->atomic =
 		!atomic_is_forbidden() && drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1) == 0;
+	errno = 0;
 	card->resources = drmModeGetResources(card->fd);
 	card->planes = drmModeGetPlaneResources(card->fd);
+	if ((!card->resources || !card->planes) && errno == ENOMEM)
+		return fail_memory(error);
 	drmGetCap(card->fd, DRM_CAP_DUMB_BUFFER, &has_dumb_buffers);
 	if (!card->resources || !card->planes || !has_dumb_buffers)
 		return fail(error, ERROR_NO_SUCH, "%s cannot drive a display", card->path);

@@ -24,13 +24,16 @@ struct card_property {
 	uint64_t value;
 };
 
-/* The paths of all cards, perhaps none. Release them with globfree(). */
-void card_list(glob_t *paths);
+/* The paths of all cards, perhaps none. Release them with globfree(), whatever the result. */
+bool card_list(glob_t *paths, struct error *error);
 
 /* False if something other than a card is at this path. Where nothing is, one may come. */
 bool card_check_path(const char *path, struct error *error);
 
-/* Fails with ERROR_NO_SUCH if the card is not there or cannot drive a display. */
+/*
+ * Fails with ERROR_NO_SUCH if the card is not there or cannot drive a display, and with
+ * ERROR_UNREADABLE if it cannot be opened.
+ */
 struct card *card_open(const char *path, struct error *error);
 void card_close(struct card *card);
 

@@ -4,25 +4,19 @@
  * another console) has the one answer: detach, and attach again when that may work.
  * Only a refusal to pan has a milder one: copy, until the next attachment.
  */
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/alarm.h"
 #include "base/log.h"
+#include "output/drm/backing.h"
 #include "output/drm/console.h"
 #include "output/drm/hotplug.h"
-#include "output/drm/modes.h"
-#include "output/drm/panning.h"
-#include "output/margin.h"
-
-#define DEFAULT_SIZE ((struct size){ 1920, 1080 })
-#define DEFAULT_HZ 60
 
 #define FLIP_TIMEOUT (5 * USEC_PER_SEC)
 /* No event says that a master has left, so a card that has one is asked again. */
 #define BUSY_RETRY USEC_PER_SEC
+#define RAM_RETRY USEC_PER_SEC
 /* After failures, the wait doubles from the first to the last. */
 #define FIRST_RETRY (USEC_PER_SEC / 4)
 #define LAST_RETRY (32 * USEC_PER_SEC)
@@ -31,116 +25,20 @@ struct display {
 	struct output output;
 	sd_event *loop;
 	struct output_config config;
-	const struct pixel_format *format;
 
-	struct scanout *scanout; /* NULL while detached */
+	struct backing backing;
 	struct console *console; /* from the first attachment on, if we may have it */
 	struct hotplug *hotplug;
 	bool console_asked, switched_away;
 	bool starting; /* the display that was there at the start has shown no frame yet */
 
-	sd_event_source *flip_done, *flip_failed, *retry;
+	sd_event_source *flip_done, *flip_failed, *retry, *ram_retry;
 	usec_t flip_time, retry_delay;
 	struct error failure;  /* why, if `flip_failed` rings */
 	struct error reported; /* the last reason for having no display that was logged */
-	struct error excuse;   /* and the last for copying instead of panning */
 };
 
 static void look_again(void *data);
-
-/* Buffers */
-
-static usec_t period_of(double hz)
-{
-	return (usec_t)ceil(USEC_PER_SEC / hz);
-}
-
-static void release_buffers(struct display *display)
-{
-	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
-		if (!display->scanout)
-			surface_free(&display->output.buffers[i]);
-		display->output.buffers[i] = (struct surface){ 0 };
-	}
-	scanout_destroy(display->scanout);
-	display->scanout = NULL;
-}
-
-static bool use_ram(struct display *display, struct error *error)
-{
-	struct output *output = &display->output;
-	struct size size = output->size;
-
-	if (display->config.present == PRESENT_PAN)
-		size = size_with_margin(size, (struct size){ INT32_MAX, INT32_MAX });
-	snprintf(output->name, sizeof(output->name), "none");
-	output->connected = false;
-	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		if (!surface_alloc(&output->buffers[i], display->format, size))
-			return fail_memory(error);
-	return true;
-}
-
-static bool make_plain_buffers(struct scanout *scanout, struct error *error)
-{
-	return scanout_make_buffers(scanout, mode_size(&scanout->target.pipeline.mode), error);
-}
-
-/* `error` comes in as the reason why panning failed. */
-static bool fall_back(struct display *display, struct scanout *scanout, struct error *error)
-{
-	if (display->config.present == PRESENT_PAN) {
-		error_locate(error, "--present pan");
-		return false;
-	}
-	if (!make_plain_buffers(scanout, error))
-		return false;
-	if (strcmp(error->message, display->excuse.message) != 0)
-		log_line("copying instead of panning: %s", error->message);
-	display->excuse = *error;
-	return true;
-}
-
-static bool make_buffers(struct display *display, struct scanout *scanout, struct error *error)
-{
-	enum present present = display->config.present;
-
-	if (present == PRESENT_COPY ||
-	    (present == PRESENT_AUTO && !panning_is_trusted(scanout->card)))
-		return make_plain_buffers(scanout, error);
-	return panning_make_buffers(scanout, error) || fall_back(display, scanout, error);
-}
-
-static void use_scanout(struct display *display, struct scanout *scanout)
-{
-	const struct pipeline *pipeline = &scanout->target.pipeline;
-	struct output *output = &display->output;
-
-	display->scanout = scanout;
-	display->format = pipeline->format;
-	snprintf(output->name, sizeof(output->name), "%s", pipeline->name);
-	output->connected = true;
-	output->size = mode_size(&pipeline->mode);
-	output->rotation = pipeline->rotation;
-	output->pixels_per_mm = pipeline->pixels_per_mm;
-	output->period = period_of(mode_hz(&pipeline->mode));
-	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		output->buffers[i] = scanout->buffers[i].surface;
-}
-
-static void log_attachment(const struct display *display)
-{
-	const struct output *output = &display->output;
-	const struct card *card = display->scanout->card;
-
-	log_line("display: %s on %s (%s), %dx%d at %.2f Hz, %s, %s, %s", output->name, card->path,
-		 card->driver, output->size.width, output->size.height,
-		 mode_hz(&display->scanout->target.pipeline.mode), display->format->name,
-		 card->atomic ? "atomic" : "legacy", output_pans(output) ? "pan" : "copy");
-	if (output_pans(output) && !panning_is_trusted(card))
-		log_line("%s is not known to pan; if the picture is wrong, use --present copy",
-			 card->driver);
-}
 
 static void announce_buffers(struct display *display)
 {
@@ -161,25 +59,42 @@ static void report(struct display *display, const struct error *reason)
 	display->reported = *reason;
 }
 
+static void retry_later(struct display *display)
+{
+	alarm_set(display->retry, clock_now() + display->retry_delay);
+	display->retry_delay = MIN(display->retry_delay * 2, LAST_RETRY);
+}
+
 static void detach(struct display *display)
 {
 	struct error error;
 
 	display->starting = false;
-	release_buffers(display);
-	if (use_ram(display, &error)) {
-		announce_buffers(display);
-		return;
+	if (!backing_use_ram(&display->backing, &error)) {
+		log_line("nowhere to draw: %s; trying again", error.message);
+		alarm_set(display->ram_retry, clock_now() + RAM_RETRY);
 	}
-	log_line("nowhere left to draw: %s", error.message);
-	sd_event_exit(display->loop, EXIT_FAILURE);
+	announce_buffers(display);
+}
+
+static int on_ram_retry(sd_event_source *source, usec_t time, void *data)
+{
+	struct display *display = data;
+	struct error error;
+
+	if (output_has_buffers(&display->output))
+		return 0;
+	if (backing_use_ram(&display->backing, &error))
+		announce_buffers(display);
+	else
+		alarm_set(source, clock_now() + RAM_RETRY);
+	return 0;
 }
 
 static void detach_and_retry(struct display *display, const struct error *reason)
 {
 	report(display, reason);
-	alarm_set(display->retry, clock_now() + display->retry_delay);
-	display->retry_delay = MIN(display->retry_delay * 2, LAST_RETRY);
+	retry_later(display);
 	detach(display);
 }
 
@@ -193,7 +108,7 @@ static void on_console_switched(void *data, bool in_front)
 	display->switched_away = !in_front;
 	if (in_front)
 		look_again(display);
-	else if (display->scanout)
+	else if (display->backing.scanout)
 		detach(display);
 	if (listener->switched)
 		listener->switched(listener->data, in_front);
@@ -234,7 +149,8 @@ static void on_scanout_broken(void *data)
 	struct display *display = data;
 	struct error error;
 
-	error_set(&error, ERROR_INTERNAL, "%s has stopped answering", display->scanout->card->path);
+	error_set(&error, ERROR_INTERNAL, "%s has stopped answering",
+		  display->backing.scanout->card->path);
 	detach_and_retry(display, &error);
 }
 
@@ -255,21 +171,19 @@ static bool attach(struct display *display, struct error *error)
 		report(display, error);
 		if (error->code == ERROR_NOT_NOW)
 			alarm_set(display->retry, clock_now() + BUSY_RETRY);
+		/* Nor does one say that a card may be opened, or that descriptors are free again.
+		 */
+		else if (error->code != ERROR_NO_SUCH && error->code != ERROR_INVALID)
+			retry_later(display);
 		return true;
 	}
-	/* The old buffers go first: a small board has no room for both pairs. */
-	release_buffers(display);
-	if (!make_buffers(display, scanout, error) ||
-	    !scanout_start(scanout, display->loop, &listener, error)) {
-		scanout_destroy(scanout);
+	if (!backing_use_scanout(&display->backing, scanout, display->loop, &listener, error)) {
 		if (refusal_is_fatal(display))
 			return false;
 		detach_and_retry(display, error);
 		return true;
 	}
 	take_console(display);
-	use_scanout(display, scanout);
-	log_attachment(display);
 	display->reported = (struct error){ 0 };
 	announce_buffers(display);
 	return true;
@@ -278,7 +192,7 @@ static bool attach(struct display *display, struct error *error)
 static void look_again(void *data)
 {
 	struct display *display = data;
-	const struct scanout *scanout = display->scanout;
+	const struct scanout *scanout = display->backing.scanout;
 	struct error error;
 
 	alarm_set(display->retry, USEC_NEVER);
@@ -315,8 +229,7 @@ static void on_commit_refused(struct display *display, struct error *error)
 	const struct output *output = &display->output;
 
 	if (output_pans(output) && !output->blanked &&
-	    fall_back(display, display->scanout, error)) {
-		use_scanout(display, display->scanout);
+	    backing_stop_panning(&display->backing, error)) {
 		announce_buffers(display);
 	} else if (refusal_is_fatal(display)) {
 		log_line("%s", error->message);
@@ -343,8 +256,9 @@ static void display_flip(struct output *output, const struct flip *flip)
 	enum commit_result result = COMMIT_SHOWN;
 
 	display->failure.code = 0;
-	if (display->scanout)
-		result = scanout_flip(display->scanout, flip, output->blanked, &display->failure);
+	if (display->backing.scanout)
+		result = scanout_flip(display->backing.scanout, flip, output->blanked,
+				      &display->failure);
 	display->flip_time = clock_now();
 
 	switch (result) {
@@ -379,11 +293,12 @@ static void display_destroy(struct output *output)
 	/* Text mode seizes the display from any master, so it must come before the next one does.
 	 */
 	console_destroy(display->console);
-	release_buffers(display);
+	backing_release(&display->backing);
 	hotplug_destroy(display->hotplug);
 	sd_event_source_disable_unref(display->flip_done);
 	sd_event_source_disable_unref(display->flip_failed);
 	sd_event_source_disable_unref(display->retry);
+	sd_event_source_disable_unref(display->ram_retry);
 	free(display);
 }
 
@@ -398,7 +313,8 @@ static bool create_alarms(struct display *display, struct error *error)
 	display->flip_done = alarm_create(display->loop, on_flip_done, display, error);
 	display->flip_failed = alarm_create(display->loop, on_flip_failed, display, error);
 	display->retry = alarm_create(display->loop, on_retry, display, error);
-	return display->flip_done && display->flip_failed && display->retry;
+	display->ram_retry = alarm_create(display->loop, on_ram_retry, display, error);
+	return display->flip_done && display->flip_failed && display->retry && display->ram_retry;
 }
 
 struct output *output_create_display(sd_event *loop, const struct output_config *config,
@@ -414,16 +330,13 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 		return no_memory(error);
 	*display = (struct display){
 		.output.backend = &backend,
-		.output.size = config->mode.size.width ? config->mode.size : DEFAULT_SIZE,
-		.output.rotation = config->rotation,
-		.output.period = period_of(config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ),
 		.loop = loop,
 		.config = *config,
-		.format = config->format ? config->format : &pixel_formats[0],
 		.starting = true,
 		.retry_delay = FIRST_RETRY,
 	};
-	if (!create_alarms(display, error) || !use_ram(display, error)) {
+	backing_init(&display->backing, &display->output, config);
+	if (!create_alarms(display, error) || !backing_use_ram(&display->backing, error)) {
 		display_destroy(&display->output);
 		return NULL;
 	}

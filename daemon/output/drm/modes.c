@@ -41,10 +41,9 @@ static double penalty(const drmModeModeInfo *mode, struct mode wanted)
 	       (mode->type & DRM_MODE_TYPE_PREFERRED ? 0 : 1e-4);
 }
 
-static bool fail_no_mode(const drmModeConnector *connector, struct mode wanted, struct error *error)
+void mode_list(const drmModeConnector *connector, char list[static MODE_LIST_SIZE])
 {
-	char offered[768] = "", rate[32] = "";
-
+	*list = '\0';
 	for (int i = 0; i < connector->count_modes; i++) {
 		const drmModeModeInfo *mode = &connector->modes[i];
 		char word[48];
@@ -52,11 +51,18 @@ static bool fail_no_mode(const drmModeConnector *connector, struct mode wanted, 
 		snprintf(word, sizeof(word), " %dx%d@%.0f", mode->hdisplay, mode->vdisplay,
 			 mode_hz(mode));
 
-		size_t used = strlen(offered);
+		size_t used = strlen(list);
 
-		if (!strstr(offered, word) && used + strlen(word) < sizeof(offered))
-			snprintf(offered + used, sizeof(offered) - used, "%s", word);
+		if (!strstr(list, word) && used + strlen(word) < MODE_LIST_SIZE)
+			snprintf(list + used, MODE_LIST_SIZE - used, "%s", word);
 	}
+}
+
+static bool fail_no_mode(const drmModeConnector *connector, struct mode wanted, struct error *error)
+{
+	char offered[MODE_LIST_SIZE], rate[32] = "";
+
+	mode_list(connector, offered);
 	if (!wanted.size.width)
 		return fail(error, ERROR_INVALID, "no usable mode among%s", offered);
 	if (wanted.hz > 0)

@@ -12,6 +12,11 @@ static inline struct size mode_size(const drmModeModeInfo *mode)
 
 double mode_hz(const drmModeModeInfo *mode);
 
+#define MODE_LIST_SIZE 768
+
+/* As many as fit, each once and after a space: " 1920x1080@60 1280x720@50". */
+void mode_list(const drmModeConnector *connector, char list[static MODE_LIST_SIZE]);
+
 /* The connector's best mode that is as wanted. The error lists those that it has. */
 bool mode_choose(const drmModeConnector *connector, struct mode wanted, drmModeModeInfo *chosen,
 		 struct error *error);

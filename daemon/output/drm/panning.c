@@ -31,6 +31,11 @@ static const struct driver *find_driver(const struct card *card)
 	return NULL;
 }
 
+bool panning_is_wanted(const struct card *card, enum present present)
+{
+	return present == PRESENT_PAN || (present == PRESENT_AUTO && panning_is_trusted(card));
+}
+
 bool panning_is_trusted(const struct card *card)
 {
 	return find_driver(card) != NULL;
@@ -47,22 +52,28 @@ static struct size largest_buffer(const struct card *card, struct size screen)
 	return limit;
 }
 
-bool panning_make_buffers(struct scanout *scanout, struct error *error)
+bool panning_plan(const struct card *card, struct size screen, struct size *buffer,
+		  struct error *error)
 {
-	const struct card *card = scanout->card;
-	struct size screen = mode_size(&scanout->target.pipeline.mode);
-	struct size size = size_with_margin(screen, largest_buffer(card, screen));
-	bool across = size.width > screen.width, down = size.height > screen.height;
-
+	*buffer = size_with_margin(screen, largest_buffer(card, screen));
 	if (!card->atomic)
 		return fail(error, ERROR_INVALID, "%s is driven without atomic commits",
 			    card->path);
-	if (!across && !down)
+	if (buffer->width <= screen.width && buffer->height <= screen.height)
 		return fail(error, ERROR_LIMIT,
 			    "%s has no room for a margin: its buffers are at most %ux%u",
 			    card->path, card->resources->max_width, card->resources->max_height);
+	return true;
+}
+
+bool panning_make_buffers(struct scanout *scanout, struct error *error)
+{
+	struct size screen = mode_size(&scanout->target.pipeline.mode), size;
+
+	if (!panning_plan(scanout->card, screen, &size, error))
+		return false;
 	if (scanout_make_buffers(scanout, size, error))
 		return true;
-	size.width = screen.width;
-	return across && down && scanout_make_buffers(scanout, size, error);
+	return size.width > screen.width && size.height > screen.height &&
+	       scanout_make_buffers(scanout, (struct size){ screen.width, size.height }, error);
 }

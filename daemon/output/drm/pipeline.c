@@ -7,11 +7,11 @@
 #include "output/drm/modes.h"
 #include "output/drm/physical.h"
 
-static void name_connector(struct pipeline *pipeline, const drmModeConnector *connector)
+void connector_name(const drmModeConnector *connector, char name[static CONNECTOR_NAME_SIZE])
 {
 	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
 
-	snprintf(pipeline->name, sizeof(pipeline->name), "%s-%u", type ? type : "Unknown",
+	snprintf(name, CONNECTOR_NAME_SIZE, "%s-%u", type ? type : "Unknown",
 		 connector->connector_type_id);
 }
 
@@ -124,7 +124,7 @@ bool pipeline_find(struct pipeline *pipeline, const struct card *card,
 
 		if (!connector)
 			continue;
-		name_connector(pipeline, connector);
+		connector_name(connector, pipeline->name);
 
 		bool connected = has_display(connector, config);
 		size_t used = strlen(passed);

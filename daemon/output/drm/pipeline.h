@@ -4,8 +4,10 @@
 #include "output/drm/card.h"
 #include "output/output.h"
 
+#define CONNECTOR_NAME_SIZE 48
+
 struct pipeline {
-	char name[48]; /* the connector's, as the kernel gives it: "HDMI-A-1" */
+	char name[CONNECTOR_NAME_SIZE]; /* the connector's, as the kernel gives it: "HDMI-A-1" */
 	uint32_t plane, crtc, connector;
 	bool was_lit; /* the CRTC already drove this connector when we found it */
 	drmModeModeInfo mode;
@@ -13,6 +15,8 @@ struct pipeline {
 	enum rotation rotation;
 	double pixels_per_mm; /* 0 if unknown */
 };
+
+void connector_name(const drmModeConnector *connector, char name[static CONNECTOR_NAME_SIZE]);
 
 /*
  * Finds the first display on this card that suits the config. Fails with ERROR_NO_SUCH if none is

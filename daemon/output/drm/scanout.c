@@ -41,8 +41,8 @@ struct scanout *scanout_find(const struct output_config *config, struct error *e
 	if (config->device)
 		return try_card(config->device, config, error);
 
-	card_list(&cards);
-	error_set(error, ERROR_NO_SUCH, "there is no card in " DRM_DIR_NAME);
+	if (card_list(&cards, error))
+		error_set(error, ERROR_NO_SUCH, "there is no card in " DRM_DIR_NAME);
 	for (size_t i = 0; !scanout && i < cards.gl_pathc; i++) {
 		struct error next;
 

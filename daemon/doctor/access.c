@@ -1,0 +1,81 @@
+/* Who we are, and what it would take to be let into a file. */
+#include <grp.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "doctor/chart.h"
+
+static bool is_in(const struct group *group)
+{
+	return getegid() == group->gr_gid || group_member(group->gr_gid);
+}
+
+/* Groups are given out at login, so a session can lack one that its user has joined. */
+static bool has_joined(const struct group *group)
+{
+	const struct passwd *user = getpwuid(geteuid());
+
+	for (char **member = group->gr_mem; user && *member; member++) {
+		if (strcmp(*member, user->pw_name) == 0)
+			return true;
+	}
+	return false;
+}
+
+void examine_user(struct chart *chart)
+{
+	static const struct {
+		const char *name, *purpose;
+	} groups[] = {
+		{ "video", "displays" },
+		{ "input", "touch, mice and keys" },
+		{ "tilepan", "the service's socket" },
+	};
+	const struct passwd *user = getpwuid(geteuid());
+
+	chart_note(1, "%s (uid %u)", user ? user->pw_name : "nameless", geteuid());
+	if (geteuid() == 0) {
+		chart_note(1, "root needs no groups; run this without sudo to examine your own");
+		return;
+	}
+	for (size_t i = 0; i < LENGTH(groups); i++) {
+		const struct group *group = getgrnam(groups[i].name);
+
+		chart_note(1, "group %s, for %s: %s", groups[i].name, groups[i].purpose,
+			   !group	       ? "there is no such group"
+			   : is_in(group)      ? "a member"
+			   : has_joined(group) ? "a member from the next login"
+					       : "not a member");
+	}
+}
+
+void prescribe_access(const char *path, const char *usual_group)
+{
+	struct stat file;
+
+	if (stat(path, &file) < 0) {
+		chart_fix("let this user into the folders above it (namei -l shows them), or use "
+			  "sudo");
+		return;
+	}
+
+	const struct group *group = getgrgid(file.st_gid);
+	bool group_may = group && file.st_gid != 0 && (file.st_mode & 0060) == 0060;
+
+	chart_note(2, "%s has mode %04o and the group %s", path, file.st_mode & 07777,
+		   group ? group->gr_name : "of no name");
+	if (!group_may)
+		chart_fix("give it mode 0660 and the group %s, or use sudo%s", usual_group,
+			  S_ISCHR(file.st_mode) ? "; udev does so: sudo udevadm trigger" : "");
+	else if (is_in(group))
+		chart_fix(
+			"the group is right, so a sandbox or container forbids it: allow it there");
+	else if (has_joined(group))
+		chart_fix("log out and in again, for the group %s to take effect", group->gr_name);
+	else
+		chart_fix("sudo usermod -aG %s \"$USER\", then log out and in again",
+			  group->gr_name);
+}

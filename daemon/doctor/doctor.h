@@ -1,0 +1,17 @@
+/* --doctor: what the daemon would find on this machine, and how to mend what is wrong. */
+#pragma once
+
+#include "input/input.h"
+#include "output/output.h"
+
+/* What the daemon would be started with. Any pointer but `input` may be NULL. */
+struct patient {
+	const struct output_config *output; /* NULL if it would use no display */
+	const struct input_config *input;
+	const char *socket, *config, *map, *font;
+	const struct error *mistake; /* in the config, which was then left out */
+	size_t memory_limit;
+};
+
+/* Prints its report. It disturbs no daemon or desktop that is running, and starts none. */
+void doctor_examine(const struct patient *patient);
