@@ -76,11 +76,12 @@ static void examine_map(struct chart *chart)
 
 static void examine_fonts(struct chart *chart)
 {
-	const char *name = chart->patient->font ? chart->patient->font : "sans-serif";
+	const char *name = chart->patient->font ? chart->patient->font : "sans";
 	PangoFontMap *fonts = pango_cairo_font_map_new();
 	PangoContext *context = pango_font_map_create_context(fonts);
-	PangoFontDescription *wanted = pango_font_description_from_string(name);
+	PangoFontDescription *wanted = pango_font_description_new();
 
+	pango_font_description_set_family(wanted, name);
 	pango_font_description_set_size(wanted, 12 * PANGO_SCALE);
 
 	PangoFont *font = pango_font_map_load_font(fonts, context, wanted);

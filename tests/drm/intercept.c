@@ -138,14 +138,19 @@ int glob(const char *pattern, int flags, int (*on_error)(const char *, int), glo
 	return status;
 }
 
-/* A buffer's offset is its id times 64 KiB. */
+/* A buffer's offset is its id times 64 KiB. While there is a file "no-memory", RAM is refused. */
 void *mmap(void *address, size_t length, int protection, int flags, int fd, off_t offset)
 {
+	char path[4096];
+
 	if (fd >= 0 && fd == open_card.fd) {
 		const struct buffer *buffer = find_buffer(&open_card, (uint64_t)offset >> 16);
 
 		fd = buffer && length <= buffer->length ? buffer->fd : -1;
 		offset = 0;
+	} else if (flags & MAP_ANONYMOUS && access(rig_path(path, "no-memory"), F_OK) == 0) {
+		errno = ENOMEM;
+		return MAP_FAILED;
 	}
 	return NEXT(mmap, "mmap64")(address, length, protection, flags, fd, offset);
 }

@@ -36,6 +36,15 @@ static int authenticate(struct card *card, void *argument)
 	return card->master ? EINVAL : EACCES;
 }
 
+static int drop_master(struct card *card, void *argument)
+{
+	if (!card->master)
+		return EACCES;
+	card->master = false;
+	journal(card, "drop-master");
+	return 0;
+}
+
 static int get_version(struct card *card, void *argument)
 {
 	struct drm_version *query = argument;
@@ -220,6 +229,7 @@ static int get_property(struct card *card, void *argument)
 
 const struct handler object_handlers[] = {
 	{ DRM_IOCTL_AUTH_MAGIC, authenticate },
+	{ DRM_IOCTL_DROP_MASTER, drop_master },
 	{ DRM_IOCTL_VERSION, get_version },
 	{ DRM_IOCTL_GET_CAP, get_capability },
 	{ DRM_IOCTL_SET_CLIENT_CAP, set_capability },

@@ -20,6 +20,8 @@ LIFETIME = 900
 DISPLAYS = {"bochs": "bochs-display,vgamem=64M", "virtio-gpu": "virtio-gpu-pci"}
 END_OF_OUTPUT = b"\x1eexit status "
 TABLET_RANGE = 32768
+USERS = {"/etc/passwd": b"root:x:0:0::/:/bin/sh\nguest:x:1000:1000::/:/bin/sh\n",
+         "/etc/group": b"root:x:0:\nvideo:x:44:\ninput:x:45:\nguest:x:1000:\n"}
 
 
 def wait_until(condition, what):

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from kernel import udevd_program
-from machine import wait_until
+from machine import USERS, wait_until
 from visitor import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at, finger,
                      lift, listed, visiting)
 
@@ -17,7 +17,8 @@ STROKE = [finger(0, 700, 300, id=1), *[f"pause {finger(0, x, 300)}" for x in ran
 @pytest.fixture(scope="module")
 def machine(boot):
     return boot(devices=["virtio-keyboard-pci"], files={
-        **FILES,
+        **FILES, **USERS,
+        "/bin/prlimit": "/usr/bin/prlimit",
         "/bin/systemd-udevd": udevd_program(),
         "/etc/udev/rules.d/50-panel.rules":
             b'KERNEL=="event*", ATTRS{name}=="device*", SYMLINK+="input/panel", '
@@ -50,7 +51,7 @@ def active_console(machine):
     return machine.run("cat /sys/class/tty/tty0/active").strip()
 
 
-def test_devices_are_known_by_their_codes_and_the_rest_left_alone(visitor):
+def test_devices_are_known_by_their_codes_and_the_rest_left_alone(visitor, machine):
     for abilities in [["KEY_POWER", "KEY_VOLUMEUP"], ["BTN_SOUTH", *AXES],
                       ["INPUT_PROP_POINTER", "BTN_TOOL_FINGER", "BTN_LEFT", *RESISTIVE]]:
         visitor.create(abilities)
@@ -58,6 +59,33 @@ def test_devices_are_known_by_their_codes_and_the_rest_left_alone(visitor):
         visitor.plug(abilities)
     assert [entry["kind"] for entry in visitor.inputs().values()] == [
         "keyboard", "multitouch", "multitouch", "touch", "pointer", "mouse", "keyboard"]
+
+    report = machine.run("tilepand --doctor")
+    for entry in visitor.inputs().values():
+        assert f'{entry["path"]} "{entry["name"]}": {entry["kind"]}\n' in report
+    for reason in ["it has only keys such as power", "it is no touch panel", "touchpads are not"]:
+        assert f"left alone: {reason}" in report
+
+
+def test_the_doctor_prints_no_escape_of_a_devices_name_and_tells_who_may_not_read_it(machine):
+    machine.run("mkfifo /tmp/odd.in /tmp/odd.out")
+    odd = machine.spawn("odd", "inject \"$(printf '%%s\\033[2J')\" /tmp/odd.in /tmp/odd.out KEY_A")
+    node = machine.run("head -n 1 /tmp/odd.out").strip()
+    try:
+        assert f'{node} "%s?[2J": keyboard' in machine.run("tilepand --doctor")
+        machine.run("chown :45 /dev/input/event*; chmod 660 /dev/input/event*")
+        assert 'sudo usermod -aG input "$USER"' in machine.run("su guest -c 'tilepand --doctor'")
+    finally:
+        machine.run(f"kill {odd}")
+        machine.exit_status("odd")
+
+
+def test_a_device_that_comes_while_descriptors_are_short_is_opened_later(visitor, machine):
+    machine.run(f"prlimit --pid {machine.daemon} --nofile=3:")
+    device = visitor.create(RESISTIVE)
+    wait_until(lambda: "Too many open files" in machine.log(), "the complaint")
+    machine.run(f"prlimit --pid {machine.daemon} --nofile=1024:")
+    wait_until(lambda: device.name in visitor.inputs(), "the device")
 
 
 def test_a_type_a_panel_keeps_its_fingers_apart_in_any_order(visitor):

@@ -1,9 +1,12 @@
 """Real drivers, judged by what QEMU shows, at the awkward width of 1366."""
 
+import contextlib
+
 import pytest
 
 from harness import assert_same_picture, random_map, rasterize, view_of
-from machine import wait_until
+from harness.keepsakes import Keepsakes
+from machine import USERS, wait_until
 
 SIZE = (1366, 768)
 ARGUMENTS = ("--input", "none", "/maps/map.tmx")
@@ -20,9 +23,14 @@ def town(tmp_path_factory):
     return folder, rasterize(random_map(cols=100, rows=60).write(folder))
 
 
+@pytest.fixture(scope="module")
+def keepsakes(town):
+    return Keepsakes(town[0] / "map.tmx", seen_at="/maps", text=False)
+
+
 @pytest.fixture(scope="module", params=["bochs", "virtio-gpu"])
-def machine(request, boot, town):
-    with boot(request.param, SIZE, files={"/maps": town[0]}) as machine:
+def machine(request, boot, town, keepsakes):
+    with boot(request.param, SIZE, files={"/maps": town[0], **USERS}) as machine:
         machine.can_pan = request.param == "virtio-gpu"
         yield machine
 
@@ -44,6 +52,34 @@ def scroll_and_compare(machine, town, size=SIZE):
 def await_connection(machine, connected):
     wait_until(lambda: machine.call("status")["screen"]["connected"] == connected,
                "the display to come or go")
+
+
+@contextlib.contextmanager
+def announcing(machine, *expected):
+    """The block must cause these `display` events, as (connected, width), and no others."""
+    def lines():
+        return machine.run("cat /tmp/watch.log").splitlines()
+
+    def catch_up(key):
+        def heard():
+            machine.call("key", key)
+            return any(line.startswith(f"{key}\t") for line in lines())
+        wait_until(heard, "the watcher")
+
+    watcher = machine.spawn("watch", "tilepanctl watch display key --fields name,connected,width")
+    try:
+        catch_up("a")
+        yield
+        catch_up("b")
+    finally:
+        machine.run(f"kill {watcher}")
+    assert [line for line in lines() if line.startswith("-")] == [
+        f"-\t{str(connected).lower()}\t{width}" for connected, width in expected]
+
+
+def force_connector(machine, status):
+    machine.run(f"echo {status} >/sys/class/drm/card0-Virtual-1/status; "
+                "echo change >/sys/class/drm/card0/uevent")
 
 
 def await_picture(machine, picture):
@@ -119,48 +155,93 @@ def test_the_console_is_hidden_and_then_given_back(machine, town, interface, sig
 
 
 @both_interfaces
-def test_another_console_gets_the_display_and_hands_it_back(machine, town, interface):
+def test_another_console_gets_the_display_and_hands_it_back(machine, keepsakes, interface):
     other = picture_of_console(machine, 2, "2")
     machine.run("chvt 1")
     with machine.running(*ARGUMENTS, env=INTERFACES[interface]):
         machine.call("wait")
-        machine.run("timeout 30 chvt 2")
-        await_picture(machine, other)
-        machine.call("scroll-to", 321, 123)
-        assert machine.call("wait")["done"]
-        assert machine.screendump() == other
+        with announcing(machine, (False, SIZE[0]), (True, SIZE[0])):
+            machine.run("timeout 30 chvt 2")
+            await_picture(machine, other)
+            keepsakes.place(machine.call)
+            assert machine.screendump() == other
 
-        machine.run("timeout 30 chvt 1")
-        await_connection(machine, True)
-        assert_shows(machine, town, 321, 123)
+            machine.run("timeout 30 chvt 1")
+            await_connection(machine, True)
+            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
     assert front_console(machine) == "tty1"
 
 
-def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, town):
-    holder = machine.spawn("holder", "tilepand --socket /run/holder --input none")
+def test_a_display_that_is_unplugged_and_replugged_shows_what_it_did(machine, keepsakes):
+    with machine.running(*ARGUMENTS), announcing(machine, (False, SIZE[0]), (True, SIZE[0])):
+        keepsakes.place(machine.call)
+        try:
+            force_connector(machine, "off")
+            await_connection(machine, False)
+            assert "Virtual-1 on /dev/dri/card0 is unplugged" in machine.log()
+            assert machine.call("wait")["done"]
+        finally:
+            force_connector(machine, "detect")
+        await_connection(machine, True)
+        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+
+
+def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, keepsakes):
+    machine.run("ln -sf tilepand /bin/weston")
+    holder = machine.spawn("holder", "weston --socket /run/holder --input none /maps/map.tmx")
     machine.call("--socket", "/run/holder", "--wait-daemon", "wait")
     with machine.running("--mode", "1366x768", *ARGUMENTS) as status:
         assert not status["screen"]["connected"]
         assert "/dev/dri/card0 is in use by another program" in machine.log()
-        machine.call("scroll-to", 77, 88)
+        report = machine.run("tilepand --doctor")
+        assert f"weston (pid {holder})" in report and "stop display-manager" in report
+        keepsakes.place(machine.call)
         machine.run(f"kill {holder}")
         assert machine.exit_status("holder") == 0
         await_connection(machine, True)
+        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+
+
+def test_the_doctor_advises_each_user_and_leaves_a_running_daemon_alone(machine, town):
+    machine.run("chown :44 /dev/dri/card0; chmod 660 /dev/dri/card0")
+    with machine.running(*ARGUMENTS):
+        machine.call("scroll-to", 77, 88)
+        report = machine.run("tilepand --doctor")
+        assert f"held by tilepand (pid {machine.daemon})" in report
+        assert "Virtual-1 on /dev/dri/card0: 1366x768" in report
+        assert ("scroll by panning" in report) == machine.can_pan
+        assert "/run/tilepan.sock: live" in report
+        assert "FAULT: no font" in report and report.endswith("\n1 fault found.\n")
+
+        report = machine.run("su guest -c 'tilepand --doctor'")
+        assert "group video, for displays: not a member" in report
+        assert 'fix: sudo usermod -aG video "$USER"' in report
+        assert "FAULT: this user may not connect to /run/tilepan.sock" in report
+
+        machine.run("sed -i 's/^video.*/&guest/' /etc/group")
+        report = machine.run("su guest -c 'tilepand --doctor'")
+        assert f"held, probably, by tilepand (pid {machine.daemon})" in report
+        assert "no display" not in report + machine.log()
         assert_shows(machine, town, 77, 88)
 
 
-def test_a_card_may_come_and_go(boot, town):
+def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes):
     with boot(None, files={"/maps": town[0]}) as machine, machine.running(*ARGUMENTS) as status:
         assert (status["screen"]["output"], status["screen"]["width"]) == ("none", 1920)
-        machine.plug("bochs-display", "display", xres=SIZE[0], yres=SIZE[1])
-        await_connection(machine, True)
-        scroll_and_compare(machine, town)
+        with announcing(machine, (True, SIZE[0]), (False, SIZE[0]), (True, 800)):
+            keepsakes.place(machine.call)
+            machine.plug("bochs-display", "display", xres=SIZE[0], yres=SIZE[1])
+            await_connection(machine, True)
+            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
 
-        # QEMU keeps the console of a card that has left, so it never reports the card deleted.
-        machine.qmp.execute("device_del", id="display")
-        await_connection(machine, False)
-        assert machine.call("status")["screen"]["width"] == SIZE[0]
-        assert machine.call("wait")["done"]
+            # QEMU keeps the console of a card that has left, so it never reports the card deleted.
+            machine.qmp.execute("device_del", id="display")
+            await_connection(machine, False)
+            assert machine.call("wait")["done"]
+
+            machine.plug("bochs-display", "second", xres=800, yres=600)
+            await_connection(machine, True)
+            keepsakes.assert_shown(machine.call, lambda: machine.screendump("second"), (800, 600))
 
 
 @both_interfaces

@@ -1,0 +1,114 @@
+"""The scene outlives each fault of a display, and clients are told once."""
+
+import resource
+
+import pytest
+
+from harness import until
+from harness.keepsakes import Keepsakes
+
+FIRST, OTHER = (250, 140), (401, 260)
+
+
+@pytest.fixture(scope="module")
+def keepsakes(town):
+    return Keepsakes(town[0])
+
+
+@pytest.fixture
+def furnished(rig, launch, keepsakes):
+    rig.set()
+    daemon = launch()
+    daemon.words = lambda *words: daemon.ctl("--json", *words).json
+    keepsakes.place(daemon.words)
+    daemon.client.call("subscribe", events=["display"])
+    return daemon
+
+
+@pytest.fixture
+def announced(furnished):
+    """The next event, which must be what `status` gives, as (connected, size)."""
+    def next_event():
+        screen = furnished.client.event("display")
+        assert screen == furnished.client.call("status")["screen"]
+        return screen["connected"], (screen["width"], screen["height"])
+    return next_event
+
+
+@pytest.fixture
+def assert_recovers(rig, furnished, keepsakes, announced):
+    def check(size):
+        assert announced() == (True, size)
+        keepsakes.assert_shown(furnished.words, lambda: rig.screen().picture, size)
+        furnished.client.call("status")
+        assert not furnished.client.events
+    return check
+
+
+@pytest.mark.parametrize("missing", ["connected", "present"])
+def test_a_display_or_card_that_comes_back_with_another_mode(rig, announced, assert_recovers,
+                                                             missing):
+    rig.hotplug(**{missing: False})
+    assert announced() == (False, FIRST)
+    rig.hotplug()
+    rig.hotplug(**{missing: True}, width=OTHER[0], height=OTHER[1])
+    assert_recovers(OTHER)
+
+
+def test_a_change_of_mode_is_one_event_and_a_bad_link_or_blanking_none(rig, furnished,
+                                                                       assert_recovers):
+    for on in (True, False):
+        furnished.client.call("blank", on=on)
+        furnished.client.call("wait")
+    modesets = rig.events().count("atomic-modeset")
+    rig.hotplug(link_bad=True)
+    until(lambda: rig.events().count("atomic-modeset") > modesets)
+    furnished.client.call("wait")
+    rig.hotplug(link_bad=False, width=OTHER[0], height=OTHER[1])
+    assert_recovers(OTHER)
+
+
+def test_a_card_that_is_forbidden_is_taken_once_allowed_with_no_uevent(rig, furnished, announced,
+                                                                       assert_recovers):
+    rig.hotplug(connected=False, forbidden=True)
+    assert announced() == (False, FIRST)
+    rig.set(connected=True, forbidden=False)
+    assert_recovers(FIRST)
+
+
+@pytest.mark.native
+def test_a_display_that_comes_while_descriptors_are_short(rig, furnished, announced,
+                                                          assert_recovers):
+    rig.hotplug(connected=False)
+    assert announced() == (False, FIRST)
+    limits = resource.prlimit(furnished.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(furnished.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+    rig.hotplug(connected=True)
+    until(lambda: "Too many open files" in furnished.log)
+    resource.prlimit(furnished.pid, resource.RLIMIT_NOFILE, limits)
+    assert_recovers(FIRST)
+
+
+def test_with_no_memory_to_stand_in_for_a_lost_display_it_serves_and_tries_again(
+        rig, furnished, announced, assert_recovers):
+    (rig.folder / "no-memory").touch()
+    rig.hotplug(connected=False)
+    assert announced() == (False, FIRST)
+    assert "nowhere to draw" in furnished.log
+    shot = furnished.client.send("screenshot")
+    (rig.folder / "no-memory").unlink()
+    assert furnished.client.result(shot)["width"] == FIRST[0]
+    rig.hotplug(connected=True)
+    assert_recovers(FIRST)
+
+
+def test_a_stuck_arrow_key_scrolls_only_while_the_display_is_on(rig, launch):
+    rig.set()
+    client = launch("--set", "clamp=false").client
+    client.call("key", name="right", state="down")
+    assert client.call("status")["camera"]["moving"]
+    client.call("blank", on=True)
+    assert client.call("wait")["done"]
+    assert not client.call("status")["camera"]["moving"]
+    client.call("blank", on=False)
+    until(lambda: client.call("status")["camera"]["moving"])
