@@ -7,7 +7,7 @@ import pytest
 from harness import until
 from harness.keepsakes import Keepsakes
 
-FIRST, OTHER = (250, 140), (401, 260)
+FIRST, OTHER = (250, 140), (400, 260)
 
 
 @pytest.fixture(scope="module")
