@@ -7,6 +7,10 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+# /etc goes with the system's own prefixes, for those who may write it.
+SYSCONFDIR ?= $(if $(and $(filter /usr /usr/local,$(PREFIX:/=)),\
+	$(or $(DESTDIR),$(shell test -w /etc && echo yes))),/etc,$(PREFIX)/etc)
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
@@ -80,5 +84,6 @@ uninstall-daemon:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard client/build.mk systemd/build.mk .make/build.mk tests/build.mk tests/*/build.mk)
+include $(wildcard client/build.mk systemd/build.mk docs/build.mk debian/build.mk .make/build.mk \
+	tests/build.mk tests/*/build.mk)
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

@@ -1,6 +1,7 @@
 # libtilepan and tilepanctl.
 
 PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
+COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 # The compiler knows which objcopy suits its target.
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
@@ -54,11 +55,14 @@ install-client: $(CLIENT_PRODUCTS)
 	install -d "$(DESTDIR)$(PKGCONFIGDIR)"
 	$(write_pc) >"$(DESTDIR)$(PKGCONFIGDIR)/tilepan.pc"
 	chmod 644 "$(DESTDIR)$(PKGCONFIGDIR)/tilepan.pc"
+	install -D -m 644 client/ctl/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/tilepanctl"
+	ln -sf tilepanctl "$(DESTDIR)$(COMPLETIONDIR)/tilepand"
 
 uninstall: uninstall-client
 uninstall-client:
 	rm -f "$(DESTDIR)$(BINDIR)/tilepanctl" "$(DESTDIR)$(INCLUDEDIR)/tilepan.h" \
 		"$(DESTDIR)$(PKGCONFIGDIR)/tilepan.pc" \
+		"$(DESTDIR)$(COMPLETIONDIR)/tilepanctl" "$(DESTDIR)$(COMPLETIONDIR)/tilepand" \
 		$(foreach name,$(LIBRARY_FILE) $(SONAME) libtilepan.so libtilepan.a,"$(DESTDIR)$(LIBDIR)/$(name)")
 
 # For the tests: programs that see only the header and the shared library, and the table as JSON.

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "client/ctl/complete.h"
 #include "client/ctl/help.h"
 #include "client/ctl/stream.h"
 
@@ -74,6 +75,10 @@ int main(int argc, char **argv)
 	enum status status;
 
 	fill_standard_descriptors();
+	if (argc > 2 && strcmp(argv[1], "--complete") == 0) {
+		complete_last_word(argv + 2);
+		return STATUS_DONE;
+	}
 	if (!options_init(&options, &error) ||
 	    !order_parse(&order, argv + (argc > 0), &options, &error))
 		status = wrong_usage(&order.verb, &error);

@@ -17,8 +17,7 @@ struct parser {
 	struct error *error;
 };
 
-/* "-3", "-.5", "-3,4" and "-" are values. */
-static bool is_flag(const char *word)
+bool word_is_flag(const char *word)
 {
 	return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
 }
@@ -116,7 +115,7 @@ static bool parse_param(struct parser *parser, const struct param *param, const 
 						  : take_value(parser, flag);
 	if (!value || !store(parser, param, value))
 		return false;
-	while ((param->flags & PARAM_LIST) && *parser->next && !is_flag(*parser->next)) {
+	while ((param->flags & PARAM_LIST) && *parser->next && !word_is_flag(*parser->next)) {
 		if (!store(parser, param, *parser->next++))
 			return false;
 	}
@@ -163,7 +162,7 @@ static bool parse_words(struct parser *parser)
 
 		if (!flags_ended && strcmp(word, "--") == 0) {
 			flags_ended = true;
-		} else if (!flags_ended && is_flag(word)) {
+		} else if (!flags_ended && word_is_flag(word)) {
 			if (!parse_flag(parser, word))
 				return false;
 		} else if (verb->command.name) {

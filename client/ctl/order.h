@@ -16,3 +16,6 @@ struct order {
  */
 bool order_parse(struct order *order, char **words, struct options *options, struct error *error);
 void order_finish(struct order *order);
+
+/* "-3", "-.5", "-3,4" and "-" are values. */
+bool word_is_flag(const char *word);

@@ -1,10 +1,9 @@
 """The installed units under a real systemd, with the sandbox on and a real display behind it."""
 
-import subprocess
-
 import pytest
 
-from harness import BUILD, ROOT, assert_same_picture, environment, random_map, rasterize, view_of
+from harness import assert_same_picture, random_map, rasterize, view_of
+from harness.installing import make
 from machine import wait_until
 
 SIZE = (800, 600)
@@ -52,10 +51,10 @@ def town(tmp_path_factory):
 @pytest.fixture(scope="module")
 def machine(boot, town, tmp_path_factory):
     stage = tmp_path_factory.mktemp("stage")
-    subprocess.run(["make", "-sC", ROOT, f"BUILD={BUILD}", "install-service", f"DESTDIR={stage}",
-                    "BINDIR=/bin"], env=environment({"MAKEFLAGS": None}), check=True)
+    make("install-service", f"DESTDIR={stage}", "BINDIR=/bin")
     machine = boot("bochs", SIZE, devices=["virtio-keyboard-pci"], files={
-        **LEAST_SYSTEM, "/usr/local": stage / "usr/local", "/var/lib/tilepan": town[0]})
+        **LEAST_SYSTEM, "/usr/local": stage / "usr/local", "/var/lib/tilepan": town[0],
+        "/etc/tilepan": stage / "etc/tilepan"})
     # As udev's rules would have it.
     machine.run("chown :44 /dev/dri/card*; chown :45 /dev/input/event*; "
                 "chmod 660 /dev/dri/card* /dev/input/event*")
@@ -77,7 +76,8 @@ def test_the_service_takes_tty1_and_the_display_without_privileges(machine, town
     assert_shows(machine, town[1])
 
 
-def test_the_service_follows_console_switches(machine, town):
+def test_the_service_follows_console_switches_even_after_a_reload(machine, town):
+    assert systemctl(machine, "reload tilepand") == ""
     for console, connected in [(2, False), (1, True)]:
         machine.run(f"timeout 30 chvt {console}")
         wait_until(lambda: machine.call("--socket", SOCKET, "status")["screen"]["connected"]

@@ -1,0 +1,220 @@
+"""The life of one kiosk, in order: each test goes on from where the last one left it."""
+
+import re
+import textwrap
+
+import pytest
+
+from debian_machine import DebianMachine
+from harness import BUILD, ROOT, assert_same_picture
+from harness.installing import tool
+from machine import wait_until
+from PIL import Image
+
+CONFIG = "/etc/tilepan/tilepand.conf"
+MUSEUM = "/var/lib/tilepan/museum/floor1.tmx"
+PICTURES = BUILD / "test-deb"
+
+
+@pytest.fixture(scope="module")
+def machine(packages, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("debian")
+    debs = [deb for deb in packages.glob("*.deb") if "dbgsym" not in deb.name]
+    tool(ROOT / "tests/deb/disk", folder, *debs, timeout=1800)
+    with DebianMachine(folder) as machine:
+        yield machine
+        print(machine.journal("'tilepan*'"))
+    (folder / "disk").unlink()
+
+
+def follow(machine, heading):
+    """Runs each block of commands under that heading of the manual, in a login of its own."""
+    page = (ROOT / "docs/kiosk.md").read_text()
+    section = re.search(rf"^## {heading}\n(.*?)^## ", page, re.M | re.S)[1]
+    blocks = re.findall(r"(?:^    .*\n)+", section, re.M)
+    assert blocks
+    for block in map(textwrap.dedent, blocks):
+        # The pipe answers apt's question.
+        status, output = machine.as_user("keeper", f"cd /srv/tilepan; yes | {{ {block}}}")
+        assert status == 0, block + output
+
+
+def assert_on_screen(machine, name):
+    """The display shows the daemon's frame, which is kept for a look."""
+    wait_until(lambda: machine.call("status")["screen"]["connected"], "the display")
+    machine.run("tilepanctl set animate=false && tilepanctl wait")
+    machine.call("screenshot", "/run/now.png")
+    PICTURES.mkdir(parents=True, exist_ok=True)
+    (PICTURES / "frame.png").write_bytes(machine.read("/run/now.png"))
+    shown = machine.screendump()
+    shown.save(PICTURES / f"{name}.png")
+    assert len(shown.getcolors(1 << 24)) > 8
+    with Image.open(PICTURES / "frame.png") as frame:
+        assert_same_picture(shown, frame.convert("RGB"))
+
+
+def assert_a_tap_is_answered(machine, x, y):
+    label = "Cell {col}, {row}".format(**machine.call("pick", x, y))
+    machine.point_at(x, y)
+
+    def tap():
+        machine.button(True)
+        machine.button(False)
+        return machine.items().get("tapped", {}).get("label") == label
+
+    wait_until(tap, "the script's marker")
+
+
+def daemon_pid(machine):
+    return int(machine.unit("tilepand", "MainPID"))
+
+
+def test_it_boots_to_the_demo_without_privileges(machine):
+    assert machine.run("cat /proc/1/comm") == "systemd\n"
+    machine.run("systemctl is-active systemd-udevd && systemctl is-active systemd-journald")
+    # Asked before any client, which would start it through the socket.
+    assert machine.unit("tilepand", "ActiveState") == "active"
+    assert machine.unit("tilepand", "NRestarts") == "0"
+    assert machine.unit("getty@tty1", "ActiveState") == "inactive"
+    process = f"/proc/{daemon_pid(machine)}"
+    assert machine.run(f"stat -c %U {process}") == "tilepan\n"
+    facts = machine.run(f"cat {process}/status")
+    assert "CapEff:\t0000000000000000" in facts and "Seccomp:\t2" in facts
+    assert machine.call("status")["error"] is None
+    assert_on_screen(machine, "boot")
+
+
+def test_the_service_is_exposed_by_no_more_than_2_of_10(machine):
+    print(machine.run("systemd-analyze security --threshold=20 tilepand").splitlines()[-1])
+
+
+def test_a_member_can_drive_it_and_another_user_cannot(machine):
+    follow(machine, "Take control")
+    assert machine.call("wait")["done"] and machine.call("status")["camera"]["zoom"] == 2
+    status, output = machine.as_user("stranger", "tilepanctl zoom 1")
+    assert status == 3 and "group" in output, output
+    assert machine.call("status")["camera"]["zoom"] == 2
+
+
+def test_the_doctor_finds_the_display_and_nothing_to_fix(machine):
+    status, output = machine.as_user("keeper", "sudo tilepand --doctor")
+    print(output)
+    assert status == 0 and "800x600" in output, output
+
+
+def test_a_reload_shows_the_users_map_and_leaves_the_daemon_its_console(machine):
+    machine.as_user("keeper", "cp -r /usr/share/tilepan/examples museum; cd museum; "
+                              "mv mall-0.tmx floor1.tmx; chmod -R go= .")
+    pid = daemon_pid(machine)
+    follow(machine, "Show your own map")
+    assert machine.call("status")["map"]["path"] == MUSEUM
+    for console, connected in [(2, False), (1, True)]:
+        machine.run(f"timeout 30 chvt {console}")
+        wait_until(lambda: machine.call("status")["screen"]["connected"] == connected, "the switch")
+    assert daemon_pid(machine) == pid
+    assert_on_screen(machine, "museum")
+
+
+def test_a_reload_with_a_mistake_fails_names_the_line_and_changes_nothing(machine):
+    good, pid = machine.run(f"cat {CONFIG}"), daemon_pid(machine)
+    machine.write(CONFIG, good + "max_zoom = 3\nfling = sometimes\n")
+    status, _ = machine.attempt("systemctl reload tilepand")
+    machine.write(CONFIG, good)
+    assert status != 0
+    assert re.search(rf"{CONFIG}\D+{len(good.splitlines()) + 2}\b", machine.journal("tilepand"))
+    assert machine.call("set")["max_zoom"] == 8 and daemon_pid(machine) == pid
+    assert machine.unit("tilepand", "ActiveState") == "active"
+
+
+def test_the_manuals_script_answers_a_tablet_that_is_plugged_in_later(machine):
+    follow(machine, "Answer taps")
+    machine.plug("virtio-tablet-pci", "tablet")
+    wait_until(lambda: "Virtio Tablet" in str(machine.call("status")["inputs"]), "the tablet")
+    assert_a_tap_is_answered(machine, 400, 300)
+    script = machine.unit("tilepan-script@taps", "MainPID")
+    assert machine.run(f"stat -c %U /proc/{script}") == "tilepan-script\n"
+    assert_on_screen(machine, "tap")
+
+
+def test_labels_have_a_font_even_without_the_systems_cache(machine):
+    def caption():
+        machine.run("systemctl restart tilepand")
+        wait_until(lambda: "title" in machine.items(), "the script's caption")
+        assert_on_screen(machine, "label")
+        return machine.screendump()
+
+    cached = caption()
+    machine.run("rm /var/cache/fontconfig/*")
+    assert_same_picture(caption(), cached)
+    assert machine.run("ls /var/cache/tilepan/fontconfig")
+    assert machine.run("ls -A /var/lib/tilepan") == "museum\n"
+    assert not re.search("fontconfig|pango|glib", machine.journal("tilepand"), re.I)
+
+
+def test_a_script_that_crashes_is_started_again(machine):
+    machine.call("remove", "title")
+    machine.run("systemctl kill --signal KILL tilepan-script@taps")
+    wait_until(lambda: "title" in machine.items(), "the script's caption")
+
+
+@pytest.fixture(scope="module")
+def setup_script(machine):
+    """One that adds a panel and exits."""
+    machine.write("/etc/tilepan/scripts/set-up.sh", "#!/bin/sh\ntouch ~/ran ran && rm ran &&\n"
+                  "tilepanctl panel logo Museum --anchor bottom-right\n", "755")
+    machine.run("systemctl enable --now tilepan-script@set-up.sh")
+
+
+@pytest.mark.parametrize("signal", ["KILL", "STOP"])
+def test_it_comes_back_with_its_scripts_and_serves_who_waited(machine, setup_script, signal):
+    wait_until(lambda: machine.unit("tilepan-script@set-up.sh", "SubState") == "exited", "the end")
+    machine.call("panel", "old", "Before")
+    pid = daemon_pid(machine)
+    # A daemon that is dying could still take the connection, and one that is stopped cannot.
+    gone = f"while [ -e /proc/{pid} ]; do :; done;" if signal == "KILL" else ""
+    path = machine.run(f"kill -{signal} {pid}; {gone} "
+                       "tilepanctl --timeout 200 --fields map.path status")
+    assert path.strip() == MUSEUM and daemon_pid(machine) != pid
+    assert ("Watchdog timeout" in machine.journal("tilepand")) == (signal == "STOP")
+    wait_until(lambda: set(machine.items()) == {"title", "logo"}, "both scripts")
+    assert_a_tap_is_answered(machine, 300, 200)
+    assert_on_screen(machine, f"after-{signal.lower()}")
+
+
+def test_an_upgrade_keeps_the_config_and_restarts_everything(machine, setup_script):
+    pid = daemon_pid(machine)
+    machine.run("dpkg --install /srv/tilepan/build/deb/tilepan_*.deb")
+    assert daemon_pid(machine) not in (0, pid)
+    assert machine.call("status")["map"]["path"] == MUSEUM
+    wait_until(lambda: set(machine.items()) == {"title", "logo"}, "both scripts")
+
+
+def test_it_boots_to_the_users_map_with_the_script_at_work(machine):
+    machine.reboot()
+    assert machine.unit("tilepan-script@taps", "ActiveState") == "active"
+    assert machine.call("status")["map"]["path"] == MUSEUM
+    wait_until(lambda: "Virtio Tablet" in str(machine.call("status")["inputs"]), "the tablet")
+    assert_a_tap_is_answered(machine, 500, 350)
+    assert_on_screen(machine, "reboot")
+
+
+def test_remove_stops_it_and_purge_leaves_only_the_users_files(machine):
+    machine.run("apt-get remove --yes tilepan")
+    assert machine.attempt("systemctl is-active tilepand tilepand.socket tilepan-script@taps")[0]
+    machine.run(f"test -f {CONFIG} && ! test -e /run/tilepan/tilepan.sock")
+    follow(machine, "Remove")
+    assert machine.unit("getty@tty1", "ActiveState") == "active"
+    left = machine.run("find /etc /usr /var/cache -path '*tilepan*' ! -path '*libtilepan*' "
+                       "! -type d ! -name 'tilepan.[h3p]*'")
+    assert sorted(left.split()) == ["/etc/tilepan/scripts/set-up.sh", "/etc/tilepan/scripts/taps"]
+    machine.run(f"test -f {MUSEUM}")
+
+
+def test_installing_on_a_running_system_shows_the_demo_at_once(machine):
+    machine.run("userdel tilepan-script && userdel tilepan && groupdel tilepan")
+    machine.run("rm -r /var/lib/tilepan /var/lib/tilepan-script")
+    follow(machine, "Install")
+    assert machine.unit("tilepand", "ActiveState") == "active"
+    assert machine.unit("getty@tty1", "ActiveState") == "inactive"
+    assert machine.call("status")["map"]["path"] is None
+    assert_on_screen(machine, "install")
