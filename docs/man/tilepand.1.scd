@@ -70,6 +70,9 @@ the foreground and logs to standard error.
 *--check* _MAP_
 	Load it, print its facts and warnings, and exit.
 
+*--doctor*
+	List the displays, inputs and permissions, and each fault with its fix, and exit.
+
 *--help*, *--version*
 	Print that, and exit.
 
