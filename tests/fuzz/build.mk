@@ -16,7 +16,7 @@ $(FUZZ_DIRECTORY)/tmx.o $(FUZZ_DIRECTORY)/json.o: $(FUZZ_DIRECTORY)/%.o: tests/f
 	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $< \
 		-DIS_JSON=$(if $(filter json,$*),true,false)
 
-$(FUZZERS): %: %.o $(FUZZ_DIRECTORY)/rig.o $(FUZZ_DIRECTORY)/folder.o \
+$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) \
 		$(call objects,daemon/options.c daemon/option_table.c daemon/config.c) $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $(FUZZ_WRAPS:%=-Wl,--wrap=%) -o $@ $^ $(DAEMON_LIBS)
 

@@ -45,7 +45,8 @@ def fuzz(target, seconds):
         "-seed=1", f"-runs={runs}"]
     words = command(f"tests/fuzz/{target}", f"-dict={home}/dictionary", f"-timeout={SLOW}",
                     f"-max_len={MAX_LENGTH[target]}", f"-artifact_prefix={home}/",
-                    "-close_fd_mask=2", "-print_final_stats=1", *extent, home / "seeds")
+                    "-close_fd_mask=2", "-entropic=0",
+                    "-print_final_stats=1", *extent, home / "seeds")
     start = time.monotonic()
     with open(home / "log", "wb") as log:
         process = subprocess.Popen(words, cwd=home / "folder", stderr=log, env=environment(

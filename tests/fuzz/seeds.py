@@ -160,15 +160,13 @@ def wire_seeds(folder):
 SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds)
 SOURCES = dict(wire=["protocol/commands.c", "protocol/params.c"], tmx=["daemon/map/tiled/*.c"],
                json=["daemon/map/tiled/*.c"], config=["daemon/option*.c", "protocol/commands.c"])
-EDGES = ("0 -1 0.5 1e9 -1e9 1e-9 1e308 nan inf 255 4096 32767 65536 1000000 16777216 2147483647 "
-         "-2147483648 4294967295 9223372036854775807 true false null other").split()
 
 
 def dictionary(target):
-    """The words in the source that reads the input, and numbers at which things overflow."""
+    """The words in the source that reads the input."""
     words = {word for pattern in SOURCES[target] for path in ROOT.glob(pattern)
              for word in re.findall(r'"([a-z][-\w]*)"', path.read_text())}
     forms = dict(tmx=["{}", ' {}=\\"1\\"', "<{}/>"], config=["{}", "\\x0a{} = "]).get(
         target, ["{}", '\\"{}\\":1,'])
     entries = [form.format(word) for word in sorted(words) for form in forms]
-    return "".join(f'"{entry}"\n' for entry in entries + EDGES)
+    return "".join(f'"{entry}"\n' for entry in entries + ["true", "null", "other"])
