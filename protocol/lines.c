@@ -24,8 +24,8 @@ static void shrink(struct lines *lines)
 		lines_clear(lines);
 }
 
-/* Room for `size` more bytes and a terminator. */
-static bool reserve(struct lines *lines, size_t size)
+/* There is room for a terminator too. */
+bool lines_reserve(struct lines *lines, size_t size)
 {
 	size_t used = lines_size(lines);
 
@@ -52,7 +52,7 @@ static bool reserve(struct lines *lines, size_t size)
 
 ssize_t lines_read(struct lines *lines, int fd)
 {
-	if (!reserve(lines, READ_SIZE))
+	if (!lines_reserve(lines, READ_SIZE))
 		return -1;
 
 	ssize_t size = read(fd, lines->bytes + lines->end, READ_SIZE);
@@ -113,26 +113,36 @@ enum lines_result lines_take(struct lines *lines, size_t limit, bool at_end, cha
 
 bool lines_add(struct lines *lines, const void *bytes, size_t size)
 {
-	if (!reserve(lines, size))
+	if (!lines_reserve(lines, size))
 		return false;
 	memcpy(lines->bytes + lines->end, bytes, size);
 	lines->end += size;
 	return true;
 }
 
-static int add_piece(const char *bytes, size_t size, void *lines)
+struct dump {
+	struct lines *lines;
+	bool ok;
+};
+
+/* Jansson goes on when a piece of a key is refused, so all later pieces are refused too. */
+static int add_piece(const char *bytes, size_t size, void *data)
 {
-	return lines_add(lines, bytes, size) ? 0 : -1;
+	struct dump *dump = data;
+
+	dump->ok = dump->ok && lines_add(dump->lines, bytes, size);
+	return dump->ok ? 0 : -1;
 }
 
 bool lines_add_json(struct lines *lines, const json_t *value, const char *suffix)
 {
 	size_t before = lines_size(lines);
+	struct dump dump = { lines, true };
 
-	if (value && json_dump_callback(value, add_piece, lines, WIRE_JSON_FLAGS) == 0 &&
+	if (value && json_dump_callback(value, add_piece, &dump, WIRE_JSON_FLAGS) == 0 &&
 	    lines_add(lines, suffix, strlen(suffix)))
 		return true;
-	lines->end = lines->start + before;
+	lines_truncate(lines, before);
 	return false;
 }
 

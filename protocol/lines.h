@@ -26,6 +26,12 @@ static inline size_t lines_size(const struct lines *lines)
 	return lines->end - lines->start;
 }
 
+/* Takes back what was added since it had that size. */
+static inline void lines_truncate(struct lines *lines, size_t size)
+{
+	lines->end = lines->start + size;
+}
+
 /* One read(2), with its result. */
 ssize_t lines_read(struct lines *lines, int fd);
 
@@ -35,6 +41,9 @@ ssize_t lines_read(struct lines *lines, int fd);
  */
 enum lines_result lines_take(struct lines *lines, size_t limit, bool at_end, char **line,
 			     size_t *length);
+
+/* Makes sure that so many more bytes can be added. */
+bool lines_reserve(struct lines *lines, size_t size);
 
 /* These add all or nothing, and return false without memory. */
 bool lines_add(struct lines *lines, const void *bytes, size_t size);

@@ -1,17 +1,14 @@
 #include "protocol/wire.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
+
+#include "protocol/json_guard.h"
 
 json_t *wire_parse(const char *line, size_t length, struct error *error)
 {
-	json_error_t why;
-	json_t *value = json_loadb(line, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &why);
-
-	if (!value)
-		error_set(error, ERROR_PARSE, "invalid JSON at byte %d: %s", why.position,
-			  why.text);
-	return value;
+	return json_guard_load(line, length, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, error);
 }
 
 static bool check_members(json_t *message, struct error *error)
@@ -63,25 +60,62 @@ static bool add_text(struct lines *lines, const char *text)
 	return lines_add(lines, text, strlen(text));
 }
 
-static bool add_error(struct lines *lines, const struct error *error)
+/* By hand, as are ids, since jansson would need memory to say that there is none. */
+static bool add_string(struct lines *lines, const char *text)
 {
-	json_t *value = json_pack("{siss}", "code", (int)error->code, "message", error->message);
-	bool ok = lines_add_json(lines, value, "}");
+	bool ok = add_text(lines, "\"");
 
-	json_decref(value);
-	return ok;
+	for (; ok && *text; text++) {
+		char escape[8] = { '\\', *text };
+		bool is_control = (unsigned char)*text < ' ';
+
+		if (is_control)
+			snprintf(escape, sizeof(escape), "\\u%04x", (unsigned char)*text);
+		ok = add_text(lines, is_control || strchr("\"\\", *text) ? escape : escape + 1);
+	}
+	return ok && add_text(lines, "\"");
+}
+
+static bool add_integer(struct lines *lines, json_int_t number)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%" JSON_INTEGER_FORMAT, number);
+	return add_text(lines, text);
+}
+
+static bool add_id(struct lines *lines, const json_t *id)
+{
+	if (json_is_integer(id))
+		return add_integer(lines, json_integer_value(id));
+	if (json_is_string(id))
+		return add_string(lines, json_string_value(id));
+	return json_is_null(id) ? add_text(lines, "null") : lines_add_json(lines, id, "");
+}
+
+static bool add_outcome(struct lines *lines, const struct reply *reply)
+{
+	const struct error *error = reply->error;
+
+	if (error)
+		return add_text(lines, ",\"error\":{\"code\":") &&
+		       add_integer(lines, error->code) && add_text(lines, ",\"message\":") &&
+		       add_string(lines, error->message) && add_text(lines, "}");
+	return add_text(lines, ",\"result\":") &&
+	       (reply->text ? add_text(lines, reply->text)
+			    : lines_add_json(lines, reply->result, ""));
 }
 
 bool wire_add_reply(struct lines *lines, const struct reply *reply)
 {
-	if (!add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") ||
-	    !lines_add_json(lines, reply->id, reply->error ? ",\"error\":" : ",\"result\":"))
-		return false;
-	if (reply->error)
-		return add_error(lines, reply->error);
-	if (reply->text)
-		return add_text(lines, reply->text) && add_text(lines, "}");
-	return lines_add_json(lines, reply->result, "}");
+	size_t before = lines_size(lines);
+
+	/* With room for the line's end. */
+	if (add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") && add_id(lines, reply->id) &&
+	    add_outcome(lines, reply) && add_text(lines, "}") && lines_reserve(lines, 1))
+		return true;
+	lines_truncate(lines, before);
+	return false;
 }
 
 json_t *wire_event(const char *name, json_t *params)

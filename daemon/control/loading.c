@@ -5,7 +5,9 @@
 
 #include "control/describe.h"
 #include "control/handlers.h"
+#include "control/session.h"
 #include "control/welcome.h"
+#include "protocol/json_guard.h"
 
 struct load {
 	struct job job;
@@ -51,6 +53,20 @@ static void dispose(struct control *control, struct map *map)
 	worker_submit(control->loader, &disposal->job);
 }
 
+static void *describe(void *map)
+{
+	return describe_map(map);
+}
+
+/* It parses the properties, which is safe without memory only under the guard. */
+static json_t *describe_guarded(struct map *map)
+{
+	void *description;
+
+	json_guard(describe, map, &description);
+	return description;
+}
+
 void control_show(struct control *control, struct map **map, const struct map_request *request,
 		  bool keep_camera, bool keep_items)
 {
@@ -59,7 +75,7 @@ void control_show(struct control *control, struct map **map, const struct map_re
 	control->shown_request.path = (*map)->path;
 	if (!request->path && !keep_items)
 		welcome_add(control->rooms.scene, control->rooms.budget);
-	control_emit(control, EVENT_MAP, describe_map(*map));
+	control_emit(control, EVENT_MAP, describe_guarded(*map));
 	*map = NULL;
 }
 
@@ -142,13 +158,30 @@ void prepare_map(struct call *call)
 	worker_submit(call->control->loader, &load->job);
 }
 
+/* Nothing may fail once the maps are swapped, so the reply has its text and its room before. */
+static bool prepare_reply(struct call *call, struct error *error)
+{
+	const size_t envelopes = 1024;
+	json_t *result = describe_guarded(call->map);
+	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
+
+	json_decref(result);
+	/* Twice, since the client may get the map event first. */
+	if (!text || !lines_reserve(call->session->out, 2 * strlen(text) + envelopes)) {
+		free(text);
+		return fail_memory(error);
+	}
+	call->result_text = text;
+	return true;
+}
+
 bool handle_load(struct call *call, struct error *error)
 {
 	if (!call->map) {
 		*error = call->load_error;
 		return false;
 	}
-	if (!call_reply(call, describe_map(call->map), error))
+	if (!prepare_reply(call, error))
 		return false;
 
 	struct map_request request = request_of(call);

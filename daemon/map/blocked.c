@@ -1,9 +1,9 @@
 #include "map/blocked.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/properties.h"
 #include "protocol/text.h"
 
 static const char *const blocking_names[] = { "blocked", "solid", "collides" };
@@ -24,11 +24,11 @@ static bool judge_tile(struct tile *tile, struct error *error)
 		if (!strcasestr(tile->properties, blocking_names[i]))
 			continue;
 
-		json_t *properties = json_loads(tile->properties, 0, NULL), *value;
+		json_t *properties = properties_parse(tile->properties, error), *value;
 		const char *name;
 
 		if (!properties)
-			return fail_memory(error);
+			return false;
 		json_object_foreach(properties, name, value)
 			tile->blocks |= text_is(name, blocking_names[i]) && is_true(value);
 		json_decref(properties);

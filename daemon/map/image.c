@@ -1,6 +1,7 @@
 #include "map/image.h"
 
 #include <endian.h>
+#include <errno.h>
 #include <spng.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 	/* Text and colour profiles are not used, and may be bombs. */
 	spng_set_chunk_limits(png, (size_t)64 << 20, (size_t)64 << 20);
 	spng_set_png_buffer(png, bytes, size);
+	errno = 0;
 
 	int status = spng_get_ihdr(png, &header);
 
@@ -60,6 +62,9 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 		status = spng_decode_image(png, image->pixels, pixel_count(image) * 4,
 					   SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
 	spng_ctx_free(png);
+	/* spng blames the file when it is zlib that had no memory. */
+	if (status != 0 && errno == ENOMEM)
+		return no_memory(error);
 	if (status != 0)
 		return fail_null(error, ERROR_INVALID, "broken PNG: %s", spng_strerror(status));
 	if (image)

@@ -42,6 +42,15 @@ static bool decompress(tjhandle decoder, const uint8_t *bytes, size_t size, int 
 	return went_well(decoder, status);
 }
 
+static struct image *explain(tjhandle decoder, struct error *error)
+{
+	const char *text = tjGetErrorStr2(decoder);
+
+	if (strstr(text, "Insufficient memory") || strstr(text, "allocation failure"))
+		return no_memory(error);
+	return fail_null(error, ERROR_INVALID, "unusable JPEG: %s", text);
+}
+
 struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, struct error *error)
 {
 	tjhandle decoder = tjInitDecompress();
@@ -58,8 +67,7 @@ struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, 
 	if (ok)
 		image = image_create(pool, pixels, error);
 	if (!ok || (image && !decompress(decoder, bytes, size, colors, image)))
-		image = fail_null(error, ERROR_INVALID, "unusable JPEG: %s",
-				  tjGetErrorStr2(decoder));
+		image = explain(decoder, error);
 	tjDestroy(decoder);
 	return image;
 }

@@ -1,28 +1,29 @@
 #include "map/load.h"
 
-#include <jansson.h>
-
 #include "map/blank.h"
 #include "map/demo/demo.h"
 #include "map/file.h"
 #include "map/plain_image.h"
+#include "map/properties.h"
 #include "map/tiled/tiled.h"
 #include "protocol/text.h"
 
 /* Tiled has no slide layout, so a map asks for it with a property. */
-static enum layout layout_asked_for(const struct map *map)
+static bool find_layout(const struct map *map, enum layout *layout, struct error *error)
 {
-	json_t *properties = map->properties ? json_loads(map->properties, 0, NULL) : NULL, *value;
-	enum layout layout = map->grid.layout;
+	json_t *properties = properties_parse(map->properties, error), *value;
 	const char *name;
 
+	if (!properties)
+		return false;
+	*layout = map->grid.layout;
 	json_object_foreach(properties, name, value) {
 		if (text_is(name, "layout") && json_is_string(value) &&
 		    text_is(json_string_value(value), layout_name(LAYOUT_SLIDE)))
-			layout = LAYOUT_SLIDE;
+			*layout = LAYOUT_SLIDE;
 	}
 	json_decref(properties);
-	return layout;
+	return true;
 }
 
 static bool read_file(struct map *map, const atomic_bool *cancelled, struct error *error)
@@ -45,9 +46,10 @@ static bool fill(struct map *map, const struct map_request *request, const atomi
 	if (!map->path || !read_file(map, cancelled, error))
 		return false;
 
-	enum layout layout = request->has_layout ? request->layout : layout_asked_for(map);
+	enum layout layout = request->layout;
 
-	if (map_change_layout(map, layout, error) && map_finish(map, error))
+	if ((request->has_layout || find_layout(map, &layout, error)) &&
+	    map_change_layout(map, layout, error) && map_finish(map, error))
 		return true;
 	error_locate(error, "%s", map->path);
 	return false;

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "protocol/base64.h"
 
@@ -155,6 +156,8 @@ static bool unpack_zstd(struct gid_decoder *decoder, size_t size)
 
 		size_t status = ZSTD_decompressStream(decoder->zstd, &out, &in);
 
+		if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
+			return fail_memory(decoder->error);
 		if (ZSTD_isError(status))
 			return fail(decoder->error, ERROR_INVALID, "broken zstd data: %s",
 				    ZSTD_getErrorName(status));

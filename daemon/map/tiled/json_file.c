@@ -2,16 +2,19 @@
 
 #include <unistd.h>
 
-/* What jansson will need for this much text, at most: a tree can take 80 times as much. */
+#include "protocol/json_guard.h"
+
+/* What jansson and its guard will need for this much text, at most: a tree can take 100 times as
+ * much. */
 static size_t tree_size(const char *text, size_t length)
 {
 	size_t size = 2 * length;
 
 	for (size_t i = 0; i < length; i++) {
 		if (text[i] == ',' || text[i] == ':')
-			size += 48;
+			size += 80;
 		else if (text[i] == '{' || text[i] == '[')
-			size += 240;
+			size += 288;
 	}
 	return size;
 }
@@ -30,22 +33,39 @@ static size_t read_block(void *block, size_t room, void *data)
 	return (size_t)length;
 }
 
+struct parsing {
+	struct json_file *file;
+	json_error_t why;
+};
+
+static void *parse(void *data)
+{
+	struct parsing *parsing = data;
+
+	return json_load_callback(read_block, parsing->file, JSON_REJECT_DUPLICATES, &parsing->why);
+}
+
 bool json_file_parse(struct json_file *file, struct reader *reader, int fd)
 {
-	json_error_t why;
+	struct parsing parsing = { .file = file };
+	const json_error_t *why = &parsing.why;
+	void *root;
 
 	*file = (struct json_file){ .reader = reader,
 				    .bulk = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
-	file->root = json_load_callback(read_block, file, JSON_REJECT_DUPLICATES, &why);
+
+	bool had_memory = json_guard(parse, &parsing, &root);
+
+	file->root = root;
 	if (file->root && !file->failed)
 		return true;
-	if (!file->failed && json_error_code(&why) == json_error_out_of_memory)
+	if (!had_memory)
 		(void)fail_memory(reader->error);
-	else if (!file->failed && json_error_code(&why) == json_error_premature_end_of_input)
+	else if (!file->failed && json_error_code(why) == json_error_premature_end_of_input)
 		error_set(reader->error, ERROR_INVALID, "the file ends too soon");
 	else if (!file->failed)
-		error_set(reader->error, ERROR_INVALID, "not valid JSON: %s", why.text);
-	error_locate(reader->error, "%s:%d", reader->path, MAX(why.line, 1));
+		error_set(reader->error, ERROR_INVALID, "not valid JSON: %s", why->text);
+	error_locate(reader->error, "%s:%d", reader->path, MAX(why->line, 1));
 	return false;
 }
 

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/properties.h"
 #include "map/tiled/elements.h"
+#include "protocol/json_guard.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
 
@@ -97,9 +99,11 @@ bool close_property(struct reader *reader)
 
 	if (!scope->value && !set_value(reader, reader_collected(reader)))
 		return false;
-	if (scope[-1].element == ELEMENT_PROPERTY)
+	if (scope[-1].element == ELEMENT_PROPERTY && json_is_array(scope[-1].value))
 		return json_array_append(scope[-1].value, scope->value) == 0 ||
-		       reader_warn(reader, "property \"%s\" is no list; its items are left out",
+		       fail_memory(reader->error);
+	if (scope[-1].element == ELEMENT_PROPERTY)
+		return reader_warn(reader, "property \"%s\" is no list; its items are left out",
 				   scope[-1].name);
 	if (!owner->properties)
 		owner->properties = json_object();
@@ -108,9 +112,9 @@ bool close_property(struct reader *reader)
 }
 
 /* An instance's properties go over its template's. */
-static json_t *merge(const char *text, json_t *over)
+static json_t *merge(const char *text, json_t *over, struct error *error)
 {
-	json_t *all = text ? json_loads(text, 0, NULL) : json_incref(over);
+	json_t *all = text ? properties_parse(text, error) : json_incref(over);
 
 	if (text && json_object_update(all, over) < 0) {
 		json_decref(all);
@@ -127,8 +131,8 @@ bool store_properties(struct reader *reader)
 	if (!scope->properties || !scope->properties_home)
 		return true;
 
-	json_t *all = merge(*scope->properties_home, scope->properties);
-	char *text = all ? json_dumps(all, WIRE_JSON_FLAGS) : NULL;
+	json_t *all = merge(*scope->properties_home, scope->properties, reader->error);
+	char *text = all ? json_guard_dump(all, WIRE_JSON_FLAGS) : NULL;
 
 	json_decref(all);
 	if (!text)
