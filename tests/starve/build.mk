@@ -3,7 +3,7 @@
 $(BUILD)/tests/starve/famine.so: tests/starve/famine.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) -fno-builtin -fPIC -shared $(LDFLAGS) \
-		-o $@ $< -ldl
+		-o $@ $<
 
 test-programs: $(BUILD)/tests/starve/famine.so
 

@@ -1,7 +1,7 @@
 /* A library to preload, which fails allocations as the test asks through the file $FAMINE. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -9,12 +9,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Not sanitized itself, it comes before a sanitizer's allocator as it does before the C library's.
- */
-#define FIND_NEXT(function)                                                                        \
-	static __typeof__(function) *next;                                                         \
-	if (!next)                                                                                 \
-	next = __extension__(__typeof__(next)) dlsym(RTLD_NEXT, #function)
+/* A sanitizer's if there is one, else glibc's. dlsym() will not do, since it allocates. */
+#define DECLARE_NEXT(function)                                                                     \
+	extern __typeof__(function) __libc_##function,                                             \
+		__interceptor_##function __attribute__((weak))
+#define NEXT(function) (__interceptor_##function ? __interceptor_##function : __libc_##function)
+
+DECLARE_NEXT(malloc);
+DECLARE_NEXT(calloc);
+DECLARE_NEXT(memalign);
+DECLARE_NEXT(realloc);
+DECLARE_NEXT(free);
 
 struct famine {
 	_Atomic int32_t count;	     /* of calls, since the test last cleared it */
@@ -54,33 +59,28 @@ static void *counted(void *block)
 
 void *malloc(size_t size)
 {
-	FIND_NEXT(malloc);
-	return fails() ? NULL : counted(next(size));
+	return fails() ? NULL : counted(NEXT(malloc)(size));
 }
 
 void *calloc(size_t count, size_t size)
 {
-	FIND_NEXT(calloc);
-	return fails() ? NULL : counted(next(count, size));
+	return fails() ? NULL : counted(NEXT(calloc)(count, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-	FIND_NEXT(aligned_alloc);
-	return fails() ? NULL : counted(next(alignment, size));
+	return fails() ? NULL : counted(NEXT(memalign)(alignment, size));
 }
 
 void *realloc(void *block, size_t size)
 {
-	FIND_NEXT(realloc);
 	if (fails())
 		return NULL;
-	return block ? next(block, size) : counted(next(NULL, size));
+	return block ? NEXT(realloc)(block, size) : counted(NEXT(realloc)(NULL, size));
 }
 
 void free(void *block)
 {
-	FIND_NEXT(free);
 	famine->live -= block != NULL;
-	next(block);
+	NEXT(free)(block);
 }
