@@ -82,6 +82,7 @@ void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting))
 void call_resume(struct call *call)
 {
 	call->waiting = NULL;
+	call->proceed = NULL;
 	call->session->resumed(call->session->data);
 }
 
@@ -97,4 +98,5 @@ void call_clear(struct call *call)
 		call->abandon(call->waiting);
 	map_destroy(call->map);
 	call->waiting = call->map = NULL;
+	call->proceed = NULL;
 }

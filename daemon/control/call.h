@@ -18,6 +18,9 @@ struct call {
 	/* Slow work under way, and how to tell it that the call is no more. */
 	void *waiting;
 	void (*abandon)(void *waiting);
+	/* For slow work on the event loop itself: does a slice of it, in each of the client's
+	 * turns. */
+	void (*proceed)(void *waiting);
 
 	/* What was prepared for the message's one load: the map, or why there is none. */
 	struct map *map;

@@ -4,11 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/alarm.h"
 #include "control/describe.h"
 
-/* How long one client's requests may run before the others, and the screen, have a turn. */
-#define TURN_LENGTH USEC_PER_MSEC
 /* Requests are read ahead up to here while earlier ones wait. */
 #define READ_AHEAD ((size_t)32 * 1024)
 
@@ -19,7 +16,7 @@ static bool is_congested(const struct connection *connection)
 
 static bool can_run(const struct connection *connection)
 {
-	return !session_is_waiting(&connection->session) && !is_congested(connection) &&
+	return session_can_continue(&connection->session) && !is_congested(connection) &&
 	       (!connection->starved || session_is_busy(&connection->session));
 }
 
@@ -27,6 +24,8 @@ static bool is_finished(const struct connection *connection)
 {
 	const struct session *session = &connection->session;
 
+	if (session->broken)
+		return true;
 	if (!connection->at_end || lines_size(&connection->in) > 0)
 		return false;
 	if (session_is_busy(session))
@@ -34,14 +33,9 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
-/*
- * Alarms and descriptors are served in the order in which they became ready, so turns go round.
- * Of two errands, sd-event would always run the older. Setting the alarm again loses the place.
- */
-static void queue_for_turn(struct connection *connection)
+static struct rota *rota_of(const struct connection *connection)
 {
-	if (sd_event_source_get_enabled(connection->turn, NULL) <= 0)
-		alarm_set(connection->turn, clock_now());
+	return &connection->session.control->rota;
 }
 
 /* Sets what the connection waits for, from its state. */
@@ -57,9 +51,9 @@ static void rearm(struct connection *connection)
 	sd_event_source_set_enabled(connection->socket,
 				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
 	if (can_run(connection) || is_finished(connection))
-		queue_for_turn(connection);
+		rota_join(rota_of(connection), &connection->turn);
 	else
-		alarm_set(connection->turn, USEC_NEVER);
+		rota_leave(&connection->turn);
 }
 
 static bool queue_event(struct connection *connection, enum event_id event, json_t *params)
@@ -114,10 +108,11 @@ static void start_next_line(struct connection *connection)
 	}
 }
 
-void connection_take_turn(struct connection *connection)
+static void take_turn(void *data, usec_t length)
 {
+	struct connection *connection = data;
 	struct session *session = &connection->session;
-	usec_t end = clock_now() + TURN_LENGTH;
+	usec_t end = clock_now() + length, start = clock_thread_time();
 
 	while (can_run(connection) && !session->broken && clock_now() < end) {
 		if (session_is_busy(session))
@@ -125,23 +120,24 @@ void connection_take_turn(struct connection *connection)
 		else
 			start_next_line(connection);
 	}
+	/* A last request that outlasted the turn is no backlog. */
+	connection->starved |= lines_size(&connection->in) == 0;
 	flush(connection);
-	if (session->broken || is_finished(connection))
+	rota_end_turn(rota_of(connection), &connection->turn, clock_thread_time() - start, can_run(connection));
+	if (is_finished(connection))
 		connection_destroy(connection);
 	else
 		rearm(connection);
 }
 
-static int on_turn(sd_event_source *source, usec_t time, void *connection)
+void connection_take_turn(struct connection *connection)
 {
-	connection_take_turn(connection);
-	return 0;
+	take_turn(connection, TURN_LENGTH);
 }
 
 static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
 {
 	struct connection *connection = data;
-	bool is_behind = can_run(connection);
 
 	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
 	if (events & EPOLLIN) {
@@ -151,28 +147,27 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
 		connection->starved = false;
 	}
-	/* A client with work left over is in the queue already, and gets no second turn. */
-	if (is_behind) {
+	if (rota_is_alone(rota_of(connection), &connection->turn)) {
+		connection_take_turn(connection);
+	} else {
 		flush(connection);
 		rearm(connection);
-	} else {
-		connection_take_turn(connection);
 	}
 	return 0;
 }
 
-static void on_resumed(void *connection)
+static void on_resumed(void *data)
 {
-	queue_for_turn(connection);
+	struct connection *connection = data;
+
+	rota_join(rota_of(connection), &connection->turn);
 }
 
 static bool watch(struct connection *connection, sd_event *loop, struct error *error)
 {
-	connection->turn = alarm_create(loop, on_turn, connection, error);
-	if (!connection->turn || sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN,
-						 on_socket, connection) < 0)
-		return fail_memory(error);
-	return true;
+	return sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN, on_socket,
+			       connection) >= 0 ||
+	       fail_memory(error);
 }
 
 void connection_accept(struct control *control, int fd)
@@ -186,6 +181,7 @@ void connection_accept(struct control *control, int fd)
 	}
 	connection->fd = fd;
 	connection->starved = true;
+	connection->turn = (struct rota_member){ .take_turn = take_turn, .data = connection };
 	connection->session = (struct session){
 		.control = control,
 		.out = &connection->out,
@@ -209,7 +205,7 @@ void connection_destroy(struct connection *connection)
 	control_review_subscribers(connection->session.control);
 	session_clear(&connection->session);
 	sd_event_source_disable_unref(connection->socket);
-	sd_event_source_disable_unref(connection->turn);
+	rota_leave(&connection->turn);
 	close(connection->fd);
 	lines_clear(&connection->in);
 	lines_clear(&connection->out);
@@ -217,13 +213,20 @@ void connection_destroy(struct connection *connection)
 }
 
 void connection_send_event(struct connection *connection, enum event_id event,
-			   const json_t *message)
+			   const struct lines *line)
 {
-	if (is_congested(connection) || !lines_add_json(&connection->out, message, "\n")) {
+	usec_t now = clock_now();
+
+	if (is_congested(connection) || lines_size(line) == 0 ||
+	    !lines_add(&connection->out, line->bytes, lines_size(line))) {
 		connection->dropped++;
 		connection->owes_camera |= event == EVENT_CAMERA;
 		return;
 	}
-	flush(connection);
+	/* Of a burst, the first goes at once, and the rest in one piece. */
+	if (now - connection->event_sent_at >= TURN_LENGTH) {
+		connection->event_sent_at = now;
+		flush(connection);
+	}
 	rearm(connection);
 }

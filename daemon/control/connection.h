@@ -8,12 +8,14 @@ struct connection {
 	struct session session;
 
 	int fd;
-	sd_event_source *socket, *turn;
+	sd_event_source *socket;
+	struct rota_member turn;
 	struct lines in, out;
 	bool at_end;  /* it has sent all that it will */
 	bool gone;    /* it will read nothing more */
 	bool starved; /* `in` holds no whole line */
 
+	usec_t event_sent_at;
 	uint64_t dropped; /* events */
 	bool owes_camera; /* the last camera event was one of them */
 };
@@ -30,6 +32,6 @@ static inline bool connection_wants(const struct connection *connection, enum ev
 	return connection->session.events & 1U << event;
 }
 
-/* Queues the event, or counts it as dropped if the client is too far behind. */
+/* Queues the event, or counts it as dropped if the client is too far behind or `line` is empty. */
 void connection_send_event(struct connection *connection, enum event_id event,
-			   const json_t *message);
+			   const struct lines *line);

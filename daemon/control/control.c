@@ -21,12 +21,16 @@ void control_emit(struct control *control, enum event_id event, json_t *params)
 {
 	json_t *message = wire_event(event_names[event], params);
 	struct connection *connection;
+	struct lines line = { 0 };
 
+	if (has_subscriber(control, event))
+		lines_add_json(&line, message, "\n");
+	json_decref(message);
 	LIST_FOREACH(connection, &control->connections, link) {
 		if (connection_wants(connection, event))
-			connection_send_event(connection, event, message);
+			connection_send_event(connection, event, &line);
 	}
-	json_decref(message);
+	lines_clear(&line);
 }
 
 void control_tap(struct control *control, struct screen_point point)
@@ -171,7 +175,7 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 	control->encoder = worker_create(rooms->loop, error);
 	control->router = worker_create(rooms->loop, error);
 	if (!control->loader || !control->encoder || !control->router ||
-	    !idleness_init(control, error)) {
+	    !rota_init(&control->rota, rooms->loop, error) || !idleness_init(control, error)) {
 		control_destroy(control);
 		return NULL;
 	}
@@ -185,6 +189,7 @@ void control_destroy(struct control *control)
 		return;
 	while (!LIST_EMPTY(&control->connections))
 		connection_destroy(LIST_FIRST(&control->connections));
+	rota_clear(&control->rota);
 	idleness_clear(control);
 	worker_destroy(control->loader);
 	worker_destroy(control->encoder);

@@ -6,13 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alarm.h"
 #include "control/describe.h"
 #include "control/handlers.h"
 #include "control/itemizing.h"
 #include "control/session.h"
-
-#define SLICE USEC_PER_MSEC
 
 /* It is text from the start: a tree of them all would take ten times the memory. */
 struct listing {
@@ -23,7 +20,6 @@ struct listing {
 	size_t seen, written;
 	bool is_paused;
 	struct lines text;
-	sd_event_source *next_slice;
 
 	uint64_t map_count; /* the scene's, when it began */
 	size_t layer, object;
@@ -133,26 +129,22 @@ static void destroy(void *data)
 {
 	struct listing *listing = data;
 
-	sd_event_source_disable_unref(listing->next_slice);
 	lines_clear(&listing->text);
 	free(listing->next_id);
 	free(listing);
 }
 
-static int on_slice(sd_event_source *source, usec_t time, void *data)
+static void write_slice(void *data)
 {
 	struct listing *listing = data;
 	struct call *call = listing->call;
 	struct error error;
-	bool ok = write_until(listing, clock_now() + SLICE, &error);
+	bool ok = write_until(listing, clock_now() + TURN_LENGTH, &error);
 
-	if (ok && !call->result_text) {
-		alarm_set(source, clock_now());
-		return 0;
-	}
+	if (ok && !call->result_text)
+		return;
 	destroy(listing);
 	call_finish(call, ok ? NULL : &error);
-	return 0;
 }
 
 static bool list(struct call *call, const char *opening,
@@ -161,7 +153,7 @@ static bool list(struct call *call, const char *opening,
 {
 	struct listing *listing = malloc(sizeof(*listing));
 	/* No frame may come between the members of a batch. */
-	usec_t deadline = session_is_batch(call->session) ? USEC_NEVER : clock_now() + SLICE;
+	usec_t deadline = session_is_batch(call->session) ? USEC_NEVER : clock_now() + TURN_LENGTH;
 
 	if (!listing)
 		return fail_memory(error);
@@ -170,15 +162,12 @@ static bool list(struct call *call, const char *opening,
 	bool ok = (lines_add(&listing->text, opening, strlen(opening)) || fail_memory(error)) &&
 		  write_until(listing, deadline, error);
 
-	if (ok && !call->result_text)
-		listing->next_slice =
-			alarm_create(call->control->rooms.loop, on_slice, listing, error);
-	if (!listing->next_slice) {
+	if (!ok || call->result_text) {
 		destroy(listing);
-		return call->result_text != NULL;
+		return ok;
 	}
-	alarm_set(listing->next_slice, clock_now());
 	call_wait(call, listing, destroy);
+	call->proceed = write_slice;
 	return true;
 }
 

@@ -4,6 +4,7 @@
 #include "base/worker.h"
 #include "control/control.h"
 #include "control/idleness.h"
+#include "control/rota.h"
 #include "protocol/commands.h"
 
 struct camera_state {
@@ -23,6 +24,7 @@ struct control {
 
 	LIST_HEAD(, connection) connections;
 	int connection_count;
+	struct rota rota;
 	struct camera_state announced;	/* by the last camera event */
 	struct output announced_output; /* as it was at the last display event */
 	struct idleness idleness;

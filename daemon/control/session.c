@@ -95,6 +95,8 @@ void session_continue(struct session *session)
 {
 	struct error error;
 
+	if (session->call.proceed)
+		session->call.proceed(session->call.waiting);
 	while (!session_is_waiting(session) && session->next < member_count(session)) {
 		bool ok = run_call(session, member(session, session->next++), &error);
 

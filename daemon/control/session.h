@@ -39,6 +39,11 @@ static inline bool session_is_waiting(const struct session *session)
 	return session->call.waiting;
 }
 
+static inline bool session_can_continue(const struct session *session)
+{
+	return !session_is_waiting(session) || session->call.proceed;
+}
+
 /* Whether all that is left to do is to wait for something, only to tell the client. */
 bool session_can_be_dropped(const struct session *session);
 
