@@ -21,6 +21,7 @@ MAX_WAIT = 2 / 60
 def run_rounds(soak, requests):
     """Returns the resident size after the warm-up, and after each such share of the rest."""
     levels, start = [], time.monotonic()
+    soak.use_every_font()
     while soak.crowd.answered < requests or soak.loads < requests / REQUESTS_PER_LOAD:
         soak.run_round(ROUND)
         if soak.crowd.answered >= (len(levels) + 1) * WARM_UP_SHARE * requests:

@@ -11,6 +11,7 @@ FINGERS = range(3)
 KEYS = ["left", "right", "up", "down", "a", "equal", "minus", "home", "space"]
 LAYOUTS = ["orthogonal", "diamond", "staggered", "slide"]
 WORDS = ["Gate", "Café", "Выход", "Έξοδος", "مخرج", "יציאה", "出口", "<b>&", "two\nlines", "🚌"]
+FONTS, TEXT_SIZES = ["sans", "serif", "monospace"], range(8, 49)
 BAD_LINES = [b"{", b"\xff\xfe", b"[]", b"7", b'{"method":3}', b"[" * 3000]
 
 # The text of one line, and the ids that its reply must have. Those of bad requests must fail.
@@ -165,7 +166,7 @@ class Mix:
 
     def panel(self):
         return dict(id=self.id("panel", 4), text=self.text(), **self.terms(), **self.some(
-            size=self.dice.randint(8, 48), background=self.color(), x=self.dice.randrange(200),
+            size=self.dice.choice(TEXT_SIZES), background=self.color(), x=self.dice.randrange(200),
             anchor=self.among("top", "left", "bottom-right"), width=self.among(None, 150),
             image=self.among(None, *self.maps.images)))
 
@@ -203,7 +204,7 @@ class Mix:
             hud=self.among(True, False), animate=self.dice.random() < 0.8,
             filter=self.among("auto", "nearest", "smooth"), fling=self.among(True, False),
             min_zoom=self.among(None, 0.05), idle_after=self.among(0, 5), home=self.cell(),
-            idle_blank=self.among(0, 0, 50), font=self.among(*["sans"] * 4, "serif", "monospace"))
+            idle_blank=self.among(0, 0, 50), font=self.among(*FONTS, *["sans"] * 3))
 
     def subscribe(self):
         return dict(events=self.dice.sample(["camera", "map", "idle", "step", "enter"], 1))

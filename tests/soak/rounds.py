@@ -8,7 +8,7 @@ from harness import ROOT, Refused, assert_same_picture, until
 
 from .crowd import Crowd, Script
 from .maps import Maps
-from .mix import FINGERS, HEIGHT, KEYS, WIDTH, Mix
+from .mix import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, Mix
 from .polite import Polite
 
 DAEMON_OPTIONS = dict(size=f"{WIDTH}x{HEIGHT}@60", env={"TILEPAN_CHECK_FLIPS": 1})
@@ -45,6 +45,14 @@ class Soak:
     def untried_commands(self):
         assert COMMANDS
         return [command for command in COMMANDS if not self.successes(command)]
+
+    def use_every_font(self):
+        """Pango and cairo cache fonts and glyphs, which the mix alone is slow to go through."""
+        for font in FONTS:
+            self.client.call("set", font=font)
+            self.client.pipeline([("panel", dict(id="text", text=f"{word} 0123456789", size=size))
+                                  for size in TEXT_SIZES for word in WORDS])
+        self.client.call("remove", id="text")
 
     def try_the_rest(self):
         """A short soak can miss the rarest commands."""
