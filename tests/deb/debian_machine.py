@@ -46,9 +46,9 @@ class DebianMachine(Machine):
         self.run("systemctl is-system-running --wait || { systemctl --failed; false; } >&2")
 
     def attempt(self, command):
-        """Through a pipe, or programs would see a terminal, and page and colour their output."""
+        """Away from the terminal, or programs would page, colour and ask."""
         piped = f"set -o pipefail; (eval {shlex.quote(command)}) 2>&1 | cat"
-        return super().attempt(f"bash -c {shlex.quote(piped)}")
+        return super().attempt(f"setsid --wait bash -c {shlex.quote(piped)}")
 
     def reboot(self):
         self.shell.sendall(b"systemctl reboot\n")

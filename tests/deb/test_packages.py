@@ -28,14 +28,13 @@ def machine(packages, tmp_path_factory):
 
 
 def follow(machine, heading):
-    """Runs each block of commands under that heading of the manual, in a login of its own."""
+    """Runs each block of commands under that heading of the manual, in a login that says yes."""
     page = (ROOT / "docs/kiosk.md").read_text()
     section = re.search(rf"^## {heading}\n(.*?)^## ", page, re.M | re.S)[1]
     blocks = re.findall(r"(?:^    .*\n)+", section, re.M)
     assert blocks
     for block in map(textwrap.dedent, blocks):
-        # The pipe answers apt's question.
-        status, output = machine.as_user("keeper", f"cd /srv/tilepan; yes | {{ {block}}}")
+        status, output = machine.as_user("keeper", f"cd /srv/tilepan; {{ {block}}} <<<y")
         assert status == 0, block + output
 
 
@@ -97,9 +96,9 @@ def test_a_member_can_drive_it_and_another_user_cannot(machine):
 
 
 def test_the_doctor_finds_the_display_and_nothing_to_fix(machine):
-    status, output = machine.as_user("keeper", "sudo tilepand --doctor")
+    status, output = machine.as_user("keeper", f"sudo tilepand --doctor --config {CONFIG}")
     print(output)
-    assert status == 0 and "800x600" in output, output
+    assert status == 0 and "800x600" in output and "FAULT" not in output, output
 
 
 def test_a_reload_shows_the_users_map_and_leaves_the_daemon_its_console(machine):
