@@ -74,7 +74,9 @@ void rota_end_turn(struct rota *rota, struct rota_member *member, usec_t worked,
 {
 	rota_leave(member);
 	member->usual_work = (3 * member->usual_work + worked) / 4;
-	member->is_greedy = has_more || member->usual_work > TURN_LENGTH;
+	/* A turn can also end because the daemon itself was kept from running. */
+	member->is_greedy =
+		(has_more && worked > MODEST_TURN_LENGTH / 2) || member->usual_work > TURN_LENGTH;
 	rota->last = member;
 }
 
