@@ -249,6 +249,8 @@ static int run(const struct options *options, char **words)
 
 	/* Left to itself, malloc raises this after each large block, and then keeps them all. */
 	mallopt(M_MMAP_THRESHOLD, 256 * 1024);
+	/* One heap for the event loop and one for the rest, not one for each of Pango's threads. */
+	mallopt(M_ARENA_MAX, 2);
 	daemon.rooms.budget = &daemon.budget;
 	if (start(&daemon, &error))
 		status = sd_event_loop(daemon.rooms.loop);

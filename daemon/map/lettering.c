@@ -5,9 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/headroom.h"
+
 /* Pango's sums are 32 bits of 1/1024 pixel, and FreeType draws a glyph whole, in no budget. */
 #define MAX_EXTENT (1 << 20)
 #define MAX_PIXEL_SIZE 4096
+/* For a new font, Pango starts up to three threads, with stacks of 8 MiB, and maps its files. */
+#define HEADROOM ((size_t)96 << 20)
 
 struct typesetter {
 	PangoFontMap *fonts;
@@ -229,6 +233,11 @@ static bool prepare(struct typesetter **typesetter, const struct lettering *lett
 		return fail(error, ERROR_LIMIT,
 			    "the text has %ld characters; at %d pixels it can have %d", length,
 			    lettering->pixel_size, MAX_EXTENT / lettering->pixel_size);
+	/* GLib aborts without memory, and a font that could not be opened is never tried again. */
+	if (!headroom_in_address_space(HEADROOM, error) || !headroom_in_descriptors(error)) {
+		error_locate(error, "cannot draw text");
+		return false;
+	}
 	if (!*typesetter)
 		*typesetter = typesetter_create(error);
 	return *typesetter != NULL;

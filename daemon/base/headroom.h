@@ -1,0 +1,15 @@
+/* Looks ahead, before work that could not fail cleanly, or that must leave something over. */
+#pragma once
+
+#include <stddef.h>
+
+#include "protocol/error.h"
+
+/* Whether malloc() could give that much. */
+bool headroom_in_heap(size_t size, struct error *error);
+
+/* Whether the kernel would map that much more, as for a thread's stack. */
+bool headroom_in_address_space(size_t size, struct error *error);
+
+/* Whether a few more files could be open at once. */
+bool headroom_in_descriptors(struct error *error);
