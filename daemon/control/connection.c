@@ -120,10 +120,12 @@ static void take_turn(void *data, usec_t length)
 		else
 			start_next_line(connection);
 	}
-	/* A last request that outlasted the turn is no backlog. */
-	connection->starved |= lines_size(&connection->in) == 0;
+	/* Finds that there is none: a last request that outlasted the turn is no backlog. */
+	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
+		start_next_line(connection);
 	flush(connection);
-	rota_end_turn(rota_of(connection), &connection->turn, clock_thread_time() - start, can_run(connection));
+	rota_end_turn(rota_of(connection), &connection->turn, clock_thread_time() - start,
+		      can_run(connection));
 	if (is_finished(connection))
 		connection_destroy(connection);
 	else
@@ -135,18 +137,39 @@ void connection_take_turn(struct connection *connection)
 	take_turn(connection, TURN_LENGTH);
 }
 
+/* A line that there is no room for is refused, like one that is too long. */
+static void refuse_for_memory(struct connection *connection)
+{
+	struct error error;
+
+	if (!connection->starved || lines_size(&connection->in) == 0) {
+		connection->session.broken = true;
+		return;
+	}
+	connection->in.discarding = true;
+	lines_clear(&connection->in);
+	error_set(&error, ERROR_LIMIT, "out of memory for so long a request line");
+	session_refuse(&connection->session, &error);
+}
+
+static void receive(struct connection *connection)
+{
+	ssize_t size = lines_read(&connection->in, connection->fd);
+
+	if (size < 0 && errno == ENOMEM)
+		refuse_for_memory(connection);
+	else
+		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
+	connection->starved = false;
+}
+
 static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
 {
 	struct connection *connection = data;
 
 	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
-	if (events & EPOLLIN) {
-		ssize_t size = lines_read(&connection->in, fd);
-
-		connection->session.broken |= size < 0 && errno == ENOMEM;
-		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
-		connection->starved = false;
-	}
+	if (events & EPOLLIN)
+		receive(connection);
 	if (rota_is_alone(rota_of(connection), &connection->turn)) {
 		connection_take_turn(connection);
 	} else {

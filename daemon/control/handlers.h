@@ -7,6 +7,7 @@ struct handler {
 	/* It ends with call_reply() or call_wait(), or fails and changes nothing. */
 	bool (*run)(struct call *call, struct error *error);
 	bool needs_map;
+	bool keeps_memory; /* so that enough such requests would use it all */
 	/* Slow work to be done before any member of the message runs. May be NULL. */
 	void (*prepare)(struct call *call);
 };

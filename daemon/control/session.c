@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/headroom.h"
 #include "control/handlers.h"
 
 /* A batch's reply is held until it is whole. */
 #define MAX_BATCH_REPLY_MIB 64
+/* Items and tiles leave this much, so that `remove` can still be read and answered. */
+#define SPARE_MEMORY ((size_t)48 * 1024)
 
 static size_t member_count(const struct session *session)
 {
@@ -19,6 +22,15 @@ static json_t *member(const struct session *session, size_t index)
 					 : session->message;
 }
 
+/* A result that there is no room for makes way for an error. */
+static bool add_reply(struct lines *lines, const struct reply *reply)
+{
+	static const struct error no_room = { ERROR_LIMIT, "out of memory" };
+
+	return wire_add_reply(lines, reply) ||
+	       wire_add_reply(lines, &(struct reply){ .id = reply->id, .error = &no_room });
+}
+
 static void write_reply(struct session *session, const struct reply *reply)
 {
 	struct lines *lines = session_is_batch(session) ? &session->batch_reply : session->out;
@@ -28,7 +40,7 @@ static void write_reply(struct session *session, const struct reply *reply)
 		return;
 	if (session_is_batch(session))
 		ok = lines_add(lines, lines_size(lines) ? "," : "[", 1);
-	ok = ok && wire_add_reply(lines, reply) &&
+	ok = ok && add_reply(lines, reply) &&
 	     (session_is_batch(session) || lines_add(lines, "\n", 1));
 	session->broken |= !ok;
 }
@@ -78,6 +90,8 @@ static bool run_call(struct session *session, json_t *message, struct error *err
 
 	if (handler->needs_map && !call->scene->map)
 		return fail(error, ERROR_NOT_NOW, "no map is loaded");
+	if (handler->keeps_memory && !headroom_in_heap(SPARE_MEMORY, error))
+		return false;
 	return handler->run(call, error);
 }
 
