@@ -14,6 +14,7 @@ INTERFACES = {"atomic": {}, "legacy": {"TILEPAN_NO_ATOMIC": 1}}
 CLEAR_AND_HIDE_CURSOR = r"\033c\033[?25l"
 
 both_interfaces = pytest.mark.parametrize("interface", INTERFACES)
+one_driver = pytest.mark.parametrize("machine", ["bochs"], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -77,9 +78,9 @@ def announcing(machine, *expected):
         f"-\t{str(connected).lower()}\t{width}" for connected, width in expected]
 
 
-def force_connector(machine, status):
-    machine.run(f"echo {status} >/sys/class/drm/card0-Virtual-1/status; "
-                "echo change >/sys/class/drm/card0/uevent")
+def force_connector(status):
+    return (f"echo {status} >/sys/class/drm/card0-Virtual-1/status; "
+            "echo change >/sys/class/drm/card0/uevent")
 
 
 def await_picture(machine, picture):
@@ -155,37 +156,42 @@ def test_the_console_is_hidden_and_then_given_back(machine, town, interface, sig
 
 
 @both_interfaces
-def test_another_console_gets_the_display_and_hands_it_back(machine, keepsakes, interface):
+def test_another_console_gets_the_display_and_hands_it_back(machine, town, interface):
     other = picture_of_console(machine, 2, "2")
     machine.run("chvt 1")
     with machine.running(*ARGUMENTS, env=INTERFACES[interface]):
         machine.call("wait")
-        with announcing(machine, (False, SIZE[0]), (True, SIZE[0])):
-            machine.run("timeout 30 chvt 2")
-            await_picture(machine, other)
-            keepsakes.place(machine.call)
-            assert machine.screendump() == other
+        machine.run("timeout 30 chvt 2")
+        await_picture(machine, other)
+        machine.call("scroll-to", 321, 123)
+        assert machine.call("wait")["done"]
+        assert machine.screendump() == other
 
-            machine.run("timeout 30 chvt 1")
-            await_connection(machine, True)
-            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+        machine.run("timeout 30 chvt 1")
+        await_connection(machine, True)
+        assert_shows(machine, town, 321, 123)
     assert front_console(machine) == "tty1"
 
 
-def test_a_display_that_is_unplugged_and_replugged_shows_what_it_did(machine, keepsakes):
-    with machine.running(*ARGUMENTS), announcing(machine, (False, SIZE[0]), (True, SIZE[0])):
+def test_the_scene_outlives_a_pulled_cable_and_a_console_switch(machine, keepsakes):
+    faults = [(force_connector("off"), force_connector("detect")),
+              ("timeout 30 chvt 2", "timeout 30 chvt 1")]
+    gone_and_back = [(False, SIZE[0]), (True, SIZE[0])]
+    with machine.running(*ARGUMENTS), announcing(machine, *gone_and_back * len(faults)):
         keepsakes.place(machine.call)
-        try:
-            force_connector(machine, "off")
-            await_connection(machine, False)
-            assert "Virtual-1 on /dev/dri/card0 is unplugged" in machine.log()
-            assert machine.call("wait")["done"]
-        finally:
-            force_connector(machine, "detect")
-        await_connection(machine, True)
-        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+        for fault, remedy in faults:
+            try:
+                machine.run(fault)
+                await_connection(machine, False)
+                assert machine.call("wait")["done"]
+            finally:
+                machine.run(remedy)
+            await_connection(machine, True)
+            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+        assert "Virtual-1 on /dev/dri/card0 is unplugged" in machine.log()
 
 
+@one_driver
 def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, keepsakes):
     machine.run("ln -sf tilepand /bin/weston")
     holder = machine.spawn("holder", "weston --socket /run/holder --input none /maps/map.tmx")
@@ -202,6 +208,7 @@ def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, k
         keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
 
 
+@one_driver
 def test_the_doctor_advises_each_user_and_leaves_a_running_daemon_alone(machine, town):
     machine.run("chown :44 /dev/dri/card0; chmod 660 /dev/dri/card0")
     with machine.running(*ARGUMENTS):
@@ -209,7 +216,7 @@ def test_the_doctor_advises_each_user_and_leaves_a_running_daemon_alone(machine,
         report = machine.run("tilepand --doctor")
         assert f"held by tilepand (pid {machine.daemon})" in report
         assert "Virtual-1 on /dev/dri/card0: 1366x768" in report
-        assert ("scroll by panning" in report) == machine.can_pan
+        assert "scroll by copying: bochs-drm is not known to pan" in report
         assert "/run/tilepan.sock: live" in report
         assert "FAULT: no font" in report and report.endswith("\n1 fault found.\n")
 
@@ -226,11 +233,17 @@ def test_the_doctor_advises_each_user_and_leaves_a_running_daemon_alone(machine,
 
 
 def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes):
-    with boot(None, files={"/maps": town[0]}) as machine, machine.running(*ARGUMENTS) as status:
-        assert (status["screen"]["output"], status["screen"]["width"]) == ("none", 1920)
-        with announcing(machine, (True, SIZE[0]), (False, SIZE[0]), (True, 800)):
+    """QEMU dies of a second hot-plugged card, so cards come by having their driver bound."""
+    driver = "/sys/bus/pci/drivers/bochs-drm"
+    with boot("bochs", SIZE, devices=["bochs-display,id=second,xres=800,yres=600"],
+              files={"/maps": town[0]}) as machine:
+        first, second = machine.run(f"cd {driver}; echo 0000:*").split()
+        machine.run(f"echo {second} >{driver}/unbind; echo {first} >{driver}/unbind")
+        with (machine.running(*ARGUMENTS) as status,
+              announcing(machine, (True, SIZE[0]), (False, SIZE[0]), (True, 800))):
+            assert (status["screen"]["output"], status["screen"]["width"]) == ("none", 1920)
             keepsakes.place(machine.call)
-            machine.plug("bochs-display", "display", xres=SIZE[0], yres=SIZE[1])
+            machine.run(f"echo {first} >{driver}/bind")
             await_connection(machine, True)
             keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
 
@@ -239,7 +252,7 @@ def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes
             await_connection(machine, False)
             assert machine.call("wait")["done"]
 
-            machine.plug("bochs-display", "second", xres=800, yres=600)
+            machine.run(f"echo {second} >{driver}/bind")
             await_connection(machine, True)
             keepsakes.assert_shown(machine.call, lambda: machine.screendump("second"), (800, 600))
 
