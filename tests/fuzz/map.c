@@ -26,7 +26,8 @@ static const char visit[] =
 	REQUEST("wait", {})
 	REQUEST("pick", {"x":15,"y":10})
 	REQUEST("route", {"from":{"col":0,"row":0},"to":{"col":3,"row":2}})
-	REQUEST("fit", {});
+	REQUEST("fit", {})
+	REQUEST("screenshot", {});
 /* clang-format on */
 
 static bool looks_like_json(const uint8_t *data, size_t size)

@@ -9,7 +9,7 @@
 
 #define LONGEST_WAIT 500 /* microseconds */
 /* Turns of the loop after which it is given up: a screenshot can wait for a zoom of a day. */
-#define MAX_TURNS 400
+#define MAX_TURNS 200
 #define LAST_TURNS 6
 
 struct rig {

@@ -18,7 +18,7 @@ from . import seeds
 
 MAX_LENGTH = dict(wire=4096, tmx=8192, json=8192, config=10000)
 # Of a short run: the inputs after the seeds, and the edges below which it has missed the code.
-SHORT_RUN = dict(wire=(100, 3000), tmx=(600, 3000), json=(600, 3000), config=(3000, 200))
+SHORT_RUN = dict(wire=(100, 5000), tmx=(600, 3000), json=(600, 3000), config=(800, 300))
 SLOW = 10  # seconds for one input, under the sanitizers
 
 

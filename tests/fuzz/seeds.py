@@ -135,6 +135,29 @@ def lines(*messages):
     return "".join(json.dumps(each, separators=",:") + "\n" for each in messages).encode()
 
 
+def pixels(*pairs):
+    return [dict(x=x, y=y) for x, y in pairs]
+
+
+SHOWN = call("screenshot")  # unlike `wait`, which the rig cuts short, it lasts until all is sharp
+FAR = [call("set", min_zoom=0.001), call("zoom", factor=0.05), SHOWN]
+EDIT = call("set-tiles", layer="ground", col=2, row=2, gids=[[17, 9], [20, 0]])
+STAR = pixels((30, 25), (70, 55), (30, 55), (70, 25), (50, 60))
+# What takes more than one command to reach.
+SCRIPTS = [
+    [call("walk", id="hero", to=dict(col=5, row=4), speed=900), EDIT],
+    [*FAR, EDIT, SHOWN, call("scroll", dx=3, dy=2), call("zoom", factor=0.01)],
+    [call("new", layout="staggered", cols=900, rows=900, tile_width=16, tile_height=16,
+          tileset="solid.png"), EDIT, *FAR, call("fit")],
+    [call("marker", id=name, at=at, gid=9, layer="ground", angle=30)
+     for name, at in zip("abc", STAR)] + [SHOWN, call("pick", x=9, y=3), call("zoom", factor=0.6)],
+    *([call(kind, id="a", points=STAR * laps, width=3), SHOWN, call("pick", x=20, y=14),
+       call("scroll", dx=3, dy=2), SHOWN, call("zoom", factor=3), call("remove", id="a")]
+      for kind in ("line", "area") for laps in (1, 30)),
+    [call("set", home="pond", idle_after=1, idle_blank=2), call("key", name="home"), SHOWN],
+]
+
+
 def wire_seeds(folder):
     hero, wait = call("marker", id="hero", at=dict(col=2, row=2), gid=9), call("wait")
     examples = []
@@ -154,6 +177,7 @@ def wire_seeds(folder):
                   for slot in (0, 1)))
     yield lines(call("load", path="endless.tmx"), call("zoom", factor=0.1), wait,
                 call("set-tiles", layer="ground", col=40, row=-9, gids=[[1, 9]]), wait)
+    yield from (lines(hero, SHOWN, *script, SHOWN) for script in SCRIPTS)
     yield b'\xef\xbb\xbf{"jsonrpc":"2.0","method":"status"}\r\n\n[]\n[1]\n{"id":"a"'
 
 
