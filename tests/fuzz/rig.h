@@ -3,7 +3,8 @@
 
 #include "map/load.h"
 
-#define RIG_MEMORY_LIMIT ((size_t)4 << 20)
+/* About the least at which far views get their cache. */
+#define RIG_MEMORY_LIMIT ((size_t)10 << 20)
 
 /*
  * Takes over the map and shows it, has a client send the bytes, and draws a few more frames. Aborts
