@@ -123,7 +123,8 @@ def values_of(name, param):
         places = ["pond", "hero", dict(x=30.5, y=20), dict(object=3), dict(x=-1e9, y=1e9)]
         return [places[:4], places[1:], ["park"]] if name == "points" else places
     return {"image": ["one.png"], "layer": ["roofs", "places"], "id": ["hero"],
-            "path": ["endless.tmx", "grey.jpg"], "tileset": ["kit/own.tsx"]}.get(
+            "path": ["endless.tmx", "grey.jpg", "missing.tmx", "kit/lamp.tx"],
+            "tileset": ["kit/own.tsx"]}.get(
                 name, [True, False] if "true" in param["takes"] else ["#ff000080"])
 
 
