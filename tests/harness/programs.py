@@ -21,6 +21,7 @@ TIMEOUT = 60
 
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|SUMMARY): \w+Sanitizer|: runtime error: ")
 LEAK_OPTIONS = f"suppressions='{ROOT}/tests/harness/leaks.supp':print_suppressions=0"
+RACE_OPTIONS = f"suppressions='{ROOT}/tests/harness/races.supp'"
 SESSION_VARIABLES = ("TILEPAN_SOCKET", "TILEPAN_NO_ATOMIC", "XDG_RUNTIME_DIR", "NOTIFY_SOCKET",
                      "LISTEN_FDS", "LISTEN_PID", "WATCHDOG_USEC", "JOURNAL_STREAM")
 
@@ -34,8 +35,8 @@ def command(program, *arguments):
 
 def environment(changes=None):
     """Ours, without what points at the user's session. A value of None removes a variable."""
-    merged = {"LSAN_OPTIONS": LEAK_OPTIONS, **os.environ, **dict.fromkeys(SESSION_VARIABLES),
-              **(changes or {})}
+    merged = {"LSAN_OPTIONS": LEAK_OPTIONS, "TSAN_OPTIONS": RACE_OPTIONS, **os.environ,
+              **dict.fromkeys(SESSION_VARIABLES), **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
