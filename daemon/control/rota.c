@@ -2,7 +2,8 @@
 
 /* Enough for a few requests. It is all that a flood gains by being new. */
 #define MODEST_TURN_LENGTH (TURN_LENGTH / 5)
-#define MAX_PASSED_OVER 3
+/* Enough for all who asked during one long frame to be answered before the next. */
+#define MODEST_SHARE (4 * TURN_LENGTH)
 
 static bool is_empty(const struct rota *rota)
 {
@@ -16,9 +17,9 @@ static void call_next(struct rota *rota)
 		alarm_set(rota->alarm, clock_now());
 }
 
-static void serve(struct rota_queue *queue, usec_t turn_length)
+static void serve(struct rota_queue *queue, usec_t share, usec_t turn_length)
 {
-	usec_t end = clock_now() + TURN_LENGTH;
+	usec_t end = clock_now() + share;
 
 	while (!TAILQ_EMPTY(queue) && clock_now() < end) {
 		struct rota_member *member = TAILQ_FIRST(queue);
@@ -32,11 +33,8 @@ static int on_alarm(sd_event_source *source, usec_t time, void *data)
 {
 	struct rota *rota = data;
 
-	serve(&rota->modest, MODEST_TURN_LENGTH);
-	if (TAILQ_EMPTY(&rota->modest) || ++rota->greedy_passed_over > MAX_PASSED_OVER) {
-		rota->greedy_passed_over = 0;
-		serve(&rota->greedy, TURN_LENGTH);
-	}
+	serve(&rota->modest, MODEST_SHARE, MODEST_TURN_LENGTH);
+	serve(&rota->greedy, TURN_LENGTH, TURN_LENGTH);
 	call_next(rota);
 	return 0;
 }

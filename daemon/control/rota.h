@@ -25,7 +25,6 @@ struct rota_member {
 
 struct rota {
 	struct rota_queue modest, greedy;
-	int greedy_passed_over; /* times in a row */
 	sd_event_source *alarm;
 	const struct rota_member *last; /* to have had a turn; only ever compared */
 };
