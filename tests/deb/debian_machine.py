@@ -7,7 +7,11 @@ from machine import Machine
 from qmp import Qmp
 
 LIFETIME = 3600
-PATIENCE = 300  # for a boot, or for apt
+PATIENCE = 600  # for a boot or for apt, on a busy host
+KERNEL_ARGUMENTS = ("root=/dev/vda rw console=ttyS0 quiet mitigations=off cryptomgr.notests "
+                    "systemd.mask=serial-getty@ttyS0.service "
+                    f"systemd.default_timeout_start_sec={PATIENCE} "
+                    f"systemd.default_device_timeout_sec={PATIENCE}")
 
 
 class DebianMachine(Machine):
@@ -25,7 +29,7 @@ class DebianMachine(Machine):
             "-machine", "pc,vmport=off", "-serial", "stdio", "-qmp", "unix:qmp",
             "-kernel", self.folder / "vmlinuz", "-initrd", self.folder / "initrd.img",
             "-drive", f"file={self.folder}/disk,format=raw,if=virtio,cache=unsafe",
-            "-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off cryptomgr.notests",
+            "-append", KERNEL_ARGUMENTS,
             "-chardev", "socket,id=shell,path=shell",
             "-device", "virtio-serial-pci", "-device", "virtconsole,chardev=shell",
             *(word for device in devices for word in ("-device", device)),
