@@ -7,12 +7,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#define SPARE_BYTES ((size_t)48 * 1024)
 #define FEW 4
 
-bool headroom_in_heap(size_t size, struct error *error)
+bool headroom_in_heap(struct error *error)
 {
 	/* Or the compiler would leave out both calls. */
-	void *volatile probe = malloc(size);
+	void *volatile probe = malloc(SPARE_BYTES);
 
 	if (!probe)
 		return fail_memory(error);

@@ -5,8 +5,8 @@
 
 #include "protocol/error.h"
 
-/* Whether malloc() could give that much. */
-bool headroom_in_heap(size_t size, struct error *error);
+/* Whether more can be kept, and still leave enough to draw a frame and to answer `remove`. */
+bool headroom_in_heap(struct error *error);
 
 /* Whether the kernel would map that much more, as for a thread's stack. */
 bool headroom_in_address_space(size_t size, struct error *error);

@@ -8,8 +8,6 @@
 
 /* A batch's reply is held until it is whole. */
 #define MAX_BATCH_REPLY_MIB 64
-/* Items and tiles leave this much, so that `remove` can still be read and answered. */
-#define SPARE_MEMORY ((size_t)48 * 1024)
 
 static size_t member_count(const struct session *session)
 {
@@ -90,7 +88,7 @@ static bool run_call(struct session *session, json_t *message, struct error *err
 
 	if (handler->needs_map && !call->scene->map)
 		return fail(error, ERROR_NOT_NOW, "no map is loaded");
-	if (handler->keeps_memory && !headroom_in_heap(SPARE_MEMORY, error))
+	if (handler->keeps_memory && !headroom_in_heap(error))
 		return false;
 	return handler->run(call, error);
 }

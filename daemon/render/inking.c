@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/headroom.h"
 #include "base/table.h"
 #include "render/stencil.h"
 
@@ -102,7 +103,8 @@ static void keep(struct inker *inker, const struct piece *piece)
 	while (inker->size + size > most && !TAILQ_EMPTY(&inker->pieces))
 		forget(inker, TAILQ_FIRST(&inker->pieces));
 
-	struct piece *copy = pool_alloc(&inker->pool, 1, size, &ignored);
+	struct piece *copy =
+		headroom_in_heap(&ignored) ? pool_alloc(&inker->pool, 1, size, &ignored) : NULL;
 
 	if (!copy || !table_put(&inker->by_square, &inker->pool, square_key(piece->square), copy,
 				&ignored)) {

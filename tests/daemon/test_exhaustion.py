@@ -7,6 +7,7 @@ import resource
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from test_footprint import figure
 
 from harness import Refused, assert_same_picture, random_map, request, until
@@ -101,25 +102,28 @@ def test_text_is_refused_meanwhile_and_is_unharmed_afterwards(start, path, daemo
 
 
 def use_up_the_heap(client):
-    """Adds markers out of sight until there is no room, and returns how many there are."""
-    for count in itertools.count():
+    """Adds ever smaller markers out of sight, while any fits, and returns how many there are."""
+    count = 0
+    for size in 512, 128, 32, 8:
         try:
-            client.call("marker", id=f"filler {count:01000}", at=dict(x=-999, y=-999))
+            while True:
+                client.call("marker", id=f"filler {count}", at=dict(x=-9999, y=-9999), size=size,
+                            color=f"#{count:06x}")
+                count += 1
         except Refused as error:
-            assert (error.code, error.message) == (LIMIT, "out of memory")
-            return count
+            assert error.code == LIMIT and "out of memory" in error.message
+    return count
 
 
 @pytest.mark.parametrize("kind", MEMORIES)
 def test_without_memory_requests_fail_and_the_scene_is_kept(daemon, client, kind, tmp_path):
-    vast = random_map(cols=1, rows=1, tile_width=512, tile_height=512).write(tmp_path / "vast")
+    Image.new("1", (1024, 1024)).save(vast := tmp_path / "vast.png")
     state, picture = state_of(client), client.screenshot()
     with without_memory(daemon, kind):
         fillers = use_up_the_heap(client)
         assert client.refused("area", id="lawn", points=[CELL]).code == LIMIT
         assert client.refused("screenshot").code == LIMIT
-        if kind == "VmData":  # the loader's thread has address space in reserve
-            assert client.refused("load", path=vast).code == LIMIT
+        assert client.refused("load", path=vast).code == LIMIT
         client.write(request("status", 0, padding="x" * 900_000))
         assert client.reply()["error"]["code"] == LIMIT
         client.pipeline([("zoom", dict(factor=0.2)), ("wait", {}), ("zoom", dict(factor=1)),
