@@ -264,6 +264,14 @@ def test_a_marker_enters_and_leaves_named_objects_however_fast(start, tmp_path):
     assert {event["params"]["id"] for event in events} == {"me"}
 
 
+def test_an_item_that_is_listed_no_more_is_in_no_screenshot(show):
+    client = show(random_map(), size="320x240@10")
+    bare = client.screenshot()
+    client.call("marker", id="brief", at=cell(10, 10), ttl=250)
+    until(lambda: not ids(client), "the marker to go")
+    assert_same_picture(client.screenshot(), bare)
+
+
 def test_items_go_when_their_time_is_up_and_a_change_starts_it_again(field):
     bare = field.screenshot()
     field.pipeline([("marker", dict(id=f"m{i}", at=px(i, 99), ttl=[5 + i % 40, 10**7][i % 3 == 0]))
