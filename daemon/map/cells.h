@@ -27,6 +27,12 @@ static inline uint64_t chunk_key(struct cell cell)
 	return table_key(cell.row >> CHUNK_SHIFT, cell.col >> CHUNK_SHIFT);
 }
 
+static inline struct rect chunk_cells(uint64_t key)
+{
+	return rect_at((int32_t)(uint32_t)key * CHUNK_SIDE, (int32_t)(key >> 32) * CHUNK_SIDE,
+		       (struct size){ CHUNK_SIDE, CHUNK_SIDE });
+}
+
 static inline size_t chunk_index(struct cell cell)
 {
 	return (size_t)(cell.row & (CHUNK_SIDE - 1)) * CHUNK_SIDE + (cell.col & (CHUNK_SIDE - 1));

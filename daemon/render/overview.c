@@ -141,6 +141,12 @@ static bool complete(const struct errand *errand, struct chunk *chunk)
 	if (chunk->parts_done == PARTS)
 		return true;
 	if (chunk->level > OVERVIEW_FIRST_LEVEL && !is_sketched(errand->scene->map, chunk)) {
+		/* Two tiles far apart have a million empty parts between them. */
+		if (chunk->parts_done == 0 && chunk->level > ALWAYS_SKETCHED &&
+		    errand->scene->map->is_vast &&
+		    sketch_if_bare(errand->scene, &canvas, chunk->level,
+				   &errand->overview->scratch))
+			chunk->parts_done = PARTS;
 		while (chunk->parts_done < PARTS && add_part(errand, chunk))
 			;
 		return chunk->parts_done == PARTS;

@@ -161,8 +161,8 @@ static void sketch_layer(struct sketch *sketch, const struct map *map, const str
 		layer_visit(map, layer, inked, sketch_object, sketch);
 }
 
-void sketch_scene(const struct scene *scene, const struct canvas *canvas, int level,
-		  struct band_store *scratch)
+static void sketch_layers(const struct scene *scene, const struct canvas *canvas, int level,
+			  struct band_store *scratch, bool only_images)
 {
 	const struct map *map = scene->map;
 	struct canvas sheet = band_for(scratch, canvas->rect);
@@ -172,10 +172,61 @@ void sketch_scene(const struct scene *scene, const struct canvas *canvas, int le
 		struct sketch sketch = { &sheet, level, false };
 		uint8_t alpha = layer_alpha(map->layers[i]);
 
-		if (alpha == 0 || map->layers[i]->kind == LAYER_GROUP)
+		if (alpha == 0 || map->layers[i]->kind == LAYER_GROUP ||
+		    (only_images && map->layers[i]->kind != LAYER_IMAGE))
 			continue;
 		sketch_layer(&sketch, map, map->layers[i]);
 		if (sketch.is_used)
 			canvas_draw_canvas(canvas, &sheet, (struct offset){ 0, 0 }, alpha);
 	}
+}
+
+void sketch_scene(const struct scene *scene, const struct canvas *canvas, int level,
+		  struct band_store *scratch)
+{
+	sketch_layers(scene, canvas, level, scratch, false);
+}
+
+/* `area` is without the layer's shift. */
+static bool may_have_tiles(const struct map *map, const struct layer *layer, struct rect area)
+{
+	const struct table *chunks = &layer->cells.chunks;
+	struct rect feet = feet_reaching(area, rect_hull(layer->reach, grid_brick(&map->grid)));
+
+	feet.y0--; /* a foot is just below its box */
+	for (size_t i = 0; i < chunks->capacity; i++) {
+		struct rect bounds;
+
+		if (chunks->slots[i].value &&
+		    (!grid_bounds(&map->grid, chunk_cells(chunks->slots[i].key), &bounds) ||
+		     rect_overlaps(bounds, feet)))
+			return true;
+	}
+	return false;
+}
+
+static bool may_draw(const struct map *map, const struct layer *layer, struct rect rect)
+{
+	struct offset shift = layer_whole_shift(layer);
+	struct rect area = rect_moved(rect, -shift.x, -shift.y);
+
+	for (size_t i = objects_search(&layer->objects, rect); i-- > 0;) {
+		if (layer->objects.found[i]->stamp)
+			return true;
+	}
+	return rect_overlaps(layer->picture.reach, area) || may_have_tiles(map, layer, area);
+}
+
+bool sketch_if_bare(const struct scene *scene, const struct canvas *canvas, int level,
+		    struct band_store *scratch)
+{
+	const struct map *map = scene->map;
+	struct rect rect = map_rect(&(struct sketch){ canvas, level, false });
+
+	for (size_t i = 0; i < map->layer_count; i++) {
+		if (layer_alpha(map->layers[i]) > 0 && may_draw(map, map->layers[i], rect))
+			return false;
+	}
+	sketch_layers(scene, canvas, level, scratch, true);
+	return true;
 }

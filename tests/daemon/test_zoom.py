@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from harness import Layer, Map, Tileset, assert_same_picture, oracle, random_map, until
-from harness.samples import Sample, animated, layer, sheet
+from harness.samples import Sample, animated, csv, layer, objects, sheet, tag, thing
 from harness.tmx import random_gids
 
 ZOOMS = [0.3, 0.5, 1.7, 3]
@@ -111,6 +111,23 @@ def test_a_vast_map_is_sketched_in_its_tiles_mean_colours(show, limit):
     means = numpy.array([numpy.mean(map.tilesets[0].tile(id), axis=(0, 1))[:3] for id in range(8)])
     expected = means[numpy.array(map.layers[0].gids) - 1].round().astype(numpy.uint8)
     assert_same_picture(client.screenshot(), Image.fromarray(expected), 2)
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric"])
+def test_the_emptiness_between_things_far_apart_takes_no_frames(show_sample, orientation):
+    corners = [(-4096, -2048), (0, 2048), (4064, -2048)]
+    chunks = (tag("chunk", csv([[17] * 32] * 32), x=x, y=y, width=32, height=32)
+              for x, y in corners)
+    body = (sheet("solid.png", tilerendersize="grid") +
+            tag("layer", tag("data", *chunks, encoding="csv"), width=1, height=1) +
+            objects(thing(tag("polyline", points="-6000000,-6000000 6000000,6000000"))))
+    grid = dict(infinite=1, orientation=orientation, tilewidth=512, tileheight=512)
+    client = show_sample(Sample(body, grid), *FREE, size="1280x960@2000")
+    client.call("zoom", factor=1 / 8192)
+    for col, row in corners:
+        client.call("center", at=dict(col=col + 16, row=row + 16))
+        assert client.screenshot().getpixel((640, 480)) != (0, 0, 0)
+    assert client.call("stats")["frames"] < 1000
 
 
 @pytest.mark.parametrize("layout", ["orthogonal", "diamond", "staggered", "slide"])
