@@ -13,7 +13,7 @@ static const struct image *load_image(struct map *map, const char *path, struct 
 	if (!bytes)
 		return NULL;
 
-	const struct image *image = image_decode(&map->pool, bytes, length, error);
+	const struct image *image = image_decode(&map->pool, bytes, length, IMAGE_MAX_SIDE, error);
 
 	pool_free(&map->pool, bytes);
 	if (!image)

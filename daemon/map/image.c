@@ -12,11 +12,12 @@ static size_t pixel_count(const struct image *image)
 	return (size_t)image->size.width * (size_t)image->size.height;
 }
 
-struct image *image_create(struct pool *pool, struct size size, struct error *error)
+struct image *image_create_within(struct pool *pool, struct size size, int32_t max_side,
+				  struct error *error)
 {
-	if (size.width > IMAGE_MAX_SIDE || size.height > IMAGE_MAX_SIDE)
+	if (size.width > max_side || size.height > max_side)
 		return fail_null(error, ERROR_LIMIT, "the image is %dx%d; a side can be at most %d",
-				 size.width, size.height, IMAGE_MAX_SIDE);
+				 size.width, size.height, max_side);
 
 	size_t words =
 		sizeof(struct image) / 4 + IMAGE_SLACK + (size_t)size.width * (size_t)size.height;
@@ -39,7 +40,7 @@ static void premultiply_rgba(struct image *image)
 }
 
 static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t size,
-				struct error *error)
+				int32_t max_side, struct error *error)
 {
 	spng_ctx *png = spng_ctx_new(0);
 	struct image *image = NULL;
@@ -55,9 +56,9 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 	int status = spng_get_ihdr(png, &header);
 
 	if (status == 0)
-		image = image_create(pool,
-				     (struct size){ (int32_t)header.width, (int32_t)header.height },
-				     error);
+		image = image_create_within(
+			pool, (struct size){ (int32_t)header.width, (int32_t)header.height },
+			max_side, error);
 	if (image)
 		status = spng_decode_image(png, image->pixels, pixel_count(image) * 4,
 					   SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
@@ -76,7 +77,7 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 static const struct format {
 	const char *name, *magic;
 	struct image *(*decode)(struct pool *pool, const uint8_t *bytes, size_t size,
-				struct error *error);
+				int32_t max_side, struct error *error);
 } formats[] = {
 	{ "PNG", "\x89PNG", decode_png },
 	{ "JPEG", "\xff\xd8\xff", jpeg_decode },
@@ -109,13 +110,13 @@ bool image_is_known(const uint8_t *bytes, size_t size)
 	return find_format(bytes, size) != NULL;
 }
 
-struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
+struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
 			   struct error *error)
 {
 	const struct format *format = find_format(bytes, size);
 
 	if (format && format->decode)
-		return format->decode(pool, bytes, size, error);
+		return format->decode(pool, bytes, size, max_side, error);
 	if (!format && !memmem(bytes, MIN(size, 1024), "<svg", 4))
 		return fail_null(error, ERROR_INVALID, "not a PNG or JPEG image");
 	return fail_null(error, ERROR_INVALID,

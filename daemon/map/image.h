@@ -14,14 +14,20 @@ struct image {
 	uint32_t pixels[]; /* row after row, with no gap */
 };
 
-/* A transparent image. */
-struct image *image_create(struct pool *pool, struct size size, struct error *error);
+/* A transparent image, unless it is too large. */
+struct image *image_create_within(struct pool *pool, struct size size, int32_t max_side,
+				  struct error *error);
+
+static inline struct image *image_create(struct pool *pool, struct size size, struct error *error)
+{
+	return image_create_within(pool, size, IMAGE_MAX_SIDE, error);
+}
 
 /* Whether a file that starts with these bytes is an image, if perhaps not one that we decode. */
 bool image_is_known(const uint8_t *bytes, size_t size);
 
 /* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
-struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
+struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
 			   struct error *error);
 
 /* Makes the opaque pixels of exactly this colour transparent. */

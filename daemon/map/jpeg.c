@@ -51,7 +51,8 @@ static struct image *explain(tjhandle decoder, struct error *error)
 	return fail_null(error, ERROR_INVALID, "unusable JPEG: %s", text);
 }
 
-struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, struct error *error)
+struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
+			  struct error *error)
 {
 	tjhandle decoder = tjInitDecompress();
 	struct image *image = NULL;
@@ -65,7 +66,7 @@ struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, 
 							 &pixels.height, &sampling, &colors));
 
 	if (ok)
-		image = image_create(pool, pixels, error);
+		image = image_create_within(pool, pixels, max_side, error);
 	if (!ok || (image && !decompress(decoder, bytes, size, colors, image)))
 		image = explain(decoder, error);
 	tjDestroy(decoder);

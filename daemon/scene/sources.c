@@ -1,48 +1,12 @@
 /* The artworks that come from elsewhere: image files, and a map's tiles. */
-#include <endian.h>
 #include <math.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <turbojpeg.h>
 
 #include "map/file.h"
 #include "map/stamp.h"
 #include "scene/studio.h"
 
 #define MAX_FILE_MIB 64
-
-/* What the file's header says; no size if it is broken, which decoding will explain. */
-static struct size stated_size(const uint8_t *bytes, size_t length)
-{
-	struct size size = { 0 };
-	uint32_t sides[2];
-
-	if (length >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0) {
-		memcpy(sides, bytes + 16, sizeof(sides));
-		return (struct size){ (int32_t)be32toh(sides[0]), (int32_t)be32toh(sides[1]) };
-	}
-
-	tjhandle jpeg = tjInitDecompress();
-	int subsampling, colors;
-
-	if (jpeg) {
-		tjDecompressHeader3(jpeg, bytes, length, &size.width, &size.height, &subsampling,
-				    &colors);
-		tjDestroy(jpeg);
-	}
-	return size;
-}
-
-static const struct image *decode(struct pool *pool, const uint8_t *bytes, size_t length,
-				  struct error *error)
-{
-	struct size size = stated_size(bytes, length);
-
-	if (MAX(size.width, size.height) > ARTWORK_MAX_SIDE)
-		return fail_null(error, ERROR_LIMIT, "the image is %dx%d; a side can be at most %d",
-				 size.width, size.height, ARTWORK_MAX_SIDE);
-	return image_decode(pool, bytes, length, error);
-}
 
 static bool make_of_file(struct piece *piece, const void *path, struct error *error)
 {
@@ -52,7 +16,8 @@ static bool make_of_file(struct piece *piece, const void *path, struct error *er
 	if (!bytes)
 		return false;
 
-	const struct image *image = decode(&piece->pool, bytes, length, error);
+	const struct image *image =
+		image_decode(&piece->pool, bytes, length, ARTWORK_MAX_SIDE, error);
 
 	pool_free(&piece->pool, bytes);
 	if (image) {

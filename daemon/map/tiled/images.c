@@ -9,7 +9,8 @@
 static struct image *decode(struct reader *reader, uint8_t *bytes, size_t size, const char *name,
 			    uint32_t transparent)
 {
-	struct image *image = image_decode(&reader->map->pool, bytes, size, reader->error);
+	struct image *image =
+		image_decode(&reader->map->pool, bytes, size, IMAGE_MAX_SIDE, reader->error);
 
 	pool_free(&reader->scratch, bytes);
 	if (!image)
