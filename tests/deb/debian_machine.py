@@ -10,8 +10,7 @@ LIFETIME = 3600
 PATIENCE = 600  # for a boot or for apt, on a busy host
 KERNEL_ARGUMENTS = ("root=/dev/vda rw console=ttyS0 quiet mitigations=off cryptomgr.notests "
                     "systemd.mask=serial-getty@ttyS0.service "
-                    f"systemd.default_timeout_start_sec={PATIENCE} "
-                    f"systemd.default_device_timeout_sec={PATIENCE}")
+                    f"systemd.default_timeout_start_sec={PATIENCE}")
 
 
 class DebianMachine(Machine):
