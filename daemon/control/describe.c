@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "map/blocked.h"
+#include "map/properties.h"
 #include "map/visit.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
@@ -44,7 +45,7 @@ static json_t *describe_path(const char *path)
 
 static json_t *describe_properties(const char *text)
 {
-	return text ? json_loads(text, 0, NULL) : json_object();
+	return properties_parse(text, &(struct error){ 0 });
 }
 
 json_t *describe_rect(struct rect rect)

@@ -53,20 +53,6 @@ static void dispose(struct control *control, struct map *map)
 	worker_submit(control->loader, &disposal->job);
 }
 
-static void *describe(void *map)
-{
-	return describe_map(map);
-}
-
-/* It parses the properties, which is safe without memory only under the guard. */
-static json_t *describe_guarded(struct map *map)
-{
-	void *description;
-
-	json_guard(describe, map, &description);
-	return description;
-}
-
 void control_show(struct control *control, struct map **map, const struct map_request *request,
 		  bool keep_camera, bool keep_items)
 {
@@ -75,7 +61,7 @@ void control_show(struct control *control, struct map **map, const struct map_re
 	control->shown_request.path = (*map)->path;
 	if (!request->path && !keep_items)
 		welcome_add(control->rooms.scene, control->rooms.budget);
-	control_emit(control, EVENT_MAP, describe_guarded(*map));
+	control_emit(control, EVENT_MAP, describe_map(*map));
 	*map = NULL;
 }
 
@@ -162,7 +148,7 @@ void prepare_map(struct call *call)
 static bool prepare_reply(struct call *call, struct error *error)
 {
 	const size_t envelopes = 1024;
-	json_t *result = describe_guarded(call->map);
+	json_t *result = describe_map(call->map);
 	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
 
 	json_decref(result);
