@@ -88,10 +88,24 @@ static size_t search_grid(const struct objects *objects, int shift, struct rect 
 	return count;
 }
 
+static size_t search_all(const struct objects *objects, struct rect rect)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < objects->count; i++) {
+		if (rect_overlaps(objects->all[i]->bounds, rect))
+			objects->found[count++] = objects->all[i];
+	}
+	return count;
+}
+
 size_t objects_search(const struct objects *objects, struct rect rect)
 {
 	size_t count = 0;
 
+	/* From far away, there are many more squares than objects. */
+	if (objects->found && rect_area(rect) >> 2 * FINEST_SHIFT > objects->count)
+		return search_all(objects, rect);
 	for (uint32_t grids = objects->grids; grids; grids &= grids - 1)
 		count = search_grid(objects, __builtin_ctz(grids), rect, count);
 	if (count > 1)

@@ -120,7 +120,8 @@ def test_the_emptiness_between_things_far_apart_takes_no_frames(show_sample, ori
               for x, y in corners)
     body = (sheet("solid.png", tilerendersize="grid") +
             tag("layer", tag("data", *chunks, encoding="csv"), width=1, height=1) +
-            objects(thing(tag("polyline", points="-6000000,-6000000 6000000,6000000"))))
+            objects(thing(tag("polyline", points="-6000000,-6000000 6000000,6000000")),
+                    thing(width=9, height=9)) * 20)
     grid = dict(infinite=1, orientation=orientation, tilewidth=512, tileheight=512)
     client = show_sample(Sample(body, grid), *FREE, size="1280x960@2000")
     client.call("zoom", factor=1 / 8192)
