@@ -1,7 +1,6 @@
 #include "config.h"
 
 #include <glib.h>
-#include <ini.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,13 +10,14 @@
 
 #define MAX_LINE 8192
 
+#define BOM "\ufeff"
+#define NO_BREAK_SPACE "\u00a0"
+
 struct reading {
 	const char *next, *end;
 	int line;
 	config_handler *handler;
 	void *data;
-	struct error *error;
-	bool has_failed;
 };
 
 /* Word processors curl them. */
@@ -38,25 +38,37 @@ static bool check_line(const char *line, size_t length, struct error *error)
 	return true;
 }
 
-/* For inih, which neither tells its handler the line nor says when it cuts one short. */
-static char *next_line(char *line, int size, void *data)
+static bool take_line(struct reading *reading, char line[MAX_LINE + 1], struct error *error)
 {
-	struct reading *reading = data;
 	const char *start = reading->next, *stop = start;
 
-	if (start == reading->end)
-		return NULL;
 	while (stop < reading->end && *stop != '\n' && *stop != '\r')
 		stop++;
 	reading->next = stop + (stop < reading->end);
 	if (reading->next < reading->end && stop[0] == '\r' && stop[1] == '\n')
 		reading->next++;
 	reading->line++;
-	reading->has_failed = !check_line(start, (size_t)(stop - start), reading->error);
-	if (reading->has_failed)
-		return NULL;
+	if (!check_line(start, (size_t)(stop - start), error))
+		return false;
 	*(char *)mempcpy(line, start, (size_t)(stop - start)) = '\0';
-	return line;
+	return true;
+}
+
+static char *skip_spaces(char *text)
+{
+	while (g_ascii_isspace(*text) || g_str_has_prefix(text, NO_BREAK_SPACE))
+		text = g_utf8_next_char(text);
+	return text;
+}
+
+/* Text that is pasted from a web page has no-break spaces, which nobody can see. */
+static char *make_spaces_plain(char *text)
+{
+	for (char *space = text; (space = strstr(space, NO_BREAK_SPACE));) {
+		*space++ = ' ';
+		memmove(space, space + 1, strlen(space));
+	}
+	return g_strchomp(text);
 }
 
 static bool cut_quotes(char *value, const char *const pair[2], struct error *error)
@@ -66,7 +78,7 @@ static bool cut_quotes(char *value, const char *const pair[2], struct error *err
 	if (!end)
 		return fail(error, ERROR_INVALID, "the closing %s is missing", pair[1]);
 
-	const char *rest = g_strchug(end + strlen(pair[1]));
+	const char *rest = skip_spaces(end + strlen(pair[1]));
 
 	if (*rest && !strchr("#;", *rest))
 		return fail(error, ERROR_INVALID, "\"%.100s\" follows the closing quote", rest);
@@ -102,40 +114,50 @@ static bool clean_value(char *value, struct error *error)
 		if (g_str_has_prefix(value, quotes[i][0]))
 			return cut_quotes(value, quotes[i], error);
 	}
-	return cut_comment(value, error);
+	return cut_comment(make_spaces_plain(value), error);
 }
 
-static bool check_section(const char *section, struct error *error)
+/* There are none, but people who know other such files begin with one. */
+static bool check_section(char *line, struct error *error)
 {
-	return !*section || text_is(section, "tilepand") || text_is(section, "tilepan") ||
-	       fail(error, ERROR_INVALID, "this is under [%.100s], but there are no sections",
-		    section);
+	if (!cut_comment(make_spaces_plain(line), error))
+		return false;
+	return text_is(line, "[tilepand]") || text_is(line, "[tilepan]") ||
+	       fail(error, ERROR_INVALID, "there are no sections, so take out %.100s", line);
 }
 
-static int on_pair(void *data, const char *section, const char *name, const char *value)
+static bool parse_line(struct reading *reading, char *line, struct error *error)
 {
-	struct reading *reading = data;
-	char clean[MAX_LINE + 1];
+	char *name = skip_spaces(line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0));
+	char *separator = strpbrk(name, "=:");
 
-	g_strlcpy(clean, value, sizeof(clean));
-	reading->has_failed =
-		!check_section(section, reading->error) || !clean_value(clean, reading->error) ||
-		!reading->handler(reading->data, name, clean, reading->line, reading->error);
-	return !reading->has_failed;
-}
-
-static bool parse(struct reading *reading, const char *path)
-{
-	ini_max_line = MAX_LINE + 3;
-	ini_allow_multiline = ini_allow_inline_comments = false;
-	ini_stop_on_first_error = true;
-	if (ini_parse_stream(next_line, reading, on_pair, reading) == 0 && !reading->has_failed)
+	if (!*name || strchr("#;", *name))
 		return true;
-	if (!reading->has_failed)
-		error_set(reading->error, ERROR_INVALID, "expected NAME = VALUE");
-	reading->error->code = reading->error->code == ERROR_LIMIT ? ERROR_LIMIT : ERROR_INVALID;
-	error_locate(reading->error, "%s:%d", path, reading->line);
-	return false;
+	if (*name == '[')
+		return check_section(name, error);
+	if (!separator)
+		return fail(error, ERROR_INVALID, "expected NAME = VALUE");
+	*separator = '\0';
+
+	char *value = skip_spaces(separator + 1);
+
+	return clean_value(value, error) && reading->handler(reading->data, make_spaces_plain(name),
+							     value, reading->line, error);
+}
+
+/* Not by inih, whose lines are short and whose syntax is fixed, but for Debian's build of it. */
+static bool parse(struct reading *reading, const char *path, struct error *error)
+{
+	char line[MAX_LINE + 1];
+
+	while (reading->next < reading->end) {
+		if (take_line(reading, line, error) && parse_line(reading, line, error))
+			continue;
+		error->code = error->code == ERROR_LIMIT ? ERROR_LIMIT : ERROR_INVALID;
+		error_locate(error, "%s:%d", path, reading->line);
+		return false;
+	}
+	return true;
 }
 
 bool config_read(const char *path, config_handler *handler, void *data, struct error *error)
@@ -150,8 +172,7 @@ bool config_read(const char *path, config_handler *handler, void *data, struct e
 
 	if (ok && (size_t)size > CONFIG_MAX_SIZE)
 		ok = fail(error, ERROR_LIMIT, "%s is larger than 1 MiB", path);
-	ok = ok &&
-	     parse(&(struct reading){ text, text + size, 0, handler, data, error, false }, path);
+	ok = ok && parse(&(struct reading){ text, text + size, 0, handler, data }, path, error);
 	free(text);
 	return ok;
 }
