@@ -243,13 +243,21 @@ const struct option *option_find(const char *name, size_t length)
 	return NULL;
 }
 
+/* Each `input` adds one. Of the others, the last counts. */
+static json_t *in_force(const struct options *options, const struct option *option)
+{
+	json_t *values = json_object_get(options->given, option->name);
+
+	return option->apply == add_input ? values
+					  : json_array_get(values, json_array_size(values) - 1);
+}
+
 json_t *options_compare(const struct options *a, const struct options *b)
 {
 	json_t *names = json_array();
 
 	for (const struct option *option = table; option < table + LENGTH(table); option++) {
-		json_t *first = json_object_get(a->given, option->name);
-		json_t *second = json_object_get(b->given, option->name);
+		json_t *first = in_force(a, option), *second = in_force(b, option);
 
 		if (first != second && !json_equal(first, second))
 			json_array_append_new(names, json_string(option->name));

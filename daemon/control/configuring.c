@@ -1,5 +1,4 @@
-/* The map and the settings that the daemon itself was given: at the start, and again on `reload`.
- */
+/* The map and the settings that the daemon was given: at the start, and again on `reload`. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +12,7 @@ struct change {
 	struct configuration configuration;
 	struct map_request request;
 	char path[PATH_MAX];
-	bool loads;
+	bool loads, rereads_shown;
 	struct map *map;
 	struct error error;
 
@@ -47,10 +46,18 @@ static json_t *settings_to_change(const json_t *before, json_t *now, struct erro
 	return changes ? changes : no_memory(error);
 }
 
+static bool is_on_show(const struct change *change)
+{
+	const struct map *shown = change->control->rooms.scene->map;
+	const char *path = change->request.path;
+
+	return shown && shown->path && path && strcmp(shown->path, path) == 0;
+}
+
 static void show(struct change *change)
 {
-	const struct map *old = change->control->rooms.scene->map, *map = change->map;
-	bool is_same = old && old->path && map->path && strcmp(old->path, map->path) == 0;
+	const struct map *map = change->map;
+	bool is_same = is_on_show(change);
 
 	for (size_t i = 0; i < map->warning_count; i++)
 		log_line("%s: %s", map->path, map->warnings[i]);
@@ -61,8 +68,11 @@ static bool apply(struct change *change, struct error *error)
 {
 	struct control *control = change->control;
 	struct configuration *fresh = &change->configuration;
+	/* A `load` that was under way has replaced the map that this read again. */
+	bool is_overtaken = change->rereads_shown && !is_on_show(change);
+	bool shows = change->loads && !is_overtaken;
 
-	if (change->loads && !change->map)
+	if (shows && !change->map)
 		return false;
 
 	json_t *changes = settings_to_change(control->configured_settings, fresh->settings, error);
@@ -74,7 +84,7 @@ static bool apply(struct change *change, struct error *error)
 	json_decref(control->configured_settings);
 	control->configured_settings = json_incref(fresh->settings);
 	control->has_configured_map = *fresh->map;
-	if (change->map)
+	if (shows)
 		show(change);
 	idleness_schedule(control);
 	for (size_t i = 0; i < json_array_size(fresh->needs_restart); i++)
@@ -125,7 +135,7 @@ static void choose_map(struct change *change)
 	change->loads = true;
 	if (!path && shown && !control->has_configured_map) {
 		change->request = control->shown_request;
-		change->loads = shown->path != NULL;
+		change->loads = change->rereads_shown = shown->path != NULL;
 		path = shown->path;
 	}
 	change->request.path = path ? memcpy(change->path, path, strlen(path) + 1) : NULL;
