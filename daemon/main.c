@@ -105,6 +105,14 @@ static void on_reloaded(void *data, const struct error *error)
 		log_line("not reloaded: %s", error->message);
 }
 
+/* As it is under nohup. A signal that is blocked reaches the event loop all the same. */
+static bool is_ignored(int number)
+{
+	struct sigaction action;
+
+	return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
 /* Without a config file, it is the terminal that has gone. */
 static int on_hangup(sd_event_source *source, const struct signalfd_siginfo *info, void *data)
 {
@@ -112,7 +120,7 @@ static int on_hangup(sd_event_source *source, const struct signalfd_siginfo *inf
 
 	if (daemon->options->config)
 		control_configure(daemon->control, on_reloaded, daemon);
-	else
+	else if (!is_ignored(SIGHUP))
 		on_quit(daemon);
 	return 0;
 }

@@ -40,6 +40,8 @@ SAVED = {
     "on": CLEAN.replace("true", "ON").replace("false", "off"),
     "no spaces": each_line(lambda name, value: f"{name}={value}"),
     "indented": each_line(lambda name, value: f" \t{name}\t=  {value} \t\n"),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0").replace("\n", "\u00a0\n"),
+    "colons": CLEAN.replace(" = ", ": "),
     "comments": each_line(lambda name, value: f"; about it\n{name} = {value}  # why; and more"),
     "as flags": each_line(lambda name, value: f"--{name} = {value}"),
     "a section": "[tilepand]\n" + CLEAN,
@@ -97,6 +99,7 @@ MISTAKES = [
     (b"rotate = 45", "rotate"),
     (b"key_speed = -1", "key_speed"),
     (b"hud", "NAME = VALUE"),
+    (b"[display]", "no sections"),
     (b"mode =", "needs a value"),
     (b'font = "Sans', "closing"),
     (b'font = "Sans" Bold', "Bold"),
@@ -177,3 +180,36 @@ def test_a_kiosk_shows_the_mistake_until_a_reload_succeeds(start, config):
 def test_a_config_that_cannot_be_read_is_named(config, name):
     refused = run("tilepand", "--headless", "64x64", "--config", config.parent / name)
     assert refused.returncode == 2 and name in refused.stderr
+
+
+def test_a_reload_does_not_undo_a_load_that_came_just_before(daemon, config):
+    client, script = daemon.client, daemon.connect()
+    client.call("load", path=config.parent / "maps/floor 1.tmx")
+    slow = random_map(cols=400, rows=400).write(config.parent, "slow.tmx")
+    loading = script.send("load", path=str(slow))
+    client.call("reload")
+    script.result(loading)
+    assert client.call("status")["map"]["cols"] == 400
+
+
+def test_every_setting_that_leaves_the_file_gets_its_default_back(start, config):
+    defaults = start().client.call("set")
+    config.write_text(CLEAN + "min_zoom = 9\nmax_zoom = 16\nhome_zoom = 2\nfilter = smooth\n")
+    client = start("--config", config).client
+    config.write_text("")
+    client.call("reload")
+    assert client.call("set") == defaults
+
+
+def test_under_nohup_a_hangup_does_not_stop_it(start):
+    daemon = start(wrapper=["nohup"])
+    daemon.process.send_signal(signal.SIGHUP)
+    daemon.client.call("redraw")
+    daemon.client.call("wait")
+    assert daemon.process.poll() is None
+
+
+def test_a_line_that_a_later_one_replaces_needs_no_restart(start, config):
+    client = start("--config", config).client
+    config.write_text("rotate = 180\n" + CLEAN)
+    assert client.call("reload")["needs_restart"] == []
