@@ -47,7 +47,7 @@ def test_parameters_have_the_tables_types_ranges_choices_and_defaults(table, nam
 @pytest.mark.parametrize("name", SECTIONS)
 def test_a_section_opens_with_the_usage_that_help_prints(name):
     usage = tilepanctl("help", name).stdout.splitlines()[0]
-    assert "usage: " + SECTIONS[name].strip().splitlines()[0] == usage
+    assert SECTIONS[name].splitlines()[1] == usage.replace("usage: ", "    ")
 
 
 def test_each_example_runs_and_its_result_is_documented(table, daemon, tmp_path):
