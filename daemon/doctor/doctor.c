@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "doctor/chart.h"
+#include "map/file.h"
 #include "map/load.h"
 
 #define SERVICE_CONFIG "/etc/tilepan/tilepand.conf"
@@ -25,19 +26,6 @@ static void examine_config(struct chart *chart)
 	} else {
 		chart_note(1, "none given");
 	}
-}
-
-/* By the unit's ProtectHome and PrivateTmp. */
-static bool is_hidden_from_service(const char *path)
-{
-	static const char *const folders[] = { "/home/", "/root/", "/run/user/", "/tmp/",
-					       "/var/tmp/" };
-
-	for (size_t i = 0; i < LENGTH(folders); i++) {
-		if (strncmp(path, folders[i], strlen(folders[i])) == 0)
-			return true;
-	}
-	return false;
 }
 
 static void examine_map(struct chart *chart)
@@ -68,7 +56,7 @@ static void examine_map(struct chart *chart)
 		chart_note(2, "warning: %s", map->warnings[i]);
 	map_destroy(map);
 	if (patient->config && strcmp(patient->config, SERVICE_CONFIG) == 0 &&
-	    is_hidden_from_service(patient->map)) {
+	    file_is_hidden_from_service(patient->map)) {
 		chart_fault(chart, "the service cannot see into home or temporary folders");
 		chart_fix("move the map and its images to /var/lib/tilepan, and name it there");
 	}

@@ -15,13 +15,12 @@
 
 #define MAPS_DIRECTORY "/var/lib/tilepan"
 
-/* Whether tilepand.service, which alone sets this variable for us, keeps that place from us. */
-static bool is_hidden_by_sandbox(const char *path)
+bool file_is_hidden_from_service(const char *path)
 {
 	static const char *const hidden[] = { "/home/", "/root/", "/run/user/", "/tmp/",
 					      "/var/tmp/" };
 
-	for (size_t i = 0; getenv("STATE_DIRECTORY") && i < LENGTH(hidden); i++) {
+	for (size_t i = 0; i < LENGTH(hidden); i++) {
 		if (strncmp(path, hidden[i], strlen(hidden[i])) == 0)
 			return true;
 	}
@@ -32,7 +31,9 @@ static bool explain(const char *path, int cause, struct error *error)
 {
 	const char *advice = "";
 
-	if ((cause == ENOENT || cause == EACCES) && is_hidden_by_sandbox(path))
+	/* Only tilepand.service sets this variable for us. */
+	if ((cause == ENOENT || cause == EACCES) && getenv("STATE_DIRECTORY") &&
+	    file_is_hidden_from_service(path))
 		advice =
 			" (the service's sandbox hides this place; put maps in " MAPS_DIRECTORY ")";
 	else if (cause == EACCES)

@@ -7,6 +7,9 @@
 
 #include "base/pool.h"
 
+/* By the unit's ProtectHome and PrivateTmp. */
+bool file_is_hidden_from_service(const char *path);
+
 /* A descriptor for reading a regular file, or -1. It never opens a pipe or a device. */
 int file_open(const char *path, struct error *error);
 
