@@ -103,8 +103,10 @@ size_t objects_search(const struct objects *objects, struct rect rect)
 {
 	size_t count = 0;
 
+	if (!objects->found)
+		return 0;
 	/* From far away, there are many more squares than objects. */
-	if (objects->found && rect_area(rect) >> 2 * FINEST_SHIFT > objects->count)
+	if (rect_area(rect) >> 2 * FINEST_SHIFT > objects->count)
 		return search_all(objects, rect);
 	for (uint32_t grids = objects->grids; grids; grids &= grids - 1)
 		count = search_grid(objects, __builtin_ctz(grids), rect, count);
