@@ -1,7 +1,7 @@
-# Prints "PASSED FAILED" from the closing lines of pytest and of the benchmark's check.
+# Prints "PASSED FAILED" from the closing lines of pytest, the fuzzers and the benchmark.
 # A test that was skipped did not run, so it counts as failed.
 
-/^(=+ )?[0-9]+ [a-z]+(, [0-9]+ [a-z]+)* in [0-9.]+s/ || /^pictures: [0-9]+ passed/ {
+/^(=+ )?[0-9]+ [a-z]+(, [0-9]+ [a-z]+)* in [0-9.]+s/ || /^(pictures: )?[0-9]+ passed, [0-9]+ failed/ {
 	for (i = 2; i <= NF; i++) {
 		if ($i ~ /^passed/)
 			passed += $(i - 1)

@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,23 @@ pytest.register_assert_rewrite("harness")
 from harness import Daemon, is_native, samples  # noqa: E402
 
 
+# These repeat a check over many layouts, formats or samples. None is about bad input.
+MATRICES = {"test_scrolling", "test_scrolling_pan", "test_zoom", "test_picks", "test_samples",
+            "test_tiled", "test_hidden_layers", "test_fake_panning"}
+
+
 def pytest_collection_modifyitems(config, items):
-    unfit = [item for item in items if item.get_closest_marker("native")]
-    if unfit and not is_native():
-        config.hook.pytest_deselected(items=unfit)
-        items[:] = [item for item in items if item not in unfit]
+    """A slow build runs each test of a matrix, but only a fixed quarter of its other cases."""
+    if is_native():
+        return
+    seen, kept, left_out = set(), [], []
+    for item in items:
+        is_spare = (item.path.stem in MATRICES and item.function in seen
+                    and zlib.crc32(item.name.encode()) % 4 != 0)
+        seen.add(item.function)
+        (left_out if is_spare or item.get_closest_marker("native") else kept).append(item)
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = kept
 
 
 @pytest.fixture

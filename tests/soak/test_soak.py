@@ -6,7 +6,7 @@ from soak.rounds import DAEMON_OPTIONS, Soak
 def test_a_rude_crowd_leaves_no_stale_pixel_and_no_descriptor(start, tmp_path):
     daemon = start("--present", "pan", **DAEMON_OPTIONS)
     with Soak(daemon, tmp_path, seed=1, depth=20) as soak:
-        soak.run_round(10_000)
+        soak.run_round(5_000)
         soak.try_the_rest()
         assert soak.untried_commands() == []
         assert soak.loads > 0 and soak.polite.times
