@@ -14,7 +14,8 @@ from harness import Daemon, is_native, samples  # noqa: E402
 
 # These repeat a check over many layouts, formats or samples. None is about bad input.
 MATRICES = {"test_scrolling", "test_scrolling_pan", "test_zoom", "test_picks", "test_samples",
-            "test_tiled", "test_hidden_layers", "test_fake_panning"}
+            "test_tiled", "test_hidden_layers", "test_fake_panning", "test_items_scrolling",
+            "test_textbook_faults", "test_crowd", "test_demo", "test_rotation", "test_public_maps"}
 
 
 def pytest_collection_modifyitems(config, items):
