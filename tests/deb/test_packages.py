@@ -159,7 +159,8 @@ def test_a_script_that_crashes_is_started_again(machine):
 @pytest.fixture(scope="module")
 def setup_script(machine):
     """One that adds a panel and exits."""
-    machine.write("/etc/tilepan/scripts/set-up.sh", "#!/bin/sh\ntouch ~/ran ran && rm ran &&\n"
+    machine.write("/etc/tilepan/scripts/set-up.sh", "#!/bin/sh\n"
+                  "touch ran /var/lib/tilepan/ran && rm /var/lib/tilepan/ran &&\n"
                   "tilepanctl panel logo Museum --anchor bottom-right\n", "755")
     machine.run("systemctl enable --now tilepan-script@set-up.sh")
 
