@@ -148,7 +148,7 @@ static bool parse_line(struct reading *reading, char *line, struct error *error)
 /* Not by inih, whose lines are short and whose syntax is fixed, but for Debian's build of it. */
 static bool parse(struct reading *reading, const char *path, struct error *error)
 {
-	char line[MAX_LINE + 1];
+	char line[MAX_LINE + 1] = "";
 
 	while (reading->next < reading->end) {
 		if (take_line(reading, line, error) && parse_line(reading, line, error))

@@ -59,7 +59,7 @@ void routes_steer_to(struct control *control, struct screen_point point);
 
 /* layering.c */
 /* By a value that has passed as a PARAM_NAME. */
-struct layer *layer_find(const struct map *map, const json_t *name, struct error *error);
+struct layer *layer_find(const struct map *map, const json_t *value, struct error *error);
 bool handle_layer(struct call *call, struct error *error);
 
 /* listing.c */
