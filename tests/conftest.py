@@ -12,19 +12,18 @@ pytest.register_assert_rewrite("harness")
 from harness import Daemon, is_native, samples  # noqa: E402
 
 
-# These repeat a check over many layouts, formats or samples. None is about bad input.
-MATRICES = {"test_scrolling", "test_scrolling_pan", "test_zoom", "test_picks", "test_samples",
-            "test_tiled", "test_hidden_layers", "test_fake_panning", "test_items_scrolling",
-            "test_textbook_faults", "test_crowd", "test_demo", "test_rotation", "test_public_maps"}
+# Where each case is other code, or other bad input, rather than the same check on another layout.
+RUN_WHOLE = {"test_units", "test_bad_maps", "test_saved_files", "test_formats", "test_check",
+             "test_wire", "test_connections", "test_config"}
 
 
 def pytest_collection_modifyitems(config, items):
-    """A slow build runs each test of a matrix, but only a fixed quarter of its other cases."""
+    """A slow build runs each test, but elsewhere only a fixed quarter of its other cases."""
     if is_native():
         return
     seen, kept, left_out = set(), [], []
     for item in items:
-        is_spare = (item.path.stem in MATRICES and item.function in seen
+        is_spare = (item.path.stem not in RUN_WHOLE and item.function in seen
                     and zlib.crc32(item.name.encode()) % 4 != 0)
         seen.add(item.function)
         (left_out if is_spare or item.get_closest_marker("native") else kept).append(item)
