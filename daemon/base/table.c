@@ -50,3 +50,11 @@ void table_remove(struct table *table, uint64_t key)
 	table->slots[gap].value = NULL;
 	table->count--;
 }
+
+void table_release_if_empty(struct table *table, struct pool *pool)
+{
+	if (table->count > 0)
+		return;
+	pool_free(pool, table->slots);
+	*table = (struct table){ 0 };
+}

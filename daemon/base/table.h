@@ -47,6 +47,9 @@ bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value
 
 void table_remove(struct table *table, uint64_t key);
 
+/* A table never shrinks but by this. */
+void table_release_if_empty(struct table *table, struct pool *pool);
+
 /* FNV-1a. Two texts can have the same key, so whoever finds by it must compare them too. */
 static inline uint64_t table_text_key(const char *text)
 {

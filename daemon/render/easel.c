@@ -19,14 +19,12 @@ struct plan {
 	usec_t deadline;    /* for the rest */
 };
 
-bool easel_init(struct easel *easel, struct budget *budget, struct error *error)
+void easel_init(struct easel *easel, struct budget *budget)
 {
 	const struct kernels *kernels = kernels_best();
 
 	easel->ring.kernels = easel->scratch.kernels = easel->upright.kernels = kernels;
 	lens_init(&easel->lens, budget, kernels);
-	easel->inker = inker_create(budget);
-	return easel->inker || fail_memory(error);
 }
 
 bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size)
@@ -54,12 +52,6 @@ void easel_clear(struct easel *easel)
 	surface_free(&easel->backdrop.surface);
 	easel->is_bypassed = false;
 	easel->view = NOWHERE;
-}
-
-void easel_destroy(struct easel *easel)
-{
-	easel_clear(easel);
-	inker_destroy(easel->inker);
 }
 
 /*
@@ -144,7 +136,7 @@ static bool paint_upright(struct easel *easel, const struct scene *scene, const 
 	if (!lens_paint(&easel->lens, scene, band, deadline))
 		return false;
 	if (!easel->crowd.is_lifted)
-		paint_floating(easel->inker, scene, band);
+		paint_floating(scene, band);
 	return true;
 }
 

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "render/crowd.h"
-#include "render/inking.h"
 #include "render/kept.h"
 #include "render/lens.h"
 #include "render/ring.h"
@@ -30,13 +29,11 @@ struct easel {
 	struct crowd crowd;
 	struct region dirty;
 	struct lens lens;
-	struct inker *inker;
 	struct band_store scratch, upright;
 };
 
 /* `easel` is all zeroes. */
-bool easel_init(struct easel *easel, struct budget *budget, struct error *error);
-void easel_destroy(struct easel *easel);
+void easel_init(struct easel *easel, struct budget *budget);
 
 /* Makes the ring, unless there is one. False without memory. */
 bool easel_prepare(struct easel *easel, const struct pixel_format *format, struct size size);

@@ -1,5 +1,7 @@
 #include "render/floating.h"
 
+#include "render/inking.h"
+
 /* Each pixel takes the one of the picture that is under its centre. */
 static void draw_shrunk(const struct scene *scene, const struct marker *marker,
 			const struct canvas *canvas)
@@ -40,7 +42,7 @@ static void draw_marker(const struct scene *scene, const struct marker *marker,
 		canvas_draw_figure(canvas, look->label->figures, layout.label_foot, alpha);
 }
 
-void paint_floating(struct inker *inker, const struct scene *scene, const struct canvas *canvas)
+void paint_floating(const struct scene *scene, const struct canvas *canvas)
 {
 	struct items *items = scene->items;
 	/* The reduced copies of the map have no markers, or each step would spoil them. */
@@ -51,11 +53,11 @@ void paint_floating(struct inker *inker, const struct scene *scene, const struct
 		draw_shrunk(scene, &items->found[i]->marker, canvas);
 	count = items_search_floating(items, canvas->rect);
 	for (size_t i = 0; i < count; i++) {
-		const struct item *item = items->found[i];
+		struct item *item = items->found[i];
 
 		if (item->kind == ITEM_MARKER)
 			draw_marker(scene, &item->marker, canvas);
 		else
-			inker_draw(inker, item, scene->camera.pose.zoom, canvas);
+			inking_draw(&items->inkwell, item, scene->camera.pose.zoom, canvas);
 	}
 }

@@ -32,7 +32,7 @@ static void compose(const struct job *job, struct rect rect, int first)
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
 		if (picture->lifted)
-			paint_floating(picture->inker, picture->lifted, &band);
+			paint_floating(picture->lifted, &band);
 		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
 					   (struct offset){ picture->view.x0, picture->view.y0 },

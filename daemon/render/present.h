@@ -9,7 +9,6 @@
 #pragma once
 
 #include "output/output.h"
-#include "render/inking.h"
 #include "render/kept.h"
 #include "render/overlays.h"
 #include "render/ring.h"
@@ -40,7 +39,6 @@ struct picture {
 	const struct stretching *instead; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
 	const struct scene *lifted; /* if the ring lacks what floats in it */
-	struct inker *inker;
 };
 
 /*

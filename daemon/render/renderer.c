@@ -75,12 +75,9 @@ static void make_frame(struct renderer *renderer)
 	frame.serial = scene->serial;
 
 	uint64_t drawn = easel_update(easel, scene);
-	struct picture picture = { easel->view,
-				   &easel->ring,
-				   easel->is_bypassed ? &easel->rough : NULL,
-				   &renderer->overlays,
-				   easel->crowd.is_lifted ? scene : NULL,
-				   easel->inker };
+	struct picture picture = { easel->view, &easel->ring,
+				   easel->is_bypassed ? &easel->rough : NULL, &renderer->overlays,
+				   easel->crowd.is_lifted ? scene : NULL };
 
 	frame.sharp = easel_is_sharp(easel);
 	overlays_update(&renderer->overlays, scene, stats->last_time,
@@ -198,9 +195,10 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->scene = scene;
 	renderer->output = output;
 	tell_scene_of_display(renderer);
+	easel_init(&renderer->easel, budget);
 	renderer->later = alarm_create(loop, on_later, renderer, error);
 	renderer->soon = errand_create(loop, on_soon, renderer, error);
-	if (!renderer->later || !renderer->soon || !easel_init(&renderer->easel, budget, error)) {
+	if (!renderer->later || !renderer->soon) {
 		renderer_destroy(renderer);
 		return NULL;
 	}
@@ -219,7 +217,7 @@ void renderer_destroy(struct renderer *renderer)
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
-	easel_destroy(&renderer->easel);
+	easel_clear(&renderer->easel);
 	free(renderer);
 }
 

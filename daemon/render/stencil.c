@@ -2,6 +2,7 @@
 
 #include <cairo.h>
 #include <math.h>
+#include <string.h>
 
 #include "render/tangle.h"
 
@@ -11,11 +12,12 @@
  */
 #define MOST_WORK 2048
 #define SEGMENT_WORK 4
+#define MOST_SEGMENTS (MOST_WORK / SEGMENT_WORK)
 
 struct path {
 	double width, work;
 	size_t count;
-	struct segment segments[MOST_WORK / SEGMENT_WORK];
+	struct segment *segments; /* with room for MOST_SEGMENTS */
 };
 
 static bool path_add(void *context, struct segment segment)
@@ -67,30 +69,54 @@ static bool path_draw(const struct path *path, struct stencil *stencil)
 	return is_drawn;
 }
 
-bool stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+enum coverage stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom)
 {
-	struct path path = { .width = outline->style.width };
+	struct segment segments[MOST_SEGMENTS];
+	struct path path = { .width = outline->style.width, .segments = segments };
 
 	if (path.width == 0)
-		return false;
+		return COVERS_NONE;
 
 	bool fits = outline_visit_stroke(outline, zoom, stencil->rect, path_add, &path);
 
 	if (fits && path.count == 0)
-		return false;
+		return COVERS_NONE;
 	if (!fits || !path_draw(&path, stencil))
 		tangle_stroke(stencil, outline, zoom);
-	return true;
+	return COVERS_SOME;
 }
 
-bool stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+/* A ring that keeps to the sides of a rectangle has all of it inside, or none. */
+static enum coverage ring_coverage(const struct path *ring, struct size size)
 {
-	struct path path = { 0 };
-	bool fits = outline_visit_fill(outline, zoom, stencil->rect, path_add, &path);
+	double middle = size.height / 2.0;
+	bool is_inside = false;
 
-	if (fits && path.count < 3)
-		return false;
-	if (!fits || !path_draw(&path, stencil))
+	for (size_t i = 0; i < ring->count; i++) {
+		struct vertex a = ring->segments[i].from, b = ring->segments[i].to;
+
+		if (a.x == 0 && b.x == 0)
+			is_inside ^= (a.y < middle) != (b.y < middle);
+		else if (!(a.x == size.width && b.x == size.width) && !(a.y == 0 && b.y == 0) &&
+			 !(a.y == size.height && b.y == size.height))
+			return COVERS_SOME;
+	}
+	return is_inside ? COVERS_ALL : COVERS_NONE;
+}
+
+enum coverage stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+{
+	struct segment segments[MOST_SEGMENTS];
+	struct path path = { .segments = segments };
+	struct size size = rect_size(stencil->rect);
+	bool fits = outline_visit_fill(outline, zoom, stencil->rect, path_add, &path);
+	enum coverage coverage = fits ? ring_coverage(&path, size) : COVERS_SOME;
+
+	if (coverage == COVERS_ALL) {
+		for (int y = 0; y < size.height; y++)
+			memset(stencil->cover[y], 255, (size_t)size.width);
+	} else if (coverage == COVERS_SOME && (!fits || !path_draw(&path, stencil))) {
 		tangle_fill(stencil, outline, zoom);
-	return true;
+	}
+	return coverage;
 }

@@ -10,6 +10,12 @@ struct stencil {
 	uint8_t cover[STENCIL_SIDE][STENCIL_SIDE];
 };
 
-/* The stencil comes with its rectangle, and all zeroes. False if it was left so. */
-bool stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom);
-bool stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+enum coverage {
+	COVERS_NONE,
+	COVERS_SOME, /* or perhaps none, or all */
+	COVERS_ALL,
+};
+
+/* The stencil comes with its rectangle, and all zeroes. */
+enum coverage stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+enum coverage stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom);

@@ -23,6 +23,7 @@ struct items *items_create(struct budget *budget, struct error *error)
 	items->zoom = ZOOM_UNIT;
 	TAILQ_INIT(&items->all);
 	TAILQ_INIT(&items->panels);
+	inkwell_init(&items->inkwell, budget);
 	items->studio = studio_create(budget, error);
 	if (items->studio)
 		return items;
@@ -94,6 +95,7 @@ static void strip(struct items *items, struct item *item)
 		items->panel_changes++;
 		panel_destroy(item->panel);
 	} else {
+		inkwell_forget(&items->inkwell, &item->inks);
 		outline_destroy(item->outline);
 	}
 }
@@ -198,6 +200,7 @@ struct item *items_put_outline(struct items *items, const struct item_terms *ter
 		return NULL;
 	}
 	item->outline = outline;
+	LIST_INIT(&item->inks);
 	return show(items, item);
 }
 

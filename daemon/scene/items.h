@@ -8,6 +8,7 @@
 
 #include "scene/expiry.h"
 #include "scene/index.h"
+#include "scene/inkwell.h"
 #include "scene/marker.h"
 #include "scene/outline.h"
 #include "scene/panel.h"
@@ -34,7 +35,10 @@ struct item {
 	uint64_t version; /* new with each change, and never that of another item */
 	union {
 		struct marker marker;
-		struct outline *outline;
+		struct {
+			struct outline *outline;
+			struct inks inks;
+		};
 		struct panel *panel;
 	};
 
@@ -49,6 +53,7 @@ TAILQ_HEAD(item_list, item);
 struct items {
 	struct pool pool;
 	struct studio *studio;
+	struct inkwell inkwell;
 	size_t count;
 	uint64_t changes;
 	struct item_list all;	 /* the oldest first */

@@ -100,10 +100,7 @@ static void delist(struct piece *piece)
 	} else {
 		table_remove(&studio->pieces, hash);
 	}
-	if (studio->pieces.count == 0) {
-		pool_free(&studio->pool, studio->pieces.slots);
-		studio->pieces = (struct table){ 0 };
-	}
+	table_release_if_empty(&studio->pieces, &studio->pool);
 }
 
 /* Returns its source, which it no longer holds on to but has not released. */
