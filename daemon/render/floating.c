@@ -58,6 +58,6 @@ void paint_floating(const struct scene *scene, const struct canvas *canvas)
 		if (item->kind == ITEM_MARKER)
 			draw_marker(scene, &item->marker, canvas);
 		else
-			inking_draw(&items->inkwell, item, scene->camera.pose.zoom, canvas);
+			inking_draw(items, item, canvas);
 	}
 }

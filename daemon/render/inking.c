@@ -73,17 +73,17 @@ static void color_in(struct ink *ink, const struct stencil *stencil, uint32_t so
 }
 
 /* `pixels` has room for a square. */
-static struct ink make_ink(const struct outline *outline, struct square square, uint32_t *pixels)
+static struct ink make_ink(const struct outline *outline, int32_t zoom, struct square square,
+			   uint32_t *pixels)
 {
 	const struct outline_style *style = &outline->style;
 	struct rect whole =
 		rect_at(square.col * SIDE, square.row * SIDE, (struct size){ SIDE, SIDE });
-	struct rect rect = rect_intersection(whole, outline_bounds(outline, square.zoom));
+	struct rect rect = rect_intersection(whole, outline_bounds(outline, zoom));
 	struct stencil body = { .rect = rect }, edge = { .rect = rect };
 	enum coverage of_body =
-		(style->is_area ? stencil_fill : stencil_stroke)(&body, outline, square.zoom);
-	enum coverage of_edge =
-		style->is_area ? stencil_stroke(&edge, outline, square.zoom) : COVERS_NONE;
+		(style->is_area ? stencil_fill : stencil_stroke)(&body, outline, zoom);
+	enum coverage of_edge = style->is_area ? stencil_stroke(&edge, outline, zoom) : COVERS_NONE;
 	struct ink ink = { .square = square };
 
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
@@ -114,10 +114,10 @@ static void draw_ink(const struct ink *ink, const struct canvas *canvas)
 	canvas_draw_canvas(canvas, &above, (struct offset){ 0, 0 }, 255);
 }
 
-static void draw_square(struct inkwell *well, struct item *item, struct square square,
+static void draw_square(struct items *items, struct item *item, struct square square,
 			const struct canvas *canvas)
 {
-	const struct ink *kept = inkwell_recall(well, square);
+	const struct ink *kept = inkwell_recall(&items->inkwell, square);
 
 	if (kept) {
 		draw_ink(kept, canvas);
@@ -125,21 +125,22 @@ static void draw_square(struct inkwell *well, struct item *item, struct square s
 	}
 
 	uint32_t pixels[SIDE * SIDE + IMAGE_SLACK];
-	struct ink ink = make_ink(item->outline, square, pixels);
+	struct ink ink = make_ink(item->outline, items->zoom, square, pixels);
 
 	draw_ink(&ink, canvas);
-	inkwell_keep(well, &item->inks, &ink);
+	inkwell_keep(&items->inkwell, &item->inks, &ink);
 }
 
-void inking_draw(struct inkwell *well, struct item *item, int32_t zoom, const struct canvas *canvas)
+void inking_draw(struct items *items, struct item *item, const struct canvas *canvas)
 {
-	struct rect rect = rect_intersection(outline_bounds(item->outline, zoom), canvas->rect);
+	struct rect rect =
+		rect_intersection(outline_bounds(item->outline, items->zoom), canvas->rect);
 
 	if (rect_is_empty(rect))
 		return;
 	for (int32_t row = (int32_t)floor_div(rect.y0, SIDE); row * SIDE < rect.y1; row++) {
 		for (int32_t col = (int32_t)floor_div(rect.x0, SIDE); col * SIDE < rect.x1; col++)
-			draw_square(well, item, (struct square){ item->version, zoom, col, row },
+			draw_square(items, item, (struct square){ item->version, col, row },
 				    canvas);
 	}
 }

@@ -4,6 +4,5 @@
 #include "render/canvas.h"
 #include "scene/items.h"
 
-/* Over a canvas of the world pixels of that zoom. What it has to rasterise is left in the well. */
-void inking_draw(struct inkwell *well, struct item *item, int32_t zoom,
-		 const struct canvas *canvas);
+/* Over a canvas of the frame's world pixels. What it has to rasterise is left in the inkwell. */
+void inking_draw(struct items *items, struct item *item, const struct canvas *canvas);

@@ -18,14 +18,12 @@ void inkwell_init(struct inkwell *well, struct budget *budget)
 /* Two squares can have the same key. Then only one of them is kept. */
 static uint64_t square_key(struct square square)
 {
-	uint64_t key = square.version * 0xff51afd7ed558ccd + (uint32_t)square.zoom;
-
-	return key * 0xc4ceb9fe1a85ec53 + table_key(square.col, square.row);
+	return square.version * 0xff51afd7ed558ccd + table_key(square.col, square.row);
 }
 
 static bool squares_equal(struct square a, struct square b)
 {
-	return a.version == b.version && a.zoom == b.zoom && a.col == b.col && a.row == b.row;
+	return a.version == b.version && a.col == b.col && a.row == b.row;
 }
 
 static void forget(struct inkwell *well, struct ink *ink)
@@ -89,4 +87,10 @@ void inkwell_forget(struct inkwell *well, struct inks *inks)
 		next = LIST_NEXT(ink, of_item);
 		forget(well, ink);
 	}
+}
+
+void inkwell_empty(struct inkwell *well)
+{
+	while (!TAILQ_EMPTY(&well->by_use))
+		forget(well, TAILQ_FIRST(&well->by_use));
 }

@@ -9,7 +9,7 @@
 
 struct square {
 	uint64_t version; /* of the item */
-	int32_t zoom, col, row;
+	int32_t col, row;
 };
 
 /* What an outline draws in a square. */
@@ -44,3 +44,6 @@ const struct ink *inkwell_recall(struct inkwell *well, struct square square);
 void inkwell_keep(struct inkwell *well, struct inks *inks, const struct ink *ink);
 
 void inkwell_forget(struct inkwell *well, struct inks *inks);
+
+/* For another zoom, in which the squares are others. */
+void inkwell_empty(struct inkwell *well);

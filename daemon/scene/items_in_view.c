@@ -63,6 +63,7 @@ void items_set_view(struct items *items, struct rect view, int32_t zoom)
 	if (zoom != items->zoom) {
 		items->is_unindexed = true;
 		region_clear(&items->damage);
+		inkwell_empty(&items->inkwell);
 	}
 	items->view = view;
 	items->zoom = zoom;
