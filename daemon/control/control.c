@@ -141,6 +141,8 @@ static void on_shown(void *data)
 {
 	struct control *control = data;
 
+	/* After a long frame the next is due at once. Who asked meanwhile must not sit out both. */
+	rota_serve_modest(&control->rota);
 	announce_display(control);
 	announce_camera(control);
 	shots_check(control);

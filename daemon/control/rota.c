@@ -29,11 +29,16 @@ static void serve(struct rota_queue *queue, usec_t share, usec_t turn_length)
 	}
 }
 
+void rota_serve_modest(struct rota *rota)
+{
+	serve(&rota->modest, MODEST_SHARE, MODEST_TURN_LENGTH);
+}
+
 static int on_alarm(sd_event_source *source, usec_t time, void *data)
 {
 	struct rota *rota = data;
 
-	serve(&rota->modest, MODEST_SHARE, MODEST_TURN_LENGTH);
+	rota_serve_modest(rota);
 	serve(&rota->greedy, TURN_LENGTH, TURN_LENGTH);
 	call_next(rota);
 	return 0;

@@ -39,5 +39,8 @@ void rota_leave(struct rota_member *member);
 /* Takes it out of its queue, since the turn decides which one it joins next. */
 void rota_end_turn(struct rota *rota, struct rota_member *member, usec_t worked, bool has_more);
 
+/* Now, and not when the event loop gets to it. It must not be called during a turn. */
+void rota_serve_modest(struct rota *rota);
+
 /* Whether it had the last turn and nobody waits, so that it need not queue. */
 bool rota_is_alone(const struct rota *rota, const struct rota_member *member);
