@@ -1,15 +1,18 @@
 #include "map/lettering.h"
 
 #include <math.h>
-#include <pango/pangocairo.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/headroom.h"
+#include "map/tracing.h"
 
 /* Pango's sums are 32 bits of 1/1024 pixel, and FreeType draws a glyph whole, in no budget. */
 #define MAX_EXTENT (1 << 20)
 #define MAX_PIXEL_SIZE 4096
+/* Text of any size is set in the one, and scaled, unless it is small enough to need hinting. */
+#define MASTER_SIZE 128
+#define LARGEST_HINTED_SIZE 16
 /* For a new font, Pango starts up to three threads, with stacks of 8 MiB, and maps its files. */
 #define HEADROOM ((size_t)96 << 20)
 
@@ -53,13 +56,43 @@ bool typesetter_lacked_glyphs(const struct typesetter *typesetter)
 	return typesetter && typesetter->lacked_glyphs;
 }
 
+static int32_t font_size(const struct lettering *lettering)
+{
+	bool is_scaled = lettering->is_of_any_size && lettering->pixel_size > LARGEST_HINTED_SIZE;
+
+	return is_scaled ? MASTER_SIZE : lettering->pixel_size;
+}
+
+static double scale_of(const struct lettering *lettering)
+{
+	return (double)lettering->pixel_size / font_size(lettering);
+}
+
+static double to_pixels(const struct lettering *lettering, int units)
+{
+	return pango_units_to_double(units) * scale_of(lettering);
+}
+
+static int to_units(const struct lettering *lettering, double pixels)
+{
+	return pango_units_from_double(fmin(pixels / scale_of(lettering), MAX_EXTENT));
+}
+
+static struct rect pixels_round(const struct lettering *lettering, PangoRectangle extents)
+{
+	return (struct rect){ (int32_t)floor(to_pixels(lettering, extents.x)),
+			      (int32_t)floor(to_pixels(lettering, extents.y)),
+			      (int32_t)ceil(to_pixels(lettering, extents.x + extents.width)),
+			      (int32_t)ceil(to_pixels(lettering, extents.y + extents.height)) };
+}
+
 static void set_style(PangoLayout *layout, const struct lettering *lettering)
 {
 	PangoFontDescription *font = pango_font_description_new();
 	PangoAttrList *attributes = pango_attr_list_new();
 
 	pango_font_description_set_family(font, lettering->family);
-	pango_font_description_set_absolute_size(font, lettering->pixel_size * PANGO_SCALE);
+	pango_font_description_set_absolute_size(font, font_size(lettering) * PANGO_SCALE);
 	if (lettering->bold)
 		pango_font_description_set_weight(font, PANGO_WEIGHT_BOLD);
 	if (lettering->italic)
@@ -95,13 +128,15 @@ static char *with_plain_spaces(const char *text)
 }
 
 /* Tiled steps from line to line by whole pixels. */
-static void set_text(PangoLayout *layout, const char *text)
+static void set_text(PangoLayout *layout, const struct lettering *lettering)
 {
-	g_autofree char *spaced = with_plain_spaces(text);
+	g_autofree char *spaced = with_plain_spaces(lettering->text);
 	int line_height;
 
 	pango_layout_get_size(layout, NULL, &line_height); /* while it is one empty line */
-	pango_layout_set_spacing(layout, PANGO_UNITS_ROUND(line_height) - line_height);
+	pango_layout_set_spacing(layout,
+				 to_units(lettering, round(to_pixels(lettering, line_height))) -
+					 line_height);
 	pango_layout_set_text(layout, spaced, -1);
 }
 
@@ -120,11 +155,11 @@ static PangoLayout *lay_out(PangoContext *context, const struct lettering *lette
 	PangoLayout *layout = pango_layout_new(context);
 
 	set_style(layout, lettering);
-	set_text(layout, lettering->text);
+	set_text(layout, lettering);
 	pango_layout_set_alignment(layout, alignment_for(layout, lettering->across));
 	pango_layout_set_justify(layout, lettering->across == ALIGN_JUSTIFY);
 	if (lettering->wrap && width > 0) {
-		pango_layout_set_width(layout, pango_units_from_double(fmin(width, MAX_EXTENT)));
+		pango_layout_set_width(layout, to_units(lettering, width));
 		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	}
 	return layout;
@@ -137,34 +172,33 @@ static double share_before(enum text_align align)
 
 /* Where the layout's top left goes in the box, and the part of the box that it inks. */
 struct setting {
-	double x, y;
+	double x, y, height;
 	cairo_rectangle_t ink;
 	cairo_matrix_t matrix; /* from the box to where it is drawn */
-	uint32_t color;
+	const struct lettering *lettering;
 };
 
 static struct setting set_in_box(PangoLayout *layout, const struct lettering *lettering,
 				 const struct text_box *box)
 {
-	PangoRectangle ink, logical;
-	struct setting setting = { .color = lettering->color };
+	PangoRectangle extents, logical;
+	struct setting setting = { .lettering = lettering };
 
-	pango_layout_get_pixel_extents(layout, &ink, NULL);
-	pango_layout_get_extents(layout, NULL, &logical);
+	pango_layout_get_extents(layout, &extents, &logical);
 	if (pango_layout_get_width(layout) < 0)
 		setting.x = share_before(lettering->across) *
-			    (box->width - pango_units_to_double(logical.width));
+			    (box->width - to_pixels(lettering, logical.width));
 
 	/* Tiled rounds the first line's ascent up. */
-	double ascent = pango_units_to_double(pango_layout_get_baseline(layout));
+	double ascent = to_pixels(lettering, pango_layout_get_baseline(layout));
 	double headroom = ceil(ascent) - ascent;
 
-	setting.y = headroom +
-		    share_before(lettering->down) *
-			    (box->height - ceil(headroom + pango_units_to_double(logical.height)));
+	setting.height = ceil(headroom + to_pixels(lettering, logical.height));
+	setting.y = headroom + share_before(lettering->down) * (box->height - setting.height);
 
-	double x0 = setting.x + ink.x - 1, x1 = x0 + ink.width + 2;
-	double y0 = setting.y + ink.y - 1, y1 = y0 + ink.height + 2;
+	struct rect ink = pixels_round(lettering, extents);
+	double x0 = setting.x + ink.x0 - 1, x1 = x0 + rect_width(ink) + 2;
+	double y0 = setting.y + ink.y0 - 1, y1 = y0 + rect_height(ink) + 2;
 
 	/* A box with no size, which only a hand could write, cuts nothing. */
 	if (box->width > 0 && box->height > 0) {
@@ -202,7 +236,8 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 		(unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->size.width,
 		image->size.height, image->size.width * 4);
 	cairo_t *cairo = cairo_create(surface);
-	uint32_t color = setting->color;
+	uint32_t color = setting->lettering->color;
+	double scale = scale_of(setting->lettering);
 
 	cairo_set_matrix(cairo, matrix);
 	cairo_rectangle(cairo, setting->ink.x, setting->ink.y, setting->ink.width,
@@ -210,8 +245,12 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 	cairo_clip(cairo);
 	cairo_set_source_rgba(cairo, (color >> 16 & 255) / 255.0, (color >> 8 & 255) / 255.0,
 			      (color & 255) / 255.0, (color >> 24) / 255.0);
-	cairo_move_to(cairo, setting->x, setting->y);
-	pango_cairo_show_layout(cairo, layout);
+	if (scale == 1) {
+		cairo_move_to(cairo, setting->x, setting->y);
+		pango_cairo_show_layout(cairo, layout);
+	} else {
+		tracing_show(cairo, layout, setting->x, setting->y, scale);
+	}
 
 	cairo_status_t status = cairo_status(cairo);
 
@@ -229,10 +268,13 @@ static bool prepare(struct typesetter **typesetter, const struct lettering *lett
 	if (lettering->pixel_size < 1 || lettering->pixel_size > MAX_PIXEL_SIZE)
 		return fail(error, ERROR_LIMIT, "text can be 1 to %d pixels high, not %d",
 			    MAX_PIXEL_SIZE, lettering->pixel_size);
-	if (length > MAX_EXTENT / lettering->pixel_size)
+
+	int32_t most = MAX_EXTENT / MAX(lettering->pixel_size, font_size(lettering));
+
+	if (length > most)
 		return fail(error, ERROR_LIMIT,
 			    "the text has %ld characters; at %d pixels it can have %d", length,
-			    lettering->pixel_size, MAX_EXTENT / lettering->pixel_size);
+			    lettering->pixel_size, most);
 	/* GLib aborts without memory, and a font that could not be opened is never tried again. */
 	if (!headroom_in_address_space(HEADROOM, error) || !headroom_in_descriptors(error)) {
 		error_locate(error, "cannot draw text");
@@ -263,7 +305,7 @@ static struct image *finish(struct typesetter *typesetter, struct pool *pool, Pa
 
 struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 			     const struct lettering *lettering, const struct text_box *box,
-			     struct offset *at, struct error *error)
+			     struct text_place *place, struct error *error)
 {
 	if (!prepare(typesetter, lettering, error))
 		return NULL;
@@ -276,14 +318,8 @@ struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 
 	struct rect rect = pixels_under(&setting.matrix, setting.ink);
 
-	*at = (struct offset){ rect.x0, rect.y0 };
+	*place = (struct text_place){ { rect.x0, rect.y0 }, (int32_t)setting.height };
 	return finish(*typesetter, pool, layout, &setting, rect, error);
-}
-
-static struct rect rect_of(PangoRectangle rectangle)
-{
-	return rect_at(rectangle.x, rectangle.y,
-		       (struct size){ rectangle.width, rectangle.height });
 }
 
 struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
@@ -296,14 +332,15 @@ struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *
 	PangoLayout *layout = lay_out((*typesetter)->context, lettering, width);
 	PangoRectangle ink, logical;
 
-	pango_layout_get_pixel_extents(layout, &ink, &logical);
+	pango_layout_get_extents(layout, &ink, &logical);
 
-	struct rect lines = rect_hull(rect_of(ink), rect_of(logical));
+	struct rect lines =
+		rect_hull(pixels_round(lettering, ink), pixels_round(lettering, logical));
 	struct rect rect = { lines.x0 - padding.width, lines.y0 - padding.height,
 			     lines.x1 + padding.width, lines.y1 + padding.height };
 	struct setting setting = {
 		.ink = { rect.x0, rect.y0, rect_width(rect), rect_height(rect) },
-		.color = lettering->color,
+		.lettering = lettering,
 	};
 
 	cairo_matrix_init_identity(&setting.matrix);

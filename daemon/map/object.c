@@ -143,11 +143,11 @@ static bool draw_text(struct object *object, struct pool *pool, struct typesette
 	struct text_box box = { object->origin.x - object->foot.x,
 				object->origin.y - object->foot.y, object->width, object->height,
 				object->degrees };
-	struct offset at;
+	struct text_place place;
 	const struct image *image =
-		lettering_draw(typesetter, pool, object->lettering, &box, &at, error);
+		lettering_draw(typesetter, pool, object->lettering, &box, &place, error);
 
-	return image && stamp_place_image(object->stamp, pool, image, 0, NO_TINT, at, error);
+	return image && stamp_place_image(object->stamp, pool, image, 0, NO_TINT, place.at, error);
 }
 
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,

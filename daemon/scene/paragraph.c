@@ -86,29 +86,19 @@ static enum text_align natural_alignment(const char *text)
 }
 
 static bool draw_typeset(struct paragraph *paragraph, struct pool *pool,
-			 struct typesetter **typesetter, struct lettering lettering,
+			 struct typesetter **typesetter, const struct lettering *lettering,
 			 struct size room, struct error *error)
 {
 	struct text_box box = { .width = room.width, .height = room.height };
-	struct offset raised, lowered;
+	struct text_place place;
+	struct image *ink = lettering_draw(typesetter, pool, lettering, &box, &place, error);
 
-	/* How far the ink can sink is the height that the lines leave, whatever their letters. */
-	lettering.down = ALIGN_END;
-
-	struct image *ink = lettering_draw(typesetter, pool, &lettering, &box, &lowered, error);
-
-	if (!ink)
-		return false;
-	pool_free(pool, ink);
-	lettering.down = ALIGN_START;
-	ink = lettering_draw(typesetter, pool, &lettering, &box, &raised, error);
 	if (!ink)
 		return false;
 	*paragraph = (struct paragraph){
-		.size = { MIN(ink->size.width, room.width),
-			  room.height - MAX(lowered.y - raised.y, 0) },
+		.size = { MIN(ink->size.width, room.width), MIN(place.height, room.height) },
 		.ink = ink,
-		.ink_top = raised.y,
+		.ink_top = place.at.y,
 	};
 	return true;
 }
@@ -127,8 +117,9 @@ bool paragraph_draw(struct paragraph *paragraph, struct pool *pool, struct studi
 		.color = style->color,
 		.kerning = true,
 		.wrap = true,
+		.is_of_any_size = true,
 		.across = is_centered(style) ? ALIGN_CENTER : natural_alignment(style->text),
 	};
 
-	return draw_typeset(paragraph, pool, studio_typesetter(studio), lettering, room, error);
+	return draw_typeset(paragraph, pool, studio_typesetter(studio), &lettering, room, error);
 }

@@ -1,0 +1,7 @@
+/* Draws Pango's lines at another size than they were set in, by filling the glyphs' outlines. */
+#pragma once
+
+#include <pango/pangocairo.h>
+
+/* With the layout's top left at (x, y). Each baseline is on a whole pixel. */
+void tracing_show(cairo_t *cairo, PangoLayout *layout, double x, double y, double scale);
