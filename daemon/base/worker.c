@@ -2,11 +2,16 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* On a core that they share, the event loop then gets three parts in four. */
+#define NICENESS 5
 
 STAILQ_HEAD(jobs, job);
 
@@ -31,10 +36,18 @@ static struct job *take(struct jobs *jobs)
 	return job;
 }
 
+/* Frames and replies are not to be cut into by a job's start. Linux has both for each thread. */
+static void give_way(void)
+{
+	sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+}
+
 static void *work(void *data)
 {
 	struct worker *worker = data;
 
+	give_way();
 	pthread_mutex_lock(&worker->lock);
 	while (!atomic_load(&worker->cancelled)) {
 		struct job *job = take(&worker->waiting);

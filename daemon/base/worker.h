@@ -1,4 +1,7 @@
-/* A thread that does slow jobs in order, on data that nobody else touches meanwhile. */
+/*
+ * A thread that does slow jobs in order, on data that nobody else touches meanwhile. It has a lower
+ * priority than the event loop.
+ */
 #pragma once
 
 #include <stdatomic.h>
