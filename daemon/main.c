@@ -215,6 +215,7 @@ static bool read_configuration(void *data, struct configuration *configuration, 
 	if (ok) {
 		configuration->settings = json_incref(fresh.settings);
 		configuration->needs_restart = options_compare(daemon->options, &fresh);
+		ok = configuration->needs_restart || fail_memory(error);
 	}
 	options_clear(&fresh);
 	return ok;

@@ -259,8 +259,11 @@ json_t *options_compare(const struct options *a, const struct options *b)
 	for (const struct option *option = table; option < table + LENGTH(table); option++) {
 		json_t *first = in_force(a, option), *second = in_force(b, option);
 
-		if (first != second && !json_equal(first, second))
-			json_array_append_new(names, json_string(option->name));
+		if (first != second && !json_equal(first, second) &&
+		    json_array_append_new(names, json_string(option->name)) < 0) {
+			json_decref(names);
+			return NULL;
+		}
 	}
 	return names;
 }

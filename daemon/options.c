@@ -9,6 +9,7 @@
 #include "map/file.h"
 #include "option_table.h"
 #include "protocol/commands.h"
+#include "protocol/json_guard.h"
 #include "protocol/text.h"
 
 /* Returns a copy of the value, which lasts as long as the options do. */
@@ -185,10 +186,10 @@ static bool on_entry(void *data, const char *name, const char *value, int line, 
 
 static bool read_config(struct options *options, struct error *error)
 {
-	json_t *flags = json_copy(options->given);
+	json_t *flags = json_guard_copy(options->given);
 	struct reading reading = { options,
 				   flags,
-				   json_copy(options->settings),
+				   json_guard_copy(options->settings),
 				   { .given = json_object() },
 				   options->map != NULL,
 				   0 };

@@ -159,3 +159,13 @@ char *json_guard_dump(const json_t *value, size_t flags)
 	json_guard(dump, &(struct dumping){ value, flags }, &text);
 	return text;
 }
+
+json_t *json_guard_copy(json_t *object)
+{
+	json_t *copy = json_object();
+
+	if (json_object_update(copy, object) == 0)
+		return copy;
+	json_decref(copy);
+	return NULL;
+}

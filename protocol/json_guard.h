@@ -21,3 +21,6 @@ bool json_guard(void *(*work)(void *data), void *data, void **result);
 /* json_loadb() and json_dumps(). They return NULL, and the first fills in the error. */
 json_t *json_guard_load(const char *text, size_t length, size_t flags, struct error *error);
 char *json_guard_dump(const json_t *value, size_t flags);
+
+/* json_copy() of an object, which gives NULL where that would leave a member out. */
+json_t *json_guard_copy(json_t *object);

@@ -1,6 +1,7 @@
 #include "protocol/params.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -323,10 +324,14 @@ json_t *param_from_word(const struct param *param, const char *word, struct erro
 	if ((param->flags & PARAM_NULLABLE) && text_is(word, "null"))
 		return json_null();
 
+	errno = 0;
+
 	json_t *value = types[param->type].parse(word);
 	struct param element = *param;
 
 	element.flags &= ~(unsigned)PARAM_LIST;
+	if (!value && errno == ENOMEM)
+		return no_memory(error);
 	if (!value && types[param->type].parse == json_string)
 		error_set(error, ERROR_PARAMS, "%s is not UTF-8: %.100s", param->name, word);
 	else if (!value)

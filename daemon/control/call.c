@@ -1,8 +1,11 @@
 #include "control/call.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "control/session.h"
+#include "protocol/json_guard.h"
 #include "protocol/text.h"
 
 static const struct param *param_of(const struct call *call, const char *name)
@@ -71,6 +74,21 @@ bool call_reply(struct call *call, json_t *result, struct error *error)
 {
 	call->result = result;
 	return result || fail_memory(error);
+}
+
+bool call_reply_ahead(struct call *call, json_t *result, struct error *error)
+{
+	const size_t envelopes = 1024;
+	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
+
+	json_decref(result);
+	/* Twice, since the client may get the map event first. */
+	if (!text || !session_reserve(call->session, 2 * strlen(text) + envelopes)) {
+		free(text);
+		return fail_memory(error);
+	}
+	call->result_text = text;
+	return true;
 }
 
 void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting))

@@ -40,6 +40,9 @@ usec_t call_duration(const struct call *call, const char *name);
 /* Takes over the result. NULL, from a builder that had no memory, fails. */
 bool call_reply(struct call *call, json_t *result, struct error *error);
 
+/* The same before a change of map, after which nothing may fail: the reply gets its room now. */
+bool call_reply_ahead(struct call *call, json_t *result, struct error *error);
+
 /* Holds up the client's later requests until call_resume(), or `abandon` if the client goes. */
 void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting));
 void call_resume(struct call *call);

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "control/describe.h"
 #include "control/handlers.h"
+#include "protocol/json_guard.h"
 
 struct change {
 	struct job job;
@@ -34,7 +35,7 @@ static void run(struct job *job, const atomic_bool *cancelled)
 /* A setting that is no longer named goes back to its default. A script's others stay. */
 static json_t *settings_to_change(const json_t *before, json_t *now, struct error *error)
 {
-	json_t *changes = json_copy(now), *value;
+	json_t *changes = json_guard_copy(now), *value;
 	const char *name;
 
 	json_object_foreach((json_t *)before, name, value) {
@@ -64,6 +65,15 @@ static void show(struct change *change)
 	control_show(change->control, &change->map, &change->request, is_same, is_same);
 }
 
+static bool reply(const struct change *change, const struct map *map, struct error *error)
+{
+	return !change->call ||
+	       call_reply_ahead(change->call,
+				json_pack("{sosO}", "map", describe_map(map), "needs_restart",
+					  change->configuration.needs_restart),
+				error);
+}
+
 static bool apply(struct change *change, struct error *error)
 {
 	struct control *control = change->control;
@@ -73,6 +83,8 @@ static bool apply(struct change *change, struct error *error)
 	bool shows = change->loads && !is_overtaken;
 
 	if (shows && !change->map)
+		return false;
+	if (!reply(change, shows ? change->map : control->rooms.scene->map, error))
 		return false;
 
 	json_t *changes = settings_to_change(control->configured_settings, fresh->settings, error);
@@ -101,13 +113,8 @@ static void finish(struct job *job)
 
 	if (change->done)
 		change->done(change->data, ok ? NULL : error);
-	if (!change->call)
-		return;
-	ok = ok && call_reply(change->call,
-			      json_pack("{sosO}", "map", describe_map(change->call->scene->map),
-					"needs_restart", change->configuration.needs_restart),
-			      error);
-	call_finish(change->call, ok ? NULL : error);
+	if (change->call)
+		call_finish(change->call, ok ? NULL : error);
 }
 
 static void destroy(struct job *job)

@@ -5,9 +5,7 @@
 
 #include "control/describe.h"
 #include "control/handlers.h"
-#include "control/session.h"
 #include "control/welcome.h"
-#include "protocol/json_guard.h"
 
 struct load {
 	struct job job;
@@ -144,30 +142,13 @@ void prepare_map(struct call *call)
 	worker_submit(call->control->loader, &load->job);
 }
 
-/* Nothing may fail once the maps are swapped, so the reply has its text and its room before. */
-static bool prepare_reply(struct call *call, struct error *error)
-{
-	const size_t envelopes = 1024;
-	json_t *result = describe_map(call->map);
-	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
-
-	json_decref(result);
-	/* Twice, since the client may get the map event first. */
-	if (!text || !lines_reserve(call->session->out, 2 * strlen(text) + envelopes)) {
-		free(text);
-		return fail_memory(error);
-	}
-	call->result_text = text;
-	return true;
-}
-
 bool handle_load(struct call *call, struct error *error)
 {
 	if (!call->map) {
 		*error = call->load_error;
 		return false;
 	}
-	if (!prepare_reply(call, error))
+	if (!call_reply_ahead(call, describe_map(call->map), error))
 		return false;
 
 	struct map_request request = request_of(call);

@@ -20,6 +20,14 @@ static json_t *member(const struct session *session, size_t index)
 					 : session->message;
 }
 
+bool session_reserve(struct session *session, size_t size)
+{
+	struct lines *batch = &session->batch_reply;
+
+	return (!session_is_batch(session) || lines_reserve(batch, size)) &&
+	       lines_reserve(session->out, lines_size(batch) + size);
+}
+
 /* A result that there is no room for makes way for an error. */
 static bool add_reply(struct lines *lines, const struct reply *reply)
 {

@@ -51,6 +51,9 @@ bool session_can_be_dropped(const struct session *session);
 void session_start(struct session *session, const char *line, size_t length);
 void session_continue(struct session *session);
 
+/* Makes room for that much more of replies. */
+bool session_reserve(struct session *session, size_t size);
+
 /* Answers the current call: with the error, or if that is NULL with its result. */
 void session_answer(struct session *session, const struct error *error);
 

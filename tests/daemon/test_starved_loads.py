@@ -11,6 +11,7 @@ import pytest
 
 from fuzz import seeds, tmj
 from harness import BUILD, Layer, Map, Refused, Tileset, is_native, random_map, samples, until
+from harness.client import request
 from harness.samples import Sample, objects, prop, properties, tag, thing
 from harness.tmx import ENCODINGS
 
@@ -53,12 +54,12 @@ def as_json(path):
 
 
 def load(path):
-    return "load", dict(path=path)
+    return request("load", 1, path=path)
 
 
 def new(tileset):
-    return "new", dict(layout="diamond", cols=3, rows=3, tile_width=16, tile_height=16,
-                       tileset=tileset)
+    return request("new", 1, layout="diamond", cols=3, rows=3, tile_width=16, tile_height=16,
+                   tileset=tileset)
 
 
 # With how many of its allocations fail in a quick run.
@@ -72,45 +73,53 @@ LOADS = {
     "JPEG": (10, lambda folder: load(folder / "progressive.jpg")),
     "new from an image": (10, lambda folder: new(folder / "solid.png")),
     "new from a tileset": (10, lambda folder: new(folder / "kit/own.tsx")),
-    "demo": (3, lambda folder: ("demo", {})),
+    "demo": (3, lambda folder: request("demo", 1)),
+    "in a batch": (10, lambda folder: [load(endless_map(folder))]),
+    "reload": (20, lambda folder: request("reload", 1)),
 }
 
 
 class Starved:
-    def __init__(self, start, folder):
+    def __init__(self, start, folder, studio):
         (folder / "famine").write_bytes(bytes(Famine()))
         with open(folder / "famine", "r+b") as file:
             self.famine = Famine.from_buffer(mmap.mmap(file.fileno(), 0))
         library = BUILD / "tests/starve/famine.so"
         assert library.exists(), f"{library} is not built: run `make test-programs`"
         self.old = random_map(cols=3, rows=3).write(folder)
-        self.daemon = start(self.old, "--set", "animate=false", size="48x32@10000", env=dict(
+        config = folder / "tilepand.conf"
+        config.write_text(f"map = {endless_map(studio)}\nanimate = no\nhome = 1,1\n")
+        self.daemon = start("--config", config, size="48x32@10000", env=dict(
             FAMINE=folder / "famine", LD_PRELOAD=library,
             ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"))
         self.client = self.daemon.client
+        self.go_back()
+        config.write_text(config.read_text() + "rotate = 90\nbackground = #345\n")
 
     def state(self):
         """All is drawn anew, so the picture proves that the map is whole."""
-        *_, status, listed, picked, shot = self.client.batch([
+        *_, status, listed, picked, settings, shot = self.client.batch([
             ("remove", dict(id="*")), ("redraw", {}), ("status", {}), ("objects", {}),
-            ("pick", dict(at=dict(col=0, row=0))), ("screenshot", {})])
-        return status["map"], status["camera"], listed, picked, shot
+            ("pick", dict(at=dict(col=0, row=0))), ("set", {}), ("screenshot", {})])
+        return status["map"], status["camera"], listed, picked, settings, shot
 
     def go_back(self):
+        self.client.call("set", background=None, home=None)
         self.client.call("load", path=self.old)
         return self.state()
 
-    def attempt(self, method, params, first=0, last=0):
+    def attempt(self, message, first=0, last=0):
         """The result; or Refused; or None if the daemon could only hang up."""
         self.famine.count = 0
         self.famine.first, self.famine.last = first, last
         try:
-            self.client.send(method, **params)
+            self.client.write(message)
             reply = self.client.read()
         except ConnectionError:
             reply = None
         self.famine.last = 0
         if reply:
+            [reply] = reply if isinstance(reply, list) else [reply]
             return Refused(reply["error"]) if "error" in reply else reply["result"]
         self.client.close()
         self.client = self.daemon.connect()
@@ -120,9 +129,9 @@ class Starved:
 @pytest.mark.parametrize("name", LOADS)
 def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, studio, tmp_path, name):
     sample_size, make = LOADS[name]
-    request, starved = make(studio), Starved(start, tmp_path)
+    message, starved = make(studio), Starved(start, tmp_path, studio)
     famine, counts_blocks, outcomes = starved.famine, is_native(), collections.Counter()
-    result = starved.attempt(*request)
+    result = starved.attempt(message)
     total, loaded, before = famine.count, starved.state(), starved.go_back()
     assert isinstance(result, dict) and loaded != before, result
     blocks = famine.live
@@ -132,7 +141,7 @@ def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, studio, t
     for number in range(1, total + 1, 1 if EVERY_ONE else total // sample_size):
         for lasts in spells:
             where = f"allocation {number} of {total} failed {lasts}"
-            outcome = starved.attempt(*request, number, number if lasts == "once" else 1 << 30)
+            outcome = starved.attempt(message, number, number if lasts == "once" else 1 << 30)
             outcomes[lasts, type(outcome).__name__] += 1
             if isinstance(outcome, dict):  # it did without, or had already swapped the maps
                 assert (outcome, starved.state()) == (result, loaded), where
