@@ -1,19 +1,17 @@
 """The life of one kiosk, in order: each test goes on from where the last one left it."""
 
 import re
-import textwrap
 
 import pytest
 
 from debian_machine import DebianMachine
-from harness import BUILD, ROOT, assert_same_picture
+from harness import ROOT, assert_same_picture
 from harness.installing import tool
+from keeper import assert_on_screen, follow
 from machine import wait_until
-from PIL import Image
 
 CONFIG = "/etc/tilepan/tilepand.conf"
 MUSEUM = "/var/lib/tilepan/museum/floor1.tmx"
-PICTURES = BUILD / "test-deb"
 
 
 @pytest.fixture(scope="module")
@@ -25,31 +23,6 @@ def machine(packages, tmp_path_factory):
         yield machine
         print(machine.journal("'tilepan*'"))
     (folder / "disk").unlink()
-
-
-def follow(machine, heading):
-    """Runs each block of commands under that heading of the manual, in a login that says yes."""
-    page = (ROOT / "docs/kiosk.md").read_text()
-    section = re.search(rf"^## {heading}\n(.*?)^## ", page, re.M | re.S)[1]
-    blocks = re.findall(r"(?:^    .*\n)+", section, re.M)
-    assert blocks
-    for block in map(textwrap.dedent, blocks):
-        status, output = machine.as_user("keeper", f"cd /srv/tilepan; {{ {block}}} <<<y")
-        assert status == 0, block + output
-
-
-def assert_on_screen(machine, name):
-    """The display shows the daemon's frame, which is kept for a look."""
-    wait_until(lambda: machine.call("status")["screen"]["connected"], "the display")
-    machine.run("tilepanctl set animate=false && tilepanctl wait")
-    machine.call("screenshot", "/run/now.png")
-    PICTURES.mkdir(parents=True, exist_ok=True)
-    (PICTURES / "frame.png").write_bytes(machine.read("/run/now.png"))
-    shown = machine.screendump()
-    shown.save(PICTURES / f"{name}.png")
-    assert len(shown.getcolors(1 << 24)) > 8
-    with Image.open(PICTURES / "frame.png") as frame:
-        assert_same_picture(shown, frame.convert("RGB"))
 
 
 def assert_a_tap_is_answered(machine, x, y):
@@ -79,6 +52,7 @@ def test_it_boots_to_the_demo_without_privileges(machine):
     assert machine.run(f"stat -c %U {process}") == "tilepan\n"
     facts = machine.run(f"cat {process}/status")
     assert "CapEff:\t0000000000000000" in facts and "Seccomp:\t2" in facts
+    assert machine.run(f"cut -d ' ' -f 19 {process}/task/*/stat").split().count("5") == 3
     assert machine.call("status")["error"] is None
     assert_on_screen(machine, "boot")
 
@@ -112,6 +86,16 @@ def test_a_reload_shows_the_users_map_and_leaves_the_daemon_its_console(machine)
         wait_until(lambda: machine.call("status")["screen"]["connected"] == connected, "the switch")
     assert daemon_pid(machine) == pid
     assert_on_screen(machine, "museum")
+
+
+def test_the_doctor_tells_of_a_map_that_the_service_cannot_see(machine):
+    good = machine.run(f"cat {CONFIG}")
+    machine.write(CONFIG, good + "map = /home/keeper/museum/floor1.tmx\n")
+    report = machine.run(f"tilepand --doctor --config {CONFIG}")
+    status, refusal = machine.attempt("tilepanctl reload")
+    machine.write(CONFIG, good)
+    assert "FAULT: the service cannot see into home" in report and "1 fault found" in report
+    assert status != 0 and b"/var/lib/tilepan" in refusal
 
 
 def test_a_reload_with_a_mistake_fails_names_the_line_and_changes_nothing(machine):

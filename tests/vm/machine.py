@@ -16,7 +16,7 @@ from kernel import kernel_directory
 from qmp import Qmp
 
 PATIENCE = 60  # seconds for any one thing, emulated on a busy host
-LIFETIME = 900
+KERNEL_ARGUMENTS = "console=ttyS0 quiet mitigations=off cryptomgr.notests"
 DISPLAYS = {"bochs": "bochs-display,vgamem=64M", "virtio-gpu": "virtio-gpu-pci"}
 END_OF_OUTPUT = b"\x1eexit status "
 TABLET_RANGE = 32768
@@ -38,6 +38,8 @@ class Machine:
     `display` is a key of DISPLAYS, or None; QEMU knows it as "display". `devices` are further
     -device arguments. `files` maps paths in the machine to bytes, files or directories.
     """
+
+    lifetime = 900
 
     def __init__(self, display="bochs", size=(800, 600), devices=(), files=None):
         self.size = size
@@ -70,17 +72,23 @@ class Machine:
         connection.settimeout(PATIENCE)
         return connection
 
-    def _boot(self, devices, files):
+    def _system(self, files):
+        """QEMU's arguments for what it boots."""
         kernel = kernel_directory()
         write_initramfs(self.directory / "initramfs", kernel, files)
+        return ["-m", "768", "-no-reboot", "-machine", "pc,i8042=off,vmport=off",
+                "-kernel", kernel / "vmlinux", "-initrd", "initramfs",
+                "-append", f"{KERNEL_ARGUMENTS} panic=-1"]
+
+    def _await_boot(self):
+        self._receive_through(b"ready")
+
+    def _boot(self, devices, files):
         shell, qmp = self._listen("shell"), self._listen("qmp")
         command = [
-            "timeout", "-k", "5", str(LIFETIME), "qemu-system-x86_64", "-accel", "tcg",
-            "-nic", "none", "-m", "768", "-display", "none", "-nodefaults", "-no-reboot",
-            "-machine", "pc,i8042=off,vmport=off", "-serial", "stdio", "-qmp", "unix:qmp",
-            "-kernel", kernel / "vmlinux", "-initrd", "initramfs",
-            "-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests",
-            "-chardev", "socket,id=shell,path=shell",
+            "timeout", "-k", "5", str(self.lifetime), "qemu-system-x86_64", "-accel", "tcg",
+            "-nic", "none", "-display", "none", "-nodefaults", "-serial", "stdio",
+            "-qmp", "unix:qmp", *self._system(files), "-chardev", "socket,id=shell,path=shell",
             "-device", "virtio-serial-pci", "-device", "virtconsole,chardev=shell",
         ]
         for device in devices:
@@ -94,7 +102,7 @@ class Machine:
             self.shell = self._accept(shell)
             self.qmp = Qmp(self._accept(qmp))
             self.resources.callback(self.qmp.close)
-            self._receive_through(b"ready")
+            self._await_boot()
         except OSError as error:
             raise RuntimeError(f"the machine did not boot:\n{self.console()}") from error
 

@@ -264,8 +264,11 @@ def test_a_malformed_matrix_from_udev_is_logged_and_the_panel_works(visitor, mac
         machine.run("mkdir -p /run/udev/data; "
                     f"echo E:LIBINPUT_CALIBRATION_MATRIX=1 0 0 >/run/udev/data/c{number}")
     wait_until(lambda: panel.name in visitor.inputs(), "the panel")
+    report = machine.run("tilepand --doctor")
     machine.run("rm -r /run/udev")
-    assert "LIBINPUT_CALIBRATION_MATRIX: expected six numbers" in machine.log()
+    for text in machine.log(), report:
+        assert "LIBINPUT_CALIBRATION_MATRIX: expected six numbers" in text
+    assert "fix: give six numbers in its rule" in report
     panel.send(at(7, 8) + " BTN_TOUCH=1", "BTN_TOUCH=0")
     assert visitor.taps() == [(7, 8)]
 
