@@ -1,5 +1,6 @@
 """What the daemon costs while it is left alone."""
 
+import os
 import re
 import time
 from pathlib import Path
@@ -55,6 +56,46 @@ def test_the_demo_stays_within_its_memory(start, size, options, mib):
         daemon.client.call("screenshot")
         daemon.client.call("demo")
     until(lambda: resident_mib(daemon) <= mib, "the memory to be given back", timeout=3)
+
+
+def test_a_line_that_keeps_changing_leaves_nothing_behind(start):
+    daemon = start(size="800x480@1000")
+    view = daemon.client.call("status")["camera"]
+
+    def resident_after(changes):
+        for step in range(changes):
+            points = [dict(x=view["x"] + x, y=view["y"] + (x * 7 + step) % 480)
+                      for x in range(0, 800, 50)]
+            daemon.client.pipeline([("line", dict(id="way", points=points)), ("wait", {})])
+        return resident_mib(daemon)
+
+    bare, warm = resident_after(0), resident_after(2)
+    assert warm - bare > 0.5  # so it is in view
+    assert resident_after(30) - warm < 2
+
+
+def test_panels_of_many_sizes_share_one_font(start):
+    daemon = start()
+
+    def resident_after(sizes):
+        daemon.client.pipeline([("panel", dict(id="p", text="Gate 123", size=size))
+                                for size in sizes] + [("wait", {})])
+        return resident_mib(daemon)
+
+    warm = resident_after([20, 120])
+    assert resident_after(range(20, 120)) - warm < 1
+
+
+def test_the_workers_give_way_to_the_event_loop(start):
+    pid = start().pid
+
+    def ranks():
+        return sorted((os.getpriority(os.PRIO_PROCESS, int(task)), os.sched_getscheduler(int(task)))
+                      for task in os.listdir(f"/proc/{pid}/task"))
+
+    own = os.getpriority(os.PRIO_PROCESS, pid)
+    expected = [(own, os.SCHED_OTHER)] + [(min(own + 5, 19), os.SCHED_BATCH)] * 3
+    until(lambda: ranks() == expected, "the workers to step back")
 
 
 def test_loads_and_connections_do_not_add_up(start, tmp_path):

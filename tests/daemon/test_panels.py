@@ -71,7 +71,7 @@ def test_the_plate_is_rounded_and_fills_its_rect(client):
 
 
 def test_buttons_are_of_one_size_whatever_their_letters(client):
-    assert len({put(client, text=text, width=101) for text in ("ace", "Tl", "gjy", "")}) == 1
+    assert len({put(client, text=text, width=101) for text in ("ace", "Tl", "gjy", "É", "")}) == 1
     assert size_of(put(client))[0] == 101
 
 
@@ -94,6 +94,24 @@ def test_a_short_line_starts_where_its_script_does(client, text, from_right):
     ink = where(client, (255, 0, 255)).crop(box)
     last_line = ink.crop((0, ink.height * 3 // 5, ink.width, ink.height)).getbbox()
     assert (last_line[0] > ink.width / 2) == from_right
+
+
+@pytest.mark.parametrize("text", ["Gate É7\nferry", "出口 مخرج 7", "\U0010fff0?", "🚌 7"],
+                         ids=["latin", "mixed", "unknown", "emoji"])
+def test_large_text_is_small_text_enlarged(start, text):
+    client = start("--set", "background=#000", size="800x400").client
+    for name in client.call("status")["map"]["layers"]:
+        client.call("layer", name=name["name"], visible=False)
+
+    def ink(size):
+        put(client, text=text, size=size, background=CLEAR)
+        return (shot := client.screenshot()).crop(shot.getbbox())
+
+    small, large = ink(16), ink(96)  # Pango draws the one, and the other is traced
+    assert large.size == pytest.approx((6 * small.width, 6 * small.height), abs=14)
+    blurred = [numpy.asarray(image.resize((6, 2), Image.BOX), float) for image in (small, large)]
+    assert abs(blurred[0] - blurred[1]).mean() < 12
+    assert (numpy.ptp(numpy.asarray(large), axis=2).max() > 50) == ("🚌" in text)
 
 
 def test_text_is_never_markup(client):

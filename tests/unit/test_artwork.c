@@ -145,7 +145,7 @@ static void text_of_an_absurd_size_is_refused(void **state)
 	struct bench *bench = *state;
 	struct pool pool = { .budget = &bench->budget };
 	struct text_box box = { .width = 1e300, .height = 1e300 };
-	struct offset at;
+	struct text_place place;
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {
 		struct lettering lettering = { .text = cases[i].text,
@@ -155,7 +155,7 @@ static void text_of_an_absurd_size_is_refused(void **state)
 
 		bench->error.code = 0;
 		assert_null(lettering_draw(studio_typesetter(bench->studio), &pool, &lettering,
-					   &box, &at, &bench->error));
+					   &box, &place, &bench->error));
 		assert_int_equal(bench->error.code, ERROR_LIMIT);
 	}
 }

@@ -116,6 +116,18 @@ static void endless_small_requests_starve_no_backlog(void **state)
 		run_until_served(&office->flooders[i]);
 }
 
+static void those_who_have_just_asked_can_be_served_ahead_of_the_loop(void **state)
+{
+	struct office *office = *state;
+	int before = office->turns;
+
+	enrol(office, &office->other, 50);
+	rota_join(&office->rota, &office->other.member);
+	rota_serve_modest(&office->rota);
+	assert_int_equal(office->other.turns, 1);
+	assert_int_equal(office->turns, before + 1);
+}
+
 #define IN_OFFICE(test) cmocka_unit_test_setup_teardown(test, open_office, close_office)
 
 int main(void)
@@ -124,6 +136,7 @@ int main(void)
 		IN_OFFICE(a_small_request_goes_before_every_backlog),
 		IN_OFFICE(a_client_whose_requests_overrun_queues_with_the_backlogs),
 		IN_OFFICE(endless_small_requests_starve_no_backlog),
+		IN_OFFICE(those_who_have_just_asked_can_be_served_ahead_of_the_loop),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
