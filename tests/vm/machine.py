@@ -4,6 +4,7 @@ import contextlib
 import json
 import shlex
 import socket
+import struct
 import subprocess
 import tempfile
 import time
@@ -20,6 +21,7 @@ KERNEL_ARGUMENTS = "console=ttyS0 quiet mitigations=off cryptomgr.notests"
 DISPLAYS = {"bochs": "bochs-display,vgamem=64M", "virtio-gpu": "virtio-gpu-pci"}
 END_OF_OUTPUT = b"\x1eexit status "
 TABLET_RANGE = 32768
+VNC_SET_DESKTOP_SIZE = 251
 USERS = {"/etc/passwd": b"root:x:0:0::/:/bin/sh\nguest:x:1000:1000::/:/bin/sh\n",
          "/etc/group": b"root:x:0:\nvideo:x:44:\ninput:x:45:\nguest:x:1000:\n"}
 
@@ -88,7 +90,8 @@ class Machine:
         command = [
             "timeout", "-k", "5", str(self.lifetime), "qemu-system-x86_64", "-accel", "tcg",
             "-nic", "none", "-display", "none", "-nodefaults", "-serial", "stdio",
-            "-qmp", "unix:qmp", *self._system(files), "-chardev", "socket,id=shell,path=shell",
+            "-qmp", "unix:qmp", "-vnc", "unix:vnc", *self._system(files),
+            "-chardev", "socket,id=shell,path=shell",
             "-device", "virtio-serial-pci", "-device", "virtconsole,chardev=shell",
         ]
         for device in devices:
@@ -198,6 +201,19 @@ class Machine:
         self.qmp.execute("screendump", filename=str(path), format="png", device=device)
         with Image.open(path) as image:
             return image.convert("RGB")
+
+    def resize_monitor(self, width, height):
+        """For virtio-gpu. QEMU hears of that only from a viewer, so this says it in VNC's words."""
+        with socket.socket(socket.AF_UNIX) as viewer:
+            viewer.settimeout(PATIENCE)
+            viewer.connect(str(self.directory / "vnc"))
+            for words in b"RFB 003.008\n", b"\1", b"\1":  # the version, no password, and sharing
+                viewer.recv(256)
+                viewer.sendall(words)
+            viewer.recv(256)
+            viewer.sendall(struct.pack(">BxHHBxIHHHHI", VNC_SET_DESKTOP_SIZE, width, height, 1,
+                                       0, 0, 0, width, height, 0))
+            assert viewer.recv(256)
 
     def plug(self, driver, name, **properties):
         self.qmp.execute("device_add", driver=driver, id=name, **properties)

@@ -191,6 +191,31 @@ def test_the_scene_outlives_a_pulled_cable_and_a_console_switch(machine, keepsak
         assert "Virtual-1 on /dev/dri/card0 is unplugged" in machine.log()
 
 
+@pytest.mark.parametrize("machine", ["virtio-gpu"], indirect=True)
+def test_a_display_may_come_back_with_another_mode_or_change_it_in_place(machine, keepsakes):
+    def preferred_mode():
+        machine.run(force_connector("detect"))
+        return machine.run("head -n 1 /sys/class/drm/card0-Virtual-1/modes").strip()
+
+    with (machine.running(*ARGUMENTS),
+          announcing(machine, (False, SIZE[0]), (True, 960), (True, SIZE[0]))):
+        keepsakes.place(machine.call)
+        machine.run(force_connector("off"))
+        await_connection(machine, False)
+        machine.run(f"kill -STOP {machine.daemon}")  # or it would meet the old mode first
+        try:
+            machine.resize_monitor(960, 540)
+            wait_until(lambda: preferred_mode() == "960x540", "the kernel to see the new mode")
+        finally:
+            machine.run(f"kill -CONT {machine.daemon}")
+        await_connection(machine, True)
+        keepsakes.assert_shown(machine.call, machine.screendump, (960, 540))
+
+        machine.resize_monitor(*SIZE)
+        wait_until(lambda: machine.call("status")["screen"]["width"] == SIZE[0], "the first mode")
+        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+
+
 @one_driver
 def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, keepsakes):
     machine.run("ln -sf tilepand /bin/weston")
