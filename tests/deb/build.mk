@@ -3,4 +3,5 @@
 .PHONY: test-deb
 test-deb:
 	@.make/deps build test deb test-deb
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(BUILD)/tilepand
 	$(PYTEST) -o 'pythonpath=. vm' tests/deb
