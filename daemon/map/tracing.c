@@ -12,22 +12,24 @@ static bool has_colors(PangoFont *font)
 	return face && (hb_ot_color_has_png(face) || hb_ot_color_has_layers(face));
 }
 
-/* Asked for glyphs under a matrix, cairo makes a font for it. So they are traced under none. */
+/*
+ * Cairo makes a font for each matrix that it is asked for glyphs under, and leaves out those that
+ * are far from the clip. So they are traced on a surface that has neither.
+ */
 static void fill_glyphs(cairo_t *cairo, const PangoGlyphItem *run)
 {
-	cairo_matrix_t matrix;
+	cairo_surface_t *endless = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
+	cairo_t *tracer = cairo_create(endless);
 
-	cairo_get_matrix(cairo, &matrix);
-	cairo_identity_matrix(cairo);
-	pango_cairo_glyph_string_path(cairo, run->item->analysis.font, run->glyphs);
+	pango_cairo_glyph_string_path(tracer, run->item->analysis.font, run->glyphs);
 
-	cairo_path_t *path = cairo_copy_path(cairo);
+	cairo_path_t *path = cairo_copy_path(tracer);
 
-	cairo_new_path(cairo);
-	cairo_set_matrix(cairo, &matrix);
 	cairo_append_path(cairo, path);
-	cairo_path_destroy(path);
 	cairo_fill(cairo);
+	cairo_path_destroy(path);
+	cairo_destroy(tracer);
+	cairo_surface_destroy(endless);
 }
 
 static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double y, double scale)

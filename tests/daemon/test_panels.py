@@ -114,6 +114,16 @@ def test_large_text_is_small_text_enlarged(start, text):
     assert (numpy.ptp(numpy.asarray(large), axis=2).max() > 50) == ("🚌" in text)
 
 
+@pytest.mark.parametrize("letter", ["H", "ש"], ids=["latin", "hebrew"])
+def test_a_long_line_has_all_its_letters(start, letter):
+    client = start(size="1920x100").client
+    for size in (16, 17, 24, 40):
+        box = put(client, text=f"{letter} " * 40, size=size, color="#f0f", background="#000")
+        pixels = numpy.asarray(client.screenshot().crop(box), int)
+        inked = (pixels[..., 2] - pixels[..., 1] > 100).any(axis=0)
+        assert (inked[1:] & ~inked[:-1]).sum() == 40, size
+
+
 def test_text_is_never_markup(client):
     widths = [size_of(put(client, text=text))[0] for text in ("&", "&amp;", "<b>&amp;</b>%s")]
     assert widths[0] + 40 < widths[1] < widths[2] - 80
