@@ -57,6 +57,9 @@ static bool survey(struct editor *editor, struct error *error)
 				continue;
 			editor->filling = rect_hull(editor->filling, rect);
 			if (!map_stamp(editor->map, layer, gid, error)) {
+				/* It is the request that is wrong, not the map. */
+				if (error->code == ERROR_INVALID)
+					error->code = ERROR_PARAMS;
 				error_locate(error, "cell %d,%d", cell.col, cell.row);
 				return false;
 			}

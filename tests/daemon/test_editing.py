@@ -207,7 +207,9 @@ def test_a_wrong_block_is_named_and_changes_nothing(editor):
         ({"layer": "roofs"}, '"roofs"'),
     ]:
         asked = {"layer": "ground", "col": 9, "row": 9, "gids": [[1]], **params}
-        assert cause in editor.refused("set-tiles", **asked).message
+        refusal = editor.refused("set-tiles", **asked)
+        assert cause in refusal.message
+        assert refusal.code == (3 if "layer" in params else -32602)
     assert_same_picture(assert_as_redrawn(editor), before)
 
 
