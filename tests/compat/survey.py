@@ -3,6 +3,7 @@
 Run as a program, it adds to released.txt the facts that are new. It never takes one out.
 """
 
+import json
 import re
 import shlex
 import subprocess
@@ -14,8 +15,11 @@ from harness import BUILD, ROOT, Daemon, random_map, run, tilepanctl
 RECORD = Path(__file__).with_name("released.txt")
 JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array",
               dict: "object"}
-ROOM = """<objectgroup name="rooms">
-    <object id="1" name="Hall" x="320" y="0" width="96" height="96"/></objectgroup></map>"""
+ROOM = """<group name="inside"><objectgroup name="rooms">
+    <object id="1" name="Hall" x="320" y="0" width="96" height="96"/></objectgroup></group></map>"""
+FLAG_VALUES = {"--format": "xrgb8888 rgb565", "--present": "auto copy pan",
+               "--rotate": "0 90 180 270", "--input": "auto none",
+               "--headless": "64x48 64x48@30", "--mode": "64x48 64x48@59.94"}
 
 
 def output_of(*words):
@@ -45,8 +49,16 @@ def flag_facts(folder):
     for program in "tilepand", "tilepanctl":
         for flag in re.findall(r"^  (--[\w-]+)", run(program, "--help").stdout, re.M):
             yield f"flag {program} {flag}"
+    for verb in re.findall(r"^  ([a-z][\w-]*|-) ", tilepanctl("--help").stdout, re.M):
+        yield f"verb {verb}"
+    check = ["--check", random_map(cols=1, rows=1).write(folder, "cell.tmx")]
+    for flag, values in FLAG_VALUES.items():
+        yield from (f"value tilepand {flag} {value}" for value in values.split()
+                    if run("tilepand", flag, value, *check).returncode == 0)
     nowhere = ["--socket", folder / "nowhere"]
     for case, done in {"tilepand wrong option": run("tilepand", "--no-such"),
+                       "tilepand bad config": run("tilepand", "--config", folder / "none", *check),
+                       "tilepand good map": run("tilepand", *check),
                        "tilepand bad map": run("tilepand", "--check", folder / "none.tmx"),
                        "tilepanctl wrong usage": tilepanctl(*nowhere, "no-such"),
                        "tilepanctl no daemon": tilepanctl(*nowhere, "status")}.items():
@@ -103,6 +115,41 @@ def cause_events(client):
     yield "map", client.event("map")
 
 
+def refusal_facts(client, folder):
+    """Which code a mistake gets is what a script branches on."""
+    cell, block = dict(col=1, row=1), dict(layer="ground", col=0, row=0, gids=[[1]])
+    for case, method, params in [
+        ("unknown command", "no-such", {}),
+        ("unknown parameter", "status", dict(no_such=1)),
+        ("missing parameter", "center", {}),
+        ("value out of range", "zoom", dict(factor=-1)),
+        ("missing map", "load", dict(path=folder / "none.tmx")),
+        ("invalid map", "load", dict(path=RECORD)),
+        ("missing image", "marker", dict(id="new", at=cell, image=folder / "none.png")),
+        ("invalid image", "marker", dict(id="new", at=cell, image=RECORD)),
+        ("unknown place", "center", dict(at="Nowhere")),
+        ("unknown layer", "layer", dict(name="none")),
+        ("unknown marker", "walk", dict(id="none", to=cell)),
+        ("unknown key", "key", dict(name="no-such")),
+        ("unknown gid of a marker", "marker", dict(id="new", at=cell, gid=999)),
+        ("unknown gid of a cell", "set-tiles", {**block, "gids": [[999]]}),
+        ("block outside the map", "set-tiles", {**block, "col": -1}),
+        ("long text", "panel", dict(id="new", text="x" * 100000)),
+        ("no way", "walk", dict(id="hero", to=dict(col=-9, row=-9))),
+        ("finger not down", "touch", dict(phase="up", x=0, y=0, slot=9)),
+    ]:
+        yield f"error {case} {client.refused(method, **params).code}"
+
+
+def place_facts(daemon):
+    """Each form of a place, as a word and on the wire, with the cell that it leads to."""
+    for word, place in [("3,4", dict(col=3, row=4)), ("100,200px", dict(x=100, y=200)),
+                        ("object:1", dict(object=1)), ("Hall", "Hall"), ("hero", "hero")]:
+        yield "place {} {col},{row}".format(word, **daemon.ctl("--json", "locate", word).json)
+        yield "place {} {col},{row}".format(json.dumps(place),
+                                            **daemon.client.call("locate", at=place))
+
+
 def daemon_facts(table, folder):
     """Runs each command's example, with one item of each kind about."""
     town = random_map(sprites=1)
@@ -120,9 +167,18 @@ def daemon_facts(table, folder):
             done = daemon.ctl("--json", *shlex.split(command["example"]), cwd=folder)
             yield from fields(f"result {name}", done.json)
         yield f"exit tilepanctl refused {daemon.ctl('center', 'Nowhere').returncode}"
+        second = run("tilepand", "--headless", "64x48", "--socket", daemon.socket, path)
+        yield f"exit tilepand socket in use {second.returncode}"
         client.batch(stage)
-        for name, params in [("screenshot", {}), ("items", {}), ("objects", {}),
-                             ("pick", dict(at="Hall")), ("pick", dict(at="hero"))]:
+        yield from refusal_facts(client, folder)
+        yield from place_facts(daemon)
+        dressed = dict(id="statue", at=corners[2], gid=1, label="A", size=9, anchor="top",
+                       layer="roofs")
+        for name, params in [("marker", dressed), ("screenshot", {}), ("items", {}),
+                             ("objects", {}), ("layer", dict(name="rooms")),
+                             ("pick", dict(at="Hall")), ("pick", dict(at="hero")),
+                             ("set", dict(home=corners[0], min_zoom=0.5)),
+                             ("set", dict(home=None, min_zoom=None))]:
             yield from fields(f"result {name}", client.call(name, **params))
         client.call("touch", phase="up", x=0, y=0)  # the examples left these down
         client.call("key", name="left", state="up")
