@@ -32,6 +32,45 @@ static void fill_glyphs(cairo_t *cairo, const PangoGlyphItem *run)
 	cairo_surface_destroy(endless);
 }
 
+/* Cairo keeps a picture in each size that it has shown. So this scales a copy in one of a few. */
+static void paint_glyph(cairo_t *cairo, PangoFont *font, PangoGlyphInfo *glyph, double scale)
+{
+	double detail = fmin(exp2(ceil(log2(scale))), 1);
+	PangoGlyphString alone = { .num_glyphs = 1, .glyphs = glyph };
+	PangoRectangle ink;
+
+	pango_glyph_string_extents(&alone, font, &ink, NULL);
+	pango_extents_to_pixels(&ink, NULL);
+
+	cairo_surface_t *copy = cairo_image_surface_create(
+		CAIRO_FORMAT_ARGB32, (int)ceil(ink.width * detail), (int)ceil(ink.height * detail));
+
+	cairo_surface_set_device_scale(copy, detail, detail);
+
+	cairo_t *copier = cairo_create(copy);
+
+	cairo_set_source(copier, cairo_get_source(cairo));
+	cairo_move_to(copier, -ink.x, -ink.y);
+	pango_cairo_show_glyph_string(copier, font, &alone);
+	cairo_destroy(copier);
+
+	cairo_save(cairo);
+	cairo_set_source_surface(cairo, copy, ink.x, ink.y);
+	cairo_paint(cairo);
+	cairo_restore(cairo);
+	cairo_surface_destroy(copy);
+}
+
+static void paint_glyphs(cairo_t *cairo, const PangoGlyphItem *run, double scale)
+{
+	for (int i = 0; i < run->glyphs->num_glyphs; i++) {
+		PangoGlyphInfo *glyph = &run->glyphs->glyphs[i];
+
+		paint_glyph(cairo, run->item->analysis.font, glyph, scale);
+		cairo_translate(cairo, pango_units_to_double(glyph->geometry.width), 0);
+	}
+}
+
 static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double y, double scale)
 {
 	cairo_save(cairo);
@@ -39,7 +78,7 @@ static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double
 	cairo_translate(cairo, x, y);
 	cairo_scale(cairo, scale, scale);
 	if (has_colors(run->item->analysis.font))
-		pango_cairo_show_glyph_string(cairo, run->item->analysis.font, run->glyphs);
+		paint_glyphs(cairo, run, scale);
 	else
 		fill_glyphs(cairo, run);
 	cairo_restore(cairo);

@@ -1,4 +1,4 @@
-/* Draws Pango's lines at another size than they were set in, by filling the glyphs' outlines. */
+/* Draws Pango's lines at another size than they were set in, with no font made for that size. */
 #pragma once
 
 #include <pango/pangocairo.h>

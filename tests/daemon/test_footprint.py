@@ -74,15 +74,16 @@ def test_a_line_that_keeps_changing_leaves_nothing_behind(start):
     assert resident_after(30) - warm < 2
 
 
-def test_panels_of_many_sizes_share_one_font(start):
+@pytest.mark.parametrize("text", ["Gate 123", "🚌🚆 7"], ids=["letters", "emoji"])
+def test_panels_of_many_sizes_share_one_font(start, text):
     daemon = start()
 
     def resident_after(sizes):
-        daemon.client.pipeline([("panel", dict(id="p", text="Gate 123", size=size))
+        daemon.client.pipeline([("panel", dict(id="p", text=text, size=size))
                                 for size in sizes] + [("wait", {})])
         return resident_mib(daemon)
 
-    warm = resident_after([20, 120])
+    warm = resident_after([20, 60, 120])
     assert resident_after(range(20, 120)) - warm < 1
 
 
