@@ -200,6 +200,16 @@ static uint32_t columns_in(struct rect cells, int32_t first)
 	return from < to ? (uint32_t)(((uint64_t)1 << to) - ((uint64_t)1 << from)) : 0;
 }
 
+static void close_chunk_if_clear(struct walls *walls, uint64_t key, uint32_t *rows)
+{
+	for (int i = 0; i < CHUNK_SIDE; i++) {
+		if (rows[i])
+			return;
+	}
+	table_remove(&walls->chunks, key);
+	pool_free(&walls->pool, rows);
+}
+
 /* The cells are all in one chunk. */
 static void refresh_chunk(struct map *map, struct rect cells)
 {
@@ -223,6 +233,7 @@ static void refresh_chunk(struct map *map, struct rect cells)
 			}
 		}
 	}
+	close_chunk_if_clear(map->walls, key, rows);
 }
 
 void map_refresh_blocked(struct map *map, struct rect cells)

@@ -239,6 +239,14 @@ def test_the_memory_limit_counts_the_tiles_that_are_there(start, sheet):
             assert put(client, [[gid] * 5000], 0, row) == 5000
 
 
+def test_tiles_that_are_cleared_leave_nothing_in_memory(start, sheet):
+    client = start(sheet, "--memory-limit", 1, size=SIZE).client
+    client.call("new", **blank(sheet, cols=100000, rows=100000))
+    client.pipeline([("set-tiles", dict(layer="ground", col=0, row=row, gids=[[gid] * 2048]))
+                     for row in range(0, 3200, 32) for gid in (1, 0)])
+    assert pick(client, 0, 3168)["tiles"] == []
+
+
 @pytest.mark.native
 def test_edits_and_refusals_do_not_pile_up(start, sheet):
     daemon = start(sheet, size=SIZE)
