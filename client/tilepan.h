@@ -75,8 +75,8 @@ struct tilepan_event {
 	const char *name;		     /* "tap", "key", "camera", "map", "dropped", ... */
 	const char *json;		     /* its parameters, an object */
 	const struct tilepan_camera *camera; /* for "camera", else NULL */
-	const struct tilepan_spot *pick;     /* for "tap", else NULL */
-	double x, y;			     /* for "tap": the screen pixel */
+	const struct tilepan_spot *pick;     /* for "tap" and "long-press", else NULL */
+	double x, y;			     /* for those two: the screen pixel */
 };
 
 /*

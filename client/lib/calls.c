@@ -212,7 +212,8 @@ int tilepan_next_event(struct tilepan *tilepan, int timeout, const struct tilepa
 	*next = (struct tilepan_event){ .name = message_event(loan->value), .json = loan->text };
 	if (strcmp(next->name, event_names[EVENT_CAMERA]) == 0)
 		next->camera = read_camera(&tilepan->event.camera, params);
-	if (strcmp(next->name, event_names[EVENT_TAP]) == 0) {
+	if (strcmp(next->name, event_names[EVENT_TAP]) == 0 ||
+	    strcmp(next->name, event_names[EVENT_LONG_PRESS]) == 0) {
 		next->pick = read_pick(&tilepan->event.pick, params, loan->text);
 		next->x = number(params, "x");
 		next->y = number(params, "y");

@@ -107,6 +107,15 @@ def test_taps_and_camera_moves_come_as_structs(daemon, client):
         assert lib("event", -1)["camera"] == camera
 
 
+def test_a_long_press_has_its_pixel_and_cell_as_a_tap_does(daemon, client):
+    with library(daemon.socket) as lib:
+        lib("call", "subscribe", '{"events": ["long-press"]}')
+        client.call("touch", phase="down", x=30, y=40)
+        pressed, wire = lib("event", LONG), client.call("pick", x=30, y=40)
+        assert (pressed["name"], pressed["x"], pressed["y"]) == ("long-press", 30, 40)
+        assert (pressed["pick"]["col"], pressed["pick"]["row"]) == (wire["col"], wire["row"])
+
+
 def test_events_that_came_during_a_call_keep_the_descriptor_readable(socket_path):
     def answer(request):
         return event("key", n=0) + reply(request, {}) + event("key", n=1)
