@@ -1,15 +1,23 @@
 #include "map/tracing.h"
 
-#include <hb-ot.h>
+#include <hb.h>
 #include <math.h>
 #include <stdbool.h>
 
 /* Emoji are pictures, of which an outline would be the shadow. */
 static bool has_colors(PangoFont *font)
 {
-	hb_face_t *face = font ? hb_font_get_face(pango_font_get_hb_font(font)) : NULL;
+	static const char *const tables[] = { "CBDT", "COLR", "sbix", "SVG " };
+	bool found = false;
 
-	return face && (hb_ot_color_has_png(face) || hb_ot_color_has_layers(face));
+	for (size_t i = 0; font && !found && i < G_N_ELEMENTS(tables); i++) {
+		hb_face_t *face = hb_font_get_face(pango_font_get_hb_font(font));
+		hb_blob_t *table = hb_face_reference_table(face, hb_tag_from_string(tables[i], -1));
+
+		found = hb_blob_get_length(table) > 0;
+		hb_blob_destroy(table);
+	}
+	return found;
 }
 
 /*
