@@ -1,6 +1,7 @@
 #include "control/connection.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -177,6 +178,34 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		rearm(connection);
 	}
 	return 0;
+}
+
+static bool awaits_request(const struct connection *connection)
+{
+	return connection->starved && !connection->at_end && !is_congested(connection) &&
+	       !session_is_busy(&connection->session);
+}
+
+void connections_receive(struct control *control)
+{
+	struct connection *idle[WIRE_MAX_CLIENTS], *connection;
+	struct pollfd sockets[WIRE_MAX_CLIENTS];
+	nfds_t count = 0;
+
+	LIST_FOREACH(connection, &control->connections, link) {
+		if (!awaits_request(connection))
+			continue;
+		sockets[count] = (struct pollfd){ .fd = connection->fd, .events = POLLIN };
+		idle[count++] = connection;
+	}
+	if (count == 0 || poll(sockets, count, 0) <= 0)
+		return;
+	for (nfds_t i = 0; i < count; i++) {
+		if (sockets[i].revents & POLLIN) {
+			receive(idle[i]);
+			rearm(idle[i]);
+		}
+	}
 }
 
 static void on_resumed(void *data)

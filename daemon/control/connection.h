@@ -35,3 +35,6 @@ static inline bool connection_wants(const struct connection *connection, enum ev
 /* Queues the event, or counts it as dropped if the client is too far behind or `line` is empty. */
 void connection_send_event(struct connection *connection, enum event_id event,
 			   const struct lines *line);
+
+/* Queues the requests that have come, since the event loop may get to their sockets only later. */
+void connections_receive(struct control *control);

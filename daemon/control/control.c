@@ -142,6 +142,7 @@ static void on_shown(void *data)
 	struct control *control = data;
 
 	/* After a long frame the next is due at once. Who asked meanwhile must not sit out both. */
+	connections_receive(control);
 	rota_serve_modest(&control->rota);
 	announce_display(control);
 	announce_camera(control);

@@ -1,7 +1,10 @@
 """Clients that half-close, vanish, never read or come in crowds hold up nobody."""
 
 import os
+import re
+import signal
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -60,6 +63,29 @@ def test_a_client_that_vanishes_leaves_nothing_behind(daemon, client, last_words
             other.write(last_words)
     until(lambda: descriptors(daemon) <= before, "the connections to be closed")
     assert_same_picture(client.screenshot(), picture)
+
+
+def test_all_who_asked_during_a_long_frame_are_answered_before_the_next(start):
+    daemon = start(size="320x240@10")
+    client, askers = daemon.client, [daemon.connect() for _ in range(4)]
+    client.call("scroll", dx=100, dy=0, duration=AN_HOUR)
+    client.call("screenshot")
+
+    def a_timer_has_run_out():
+        return any(re.search(r"ticks: *[1-9]", file.read_text())
+                   for file in Path(f"/proc/{daemon.pid}/fdinfo").iterdir())
+
+    def sit_out_no_further_frame():
+        frames = client.call("stats")["frames"]
+        daemon.process.send_signal(signal.SIGSTOP)
+        os.waitpid(daemon.pid, os.WUNTRACED)
+        ids = [asker.send("stats") for asker in askers]
+        until(a_timer_has_run_out, "the display's tick, as in a long frame")
+        daemon.process.send_signal(signal.SIGCONT)
+        seen = {asker.result(id)["frames"] for asker, id in zip(askers, ids)}
+        return seen == {frames}
+
+    until(sit_out_no_further_frame, "all to be answered in one gap", timeout=5)
 
 
 def test_a_waiting_client_holds_up_neither_others_nor_the_screen(daemon, client):
