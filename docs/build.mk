@@ -28,3 +28,4 @@ uninstall: uninstall-docs
 uninstall-docs:
 	rm -f $(foreach page,$(MANUALS),"$(call manual_folder,$(page))/$(page)") \
 		$(foreach name,$(notdir $(EXAMPLES)),"$(DESTDIR)$(EXAMPLEDIR)/$(name)")
+	rmdir "$(DESTDIR)$(EXAMPLEDIR)" "$(DESTDIR)$(DATADIR)/tilepan" 2>/dev/null || true

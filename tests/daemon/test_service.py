@@ -86,6 +86,7 @@ def test_install_honours_destdir_and_uninstall_leaves_no_file(tmp_path):
 
     make("uninstall", *where)
     assert files_under(tmp_path) == set()
+    assert not list(tmp_path.rglob("tilepan"))
 
 
 @pytest.mark.parametrize("system", ["/usr", "/usr/local"])
