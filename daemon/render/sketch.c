@@ -187,20 +187,58 @@ void sketch_scene(const struct scene *scene, const struct canvas *canvas, int le
 	sketch_layers(scene, canvas, level, scratch, false);
 }
 
-/* `area` is without the layer's shift. */
-static bool may_have_tiles(const struct map *map, const struct layer *layer, struct rect area)
+/* Round the cells whose feet are in the rectangle, with a margin for staggered edges. */
+static struct rect cells_round(const struct grid *grid, struct rect feet)
 {
-	const struct table *chunks = &layer->cells.chunks;
-	struct rect feet = feet_reaching(area, rect_hull(layer->reach, grid_brick(&map->grid)));
+	const int32_t margin = 3;
+	const struct size square = { 2 * margin + 1, 2 * margin + 1 };
+	struct rect cells = { 0 };
+
+	for (int corner = 0; corner < 4 && !rect_is_empty(feet); corner++) {
+		struct cell cell =
+			grid_cell_at(grid, map_point_from(corner & 1 ? feet.x1 : feet.x0,
+							  corner & 2 ? feet.y1 : feet.y0));
+
+		cells = rect_hull(cells, rect_at(cell.col - margin, cell.row - margin, square));
+	}
+	return cells;
+}
+
+static bool chunk_meets(const struct grid *grid, uint64_t key, struct rect feet)
+{
+	struct rect bounds;
 
 	feet.y0--; /* a foot is just below its box */
-	for (size_t i = 0; i < chunks->capacity; i++) {
-		struct rect bounds;
+	return !grid_bounds(grid, chunk_cells(key), &bounds) || rect_overlaps(bounds, feet);
+}
 
-		if (chunks->slots[i].value &&
-		    (!grid_bounds(&map->grid, chunk_cells(chunks->slots[i].key), &bounds) ||
-		     rect_overlaps(bounds, feet)))
-			return true;
+/*
+ * `area` is without the layer's shift. It goes through the chunks that the layer has, or those that
+ * the area could have, whichever are fewer.
+ */
+static bool may_have_tiles(const struct grid *grid, const struct layer *layer, struct rect area)
+{
+	const struct table *chunks = &layer->cells.chunks;
+	struct rect feet = rect_intersection(
+		feet_reaching(area, rect_hull(layer->reach, grid_brick(grid))), layer->feet);
+	struct rect cells = rect_intersection(cells_round(grid, feet), layer->filled);
+
+	if (rect_is_empty(cells))
+		return false;
+	if (rect_area(cells) / ((uint64_t)CHUNK_SIDE * CHUNK_SIDE) > chunks->capacity) {
+		for (size_t i = 0; i < chunks->capacity; i++) {
+			if (chunks->slots[i].value && chunk_meets(grid, chunks->slots[i].key, feet))
+				return true;
+		}
+		return false;
+	}
+	for (int32_t row = cells.y0 & -CHUNK_SIDE; row < cells.y1; row += CHUNK_SIDE) {
+		for (int32_t col = cells.x0 & -CHUNK_SIDE; col < cells.x1; col += CHUNK_SIDE) {
+			uint64_t key = chunk_key((struct cell){ col, row });
+
+			if (table_get(chunks, key) && chunk_meets(grid, key, feet))
+				return true;
+		}
 	}
 	return false;
 }
@@ -214,7 +252,7 @@ static bool may_draw(const struct map *map, const struct layer *layer, struct re
 		if (layer->objects.found[i]->stamp)
 			return true;
 	}
-	return rect_overlaps(layer->picture.reach, area) || may_have_tiles(map, layer, area);
+	return rect_overlaps(layer->picture.reach, area) || may_have_tiles(&map->grid, layer, area);
 }
 
 bool sketch_if_bare(const struct scene *scene, const struct canvas *canvas, int level,
