@@ -58,5 +58,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	else
 		assert(*error.message && g_utf8_validate(error.message, -1, NULL));
 	assert(budget.used == 0);
+	rig_await_threads();
 	return 0;
 }

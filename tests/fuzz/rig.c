@@ -1,7 +1,10 @@
 #include "rig.h"
 
 #include <assert.h>
+#include <fcntl.h>
+#include <sched.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "control/connection.h"
@@ -166,4 +169,22 @@ void rig_run(struct map *map, const void *bytes, size_t size, size_t variant)
 	check_received(&rig);
 	stop(&rig);
 	assert(budget->used == 0);
+}
+
+static nlink_t count_threads(void)
+{
+	struct stat status = { 0 };
+
+	fstatat(AT_FDCWD, "/proc/self/task", &status, 0);
+	return status.st_nlink;
+}
+
+void rig_await_threads(void)
+{
+	static nlink_t lasting;
+	usec_t deadline = clock_now() + USEC_PER_SEC;
+
+	while (count_threads() > lasting && clock_now() < deadline)
+		sched_yield();
+	lasting = count_threads();
 }

@@ -12,3 +12,6 @@
  * Any number does as `variant`, which picks the pixel format, the rotation and whether it pans.
  */
 void rig_run(struct map *map, const void *bytes, size_t size, size_t variant);
+
+/* Pango's threads end in their own time, and LeakSanitizer takes a dying one's memory for lost. */
+void rig_await_threads(void);

@@ -14,5 +14,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	assert(map);
 	rig_run(map, data, size, size);
+	rig_await_threads();
 	return 0;
 }
