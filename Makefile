@@ -41,7 +41,8 @@ DAEMON_LIBS = $(call package_libs,$(DAEMON_PACKAGES)) -lm
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROTOCOL_OBJECTS := $(call objects,$(wildcard protocol/*.c))
 LEFT_OUT := daemon/output/$(if $(filter 0,$(WITH_SDL)),window/%,no_window.c)
-ROOM_OBJECTS := $(call objects,$(filter-out $(LEFT_OUT),$(wildcard daemon/*/*.c daemon/*/*/*.c)))
+MODULE_OBJECTS := $(call objects,$(filter-out $(LEFT_OUT),$(wildcard daemon/*/*.c daemon/*/*/*.c \
+	daemon/*/*/*/*.c)))
 MAIN_OBJECTS := $(call objects,$(wildcard daemon/*.c))
 
 .PHONY: all clean install uninstall install-daemon uninstall-daemon
@@ -52,11 +53,11 @@ $(BUILD)/%.o: %.c Makefile
 	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(PROTOCOL_OBJECTS): PART_FLAGS = -fPIC $(call package_cflags,jansson)
-$(ROOM_OBJECTS) $(MAIN_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS)
-$(filter $(BUILD)/daemon/output/window/%,$(ROOM_OBJECTS)): PART_FLAGS += $(call package_cflags,sdl2)
+$(MODULE_OBJECTS) $(MAIN_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS)
+$(filter $(BUILD)/daemon/output/window/%,$(MODULE_OBJECTS)): PART_FLAGS += $(call package_cflags,sdl2)
 
 # On 32-bit ARM, NEON is chosen at run time, so only the file that is chosen may use it.
-$(BUILD)/daemon/render/kernels/neon.o: PART_FLAGS += \
+$(BUILD)/daemon/gfx/kernels/neon.o: PART_FLAGS += \
 	$(if $(filter arm%hf,$(shell $(CC) -dumpmachine)),-march=armv7-a -mfpu=neon)
 
 # New whenever WITH_SDL changes.
@@ -66,7 +67,7 @@ $(BUILD)/with-sdl-$(WITH_SDL):
 	@touch $@
 
 # All of the daemon but its main(), for the tests and the benchmark to link too.
-$(BUILD)/daemon.a: $(ROOM_OBJECTS) $(PROTOCOL_OBJECTS) $(BUILD)/with-sdl-$(WITH_SDL)
+$(BUILD)/daemon.a: $(MODULE_OBJECTS) $(PROTOCOL_OBJECTS) $(BUILD)/with-sdl-$(WITH_SDL)
 	rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 

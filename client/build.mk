@@ -66,8 +66,8 @@ uninstall-client:
 		$(foreach name,$(LIBRARY_FILE) $(SONAME) libtilepan.so libtilepan.a,"$(DESTDIR)$(LIBDIR)/$(name)")
 
 # For the tests: programs that see only the header and the shared library, and the table as JSON.
-LIBRARY_USERS := $(call objects,$(wildcard docs/examples/*.c) tests/daemon/library_shell.c)
-COMMAND_TABLE := $(BUILD)/tests/daemon/command_table
+LIBRARY_USERS := $(call objects,$(wildcard docs/examples/*.c) tests/client/library_shell.c)
+COMMAND_TABLE := $(BUILD)/tests/client/command_table
 
 test-programs: $(LIBRARY_USERS:.o=) $(COMMAND_TABLE)
 

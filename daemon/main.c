@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "check.h"
-#include "control/control.h"
-#include "desktop.h"
+#include "doctor/check_map.h"
 #include "doctor/doctor.h"
-#include "options.h"
+#include "options/options.h"
+#include "rpc/server.h"
+#include "window_input.h"
 
 #define EXIT_USAGE 2
 

@@ -18,8 +18,9 @@ $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 # Whatever `make check` runs. A suite's own build.mk adds to it.
 test-programs: all $(UNIT_PROGRAMS)
 
+CHECK_SUITES := unit maps render items input rpc client service oom drm loads compat
 check: test-programs
-	$(PYTEST) -n $(PYTEST_JOBS) $(wildcard tests/unit tests/daemon tests/drm tests/loads tests/compat)
+	$(PYTEST) -n $(PYTEST_JOBS) $(CHECK_SUITES:%=tests/%)
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/ctl/order.h"
+#include "client/ctl/parse_args.h"
 
 /* What the words before the last have said. */
 struct context {

@@ -6,7 +6,7 @@
 
 #include "client/ctl/complete.h"
 #include "client/ctl/help.h"
-#include "client/ctl/stream.h"
+#include "client/ctl/stdin_mode.h"
 
 static enum status wrong_usage(const struct verb *verb, const struct error *error)
 {

@@ -6,7 +6,7 @@
 
 #include <sys/queue.h>
 
-#include "client/ctl/order.h"
+#include "client/ctl/parse_args.h"
 #include "client/lib/connection.h"
 
 /* Exit statuses. Of several, the highest counts. */

@@ -1,8 +1,8 @@
 /* What is behind `struct tilepan`: one command at a time, while events wait their turn. */
 #pragma once
 
-#include "client/lib/backlog.h"
 #include "client/lib/connection.h"
+#include "client/lib/event_queue.h"
 
 /* A value that was handed to the program, and the memory that its strings point into. */
 struct loan {

@@ -1,6 +1,6 @@
 #include "base/region.h"
 
-#include "base/mosaic.h"
+#include "base/region_merge.h"
 
 _Static_assert(MOSAIC_TILES <= REGION_CAPACITY * 2 / 3,
 	       "tidying a full region makes room for many more");

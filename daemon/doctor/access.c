@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "doctor/chart.h"
+#include "doctor/report.h"
 
 static bool is_in(const struct group *group)
 {

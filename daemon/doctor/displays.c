@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "doctor/chart.h"
-#include "doctor/holders.h"
+#include "doctor/card_users.h"
+#include "doctor/report.h"
 #include "output/drm/modes.h"
 #include "output/drm/panning.h"
 #include "output/drm/pipeline.h"

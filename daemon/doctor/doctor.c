@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "doctor/chart.h"
-#include "map/file.h"
-#include "map/load.h"
+#include "base/file.h"
+#include "doctor/report.h"
+#include "map/formats/load.h"
 
 #define SERVICE_CONFIG "/etc/tilepan/tilepand.conf"
 

@@ -1,10 +1,10 @@
 /* Each input device, and what the daemon would make of it. */
 #include <stdio.h>
 
-#include "doctor/chart.h"
-#include "input/device.h"
-#include "input/discovery.h"
-#include "input/roster.h"
+#include "doctor/report.h"
+#include "input/evdev/device.h"
+#include "input/evdev/device_list.h"
+#include "input/evdev/discovery.h"
 
 struct round {
 	struct chart *chart;

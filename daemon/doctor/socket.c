@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "doctor/chart.h"
+#include "doctor/report.h"
 #include "protocol/address.h"
 
 /*

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "input/input.h"
-#include "input/trail.h"
+#include "input/velocity.h"
 
 #define GESTURE_SLOTS 64
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "input/roster.h"
+#include "input/evdev/device_list.h"
 #include "input/seat.h"
 
 struct input {

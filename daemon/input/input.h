@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "input/calibration.h"
+#include "input/evdev/calibration.h"
 #include "scene/scene.h"
 
 struct input;

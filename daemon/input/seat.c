@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/alarm.h"
+#include "base/timer.h"
 
 /* However briefly a key is pressed, it scrolls as far as if it had been held this long. */
 #define SHORTEST_PRESS (50 * USEC_PER_MSEC)

@@ -1,8 +1,8 @@
 /* Where all input meets, and the one place where it acts on the scene and becomes events. */
 #pragma once
 
-#include "input/grip.h"
 #include "input/keys.h"
+#include "input/pinch.h"
 
 /*
  * A device, or the `touch` and `key` commands. Each has its own fingers, so one that a script left

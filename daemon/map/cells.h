@@ -1,7 +1,7 @@
 /* A number for each cell of an endless grid, in chunks, so that where all are 0 costs nothing. */
 #pragma once
 
-#include "base/table.h"
+#include "base/hash_table.h"
 #include "map/grid.h"
 
 #define CHUNK_SHIFT 5

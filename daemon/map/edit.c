@@ -1,7 +1,7 @@
 /* An edit first gets all that it needs, which shows nowhere; then it writes, which cannot fail. */
 #include "map/edit.h"
 
-#include "map/blocked.h"
+#include "map/blocked_cells.h"
 
 struct editor {
 	struct map *map;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "map/cells.h"
-#include "map/objects.h"
+#include "map/object_index.h"
 
 enum layer_kind {
 	LAYER_TILE,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "map/blocked.h"
+#include "map/blocked_cells.h"
 #include "protocol/text.h"
 
 #define MAX_LAYERS 4096

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "map/grid.h"
-#include "map/lettering.h"
-#include "map/stamp.h"
+#include "map/placed_tile.h"
+#include "text/layout.h"
 
 #define OBJECT_MAX_SIDE (1 << 20)
 

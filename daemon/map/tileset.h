@@ -1,9 +1,9 @@
 /* Tiles, and the sets that they come in. */
 #pragma once
 
-#include "base/table.h"
-#include "map/animation.h"
-#include "map/sprite.h"
+#include "base/hash_table.h"
+#include "gfx/animation.h"
+#include "gfx/sprite.h"
 
 /* A gid is a tile's number in the map, with these in its top bits. */
 #define GID_FLIP_X 0x80000000U

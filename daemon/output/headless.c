@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/alarm.h"
-#include "output/margin.h"
-#include "output/witness.h"
+#include "base/timer.h"
+#include "output/flip_check.h"
+#include "output/pan_margin.h"
 
 #define DEFAULT_HZ 60
 

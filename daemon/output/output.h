@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "base/region.h"
 #include "base/rotation.h"
-#include "output/surface.h"
+#include "gfx/surface.h"
 #include "protocol/error.h"
 
 #define OUTPUT_MAX_SIDE 8192

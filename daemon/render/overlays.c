@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "map/font.h"
+#include "text/bitmap_font.h"
 
 #define WHITE 0xffffffff
 #define BLACK 0xff000000

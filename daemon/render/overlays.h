@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "render/canvas.h"
+#include "gfx/canvas.h"
 #include "scene/scene.h"
 
 #define PATCH_COLUMNS 4

@@ -1,6 +1,6 @@
 #include "render/present.h"
 
-#include "render/floating.h"
+#include "render/items/paint_items.h"
 
 /* A buffer that starts on a multiple of this many pixels has its cache lines where the ring has. */
 #define ALIGNMENT 32

@@ -9,9 +9,9 @@
 #pragma once
 
 #include "output/output.h"
-#include "render/kept.h"
 #include "render/overlays.h"
 #include "render/ring.h"
+#include "render/valid_region.h"
 
 /* What a display buffer holds. */
 struct sheet {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alarm.h"
 #include "base/log.h"
-#include "render/easel.h"
+#include "base/timer.h"
 #include "render/present.h"
+#include "render/view_cache.h"
 
 #define RETRY_DELAY USEC_PER_SEC
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "output/surface.h"
-#include "render/stretch.h"
+#include "gfx/surface.h"
+#include "render/zoom_preview.h"
 
 struct ring {
 	struct surface surface;

@@ -8,10 +8,10 @@
 #include "base/region.h"
 #include "base/rotation.h"
 #include "map/map.h"
+#include "scene/animation_clock.h"
 #include "scene/camera.h"
-#include "scene/motion.h"
+#include "scene/items/motion.h"
 #include "scene/settings.h"
-#include "scene/tile_clock.h"
 
 /* The display as it is built, which is what a touch panel's coordinates follow. */
 struct display_facts {

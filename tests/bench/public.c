@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "map/load.h"
-#include "map/visit.h"
+#include "map/formats/load.h"
+#include "map/layer_iter.h"
 #include "repeat.h"
 
 /* The stage's tiles are the stamps of each shown layer in turn. */

@@ -2,4 +2,4 @@
 
 .PHONY: record-interface
 record-interface: test-programs
-	TILEPAN_BUILD="$(abspath $(BUILD))" PYTHONPATH=tests $(PYTHON) tests/compat/survey.py
+	TILEPAN_BUILD="$(abspath $(BUILD))" PYTHONPATH=tests $(PYTHON) tests/compat/list_interface.py

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from survey import recorded, survey
+from list_interface import recorded, survey
 
 from harness import random_map
 

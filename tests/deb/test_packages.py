@@ -7,7 +7,7 @@ import pytest
 from debian_machine import DebianMachine
 from harness import ROOT, assert_same_picture
 from harness.installing import tool
-from keeper import assert_on_screen, follow
+from kiosk_operator import assert_on_screen, follow
 from machine import wait_until
 
 CONFIG = "/etc/tilepan/tilepand.conf"

@@ -5,7 +5,7 @@ import pytest
 from debian_machine import DebianMachine
 from harness import ROOT
 from harness.installing import tool
-from keeper import assert_on_screen, follow
+from kiosk_operator import assert_on_screen, follow
 
 HEADING = "Without the packages"
 

@@ -5,22 +5,22 @@ import resource
 import pytest
 
 from harness import until
-from harness.keepsakes import Keepsakes
+from harness.surviving_state import SurvivingState
 
 FIRST, OTHER = (250, 140), (400, 260)
 
 
 @pytest.fixture(scope="module")
-def keepsakes(town):
-    return Keepsakes(town[0])
+def surviving_state(town):
+    return SurvivingState(town[0])
 
 
 @pytest.fixture
-def furnished(rig, launch, keepsakes):
+def furnished(rig, launch, surviving_state):
     rig.set()
     daemon = launch()
     daemon.words = lambda *words: daemon.ctl("--json", *words).json
-    keepsakes.place(daemon.words)
+    surviving_state.place(daemon.words)
     daemon.client.call("subscribe", events=["display"])
     return daemon
 
@@ -36,10 +36,10 @@ def announced(furnished):
 
 
 @pytest.fixture
-def assert_recovers(rig, furnished, keepsakes, announced):
+def assert_recovers(rig, furnished, surviving_state, announced):
     def check(size):
         assert announced() == (True, size)
-        keepsakes.assert_shown(furnished.words, lambda: rig.screen().picture, size)
+        surviving_state.assert_shown(furnished.words, lambda: rig.screen().picture, size)
         furnished.client.call("status")
         assert not furnished.client.events
     return check

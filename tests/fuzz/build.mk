@@ -16,8 +16,7 @@ $(FUZZ_DIRECTORY)/tmx.o $(FUZZ_DIRECTORY)/json.o: $(FUZZ_DIRECTORY)/%.o: tests/f
 	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $< \
 		-DIS_JSON=$(if $(filter json,$*),true,false)
 
-$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) \
-		$(call objects,daemon/options.c daemon/option_table.c daemon/config.c) $(BUILD)/daemon.a
+$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $(FUZZ_WRAPS:%=-Wl,--wrap=%) -o $@ $^ $(DAEMON_LIBS)
 
 # $(call fuzz_in,DIRECTORY,OPTIMISATION,ARGUMENTS OF run.py)
@@ -28,7 +27,7 @@ define fuzz_in
 endef
 
 .PHONY: fuzzers fuzz test-fuzz
-fuzzers: $(FUZZERS) $(BUILD)/tests/daemon/command_table
+fuzzers: $(FUZZERS) $(BUILD)/tests/client/command_table
 
 fuzz:
 	$(call fuzz_in,$(BUILD)/fuzz,-O1,--seconds $(FUZZ_SECONDS))

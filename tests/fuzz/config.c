@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "folder.h"
-#include "options.h"
+#include "options/options.h"
 #include "target.h"
 
 /* It must either name the line of its mistake, or need no restart when it is read again. */

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "map/file.h"
+#include "base/file.h"
 
 __typeof__(stat) __real_stat64, __wrap_stat64;
 __typeof__(file_resolve) __real_file_resolve, __wrap_file_resolve;

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "control/connection.h"
-#include "map/demo/demo.h"
+#include "demo/demo.h"
+#include "rpc/connection.h"
 
 #define LONGEST_WAIT 500 /* microseconds */
 /* Turns of the loop after which it is given up: a screenshot can wait for a zoom of a day. */

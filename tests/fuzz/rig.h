@@ -1,7 +1,7 @@
 /* The whole daemon but its listener, on a tiny headless screen, for the length of one input. */
 #pragma once
 
-#include "map/load.h"
+#include "map/formats/load.h"
 
 /* About the least at which far views get their cache. */
 #define RIG_MEMORY_LIMIT ((size_t)10 << 20)

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from daemon import test_config, test_formats
+from maps import test_formats
+from service import test_config
 from harness import ROOT, Layer, Map, Tileset, run, samples
 from harness.samples import Sample, layer, objects, prop, properties, sheet, tag, thing
 from harness.tmx import ENCODINGS, random_gids
@@ -82,7 +83,7 @@ def config_seeds(folder):
 
 
 def commands():
-    return run("tests/daemon/command_table").json["commands"]
+    return run("tests/client/command_table").json["commands"]
 
 
 def typed(word, param):

@@ -28,7 +28,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from harness import assert_same_picture
-from harness.fair import FairCopy, export
+from harness.tiled_reference import TiledReference, export
 
 assert os.environ.get("TILEPAN_MAPS"), "set TILEPAN_MAPS: see the top of this file"
 FOLDER = Path(os.environ["TILEPAN_MAPS"]).resolve()
@@ -74,7 +74,7 @@ def count_wrong(ours, theirs):
 
 @pytest.mark.parametrize("name", MAPS)
 def test_looks_as_in_tiled(still, tmp_path, name):
-    fair = FairCopy(FOLDER / name, tmp_path)
+    fair = TiledReference(FOLDER / name, tmp_path)
     reference, (left, top) = fair.draw(BACKGROUND), fair.origin()
     screen, corners = views(reference.size)
     client = still(FOLDER / name, screen)

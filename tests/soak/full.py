@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import Daemon
 
-from .crowd import REQUESTS_PER_LOAD
+from .clients import REQUESTS_PER_LOAD
 from .rounds import DAEMON_OPTIONS, Soak
 
 MIB = 1 << 20

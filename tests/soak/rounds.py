@@ -6,9 +6,9 @@ from pathlib import Path
 
 from harness import ROOT, Refused, assert_same_picture, until
 
-from .crowd import Crowd, Script
+from .clients import Crowd, Script
 from .maps import Maps
-from .mix import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, Mix
+from .requests import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, Mix
 from .polite import Polite
 
 DAEMON_OPTIONS = dict(size=f"{WIDTH}x{HEIGHT}@60", env={"TILEPAN_CHECK_FLIPS": 1})

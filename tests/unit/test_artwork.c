@@ -7,8 +7,8 @@
 #include <cmocka.h>
 #undef fail /* the daemon has its own */
 
-#include "map/lettering.h"
-#include "scene/artwork.h"
+#include "scene/artwork/artwork.h"
+#include "text/layout.h"
 
 #define RED 0xffff0000U
 

@@ -7,8 +7,8 @@
 #include <cmocka.h>
 #undef fail /* the daemon has its own */
 
-#include "map/blocked.h"
-#include "map/collision.h"
+#include "map/blocked_cells.h"
+#include "nav/collision.h"
 
 #define SIDE 12
 #define GRID_COUNT (LAYOUT_COUNT * 4 * 4)

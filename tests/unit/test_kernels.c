@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/kernels/kernels.h"
+#include "gfx/kernels/kernels.h"
 
 #undef fail
 #include <cmocka.h>

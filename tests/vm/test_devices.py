@@ -7,7 +7,7 @@ from PIL import Image
 
 from kernel import udevd_program
 from machine import USERS, wait_until
-from visitor import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at, finger,
+from uinput_devices import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at, finger,
                      lift, listed, visiting)
 
 # 400 pixels to the left in some 100 ms. The finger stays down.

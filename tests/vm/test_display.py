@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from harness import assert_same_picture, random_map, rasterize, view_of
-from harness.keepsakes import Keepsakes
+from harness.surviving_state import SurvivingState
 from machine import USERS, wait_until
 
 SIZE = (1366, 768)
@@ -25,12 +25,12 @@ def town(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def keepsakes(town):
-    return Keepsakes(town[0] / "map.tmx", seen_at="/maps", text=False)
+def surviving_state(town):
+    return SurvivingState(town[0] / "map.tmx", seen_at="/maps", text=False)
 
 
 @pytest.fixture(scope="module", params=["bochs", "virtio-gpu"])
-def machine(request, boot, town, keepsakes):
+def machine(request, boot, town, surviving_state):
     with boot(request.param, SIZE, files={"/maps": town[0], **USERS}) as machine:
         machine.can_pan = request.param == "virtio-gpu"
         yield machine
@@ -173,12 +173,12 @@ def test_another_console_gets_the_display_and_hands_it_back(machine, town, inter
     assert front_console(machine) == "tty1"
 
 
-def test_the_scene_outlives_a_pulled_cable_and_a_console_switch(machine, keepsakes):
+def test_the_scene_outlives_a_pulled_cable_and_a_console_switch(machine, surviving_state):
     faults = [(force_connector("off"), force_connector("detect")),
               ("timeout 30 chvt 2", "timeout 30 chvt 1")]
     gone_and_back = [(False, SIZE[0]), (True, SIZE[0])]
     with machine.running(*ARGUMENTS), announcing(machine, *gone_and_back * len(faults)):
-        keepsakes.place(machine.call)
+        surviving_state.place(machine.call)
         for fault, remedy in faults:
             try:
                 machine.run(fault)
@@ -187,19 +187,19 @@ def test_the_scene_outlives_a_pulled_cable_and_a_console_switch(machine, keepsak
             finally:
                 machine.run(remedy)
             await_connection(machine, True)
-            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+            surviving_state.assert_shown(machine.call, machine.screendump, SIZE)
         assert "Virtual-1 on /dev/dri/card0 is unplugged" in machine.log()
 
 
 @pytest.mark.parametrize("machine", ["virtio-gpu"], indirect=True)
-def test_a_display_may_come_back_with_another_mode_or_change_it_in_place(machine, keepsakes):
+def test_a_display_may_come_back_with_another_mode_or_change_it_in_place(machine, surviving_state):
     def preferred_mode():
         machine.run(force_connector("detect"))
         return machine.run("head -n 1 /sys/class/drm/card0-Virtual-1/modes").strip()
 
     with (machine.running(*ARGUMENTS),
           announcing(machine, (False, SIZE[0]), (True, 960), (True, SIZE[0]))):
-        keepsakes.place(machine.call)
+        surviving_state.place(machine.call)
         machine.run(force_connector("off"))
         await_connection(machine, False)
         machine.run(f"kill -STOP {machine.daemon}")  # or it would meet the old mode first
@@ -209,15 +209,15 @@ def test_a_display_may_come_back_with_another_mode_or_change_it_in_place(machine
         finally:
             machine.run(f"kill -CONT {machine.daemon}")
         await_connection(machine, True)
-        keepsakes.assert_shown(machine.call, machine.screendump, (960, 540))
+        surviving_state.assert_shown(machine.call, machine.screendump, (960, 540))
 
         machine.resize_monitor(*SIZE)
         wait_until(lambda: machine.call("status")["screen"]["width"] == SIZE[0], "the first mode")
-        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+        surviving_state.assert_shown(machine.call, machine.screendump, SIZE)
 
 
 @one_driver
-def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, keepsakes):
+def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, surviving_state):
     machine.run("ln -sf tilepand /bin/weston")
     holder = machine.spawn("holder", "weston --socket /run/holder --input none /maps/map.tmx")
     machine.call("--socket", "/run/holder", "--wait-daemon", "wait")
@@ -226,11 +226,11 @@ def test_a_display_that_another_program_holds_is_taken_when_it_leaves(machine, k
         assert "/dev/dri/card0 is in use by another program" in machine.log()
         report = machine.run("tilepand --doctor")
         assert f"weston (pid {holder})" in report and "stop display-manager" in report
-        keepsakes.place(machine.call)
+        surviving_state.place(machine.call)
         machine.run(f"kill {holder}")
         assert machine.exit_status("holder") == 0
         await_connection(machine, True)
-        keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+        surviving_state.assert_shown(machine.call, machine.screendump, SIZE)
 
 
 @one_driver
@@ -257,7 +257,7 @@ def test_the_doctor_advises_each_user_and_leaves_a_running_daemon_alone(machine,
         assert_shows(machine, town, 77, 88)
 
 
-def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes):
+def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, surviving_state):
     """QEMU dies of a second hot-plugged card, so cards come by having their driver bound."""
     driver = "/sys/bus/pci/drivers/bochs-drm"
     with boot("bochs", SIZE, devices=["bochs-display,id=second,xres=800,yres=600"],
@@ -267,10 +267,10 @@ def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes
         with (machine.running(*ARGUMENTS) as status,
               announcing(machine, (True, SIZE[0]), (False, SIZE[0]), (True, 800))):
             assert (status["screen"]["output"], status["screen"]["width"]) == ("none", 1920)
-            keepsakes.place(machine.call)
+            surviving_state.place(machine.call)
             machine.run(f"echo {first} >{driver}/bind")
             await_connection(machine, True)
-            keepsakes.assert_shown(machine.call, machine.screendump, SIZE)
+            surviving_state.assert_shown(machine.call, machine.screendump, SIZE)
 
             # QEMU keeps the console of a card that has left, so it never reports the card deleted.
             machine.qmp.execute("device_del", id="display")
@@ -279,7 +279,7 @@ def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, keepsakes
 
             machine.run(f"echo {second} >{driver}/bind")
             await_connection(machine, True)
-            keepsakes.assert_shown(machine.call, lambda: machine.screendump("second"), (800, 600))
+            surviving_state.assert_shown(machine.call, lambda: machine.screendump("second"), (800, 600))
 
 
 @both_interfaces

@@ -1,7 +1,7 @@
-# The events that Xvfb cannot make. tests/daemon/test_window.py runs this program.
+# The events that Xvfb cannot make. tests/input/test_window.py runs this program.
 
 ifneq ($(WITH_SDL),0)
-WINDOW_TEST := $(BUILD)/tests/window/test_hands
+WINDOW_TEST := $(BUILD)/tests/window/test_events
 
 $(WINDOW_TEST).o: PART_FLAGS = $(DAEMON_CPPFLAGS) $(call package_cflags,cmocka sdl2)
 

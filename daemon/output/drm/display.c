@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alarm.h"
 #include "base/log.h"
-#include "output/drm/backing.h"
+#include "base/timer.h"
+#include "output/drm/buffers.h"
 #include "output/drm/console.h"
 #include "output/drm/hotplug.h"
 

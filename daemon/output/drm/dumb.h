@@ -1,8 +1,8 @@
 /* A dumb buffer: memory that the card can scan out, mapped for us to draw in. */
 #pragma once
 
+#include "gfx/surface.h"
 #include "output/drm/card.h"
-#include "output/surface.h"
 
 /* All zeroes is none. */
 struct dumb_buffer {

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "output/drm/modes.h"
-#include "output/drm/physical.h"
+#include "output/drm/panel_info.h"
 
 void connector_name(const drmModeConnector *connector, char name[static CONNECTOR_NAME_SIZE])
 {

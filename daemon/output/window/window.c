@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/alarm.h"
 #include "base/log.h"
+#include "base/timer.h"
 #include "output/headless.h"
-#include "output/window/hands.h"
-#include "output/window/sdl.h"
+#include "output/window/events.h"
+#include "output/window/sdl_loader.h"
 
 struct window {
 	struct headless headless;

@@ -1,0 +1,57 @@
+/* The part of describe.h that is about items. */
+#include <math.h>
+
+#include "app/to_json.h"
+#include "protocol/commands.h"
+#include "protocol/wire.h"
+
+static void put_marker(json_t **object, const struct scene *scene, const struct item *item)
+{
+	const struct marker_style *style = &item->marker.look.style;
+	const struct param *anchors = param_find(commands[COMMAND_MARKER].params, "anchor");
+	struct posture posture = style->posture;
+
+	object_put(object, "label", style->label ? json_string(style->label) : json_null());
+	object_put(object, "color", wire_color(style->color));
+	object_put(object, "gid", style->gid ? json_integer(style->gid) : json_null());
+	object_put(object, "size", isnan(posture.size) ? json_null() : wire_number(posture.size));
+	object_put(object, "angle", wire_number(posture.degrees));
+	object_put(object, "anchor",
+		   posture.anchor == ANCHOR_NONE ? json_null()
+						 : json_string(anchors->choices[posture.anchor]));
+	object_put(object, "layer", style->layer ? json_string(style->layer->name) : json_null());
+	object_put(object, "moving", json_boolean(motion_moves(scene, item)));
+}
+
+static void put_outline(json_t **object, const struct outline *outline)
+{
+	object_put(object, "color", wire_color(outline->style.color));
+	object_put(object, "width", wire_number(outline->style.width));
+	object_put(object, "point_count", json_integer((json_int_t)outline->count));
+}
+
+static void put_panel(json_t **object, const struct panel *panel)
+{
+	object_put(object, "col", json_null());
+	object_put(object, "row", json_null());
+	object_put(object, "text", json_string(panel->style.text ? panel->style.text : ""));
+	object_put(object, "rect", describe_rect(panel->rect));
+}
+
+json_t *describe_item(const struct scene *scene, const struct item *item)
+{
+	json_t *value = json_pack("{sssssoso}", "id", item->terms.id, "kind",
+				  item_kind_name(item->kind), "z", wire_number(item->terms.z),
+				  "ttl", wire_number((double)item->terms.ttl / USEC_PER_MSEC));
+
+	if (item->kind == ITEM_PANEL) {
+		put_panel(&value, item->panel);
+		return value;
+	}
+	describe_place_into(&value, scene->map, place_of_item(item));
+	if (item->kind == ITEM_MARKER)
+		put_marker(&value, scene, item);
+	else
+		put_outline(&value, item->outline);
+	return value;
+}

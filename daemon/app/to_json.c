@@ -1,0 +1,284 @@
+#include "app/to_json.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "map/blocked_cells.h"
+#include "map/layer_iter.h"
+#include "map/properties.h"
+#include "protocol/text.h"
+#include "protocol/wire.h"
+
+void list_append(json_t **list, json_t *value)
+{
+	if (json_array_append_new(*list, value) < 0) {
+		json_decref(*list);
+		*list = NULL;
+	}
+}
+
+void object_put(json_t **object, const char *name, json_t *value)
+{
+	if (json_object_set_new_nocheck(*object, name, value) < 0) {
+		json_decref(*object);
+		*object = NULL;
+	}
+}
+
+/* A file's name need not be UTF-8. */
+static json_t *describe_path(const char *path)
+{
+	if (!path)
+		return json_null();
+
+	json_t *value = json_string(path);
+	char *copy = value ? NULL : strdup(path);
+
+	if (copy) {
+		text_make_printable(copy);
+		value = json_string(copy);
+		free(copy);
+	}
+	return value;
+}
+
+static json_t *describe_properties(const char *text)
+{
+	return properties_parse(text, &(struct error){ 0 });
+}
+
+json_t *describe_rect(struct rect rect)
+{
+	return json_pack("{sisisisi}", "x", rect.x0, "y", rect.y0, "width", rect_width(rect),
+			 "height", rect_height(rect));
+}
+
+json_t *describe_screen(const struct output *output)
+{
+	struct size size = size_rotated(output->size, output->rotation);
+
+	return json_pack("{sisisssisssssbsb}", "width", size.width, "height", size.height, "format",
+			 output->buffers[0].format->name, "rotate", 90 * (int)output->rotation,
+			 "output", output->name, "present", output_pans(output) ? "pan" : "copy",
+			 "connected", output->connected, "blanked", output->blanked);
+}
+
+static json_t *describe_inputs(const struct input *input)
+{
+	json_t *inputs = json_array();
+	struct input_device_info info;
+
+	for (size_t i = 0; input_device(input, i, &info); i++)
+		list_append(&inputs, json_pack("{sossss}", "path", describe_path(info.path), "name",
+					       info.name, "kind", info.kind));
+	return inputs;
+}
+
+static json_t *milliseconds_since(usec_t time)
+{
+	usec_t now = clock_now();
+
+	return json_integer((json_int_t)((now - MIN(time, now)) / USEC_PER_MSEC));
+}
+
+json_t *describe_status(const struct rooms *rooms, usec_t start_time)
+{
+	const struct scene *scene = rooms->scene;
+
+	return json_pack("{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
+			 milliseconds_since(start_time), "screen", describe_screen(rooms->output),
+			 "map", scene->map ? describe_map(scene->map) : json_null(), "camera",
+			 describe_camera(&scene->camera, scene->camera.pose), "inputs",
+			 describe_inputs(rooms->input), "idle",
+			 milliseconds_since(input_last_time(rooms->input)), "error",
+			 scene->notice.message[0] ? scene->notice.message : NULL);
+}
+
+json_t *describe_stats(const struct stats *stats)
+{
+	return json_pack(
+		"{sIsIsIsIs{sIsIsI}}", "frames", (json_int_t)stats->frames, "late_frames",
+		(json_int_t)stats->late_frames, "pixels_drawn", (json_int_t)stats->pixels_drawn,
+		"pixels_copied", (json_int_t)stats->pixels_copied, "frame_us", "p50",
+		(json_int_t)stats_percentile(stats, 50), "p99",
+		(json_int_t)stats_percentile(stats, 99), "max", (json_int_t)stats->max_time);
+}
+
+json_t *describe_camera(const struct camera *camera, struct camera_pose pose)
+{
+	double zoom = zoom_factor(pose.zoom);
+
+	return json_pack("{sosososb}", "x", wire_number(pose.at.x / zoom), "y",
+			 wire_number(pose.at.y / zoom), "zoom", wire_number(zoom), "moving",
+			 camera_is_moving(camera));
+}
+
+json_t *describe_layer(const struct layer *layer)
+{
+	return json_pack("{sisssssbsososo}", "id", layer->id, "name", layer->name, "kind",
+			 layer_kind_name(layer->kind), "visible", layer->visible, "opacity",
+			 wire_number(layer->opacity), "group",
+			 layer->group ? json_integer(layer->group->id) : json_null(), "properties",
+			 describe_properties(layer->properties));
+}
+
+json_t *describe_map(const struct map *map)
+{
+	const struct grid *grid = &map->grid;
+	json_t *layers = json_array(), *warnings = json_array();
+
+	for (size_t i = 0; i < map->layer_count; i++)
+		list_append(&layers, describe_layer(map->layers[i]));
+	for (size_t i = 0; i < map->warning_count; i++)
+		list_append(&warnings, json_string(map->warnings[i]));
+	return json_pack("{sosssisisisisisisosososo}", "path", describe_path(map->path), "layout",
+			 layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
+			 rect_height(map->extent), "first_col", map->extent.x0, "first_row",
+			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
+			 grid->tile.height, "bounds", describe_rect(map->bounds), "layers", layers,
+			 "properties", describe_properties(map->properties), "warnings", warnings);
+}
+
+void describe_place_into(json_t **object, const struct map *map, struct place place)
+{
+	struct cell cell = grid_cell_at(&map->grid, place.probe);
+
+	object_put(object, "col", json_integer(cell.col));
+	object_put(object, "row", json_integer(cell.row));
+	object_put(object, "inside", json_boolean(rect_holds(map->extent, cell.col, cell.row)));
+	object_put(object, "map_x", wire_number(map_point_x(place.point)));
+	object_put(object, "map_y", wire_number(map_point_y(place.point)));
+}
+
+json_t *describe_location(const struct scene *scene, struct place place)
+{
+	struct screen_point point = camera_to_screen(&scene->camera, place.point);
+	struct rect screen = rect_at(0, 0, scene->camera.screen);
+	json_t *location = json_object();
+
+	describe_place_into(&location, scene->map, place);
+	object_put(&location, "screen_x", wire_number(point.x));
+	object_put(&location, "screen_y", wire_number(point.y));
+	object_put(
+		&location, "visible",
+		json_boolean(rect_holds(screen, (int64_t)floor(point.x), (int64_t)floor(point.y))));
+	return location;
+}
+
+/* A tile object has its tile's properties too, under its own. */
+static json_t *describe_inherited(const struct object *object)
+{
+	json_t *all = describe_properties(object->properties);
+
+	if (object->tile && object->tile->properties) {
+		json_t *inherited = describe_properties(object->tile->properties);
+
+		json_object_update_missing(all, inherited);
+		json_decref(inherited);
+	}
+	return all;
+}
+
+json_t *describe_object(const struct map *map, const struct object *object)
+{
+	json_t *value = json_pack("{sisssssssssb}", "id", object->id, "name", object->name, "class",
+				  object->class_name, "layer", object->layer->name, "shape",
+				  shape_name(object->shape), "visible",
+				  object->visible && layer_alpha(object->layer) > 0);
+
+	describe_place_into(&value, map, place_of_object(object));
+	object_put(&value, "properties", describe_inherited(object));
+	return value;
+}
+
+static struct offset pixel_of(struct map_point point)
+{
+	return (struct offset){ (int32_t)floor_div(point.x, point.scale),
+				(int32_t)floor_div(point.y, point.scale) };
+}
+
+static json_t *describe_objects_at(const struct map *map, struct map_point point)
+{
+	struct vertex vertex = vertex_of(point);
+	struct offset pixel = pixel_of(point);
+	json_t *list = json_array();
+
+	for (size_t i = map->layer_count; i-- > 0;) {
+		const struct objects *objects = &map->layers[i]->objects;
+		size_t count =
+			objects_search(objects, rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
+
+		while (count-- > 0) {
+			if (object_holds(objects->found[count], vertex))
+				list_append(&list, describe_object(map, objects->found[count]));
+		}
+	}
+	return list;
+}
+
+static json_t *describe_top(const struct scene *scene, struct map_point point)
+{
+	struct cell cell;
+	const struct layer *layer =
+		map_top_tile(scene->map, pixel_of(point), scene->tile_clock.time, &cell);
+
+	if (!layer)
+		return json_null();
+	return json_pack("{sssisi}", "layer", layer->name, "col", cell.col, "row", cell.row);
+}
+
+static json_t *describe_tiles(const struct map *map, struct cell cell)
+{
+	json_t *tiles = json_array();
+
+	for (size_t i = map->layer_count; i-- > 0;) {
+		const struct stamp *stamp = layer_stamp_at(map->layers[i], cell);
+
+		if (stamp)
+			list_append(&tiles,
+				    json_pack("{sssiso}", "layer", map->layers[i]->name, "gid",
+					      (int)(stamp->gid & ~GID_FLAGS), "properties",
+					      describe_properties(stamp->tile->properties)));
+	}
+	return tiles;
+}
+
+static void put_pick(json_t **object, const struct scene *scene, struct place place)
+{
+	const struct map *map = scene->map;
+	struct cell cell = grid_cell_at(&map->grid, place.probe);
+	const struct item *item =
+		place.panel ? place.panel
+			    : items_pick(scene->items, map, scene->camera.pose.zoom, place.probe);
+
+	describe_place_into(object, map, place);
+	object_put(object, "tiles", describe_tiles(map, cell));
+	object_put(object, "objects", describe_objects_at(map, place.probe));
+	object_put(object, "top", describe_top(scene, place.probe));
+	object_put(object, "item", item ? json_string(item->terms.id) : json_null());
+	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));
+}
+
+json_t *describe_pick(const struct scene *scene, struct place place)
+{
+	json_t *pick = json_object();
+
+	put_pick(&pick, scene, place);
+	return pick;
+}
+
+json_t *describe_tap(const struct scene *scene, struct screen_point point)
+{
+	json_t *tap = json_pack("{sisi}", "x", (int)floor(point.x), "y", (int)floor(point.y));
+	struct place place = place_on_screen(scene, point);
+
+	put_pick(&tap, scene, place);
+	/* It goes no further, so a script does not act on a shop that is under a button. */
+	if (place.panel) {
+		object_put(&tap, "tiles", json_array());
+		object_put(&tap, "objects", json_array());
+		object_put(&tap, "top", json_null());
+	}
+	return tap;
+}

@@ -1,0 +1,102 @@
+#include "base/spatial_index.h"
+
+#include "base/hash_table.h"
+
+#define FINEST_GRID 6
+#define FIRST_SHIFT 58
+
+/* The grid's squares have a side of 2 to the power of this. */
+static int grid_for(struct rect bounds)
+{
+	int64_t side = MAX((int64_t)bounds.x1 - bounds.x0, (int64_t)bounds.y1 - bounds.y0);
+
+	return side <= 1 << FINEST_GRID ? FINEST_GRID : 32 - __builtin_clz((uint32_t)(side - 1));
+}
+
+static struct bucket *bucket_at(const struct index *index, int grid, int32_t col, int32_t row)
+{
+	return &index->buckets[table_hash(table_key(row, col) + ((uint64_t)grid << 26)) >>
+			       index->shift];
+}
+
+static struct bucket *bucket_of(const struct index *index, const struct index_entry *entry)
+{
+	return bucket_at(index, entry->grid, entry->bounds.x0 >> entry->grid,
+			 entry->bounds.y0 >> entry->grid);
+}
+
+bool index_reserve(struct index *index, struct pool *pool, size_t count, struct error *error)
+{
+	struct index old = *index;
+	int shift = FIRST_SHIFT;
+
+	if (2 * count <= old.capacity)
+		return true;
+	while ((size_t)1 << (64 - shift) < 2 * count)
+		shift--;
+
+	size_t capacity = (size_t)1 << (64 - shift);
+	struct bucket *buckets = pool_alloc(pool, capacity, sizeof(*buckets), error);
+
+	if (!buckets)
+		return false;
+	index->buckets = buckets;
+	index->capacity = capacity;
+	index->shift = shift;
+	for (size_t i = 0; i < old.capacity; i++) {
+		for (struct index_entry *entry; (entry = LIST_FIRST(&old.buckets[i]));) {
+			struct bucket *bucket = bucket_of(index, entry);
+
+			LIST_REMOVE(entry, link);
+			LIST_INSERT_HEAD(bucket, entry, link);
+		}
+	}
+	pool_free(pool, old.buckets);
+	return true;
+}
+
+void index_place(struct index *index, struct index_entry *entry, struct rect bounds)
+{
+	if (!rect_is_empty(entry->bounds)) {
+		LIST_REMOVE(entry, link);
+		if (--index->counts[entry->grid] == 0)
+			index->grids &= ~(1U << entry->grid);
+	}
+	entry->bounds = bounds;
+	if (rect_is_empty(bounds))
+		return;
+	entry->grid = grid_for(bounds);
+	index->counts[entry->grid]++;
+	index->grids |= 1U << entry->grid;
+
+	struct bucket *bucket = bucket_of(index, entry);
+
+	LIST_INSERT_HEAD(bucket, entry, link);
+}
+
+/* Other squares share the bucket. */
+static void search_square(const struct index *index, int grid, struct offset square,
+			  const struct index_search *search)
+{
+	struct index_entry *entry;
+
+	LIST_FOREACH(entry, bucket_at(index, grid, square.x, square.y), link) {
+		if (rect_overlaps(entry->bounds, search->rect) && entry->grid == grid &&
+		    entry->bounds.x0 >> grid == square.x && entry->bounds.y0 >> grid == square.y)
+			search->visit(search->data, entry);
+	}
+}
+
+void index_search(const struct index *index, const struct index_search *search)
+{
+	struct rect rect = search->rect;
+
+	for (uint32_t grids = index->grids; grids; grids &= grids - 1) {
+		int grid = __builtin_ctz(grids);
+
+		for (int32_t y = (rect.y0 >> grid) - 1; y <= (rect.y1 - 1) >> grid; y++) {
+			for (int32_t x = (rect.x0 >> grid) - 1; x <= (rect.x1 - 1) >> grid; x++)
+				search_square(index, grid, (struct offset){ x, y }, search);
+		}
+	}
+}

@@ -1,0 +1,69 @@
+/*
+ * Solids in the town's space, lit by one sun and drawn on a canvas with their shadows. There is no
+ * depth buffer: draw from the back to the front, and from the ground up.
+ */
+#pragma once
+
+#include "demo/rasterizer.h"
+
+#define VEC(x, y, z) ((struct vec){ x, y, z })
+
+struct model {
+	const struct projection *view;
+	struct canvas canvas;
+};
+
+/* Stands on the middle of its floor. */
+struct box {
+	struct vec base;
+	float width, depth, height;
+};
+
+/* A cylinder, a cone, or anything between. */
+struct drum {
+	struct vec base;
+	float radius, top_radius, height;
+};
+
+/* An upright plane, measured to the right of its origin and up from it. */
+struct wall {
+	struct vec origin, right;
+	float length;
+};
+
+static inline struct vec vec_moved(struct vec at, float x, float y, float z)
+{
+	return VEC(at.x + x, at.y + y, at.z + z);
+}
+
+static inline struct vec vec_between(struct vec a, struct vec b, float part)
+{
+	return vec_moved(a, (b.x - a.x) * part, (b.y - a.y) * part, (b.z - a.z) * part);
+}
+
+/* Their origins are the middle of their foot. */
+struct wall box_south(struct box box);
+struct wall box_east(struct box box);
+struct vec wall_point(struct wall wall, float along, float up);
+
+/* A flat, convex face. For a triangle, give a corner twice. A decal casts no shadow. */
+void model_face(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
+		struct vec d);
+void model_decal(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
+		 struct vec d);
+
+/* Decals on a wall: a rectangle by the middle of its foot, the same with a round head, a circle. */
+void model_patch(struct model *model, uint32_t color, struct wall wall, float along, float up,
+		 float width, float height);
+void model_arch(struct model *model, uint32_t color, struct wall wall, float along, float up,
+		float width, float height);
+void model_dial(struct model *model, uint32_t color, struct wall wall, float along, float up,
+		float radius);
+
+void model_box(struct model *model, uint32_t color, struct box box);
+void model_drum(struct model *model, uint32_t color, struct drum drum);
+void model_ball(struct model *model, uint32_t color, struct vec center, float radius);
+/* Lies flat, and casts no shadow. */
+void model_disc(struct model *model, uint32_t color, struct vec center, float radius);
+/* A line, `width` pixels thick. */
+void model_rod(struct model *model, uint32_t color, struct vec from, struct vec to, float width);

@@ -1,0 +1,170 @@
+#include "demo/town_layout.h"
+
+#include <string.h>
+
+#include "demo/catalog.h"
+#include "demo/island.h"
+
+/* How far the fountain is from the picture's left and top. */
+#define TOWN_REACH 25
+
+/*
+ * The town, a character for each cell. A thing's symbol (things.c) is on its north-west cell, with
+ * '-' on the rest. A space is left wild, '.' is lawn, and `surfaces` has the others.
+ */
+/* clang-format off */
+static const char *const town[] = {
+	"                     #",
+	"               vvvvv.#iwwwww",
+	"               vvvvv.#.wwwww",
+	"               vvvvvi#iwwwww",
+	"               ......#.wwwww",
+	"               ggg.9-#i.h.h.",
+	"               ggg.--#......",
+	"              #################B---#########",
+	"        a.a.a.#8-.o7-#9-o.7-.#i    .#7-.o8-",
+	"        ......#--b.--#--..--l#.    .#--b.--",
+	"        a.a.a.#.l..a.#.a..b..#i    .#.l..a.",
+	"        ......#b..o..#o..m..b#.    .#..m...",
+	"        a.a.a.#5-4-6-#4-6-b5-#i    c#6-b5-.",
+	"        ......#------#----.--#.    .#--.--o",
+	"       #######################i    .######",
+	" .wwww.#7-.l8-#6-4-5-#o.l.o.l#.    c#4-b7-",
+	" .wwww.#--a.--#------#.b...b.#i z  .#--.--",
+	" .wwww.#..o.5-#4-ob4-#i*%*%*.#.    .#.o...",
+	" h.....#m.b.--#--.l--#.H----.#i    c#2-b      z     y",
+	" .7-.W.#9-.b4-#3-1-2-#i-----i#.    .#--.  y",
+	" .--h..#--o.--#------#:-----:#i    .#I:.",
+	"######################I:::::I##B---#####PPPP",
+	"wwwww.i#8-b.6-#4-6-3-#ST:::ST#I    .#3-b      .p...",
+	"wwwww..#--.o--#------#::+++::#:    .#--..     .....",
+	"wwwww.i#.a..b.#b.a.2-#T+F--+U#U    .#U:..  y  ..L..",
+	"wwwww..#7-.c4-#5-.b--#:+---+:#:    c#::..     .b.b.",
+	"ggggg.i#--..--#--o.:U#S+---+U#U    .#ST..     .....",
+	"ggggg..#b.9-1-#1-2-1-#::+++::#:    .#::..  z",
+	"ggggg.i#o.----#------#I:U:U:I#I    .#U:b.",
+	"###############################B---#####PPPP",
+	"vvvv.8-#5-b.4-#oc.n.l#*%*:*%*#i    .#I:.",
+	"vvvv.--#--.l--#......#c.n:n.c#.    .#5-.",
+	"vvvv.h.#.o..b.#......#...:...#i    c#--b    z   y",
+	"......h#..a.8-#......#7-b:b8-#.    .#.a...",
+	".wwwww.#7-..--#......#--.:.--#i y  .#8-b9-",
+	".wwwww.#--b.o.#c*%*n.#b.a:a.b#.    c#--.--",
+	".wwwww.#######################i    .######",
+	"        .wwww.#6-8-5-#1-4-.2-#.    .#4-b7-.",
+	"        .wwww.#------#----b--#i    c#--.--o",
+	"        h..W..#b..o..#o...l..#.    .#.o....",
+	"        .h....#.m..7-#.b.a..b#i    .#...c.b",
+	"        .vvvv.#9-b.--#8-.7-9-#.    c#9-.8-.",
+	"        .vvvv.#--.a.b#--b----#i    .#--b--l",
+	"              #################B---#########",
+	"               gggg.i#7-.a.a  .... ...",
+	"               gggg..#--....  .... ...",
+	"               .....i#.a.a.a",
+	"               wwww..#......",
+	"               wwww.i#.a.a.a",
+	"               wwww..#",
+	"                     #",
+};
+/* clang-format on */
+
+static const struct {
+	const char *symbols;
+	struct ground ground;
+} surfaces[] = {
+	{ "#", { GROUND_ROAD, 0 } },
+	{ ":123456HSTUI", { GROUND_PAVING, 0 } },
+	{ "+F", { GROUND_PAVING, 1 } },
+	{ "*", { GROUND_FLOWERS, 0 } },
+	{ "%", { GROUND_FLOWERS, 1 } },
+	{ "w", { GROUND_FIELD, CROP_WHEAT } },
+	{ "v", { GROUND_FIELD, CROP_LAVENDER } },
+	{ "g", { GROUND_FIELD, CROP_GREENS } },
+};
+
+static char symbol_at(int x, int y)
+{
+	size_t col = x + TOWN_REACH, row = y + TOWN_REACH;
+
+	if (row >= LENGTH(town) || col >= strlen(town[row]))
+		return ' ';
+	return town[row][col];
+}
+
+static struct site *site_at(struct plan *plan, int x, int y)
+{
+	return &plan->sites[y + PLAN_REACH][x + PLAN_REACH];
+}
+
+struct site plan_site(const struct plan *plan, int x, int y)
+{
+	if (x < -PLAN_REACH || x >= PLAN_REACH || y < -PLAN_REACH || y >= PLAN_REACH)
+		return island_open_sea(x, y);
+	return plan->sites[y + PLAN_REACH][x + PLAN_REACH];
+}
+
+/* Water and shores stay as they are, so that the coast is never broken. */
+static void lay_surface(struct site *site, char symbol)
+{
+	for (size_t i = 0; i < LENGTH(surfaces); i++)
+		if (site->ground.kind == GROUND_GRASS && strchr(surfaces[i].symbols, symbol))
+			site->ground = surfaces[i].ground;
+}
+
+static void build(struct plan *plan, const struct thing *thing, int x, int y)
+{
+	for (int south = 0; south < thing->cells.height; south++) {
+		for (int east = 0; east < thing->cells.width; east++) {
+			struct site *site = site_at(plan, x + east, y + south);
+
+			lay_surface(site, thing->symbol);
+			site->thing = thing->symbol;
+			site->anchor = east == 0 && south == thing->cells.height - 1;
+		}
+	}
+}
+
+static void develop(struct plan *plan, int x, int y)
+{
+	struct site *site = site_at(plan, x, y);
+	char symbol = symbol_at(x, y);
+
+	if (symbol == ' ' && site->ground.kind == GROUND_GRASS)
+		symbol = island_growth(x, y);
+	if (symbol == ' ' || symbol == 0)
+		return;
+
+	const struct thing *thing = thing_find(symbol);
+
+	if (thing)
+		build(plan, thing, x, y);
+	else
+		lay_surface(site, symbol);
+}
+
+static bool carries_traffic(const struct plan *plan, int x, int y)
+{
+	struct site site = plan_site(plan, x, y);
+
+	return site.ground.kind == GROUND_ROAD || (site.thing && thing_find(site.thing)->underfoot);
+}
+
+static uint8_t ways_out(const struct plan *plan, int x, int y)
+{
+	return (carries_traffic(plan, x, y - 1) ? WAY_NORTH : 0) |
+	       (carries_traffic(plan, x + 1, y) ? WAY_EAST : 0) |
+	       (carries_traffic(plan, x, y + 1) ? WAY_SOUTH : 0) |
+	       (carries_traffic(plan, x - 1, y) ? WAY_WEST : 0);
+}
+
+void plan_lay_out(struct plan *plan)
+{
+	island_shape(plan);
+	for (int y = -PLAN_REACH; y < PLAN_REACH; y++)
+		for (int x = -PLAN_REACH; x < PLAN_REACH; x++)
+			develop(plan, x, y);
+	for (int y = -PLAN_REACH; y < PLAN_REACH; y++)
+		for (int x = -PLAN_REACH; x < PLAN_REACH; x++)
+			if (site_at(plan, x, y)->ground.kind == GROUND_ROAD)
+				site_at(plan, x, y)->ground.form = ways_out(plan, x, y);
+}

@@ -1,7 +1,0 @@
-/* Joins a window to the input, which know nothing of each other. */
-#pragma once
-
-#include "control/control.h"
-
-/* The rooms must be complete before their loop runs. Closing the window ends the loop with 0. */
-struct window_listener desktop_listener(struct rooms *rooms);

@@ -1,0 +1,90 @@
+#include "doctor/card_users.h"
+
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/geometry.h"
+
+static bool is_known_to_hold_displays(const char *name)
+{
+	static const char *const names[] = {
+		"tilepand", "Xorg",    "gnome-shell", "kwin_wayland", "weston",	   "sway",
+		"labwc",    "wayfire", "cage",	      "kodi.bin",     "plymouthd",
+	};
+
+	for (size_t i = 0; i < LENGTH(names); i++) {
+		if (strcmp(name, names[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void read_name(long pid, char name[static 32])
+{
+	char path[64];
+
+	snprintf(path, sizeof(path), "/proc/%ld/comm", pid);
+
+	FILE *file = fopen(path, "re");
+
+	if (!file || !fgets(name, 32, file))
+		*name = '\0';
+	name[strcspn(name, "\n")] = '\0';
+	if (file)
+		fclose(file);
+}
+
+/* By the links' text, since stat() would hang on a file of a dead network mount. */
+static bool leads_to(DIR *descriptors, const char *node)
+{
+	for (const struct dirent *entry; (entry = readdir(descriptors));) {
+		char target[PATH_MAX] = "";
+
+		if (readlinkat(dirfd(descriptors), entry->d_name, target, sizeof(target) - 1) > 0 &&
+		    strcmp(target, node) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void add(struct holders *holders, const char *name, long pid)
+{
+	size_t used = strlen(holders->names);
+
+	snprintf(holders->names + used, sizeof(holders->names) - used, "%s%s (pid %ld)",
+		 used ? ", " : "", name, pid);
+	holders->is_tilepand |= strcmp(name, "tilepand") == 0;
+}
+
+struct holders holders_of(const char *card_path)
+{
+	struct holders seen = { 0 }, guessed = { .guessed = true };
+	char resolved[PATH_MAX];
+	const char *node = realpath(card_path, resolved) ? resolved : card_path;
+	DIR *processes = opendir("/proc");
+
+	if (!processes)
+		return seen;
+	for (const struct dirent *entry; (entry = readdir(processes));) {
+		long pid = strtol(entry->d_name, NULL, 10);
+		char path[64], name[32];
+
+		if (pid <= 0 || pid == getpid())
+			continue;
+		read_name(pid, name);
+		snprintf(path, sizeof(path), "/proc/%ld/fd", pid);
+
+		DIR *descriptors = opendir(path);
+
+		if (descriptors ? leads_to(descriptors, node) : is_known_to_hold_displays(name))
+			add(descriptors ? &seen : &guessed, name, pid);
+		if (descriptors)
+			closedir(descriptors);
+	}
+	closedir(processes);
+	return *seen.names ? seen : guessed;
+}

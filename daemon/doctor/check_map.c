@@ -1,0 +1,66 @@
+#include "doctor/check_map.h"
+
+#include <stdio.h>
+
+#include "base/log.h"
+#include "map/formats/load.h"
+#include "protocol/text.h"
+
+static void print_name(const char *name)
+{
+	char shown[PATH_MAX];
+
+	snprintf(shown, sizeof(shown), "%s", name);
+	text_make_printable(shown);
+	fputs(shown, stdout);
+}
+
+static void print_layer(const struct layer *layer)
+{
+	for (const struct layer *outer = layer->group; outer; outer = outer->group)
+		fputs("  ", stdout);
+	printf("  %d \"", layer->id);
+	print_name(layer->name);
+	printf("\": %s", layer_kind_name(layer->kind));
+	if (layer->kind == LAYER_OBJECT)
+		printf(" (%zu)", layer->objects.count);
+	if (layer->opacity < 1)
+		printf(", opacity %g", layer->opacity);
+	printf("%s%s\n", layer->animated ? ", animated" : "", layer->visible ? "" : ", hidden");
+}
+
+static void print_facts(const struct map *map, size_t memory)
+{
+	const struct grid *grid = &map->grid;
+
+	fputs("path: ", stdout);
+	print_name(map->path);
+	printf("\nlayout: %s%s\n", layout_name(grid->layout), map->infinite ? ", infinite" : "");
+	printf("cells: %dx%d, of %dx%d pixels\n", rect_width(map->extent), rect_height(map->extent),
+	       grid->tile.width, grid->tile.height);
+	printf("bounds: %dx%d pixels, from %d,%d\n", rect_width(map->bounds),
+	       rect_height(map->bounds), map->bounds.x0, map->bounds.y0);
+	printf("memory: %zu MiB\ntilesets: %zu\nlayers: %zu\n", howmany(memory, (size_t)1 << 20),
+	       map->tileset_count, map->layer_count);
+	for (size_t i = 0; i < map->layer_count; i++)
+		print_layer(map->layers[i]);
+	for (size_t i = 0; i < map->warning_count; i++)
+		printf("warning: %s\n", map->warnings[i]);
+}
+
+bool check_map(const char *path, size_t memory_limit)
+{
+	struct budget budget = { .limit = memory_limit };
+	atomic_bool cancelled = false;
+	struct error error;
+	struct map *map =
+		map_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
+
+	if (!map) {
+		log_line("%s", error.message);
+		return false;
+	}
+	print_facts(map, budget.used);
+	map_destroy(map);
+	return true;
+}

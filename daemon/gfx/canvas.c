@@ -1,0 +1,137 @@
+#include "gfx/canvas.h"
+
+/* The rectangle is within the canvas. */
+static struct block block_to(const struct canvas *canvas, struct rect rect, const uint32_t *from,
+			     size_t from_stride)
+{
+	return (struct block){
+		.to = (uint8_t *)canvas_at(canvas, rect.x0, rect.y0),
+		.from = (const uint8_t *)from,
+		.to_pitch = canvas->stride * 4,
+		.from_pitch = from_stride * 4,
+		.width = rect_width(rect),
+		.height = rect_height(rect),
+	};
+}
+
+void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color)
+{
+	rect = rect_intersection(rect, canvas->rect);
+	if (rect_is_empty(rect))
+		return;
+
+	struct block block = block_to(canvas, rect, NULL, 0);
+
+	canvas->kernels->fill(&block, color);
+}
+
+static void draw_warped(const struct canvas *canvas, const struct figure *figure, struct rect cut,
+			struct offset foot, uint8_t alpha)
+{
+	enum {
+		PIECE = 256
+	};
+	uint32_t samples[PIECE + IMAGE_SLACK] = { 0 };
+
+	for (int32_t y = cut.y0; y < cut.y1; y++) {
+		for (int32_t x = cut.x0; x < cut.x1; x += PIECE) {
+			struct rect row = { x, y, MIN(x + PIECE, cut.x1), y + 1 };
+			struct block block = block_to(canvas, row, samples, 0);
+
+			figure_sample(figure, x - foot.x, y - foot.y, block.width, samples);
+			canvas->kernels->blend(&block, alpha);
+		}
+	}
+}
+
+void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
+			struct offset foot, uint8_t alpha)
+{
+	const struct sprite *sprite = figure->sprite;
+	struct rect box = rect_moved(figure->box, foot.x, foot.y);
+	struct rect cut = rect_intersection(box, canvas->rect);
+
+	if (rect_is_empty(cut))
+		return;
+	if (figure->warp) {
+		draw_warped(canvas, figure, cut, foot, alpha);
+		return;
+	}
+
+	int32_t x = cut.x0 - box.x0, y = cut.y0 - box.y0;
+	size_t stride = (size_t)sprite->stride;
+	struct block block = block_to(canvas, cut, &sprite->pixels[y * stride + x], stride);
+
+	canvas->kernels->draw(&block, sprite, x, y, alpha);
+}
+
+void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
+			struct offset shift, uint8_t alpha)
+{
+	struct rect cut =
+		rect_intersection(rect_moved(above->rect, shift.x, shift.y), canvas->rect);
+
+	if (rect_is_empty(cut))
+		return;
+
+	struct block block = block_to(
+		canvas, cut, canvas_at(above, cut.x0 - shift.x, cut.y0 - shift.y), above->stride);
+
+	canvas->kernels->blend(&block, alpha);
+}
+
+void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation)
+{
+	/* Where the first row starts in `from`, and the way along a row and down a column there. */
+	ptrdiff_t stride = (ptrdiff_t)from->stride;
+	ptrdiff_t right = rect_width(from->rect) - 1,
+		  bottom = (rect_height(from->rect) - 1) * stride;
+	const struct {
+		ptrdiff_t start, along, down;
+	} ways[] = {
+		[ROTATE_0] = { 0, 1, stride },
+		[ROTATE_90] = { bottom, -stride, 1 },
+		[ROTATE_180] = { bottom + right, -1, -stride },
+		[ROTATE_270] = { right, stride, -1 },
+	}, *way = &ways[rotation];
+	ptrdiff_t width = rect_width(canvas->rect), along = way->along;
+
+	for (ptrdiff_t y = 0; y < rect_height(canvas->rect); y++) {
+		const uint32_t *source = &from->pixels[way->start + y * way->down];
+		uint32_t *row = &canvas->pixels[(size_t)y * canvas->stride];
+
+		for (ptrdiff_t x = 0; x < width; x++)
+			row[x] = source[x * along];
+	}
+}
+
+static void convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at, void (*copy)(const struct block *block))
+{
+	struct block block = {
+		.to = surface_at(to, at.x, at.y),
+		.from = (const uint8_t *)canvas_at(canvas, rect.x0, rect.y0),
+		.to_pitch = to->pitch,
+		.from_pitch = canvas->stride * 4,
+		.width = rect_width(rect),
+		.height = rect_height(rect),
+	};
+
+	if (to->format == &pixel_formats[PIXEL_RGB565]) {
+		canvas->kernels->pack_rgb565(&block);
+	} else {
+		block.width *= 4;
+		copy(&block);
+	}
+}
+
+void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at)
+{
+	convert(canvas, rect, to, at, canvas->kernels->copy);
+}
+
+void canvas_send(const struct canvas *canvas, const struct surface *to, struct offset at)
+{
+	convert(canvas, canvas->rect, to, at, canvas->kernels->stream);
+}

@@ -1,0 +1,41 @@
+/* Drawing into a rectangle of premultiplied 0xAARRGGBB pixels. */
+#pragma once
+
+#include "base/rotation.h"
+#include "gfx/kernels/kernels.h"
+#include "gfx/placed_sprite.h"
+#include "gfx/surface.h"
+
+struct canvas {
+	struct rect rect; /* the pixels it holds; all drawing is cut to it */
+	uint32_t *pixels; /* with IMAGE_SLACK to spare */
+	size_t stride;
+	const struct kernels *kernels;
+};
+
+static inline uint32_t *canvas_at(const struct canvas *canvas, int32_t x, int32_t y)
+{
+	return &canvas->pixels[(size_t)(y - canvas->rect.y0) * canvas->stride +
+			       (size_t)(x - canvas->rect.x0)];
+}
+
+/* Replaces what is there. */
+void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color);
+
+/* Draws over what is there, with the figure's origin at `foot`. */
+void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
+			struct offset foot, uint8_t alpha);
+
+/* Draws another canvas over this one, moved by `shift`. */
+void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
+			struct offset shift, uint8_t alpha);
+
+/* Fills a canvas from one whose rectangle, rotated, is its own. */
+void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation);
+
+/* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
+void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
+		    struct offset at);
+
+/* The same of all of it, for a surface that will not be read. */
+void canvas_send(const struct canvas *canvas, const struct surface *to, struct offset at);

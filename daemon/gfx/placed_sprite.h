@@ -1,0 +1,52 @@
+/* A sprite put somewhere: at whole pixels, or scaled and turned, with no smoothing. */
+#pragma once
+
+#include "gfx/sprite.h"
+
+#define WARP_SHIFT 24
+
+/*
+ * Where in the sprite's ink, in fixed point, the centre of the box's first pixel falls, and how
+ * that changes with x and y. It counts from the figure, never from what is being painted, so a
+ * pixel is the same whichever rectangle it is painted in.
+ */
+struct warp {
+	int64_t u, v;
+	int64_t u_by_x, v_by_x, u_by_y, v_by_y;
+};
+
+struct figure {
+	const struct sprite *sprite;
+	struct rect box;	 /* round all that it draws */
+	const struct warp *warp; /* NULL if the box is just the sprite's ink */
+};
+
+/* A rotation, clockwise on the screen. */
+struct turn {
+	double cos, sin;
+};
+
+/* Exact at right angles. */
+struct turn turn_by(double degrees);
+
+static inline void turn_point(struct turn turn, double *x, double *y)
+{
+	double old_x = *x;
+
+	*x = old_x * turn.cos - *y * turn.sin;
+	*y = old_x * turn.sin + *y * turn.cos;
+}
+
+/* The sprite is scaled, turned about its centre, and that is put at (x, y). */
+struct pose {
+	double x, y;
+	double scale_x, scale_y;
+	double degrees;
+};
+
+bool figure_place(struct figure *figure, struct pool *pool, const struct sprite *sprite,
+		  const struct pose *pose, struct error *error);
+
+/* The pixels from (x, y) to the right. They are all in the figure's box. */
+void figure_sample(const struct figure *figure, int32_t x, int32_t y, int32_t count,
+		   uint32_t *pixels);

@@ -1,0 +1,72 @@
+#include "input/evdev/frame.h"
+
+#include <math.h>
+
+/* From 0 to 1. Each of the axis's values covers an equal share, and stands for its middle. */
+static double normalize(const struct libevdev *evdev, unsigned code, int value)
+{
+	const struct input_absinfo *axis = libevdev_get_abs_info(evdev, code);
+	double within = MIN(MAX(value, axis->minimum), axis->maximum);
+
+	return (within - axis->minimum + 0.5) / ((double)axis->maximum - axis->minimum + 1);
+}
+
+struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
+				     struct axis_point point)
+{
+	const struct scene *scene = report->seat->scene;
+	struct size screen = scene->camera.screen;
+	struct unit_point unit = { normalize(report->evdev, x_axis, point.x),
+				   normalize(report->evdev, x_axis + 1, point.y) };
+
+	unit = calibration_apply(report->calibration, unit);
+	/* The picture was turned clockwise to get onto the panel, so a touch is turned back. */
+	for (unsigned i = 0; i < scene->display.rotation; i++)
+		unit = (struct unit_point){ unit.y, 1 - unit.x };
+	return seat_on_screen(report->seat, (struct screen_point){ unit.x * screen.width,
+								   unit.y * screen.height });
+}
+
+/* The share of the axis that a millimetre takes, or 0. */
+static double millimetre(const struct libevdev *evdev, unsigned code)
+{
+	const struct input_absinfo *axis = libevdev_get_abs_info(evdev, code);
+
+	return MAX(axis->resolution, 0) / ((double)axis->maximum - axis->minimum + 1);
+}
+
+/* By way of areas, which swapped or turned axes leave alone. */
+double report_pixels_per_mm(const struct report *report, unsigned x_axis)
+{
+	const struct display_facts *panel = &report->seat->scene->display;
+	double area = millimetre(report->evdev, x_axis) * millimetre(report->evdev, x_axis + 1) *
+		      calibration_area(report->calibration) * panel->size.width *
+		      panel->size.height;
+
+	return area > 0 ? sqrt(area) : panel->pixels_per_mm;
+}
+
+struct axis_point report_position(const struct report *report)
+{
+	return (struct axis_point){ libevdev_get_event_value(report->evdev, EV_ABS, ABS_X),
+				    libevdev_get_event_value(report->evdev, EV_ABS, ABS_Y) };
+}
+
+bool report_is_pressed(const struct report *report)
+{
+	const struct libevdev *evdev = report->evdev;
+
+	if (libevdev_has_event_code(evdev, EV_KEY, BTN_TOUCH) ||
+	    libevdev_has_event_code(evdev, EV_KEY, BTN_LEFT))
+		return libevdev_get_event_value(evdev, EV_KEY, BTN_TOUCH) ||
+		       libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT);
+	return libevdev_get_event_value(evdev, EV_ABS, ABS_PRESSURE) >
+	       libevdev_get_abs_minimum(evdev, ABS_PRESSURE);
+}
+
+void report_touch(const struct report *report, enum touch_phase phase, int slot,
+		  struct screen_point point)
+{
+	seat_touch(report->seat, report->source,
+		   (struct touch){ phase, slot, point, report->time, report->inferred });
+}

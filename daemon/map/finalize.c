@@ -1,0 +1,193 @@
+/* The last steps of building a map: what can only be worked out once all of it is there. */
+#include <math.h>
+#include <string.h>
+
+#include "map/blocked_cells.h"
+#include "map/occlusion.h"
+
+/* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
+#define BLOCK_SIDE 16
+/* In pixels: about 128 screens. */
+#define VAST_AREA ((uint64_t)1 << 28)
+
+static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
+{
+	struct vertex center = object_center(object);
+	struct cell cell = grid_cell_at(from, map_point_from(center.x, center.y));
+	struct map_point before = grid_cell_center(from, cell), after = grid_cell_center(to, cell);
+	double limit = 2.0 * GRID_MAX_EXTENT;
+	double dx = fmin(fmax(map_point_x(after) - map_point_x(before), -limit), limit);
+	double dy = fmin(fmax(map_point_y(after) - map_point_y(before), -limit), limit);
+
+	object_move(object, (struct offset){ (int32_t)dx, (int32_t)dy });
+}
+
+bool map_change_layout(struct map *map, enum layout layout, struct error *error)
+{
+	struct grid drawn = map->grid;
+
+	if (layout == drawn.layout)
+		return true;
+	map->grid.layout = layout;
+	for (size_t i = 0; i < map->layer_count; i++) {
+		const struct objects *objects = &map->layers[i]->objects;
+
+		for (size_t j = 0; j < objects->count; j++)
+			keep_to_cell(objects->all[j], &drawn, &map->grid);
+	}
+	return grid_check(&map->grid, error);
+}
+
+static bool measure(const struct map *map, struct rect cells, struct rect *bounds,
+		    struct error *error)
+{
+	const struct grid *grid = &map->grid;
+
+	return grid_bounds(grid, cells, bounds) ||
+	       fail(error, ERROR_LIMIT, "%dx%d cells of %dx%d reach past the limit of %d pixels",
+		    rect_width(cells), rect_height(cells), grid->tile.width, grid->tile.height,
+		    GRID_MAX_EXTENT);
+}
+
+static struct rect find_extent(const struct map *map)
+{
+	struct rect filled = { 0 };
+
+	if (!map->infinite)
+		return (struct rect){ 0, 0, map->grid.cols, map->grid.rows };
+	for (size_t i = 0; i < map->layer_count; i++)
+		filled = rect_hull(filled, map->layers[i]->filled);
+	if (rect_is_empty(filled))
+		return (struct rect){ 0, 0, 1, 1 };
+	return (struct rect){ filled.x0 & -BLOCK_SIDE, filled.y0 & -BLOCK_SIDE,
+			      (filled.x1 + BLOCK_SIDE - 1) & -BLOCK_SIDE,
+			      (filled.y1 + BLOCK_SIDE - 1) & -BLOCK_SIDE };
+}
+
+/* Old files have no ids. They get those that Tiled would give them. */
+static void give_ids(struct map *map)
+{
+	int32_t last_layer = 0, last_object = 0;
+
+	for (int pass = 0; pass < 2; pass++) {
+		for (size_t i = 0; i < map->layer_count; i++) {
+			struct layer *layer = map->layers[i];
+
+			if (pass == 1 && layer->id == 0)
+				layer->id = last_layer + 1;
+			last_layer = MAX(last_layer, layer->id);
+			for (size_t j = 0; j < layer->objects.count; j++) {
+				struct object *object = layer->objects.all[j];
+
+				if (pass == 1 && object->id == 0)
+					object->id = last_object + 1;
+				last_object = MAX(last_object, object->id);
+			}
+		}
+	}
+}
+
+/* The key of that name, or the free one after those that other names have taken. */
+static uint64_t name_key(const struct map *map, const char *name)
+{
+	uint64_t key = table_text_key(name);
+	const struct object *holder;
+
+	while ((holder = table_get(&map->objects_by_name, key)) && strcmp(holder->name, name) != 0)
+		key++;
+	return key;
+}
+
+static bool enter_object(struct map *map, struct object *object, struct error *error)
+{
+	uint64_t key = name_key(map, object->name);
+
+	object->next_namesake = table_get(&map->objects_by_name, key);
+	if (*object->name && !table_put(&map->objects_by_name, &map->pool, key, object, error))
+		return false;
+	if (map_object_by_id(map, object->id) &&
+	    !map_warn(map, error, "two objects have the id %d", object->id))
+		return false;
+	return table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
+}
+
+static bool finish_objects(struct map *map, struct layer *layer, struct error *error)
+{
+	/* Backward, so that namesakes end up in the file's order. */
+	for (size_t i = layer->objects.count; i-- > 0;) {
+		struct object *object = layer->objects.all[i];
+
+		layer->animated |= object->stamp && object->stamp->frames;
+		if (!enter_object(map, object, error))
+			return false;
+	}
+	return objects_finish(&layer->objects, &map->pool, error);
+}
+
+static struct rect ink_of(const struct layer *layer)
+{
+	struct offset shift = layer_whole_shift(layer);
+	struct rect feet = layer->feet, reach = layer->reach, ink = layer->picture.reach;
+
+	if (!rect_is_empty(feet))
+		ink = (struct rect){ feet.x0 + reach.x0, feet.y0 + reach.y0, feet.x1 + reach.x1,
+				     feet.y1 + reach.y1 };
+	ink = rect_moved(ink, shift.x, shift.y);
+	for (size_t i = 0; i < layer->objects.count; i++)
+		ink = rect_hull(ink, layer->objects.all[i]->bounds);
+	return ink;
+}
+
+static bool finish_stamps(struct map *map, struct layer *layer, struct error *error)
+{
+	if (layer->finished_count == layer->stamp_count)
+		return true;
+	if (!layer_find_covers(map, layer, error))
+		return false;
+	while (layer->finished_count < layer->stamp_count)
+		stamp_find_mean(layer->stamps[++layer->finished_count],
+				rect_area(grid_brick(&map->grid)));
+	return true;
+}
+
+bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, struct error *error)
+{
+	struct rect filled = rect_hull(layer->filled, cells), feet = { 0 };
+
+	if (!rect_is_empty(filled)) {
+		if (!measure(map, filled, &feet, error))
+			return false;
+		feet.y1++; /* a foot is just below its box */
+	}
+	if (!finish_stamps(map, layer, error))
+		return false;
+	layer->filled = filled;
+	layer->feet = feet;
+	map->ink = rect_hull(map->ink, ink_of(layer));
+	map->is_vast = rect_area(map->ink) > VAST_AREA;
+	return true;
+}
+
+bool map_finish(struct map *map, struct error *error)
+{
+	give_ids(map);
+	for (size_t i = map->layer_count; i-- > 0;) {
+		struct layer *layer = map->layers[i];
+
+		if (!finish_objects(map, layer, error) ||
+		    !map_finish_tiles(map, layer, layer->filled, error))
+			return false;
+	}
+	map->extent = find_extent(map);
+	return measure(map, map->extent, &map->bounds, error) && map_find_blocked(map, error);
+}
+
+const struct object *map_object_by_id(const struct map *map, int32_t id)
+{
+	return table_get(&map->objects_by_id, (uint64_t)id);
+}
+
+const struct object *map_object_by_name(const struct map *map, const char *name)
+{
+	return table_get(&map->objects_by_name, name_key(map, name));
+}

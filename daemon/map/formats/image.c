@@ -1,0 +1,56 @@
+#include "map/formats/image.h"
+
+#include "base/file.h"
+#include "gfx/jpeg.h"
+
+#define CELL_SIDE 32
+
+/* What sets a photograph upright, by its Exif orientation. */
+static const uint32_t uprighting[] = {
+	[2] = GID_FLIP_X,
+	[3] = GID_FLIP_X | GID_FLIP_Y,
+	[4] = GID_FLIP_Y,
+	[5] = GID_FLIP_DIAGONAL,
+	[6] = GID_FLIP_DIAGONAL | GID_FLIP_X,
+	[7] = GID_FLIP_DIAGONAL | GID_FLIP_X | GID_FLIP_Y,
+	[8] = GID_FLIP_DIAGONAL | GID_FLIP_Y,
+};
+
+static bool build(struct map *map, const uint8_t *bytes, size_t length, struct error *error)
+{
+	struct image *image = image_decode(&map->pool, bytes, length, IMAGE_MAX_SIDE, error);
+	struct layer *layer = image ? map_add_layer(map, LAYER_IMAGE, "image", error) : NULL;
+	uint32_t flips = uprighting[jpeg_orientation(bytes, length)];
+
+	if (!layer || !stamp_place_image(&layer->picture, &map->pool, image, flips, NO_TINT,
+					 (struct offset){ 0, 0 }, error))
+		return false;
+	if (flips)
+		pool_free(&map->pool, image);
+
+	struct size size = layer->picture.figure.sprite->size;
+
+	map->grid = (struct grid){
+		.layout = LAYOUT_ORTHOGONAL,
+		.tile = { CELL_SIDE, CELL_SIDE },
+		.cols = (int32_t)ceil_div(size.width, CELL_SIDE),
+		.rows = (int32_t)ceil_div(size.height, CELL_SIDE),
+	};
+	return true;
+}
+
+bool plain_image_read(struct map *map, struct error *error)
+{
+	size_t length;
+	uint8_t *bytes = file_load(&map->pool, map->path, &length, error);
+
+	if (!bytes)
+		return false;
+
+	bool ok = build(map, bytes, length, error);
+
+	pool_free(&map->pool, bytes);
+	if (!ok)
+		error_locate(error, "%s", map->path);
+	return ok;
+}

@@ -1,0 +1,71 @@
+#include "map/formats/load.h"
+
+#include "base/file.h"
+#include "demo/demo.h"
+#include "map/formats/empty.h"
+#include "map/formats/image.h"
+#include "map/formats/tiled/tiled.h"
+#include "map/properties.h"
+#include "protocol/text.h"
+
+/* Tiled has no slide layout, so a map asks for it with a property. */
+static bool find_layout(const struct map *map, enum layout *layout, struct error *error)
+{
+	json_t *properties = properties_parse(map->properties, error), *value;
+	const char *name;
+
+	if (!properties)
+		return false;
+	*layout = map->grid.layout;
+	json_object_foreach(properties, name, value) {
+		if (text_is(name, "layout") && json_is_string(value) &&
+		    text_is(json_string_value(value), layout_name(LAYOUT_SLIDE)))
+			*layout = LAYOUT_SLIDE;
+	}
+	json_decref(properties);
+	return true;
+}
+
+static bool read_file(struct map *map, const atomic_bool *cancelled, struct error *error)
+{
+	uint8_t start[8];
+	ssize_t size = file_peek(map->path, start, sizeof(start), error);
+
+	if (size < 0)
+		return false;
+	return image_is_known(start, (size_t)size) ? plain_image_read(map, error)
+						   : tiled_read(map, cancelled, error);
+}
+
+static bool fill(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
+		 struct error *error)
+{
+	if (request->cols > 0)
+		return blank_read(map, request, cancelled, error) && map_finish(map, error);
+	map->path = pool_strdup(&map->pool, request->path, error);
+	if (!map->path || !read_file(map, cancelled, error))
+		return false;
+
+	enum layout layout = request->layout;
+
+	if ((request->has_layout || find_layout(map, &layout, error)) &&
+	    map_change_layout(map, layout, error) && map_finish(map, error))
+		return true;
+	error_locate(error, "%s", map->path);
+	return false;
+}
+
+struct map *map_load(struct budget *budget, const struct map_request *request,
+		     const atomic_bool *cancelled, struct error *error)
+{
+	if (!request->path)
+		return demo_create(budget, request->has_layout ? request->layout : LAYOUT_DIAMOND,
+				   error);
+
+	struct map *map = map_create(budget, error);
+
+	if (map && fill(map, request, cancelled, error))
+		return map;
+	map_destroy(map);
+	return NULL;
+}

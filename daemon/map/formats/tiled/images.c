@@ -1,0 +1,99 @@
+/* The image element, of a tileset, a tile or a layer: a file, or one embedded as base64. */
+#include <string.h>
+
+#include "base/file.h"
+#include "map/formats/tiled/elements.h"
+#include "protocol/base64.h"
+
+/* Frees the bytes. */
+static struct image *decode(struct reader *reader, uint8_t *bytes, size_t size, const char *name,
+			    uint32_t transparent)
+{
+	struct image *image =
+		image_decode(&reader->map->pool, bytes, size, IMAGE_MAX_SIDE, reader->error);
+
+	pool_free(&reader->scratch, bytes);
+	if (!image)
+		error_locate(reader->error, "%s", name);
+	else if (transparent)
+		image_clear_color(image, transparent);
+	return image;
+}
+
+static void *load_file(struct reader *reader, const char *path, uint64_t transparent)
+{
+	size_t size;
+	uint8_t *bytes = file_load(&reader->scratch, path, &size, reader->error);
+
+	return bytes ? decode(reader, bytes, size, path, (uint32_t)transparent) : NULL;
+}
+
+static struct image *load_embedded(struct reader *reader, const char *text)
+{
+	size_t length = strlen(text), size;
+	uint8_t *bytes = pool_alloc(&reader->scratch, length, 1, reader->error);
+
+	if (!bytes)
+		return NULL;
+	if (!base64_decode(&(struct base64_decoder){ 0 }, text, length, bytes, &size))
+		return fail_null(reader->error, ERROR_INVALID, "the embedded image is not base64");
+	return decode(reader, bytes, size, "the embedded image",
+		      reader->scope->subject.transparent);
+}
+
+static bool give_to_tile(struct reader *reader, const struct image *image)
+{
+	const struct subject *subject = &reader->scope->subject;
+	struct tile *tile = subject->tile;
+
+	tile_set_image(tile, image);
+	if (rect_is_empty(subject->area))
+		return true;
+	tile->source = rect_intersection(tile->source, subject->area);
+	return !rect_is_empty(tile->source) ||
+	       fail(reader->error, ERROR_INVALID, "tile %u lies outside its image of %dx%d",
+		    tile->id, image->size.width, image->size.height);
+}
+
+static bool give_to_tileset(struct reader *reader, const struct image *image)
+{
+	struct tileset *tileset = reader->scope->subject.tileset;
+
+	tileset->sheet = image;
+	return (tileset->tile_size.width > 0 && tileset->tile_size.height > 0) ||
+	       fail(reader->error, ERROR_INVALID,
+		    "tileset \"%s\" needs a tilewidth and a tileheight above 0", tileset->name);
+}
+
+static bool give(struct reader *reader, const struct image *image)
+{
+	const struct subject *subject = &reader->scope->subject;
+
+	if (!image)
+		return false;
+	if (subject->tileset)
+		return subject->tile ? give_to_tile(reader, image) : give_to_tileset(reader, image);
+	return stamp_place_image(&subject->layer->picture, &reader->map->pool, image, 0,
+				 layer_tint(subject->layer), (struct offset){ 0, 0 },
+				 reader->error);
+}
+
+bool open_image(struct reader *reader, struct tag *tag)
+{
+	const char *source = tag_text(tag, "source", "");
+	const char *payload = strstr(source, ";base64,");
+	/* Tiled clears no colour from a collection's tiles. */
+	uint32_t transparent = reader->scope->subject.tile ? 0 : tag_color(tag, "trans", 0);
+
+	reader->scope->subject.transparent = transparent;
+	if (!tag->ok || !*source)
+		return tag->ok;
+	if (payload && strncmp(source, "data:", strlen("data:")) == 0)
+		return give(reader, load_embedded(reader, payload + strlen(";base64,")));
+	return give(reader, reader_share(reader, source, transparent, load_file));
+}
+
+bool close_image_data(struct reader *reader)
+{
+	return give(reader, load_embedded(reader, reader_collected(reader)));
+}

@@ -1,0 +1,168 @@
+#include "map/formats/tiled/json_layer_data.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define PIECE 16384
+#define MIN_LENGTH 256
+#define BLANKS " \t\r\n"
+#define LIST_CHARACTERS "0123456789, \t\r"
+#define BASE64_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+
+static ssize_t read_at(struct reader *reader, int fd, off_t at, char *block, size_t size)
+{
+	lseek(fd, at, SEEK_SET);
+	return reader_may_go_on(reader) ? file_read(fd, reader->path, block, size, reader->error)
+					: -1;
+}
+
+/*
+ * The length of the list or string whose content starts there, if it is plain digits or base64.
+ * Anything else is 0, and left for the parser to judge.
+ */
+static off_t measure(struct json_bulk *bulk, struct reader *reader, off_t start, bool is_list)
+{
+	char text[PIECE + 1];
+	ssize_t size;
+
+	for (off_t at = start; (size = read_at(reader, bulk->fd, at, text, PIECE)) > 0;) {
+		const char *next = text;
+
+		text[size] = '\0';
+		for (;; next++) {
+			next += strspn(next, is_list ? LIST_CHARACTERS : BASE64_CHARACTERS);
+			if (is_list && *next == '\n')
+				bulk->newlines++;
+			else if (is_list || next[0] != '\\' || next[1] != '/')
+				break;
+		}
+		at += next - text;
+		if (*next == (is_list ? ']' : '"'))
+			return at - start;
+		/* Short of the piece's end, or of an escape that the end has cut in two. */
+		if (next - text < PIECE - 1)
+			break;
+	}
+	return 0;
+}
+
+static bool leave_out(struct json_bulk *bulk, struct reader *reader, off_t opening, bool is_list)
+{
+	off_t length = measure(bulk, reader, opening + 1, is_list);
+
+	if (length < MIN_LENGTH) {
+		bulk->newlines = 0;
+		return false;
+	}
+	snprintf(bulk->note, sizeof(bulk->note), "{\"\":[%lld,%lld,%d]}", (long long)opening + 1,
+		 (long long)length, is_list);
+	bulk->at = opening + length + 2;
+	return true;
+}
+
+static void follow_string(struct json_bulk *bulk, char c)
+{
+	bulk->in_string = bulk->escaped || c != '"';
+	bulk->escaped = !bulk->escaped && c == '\\';
+	if (bulk->in_string && bulk->key_length < sizeof(bulk->key) - 1)
+		bulk->key[bulk->key_length++] = c;
+	bulk->key[bulk->key_length] = '\0';
+}
+
+static void follow_structure(struct json_bulk *bulk, char c)
+{
+	bulk->before_data = false;
+	if (c == '"') {
+		bulk->in_string = true;
+		bulk->key_length = 0;
+	} else if (c == ':' && !bulk->properties_depth) {
+		bulk->before_data = strcasecmp(bulk->key, "data") == 0;
+		if (strcasestr(bulk->key, "properties"))
+			bulk->properties_depth = bulk->depth;
+	} else if ((c == ',' || c == '}') && bulk->depth == bulk->properties_depth) {
+		bulk->properties_depth = 0;
+	}
+	bulk->depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+}
+
+/* The newlines keep the parser's count of lines true. */
+static ssize_t pass_note(struct json_bulk *bulk, char *block, size_t room)
+{
+	size_t length = strlen(bulk->note);
+	size_t newlines = (size_t)MIN(bulk->newlines, room - length);
+
+	memcpy(block, bulk->note, length);
+	memset(block + length, '\n', newlines);
+	bulk->note[0] = '\0';
+	bulk->newlines -= newlines;
+	return (ssize_t)(length + newlines);
+}
+
+ssize_t json_bulk_filter(struct json_bulk *bulk, struct reader *reader, char *block, size_t room)
+{
+	if (bulk->note[0] || bulk->newlines > 0)
+		return pass_note(bulk, block, room);
+
+	ssize_t size = read_at(reader, bulk->fd, bulk->at, block, room);
+
+	for (ssize_t i = 0; i < size; i++) {
+		char c = block[i];
+
+		if (bulk->in_string) {
+			follow_string(bulk, c);
+		} else if (bulk->before_data && (c == '"' || c == '[') &&
+			   leave_out(bulk, reader, bulk->at + i, c == '[')) {
+			bulk->before_data = false;
+			block[i] = ' ';
+			return i + 1;
+		} else if (!strchr(BLANKS, c)) {
+			follow_structure(bulk, c);
+		}
+	}
+	bulk->at += MAX(size, 0);
+	return size;
+}
+
+/* The only escape is that of a slash, so all but the backslashes is the text. */
+static size_t unescape(char *text, size_t length)
+{
+	char *end = text + length, *kept = text;
+
+	for (char *next = text; next < end;) {
+		char *stop = memchr(next, '\\', (size_t)(end - next));
+		size_t run = (size_t)((stop ? stop : end) - next);
+
+		memmove(kept, next, run);
+		kept += run;
+		next += run + (stop != NULL);
+	}
+	return (size_t)(kept - text);
+}
+
+bool json_bulk_emit(struct reader *reader, const json_t *value)
+{
+	json_int_t at, left, is_list;
+	char text[PIECE];
+
+	if (json_unpack((json_t *)value, "{s[III]}", "", &at, &left, &is_list) < 0)
+		return true;
+	if (is_list) {
+		reader->data.as_text = true;
+		reader->data.encoding = GIDS_CSV;
+	}
+	while (left > 0) {
+		ssize_t size = read_at(reader, reader->fd, at, text, (size_t)MIN(left, PIECE));
+
+		if (size == 0)
+			return fail(reader->error, ERROR_INVALID, "the file ends too soon");
+		if (size < 0 || !reader_text(reader, text, unescape(text, (size_t)size)))
+			return false;
+		at += size;
+		left -= size;
+	}
+	return true;
+}

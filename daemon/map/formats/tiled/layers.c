@@ -1,0 +1,91 @@
+/* The four kinds of layer. */
+#include <string.h>
+
+#include "map/formats/tiled/elements.h"
+#include "protocol/text.h"
+
+/* With groups nested as deep as they can be, offsets still add up to no more than a map's extent.
+ */
+#define MAX_OFFSET (GRID_MAX_EXTENT / (double)READER_MAX_DEPTH)
+
+static bool warn_of_effects(struct reader *reader, struct tag *tag, const char *name)
+{
+	const char *mode = tag_text(tag, "mode", "normal");
+	bool parallax = tag_number(tag, "parallaxx", 1, -HUGE_VAL, HUGE_VAL) != 1 ||
+			tag_number(tag, "parallaxy", 1, -HUGE_VAL, HUGE_VAL) != 1;
+
+	if (parallax && !reader_warn(reader, "layer \"%s\": parallax is ignored", name))
+		return false;
+	return text_is(mode, "normal") ||
+	       reader_warn(reader, "layer \"%s\": blend mode %.40s is drawn as normal", name, mode);
+}
+
+/* Tiled takes a tint without its "#" for none. */
+static bool read_tint(struct reader *reader, struct tag *tag, struct layer *layer)
+{
+	layer->tint = tag_color(tag, "tintcolor", NO_TINT);
+	if (layer->tint == NO_TINT || strchr(tag_text(tag, "tintcolor", ""), '#'))
+		return true;
+	layer->tint = NO_TINT;
+	return reader_warn(reader, "layer \"%s\": a tintcolor with no # is ignored, as in Tiled",
+			   layer->name);
+}
+
+static bool open_layer(struct reader *reader, struct tag *tag, enum layer_kind kind)
+{
+	struct scope *scope = reader->scope;
+	struct layer *layer =
+		map_add_layer(reader->map, kind, tag_text(tag, "name", ""), reader->error);
+
+	if (!layer)
+		return false;
+	layer->group = scope->subject.layer;
+	layer->id = tag_integer(tag, "id", 0, 0, MAP_MAX_ID);
+	layer->visible = tag_bool(tag, "visible", true);
+	layer->opacity = tag_number(tag, "opacity", 1, 0, 1);
+	layer->offset.x = tag_number(tag, "offsetx", 0, -MAX_OFFSET, MAX_OFFSET);
+	layer->offset.y = tag_number(tag, "offsety", 0, -MAX_OFFSET, MAX_OFFSET);
+	scope->subject.layer = layer;
+	scope->properties_home = &layer->properties;
+	return read_tint(reader, tag, layer) && warn_of_effects(reader, tag, layer->name);
+}
+
+bool open_tile_layer(struct reader *reader, struct tag *tag)
+{
+	const struct grid *grid = &reader->map->grid;
+
+	reader->scope->subject.area = tag_cells(tag, grid->cols, grid->rows);
+	return open_layer(reader, tag, LAYER_TILE);
+}
+
+bool open_object_layer(struct reader *reader, struct tag *tag)
+{
+	static const char *const orders[] = { "topdown", "index", NULL };
+
+	if (!open_layer(reader, tag, LAYER_OBJECT))
+		return false;
+	reader->scope->subject.layer->objects.in_file_order = tag_choice(tag, "draworder", orders);
+	return true;
+}
+
+bool open_image_layer(struct reader *reader, struct tag *tag)
+{
+	if (!open_layer(reader, tag, LAYER_IMAGE))
+		return false;
+
+	struct layer *layer = reader->scope->subject.layer;
+
+	layer->repeats_x = tag_bool(tag, "repeatx", false);
+	layer->repeats_y = tag_bool(tag, "repeaty", false);
+	/* Before Tiled 0.15 these were the offset. */
+	if (!tag_text(tag, "offsetx", NULL)) {
+		layer->offset.x = tag_number(tag, "x", 0, -MAX_OFFSET, MAX_OFFSET);
+		layer->offset.y = tag_number(tag, "y", 0, -MAX_OFFSET, MAX_OFFSET);
+	}
+	return true;
+}
+
+bool open_group(struct reader *reader, struct tag *tag)
+{
+	return open_layer(reader, tag, LAYER_GROUP);
+}

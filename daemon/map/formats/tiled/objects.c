@@ -1,0 +1,192 @@
+/* Objects, their shapes and text, and the templates that they start from. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "map/formats/tiled/elements.h"
+#include "protocol/text.h"
+
+#define MAX_TEXT 65536
+#define MAX_PIXEL_SIZE 4096
+
+static bool is_in_template(const struct reader *reader)
+{
+	return reader->scope[-1].element == ELEMENT_TEMPLATE;
+}
+
+static bool start_from_template(struct reader *reader, struct tag *tag, struct object *object)
+{
+	const char *source = tag_text(tag, "template", "");
+
+	*object = (struct object){ .name = "", .class_name = "", .visible = true, .opacity = 1 };
+	if (!*source)
+		return true;
+
+	const struct object *model = reader_include(reader, source, ELEMENT_TEMPLATE_FILE);
+
+	if (model)
+		*object = *model;
+	return model != NULL;
+}
+
+static void set_shape(struct object *object, enum object_shape shape)
+{
+	object->shape = shape;
+	object->vertex_count = 0;
+}
+
+static bool read_tile(struct reader *reader, struct tag *tag, struct object *object)
+{
+	uint32_t gid = tag_gid(tag);
+
+	if (!(gid & ~GID_FLAGS))
+		return tag->ok;
+	set_shape(object, SHAPE_TILE);
+	object->flags = gid & GID_FLAGS;
+	object->tile = is_in_template(reader)
+			       ? numbering_find(reader->scope->subject.template_tiles,
+						&reader->map->pool, gid, reader->error)
+			       : map_tile(reader->map, gid, reader->error);
+	return object->tile != NULL;
+}
+
+/* An instance's size counts only if it has both sides. */
+static void read_size(struct tag *tag, struct object *object)
+{
+	double width = tag_number(tag, "width", 0, -OBJECT_MAX_SIDE, OBJECT_MAX_SIDE);
+	double height = tag_number(tag, "height", 0, -OBJECT_MAX_SIDE, OBJECT_MAX_SIDE);
+
+	if ((width > 0 && height > 0) || !*tag_text(tag, "template", "")) {
+		object->width = width;
+		object->height = height;
+	}
+}
+
+bool open_object(struct reader *reader, struct tag *tag)
+{
+	struct object *object = pool_alloc(&reader->map->pool, 1, sizeof(*object), reader->error);
+
+	if (!object || !start_from_template(reader, tag, object))
+		return false;
+	reader->scope->subject.object = object;
+	reader->scope->properties_home = &object->properties;
+	object->id = tag_integer(tag, "id", 0, 0, MAP_MAX_ID);
+	object->x = tag_number(tag, "x", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
+	object->y = tag_number(tag, "y", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
+	object->degrees = tag_number(tag, "rotation", object->degrees, -1e9, 1e9);
+	object->opacity = tag_number(tag, "opacity", object->opacity, 0, 1);
+	object->visible = tag_bool(tag, "visible", object->visible);
+	read_size(tag, object);
+	return read_tile(reader, tag, object) &&
+	       reader_keep_text(reader, tag, "name", &object->name) &&
+	       reader_keep_text(reader, tag, "type", &object->class_name) &&
+	       reader_keep_text(reader, tag, "class", &object->class_name);
+}
+
+bool close_object(struct reader *reader)
+{
+	const struct subject *subject = &reader->scope->subject;
+	struct object *object = subject->object;
+	struct map *map = reader->map;
+
+	if (is_in_template(reader)) {
+		reader->product = object;
+		return true;
+	}
+	if (object->tile && object->tile->class_name && !*object->class_name)
+		object->class_name = object->tile->class_name;
+	object->layer = subject->layer;
+	if (object_place(object, &map->grid, &map->pool, &reader->typesetter, reader->error) &&
+	    objects_add(&subject->layer->objects, &map->pool, object, reader->error))
+		return reader_may_go_on(reader);
+	error_locate(reader->error, "object %d", object->id);
+	return false;
+}
+
+/* The element has the shape's name. An object with a tile stays one, as in Tiled. */
+bool open_shape(struct reader *reader, struct tag *tag)
+{
+	struct object *object = reader->scope->subject.object;
+	enum object_shape shape = SHAPE_RECTANGLE;
+
+	while (strcmp(shape_name(shape), tag->name) != 0)
+		shape++;
+	if (!object->tile)
+		set_shape(object, shape);
+	return true;
+}
+
+static bool read_coordinate(const char **text, const char *ends, double *coordinate)
+{
+	char *end;
+
+	*coordinate = strtod(*text, &end);
+
+	bool ok = end != *text && strchr(ends, *end) && fabs(*coordinate) <= GRID_MAX_EXTENT;
+
+	*text = *end ? end + 1 : end;
+	return ok;
+}
+
+bool open_polygon(struct reader *reader, struct tag *tag)
+{
+	struct object *object = reader->scope->subject.object;
+	const char *text = tag_text(tag, "points", "");
+	size_t count = 0;
+
+	for (const char *comma = text; (comma = strchr(comma, ',')); comma++)
+		count++;
+
+	struct vertex *vertices =
+		pool_alloc(&reader->map->pool, count, sizeof(*vertices), reader->error);
+	bool ok = true;
+
+	if (!vertices)
+		return false;
+	for (size_t i = 0; ok && i < count; i++)
+		ok = read_coordinate(&text, ",", &vertices[i].x) &&
+		     read_coordinate(&text, " \t\r\n", &vertices[i].y);
+	if (!ok || !text_is(text, ""))
+		return fail(reader->error, ERROR_INVALID,
+			    "%s points must be pairs such as \"0,0 32,16\", within %d pixels",
+			    tag->name, GRID_MAX_EXTENT);
+	open_shape(reader, tag);
+	object->vertices = vertices;
+	object->vertex_count = object->tile ? 0 : count;
+	return true;
+}
+
+bool open_text(struct reader *reader, struct tag *tag)
+{
+	static const char *const across[] = { "left", "center", "right", "justify", NULL };
+	static const char *const down[] = { "top", "center", "bottom", NULL };
+	struct subject *subject = &reader->scope->subject;
+	struct lettering *lettering =
+		pool_alloc(&reader->map->pool, 1, sizeof(*lettering), reader->error);
+
+	if (!lettering)
+		return false;
+	lettering->family = "sans-serif";
+	lettering->pixel_size = tag_integer(tag, "pixelsize", 16, 1, MAX_PIXEL_SIZE);
+	lettering->color = tag_color(tag, "color", 0xff000000);
+	lettering->bold = tag_bool(tag, "bold", false);
+	lettering->italic = tag_bool(tag, "italic", false);
+	lettering->underline = tag_bool(tag, "underline", false);
+	lettering->strikeout = tag_bool(tag, "strikeout", false);
+	lettering->kerning = tag_bool(tag, "kerning", true);
+	lettering->wrap = tag_bool(tag, "wrap", false);
+	lettering->across = (enum text_align)tag_choice(tag, "halign", across);
+	lettering->down = (enum text_align)tag_choice(tag, "valign", down);
+	subject->object->lettering = subject->lettering = lettering;
+	return open_shape(reader, tag) &&
+	       reader_keep_text(reader, tag, "fontfamily", &lettering->family);
+}
+
+bool close_text(struct reader *reader)
+{
+	struct lettering *lettering = reader->scope->subject.lettering;
+
+	if (reader->text_length > MAX_TEXT)
+		return fail(reader->error, ERROR_LIMIT, "a text is longer than %d bytes", MAX_TEXT);
+	lettering->text = pool_strdup(&reader->map->pool, reader_collected(reader), reader->error);
+	return lettering->text != NULL;
+}

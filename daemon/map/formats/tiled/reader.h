@@ -1,0 +1,132 @@
+/*
+ * The builder behind Tiled's file formats. A syntax feeds it TMX's elements, opened and closed in
+ * order, and one table says which element may stand where and what it does to the map.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "map/formats/tiled/attributes.h"
+#include "map/formats/tiled/gids.h"
+#include "map/map.h"
+
+#define READER_MAX_DEPTH 128
+
+enum element {
+	ELEMENT_MAP_FILE,
+	ELEMENT_TILESET_FILE,
+	ELEMENT_TEMPLATE_FILE,
+	ELEMENT_MAP,
+	ELEMENT_TILESET,
+	ELEMENT_TEMPLATE,
+	ELEMENT_TILE,
+	ELEMENT_ANIMATION,
+	ELEMENT_IMAGE,
+	ELEMENT_TILE_LAYER,
+	ELEMENT_OBJECT_LAYER,
+	ELEMENT_IMAGE_LAYER,
+	ELEMENT_GROUP,
+	ELEMENT_DATA,
+	ELEMENT_CHUNK,
+	ELEMENT_OBJECT,
+	ELEMENT_PROPERTIES,
+	ELEMENT_PROPERTY,
+	ELEMENT_LEAF,
+	ELEMENT_IGNORED, /* and so is all that is in it */
+};
+
+/* What an element is building, or is part of. It starts as its parent's. */
+struct subject {
+	struct tileset *tileset;
+	struct tile *tile;
+	struct layer *layer;
+	struct object *object;
+	struct lettering *lettering;
+	struct numbering template_tiles;
+	struct rect area;     /* a layer's cells, or a tile's part of its image */
+	uint32_t transparent; /* an image's colour that is, or 0 */
+};
+
+/* An open element. */
+struct scope {
+	enum element element;
+	const struct rule *rule;
+	struct subject subject;
+
+	const char **properties_home; /* where its properties go when it closes */
+	json_t *properties;
+	size_t borrowed; /* from the budget, for them */
+	/* A property's own. */
+	char *name;
+	int type;
+	json_t *value;
+};
+
+/* The gids of a layer, or of one of its chunks. */
+struct layer_data {
+	bool as_text;
+	enum gid_encoding encoding;
+	bool has_chunks, begun;
+	struct gid_decoder *decoder;
+	struct rect area;
+	uint64_t count; /* of the gids so far */
+};
+
+struct reader {
+	struct map *map;
+	struct error *error;
+	const atomic_bool *cancelled;
+	struct pool scratch;
+
+	const char *path; /* of the file that is being read */
+	int fd;		  /* of the same */
+	struct scope scopes[READER_MAX_DEPTH];
+	struct scope *scope; /* the innermost */
+	void *product;	     /* the tileset or template object that was last completed */
+	struct table files;  /* those that were read already */
+
+	char *text; /* collected for the innermost element, if its rule asks for that */
+	size_t text_length;
+	struct layer_data data;
+	uint64_t cell_count;
+	struct typesetter *typesetter;
+};
+
+/* For a syntax to call. After a failure the reader takes nothing more. */
+bool reader_open(struct reader *reader, const char *name, const char *const *attributes);
+bool reader_text(struct reader *reader, const char *text, size_t length);
+bool reader_close(struct reader *reader);
+bool reader_may_go_on(struct reader *reader);
+
+/* The name of the root element that the file which is being started should have. */
+const char *reader_expected_root(const struct reader *reader);
+
+/* Each feeds the reader the file at its path, from where `fd` stands. Errors name the file. */
+bool xml_read(struct reader *reader, int fd, unsigned long first_line);
+bool json_read(struct reader *reader, int fd);
+bool syntax_read(struct reader *reader); /* one or the other */
+
+/* Reads a file of either syntax as if it stood here, inside an element of the kind `root`. */
+bool reader_read_file(struct reader *reader, const char *path, enum element root);
+
+/*
+ * What `make` makes of the file that `source` names. Each file is made into each variant only once,
+ * however many name it; one that names itself, by whatever way round, is an error.
+ */
+void *reader_share(struct reader *reader, const char *source, uint64_t variant,
+		   void *(*make)(struct reader *reader, const char *path, uint64_t variant));
+
+/* reader_share() for the tileset or the template's object in a file. */
+void *reader_include(struct reader *reader, const char *source, enum element root);
+
+/* The collected text, never NULL. */
+static inline const char *reader_collected(const struct reader *reader)
+{
+	return reader->text_length ? reader->text : "";
+}
+
+/* A copy in the map's pool of an attribute that is there and not empty; else `*home` stays. */
+bool reader_keep_text(struct reader *reader, const struct tag *tag, const char *name,
+		      const char **home);
+
+#define reader_warn(reader, ...) map_warn((reader)->map, (reader)->error, __VA_ARGS__)

@@ -1,0 +1,349 @@
+/*
+ * The search works on nodes (see grid.h), so it is the same for all layouts.
+ *
+ * No cost is stored. The estimate is consistent, so the way by which a node is first taken is a
+ * shortest one; and all that is being taken has the same total of cost and estimate, the level.
+ *
+ * A corridor offers no choice, so it is run through at once, and only its far end is queued. If
+ * that end is reached sooner from elsewhere, no shortest way needs the corridor.
+ */
+#include "nav/astar.h"
+
+#include <stdlib.h>
+
+#include "nav/astar_nodes.h"
+#include "nav/astar_queue.h"
+
+/* An entry in the queue is a page's number, a node's index in it, and the step that leads there. */
+#define STEP_BITS 4
+#define NO_STEP 8
+
+/* Their ratio is the root of 2 to within 3 parts in 10^17, so no tie is broken wrongly. */
+#define EDGE_COST 93222358
+#define CORNER_COST 131836323
+
+/* The most steps at once, so that the level rises by less than the ring holds. */
+#define MAX_RUN (STACK_COUNT / 2 - 1)
+/* Entries that are taken between two checks that the queue has room. */
+#define BURST 256
+
+/* For what is compiled once for each gait. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+enum gait {
+	GAIT_EDGES,
+	GAIT_HEXAGONS,
+	GAIT_CORNERS,
+};
+
+struct span {
+	int32_t low, high;
+};
+
+struct search {
+	struct pool pool;
+	struct pages pages;
+	struct queue queue;
+	enum gait gait;
+	struct span a, b, sum; /* round the goals */
+	struct node reached;
+};
+
+static inline uint32_t entry_of(const struct page *page, struct node node, int step)
+{
+	return (page->number * PAGE_NODES + index_of(node)) << STEP_BITS | (uint32_t)step;
+}
+
+static inline struct node stepped(struct node node, int step)
+{
+	return (struct node){ node.a + grid_steps[step].a, node.b + grid_steps[step].b };
+}
+
+static inline int32_t distance_to(struct span span, int32_t value)
+{
+	return MAX(MAX(span.low - value, value - span.high), 0);
+}
+
+/* What is left to go if nothing is in the way. It counts steps, unless they differ in cost. */
+static inline int64_t estimate(const struct search *search, enum gait gait, struct node node)
+{
+	int64_t a = distance_to(search->a, node.a), b = distance_to(search->b, node.b);
+
+	if (gait == GAIT_CORNERS)
+		return MAX(a, b) * EDGE_COST + MIN(a, b) * (CORNER_COST - EDGE_COST);
+	if (gait == GAIT_HEXAGONS)
+		return MAX(MAX(a, b), distance_to(search->sum, node.a + node.b));
+	return a + b;
+}
+
+/* Of a node's neighbours, a bit for each step: those yet to be taken, and those that are no wall.
+ */
+struct exits {
+	unsigned open, free;
+};
+
+static inline void note_exit(struct exits *exits, int step, uint8_t byte)
+{
+	exits->open |= (unsigned)((byte & (NODE_FREE | NODE_TAKEN)) == NODE_FREE) << step;
+	exits->free |= (unsigned)(byte & NODE_FREE) << step;
+}
+
+/* Leaves out the corners that have a wall on either side. */
+static inline unsigned uncut(struct exits exits)
+{
+	static const unsigned sides[] = { 0x9, 0x6, 0x3, 0xc };
+	unsigned allowed = 0xf;
+
+	for (int i = 0; i < 4; i++)
+		allowed |= (unsigned)((exits.free & sides[i]) == sides[i]) << (4 + i);
+	return exits.open & allowed;
+}
+
+static inline int step_count(enum gait gait)
+{
+	return gait == GAIT_EDGES ? 4 : gait == GAIT_HEXAGONS ? 6 : 8;
+}
+
+static inline int stride_of(int step)
+{
+	return grid_steps[step].b * PAGE_SIDE + grid_steps[step].a;
+}
+
+static inline uint8_t taken_by(unsigned step)
+{
+	return (uint8_t)(step << NODE_STEP_SHIFT | NODE_TAKEN | NODE_FREE);
+}
+
+/* Where a step, and any that must follow it, lead. */
+struct arrival {
+	struct page *page;
+	int index, step, length;
+};
+
+/* Returns false at a dead end. The way on is found by sums, since a branch would guess wrong. */
+ALWAYS_INLINE bool run_corridor(enum gait gait, struct arrival *at)
+{
+	static const uint8_t way_back[] = { 1 << 2, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 4 };
+	uint8_t *nodes = at->page->nodes;
+	int stride = stride_of(at->step);
+
+	for (; at->length < MAX_RUN && nodes[at->index] == NODE_FREE && is_inland(at->index);
+	     at->length++) {
+		unsigned ways = 0;
+
+#pragma GCC unroll 6
+		for (int step = 0; step < step_count(gait); step++) {
+			int is_free = nodes[at->index + stride_of(step)] & NODE_FREE;
+
+			ways += (unsigned)is_free << step;
+			stride += is_free * stride_of(step);
+		}
+		ways -= way_back[at->step];
+		if (ways == 0 || ways & (ways - 1))
+			return ways != 0;
+		nodes[at->index] = taken_by((unsigned)at->step);
+		at->step = __builtin_ctz(ways);
+		at->index += stride;
+	}
+	return true;
+}
+
+ALWAYS_INLINE bool expand(struct search *search, enum gait gait, struct page *page, int index,
+			  struct error *error)
+{
+	struct node node = node_at(page, index);
+	struct page *homes[LENGTH(grid_steps)];
+	struct exits exits = { 0 };
+
+	if (is_inland(index)) {
+#pragma GCC unroll 8
+		for (int step = 0; step < step_count(gait); step++) {
+			homes[step] = page;
+			note_exit(&exits, step, page->nodes[index + stride_of(step)]);
+		}
+	} else {
+		for (int step = 0; step < step_count(gait); step++) {
+			struct node next = stepped(node, step);
+
+			homes[step] = is_on_page(page, next) ? page
+							     : page_of(&search->pages, next, error);
+			if (!homes[step])
+				return false;
+			note_exit(&exits, step, homes[step]->nodes[index_of(next)]);
+		}
+	}
+
+	int64_t here = estimate(search, gait, node);
+
+	for (unsigned left = gait == GAIT_CORNERS ? uncut(exits) : exits.open; left;
+	     left &= left - 1) {
+		int step = __builtin_ctz(left);
+		struct arrival at = { homes[step], (int)index_of(stepped(node, step)), step, 1 };
+
+		if (gait != GAIT_CORNERS && !run_corridor(gait, &at))
+			continue;
+
+		struct node next = node_at(at.page, at.index);
+		int64_t cost = gait != GAIT_CORNERS ? at.length
+			       : step < 4	    ? EDGE_COST
+						    : CORNER_COST;
+		int64_t rise = cost + estimate(search, gait, next) - here;
+		uint32_t entry = entry_of(at.page, next, at.step);
+
+		if (gait == GAIT_CORNERS && rise > 0)
+			queue_defer(&search->queue,
+				    (struct deferred){ search->queue.level + rise, entry });
+		else
+			queue_add(&search->queue, rise, entry);
+	}
+	return true;
+}
+
+ALWAYS_INLINE enum search_state burst(struct search *search, enum gait gait, struct error *error)
+{
+	for (int i = 0; i < BURST; i++) {
+		uint32_t entry;
+
+		if (!queue_take(&search->queue, &entry))
+			return SEARCH_EXHAUSTED;
+
+		struct page *page = search->pages.all[(entry >> STEP_BITS) / PAGE_NODES];
+		int index = (int)((entry >> STEP_BITS) % PAGE_NODES);
+		uint8_t byte = page->nodes[index];
+
+		if (byte & NODE_TAKEN)
+			continue;
+		page->nodes[index] = taken_by(entry % (1 << STEP_BITS));
+		if (byte & NODE_GOAL) {
+			search->reached = node_at(page, index);
+			return SEARCH_FOUND;
+		}
+		if (!expand(search, gait, page, index, error))
+			return SEARCH_FAILED;
+	}
+	return SEARCH_GOES_ON;
+}
+
+enum search_state search_run(struct search *search, size_t effort, struct error *error)
+{
+	enum search_state state = SEARCH_GOES_ON;
+
+	for (; state == SEARCH_GOES_ON && effort >= BURST; effort -= BURST) {
+		if (!queue_make_room(&search->queue, &search->pool, BURST * LENGTH(grid_steps),
+				     error))
+			return SEARCH_FAILED;
+		if (search->gait == GAIT_EDGES)
+			state = burst(search, GAIT_EDGES, error);
+		else if (search->gait == GAIT_HEXAGONS)
+			state = burst(search, GAIT_HEXAGONS, error);
+		else
+			state = burst(search, GAIT_CORNERS, error);
+	}
+	return state;
+}
+
+static void widen(struct span *span, int32_t value)
+{
+	*span = (struct span){ MIN(span->low, value), MAX(span->high, value) };
+}
+
+static bool add_goal(struct search *search, struct cell cell, struct error *error)
+{
+	struct node node = grid_node(&search->pages.terrain->grid, cell);
+	struct page *page = page_of(&search->pages, node, error);
+
+	if (!page)
+		return false;
+	page->nodes[index_of(node)] = NODE_FREE | NODE_GOAL;
+	widen(&search->a, node.a);
+	widen(&search->b, node.b);
+	widen(&search->sum, node.a + node.b);
+	return true;
+}
+
+static bool add_start(struct search *search, struct cell cell, struct error *error)
+{
+	struct node node = grid_node(&search->pages.terrain->grid, cell);
+	struct page *page = page_of(&search->pages, node, error);
+
+	if (!page)
+		return false;
+	page->nodes[index_of(node)] |= NODE_START;
+	queue_defer(&search->queue, (struct deferred){ estimate(search, search->gait, node),
+						       entry_of(page, node, NO_STEP) });
+	return true;
+}
+
+struct search *search_create(struct budget *budget, const struct terrain *terrain,
+			     struct cell_list starts, struct cell_list goals, bool diagonal,
+			     struct error *error)
+{
+	struct search *search = calloc(1, sizeof(*search));
+
+	if (!search)
+		return no_memory(error);
+	search->pool.budget = budget;
+	search->pages = (struct pages){ .pool = &search->pool, .terrain = terrain };
+	search->gait = diagonal ? GAIT_CORNERS : GAIT_EDGES;
+	if (terrain->grid.layout == LAYOUT_HEXAGONAL)
+		search->gait = GAIT_HEXAGONS;
+	search->a = search->b = search->sum = (struct span){ INT32_MAX, INT32_MIN };
+
+	bool ok = queue_make_room(&search->queue, &search->pool, starts.count, error);
+
+	for (size_t i = 0; ok && i < goals.count; i++)
+		ok = add_goal(search, goals.cells[i], error);
+	for (size_t i = 0; ok && i < starts.count; i++)
+		ok = add_start(search, starts.cells[i], error);
+	if (ok)
+		return search;
+	search_destroy(search);
+	return NULL;
+}
+
+void search_destroy(struct search *search)
+{
+	if (!search)
+		return;
+	pool_clear(&search->pool);
+	free(search);
+}
+
+static void reverse(struct cell_list list)
+{
+	for (size_t i = 0, j = list.count - 1; i < j; i++, j--) {
+		struct cell cell = list.cells[i];
+
+		list.cells[i] = list.cells[j];
+		list.cells[j] = cell;
+	}
+}
+
+bool search_trace(struct search *search, struct pool *pool, struct cell_list *way,
+		  struct error *error)
+{
+	const struct grid *grid = &search->pages.terrain->grid;
+	int64_t most = (search->gait == GAIT_CORNERS ? search->queue.level / EDGE_COST
+						     : search->queue.level) +
+		       1;
+	struct node node = search->reached;
+	const struct page *page = page_of(&search->pages, node, error);
+
+	most = MIN(most, SEARCH_MAX_LENGTH);
+	way->cells = pool_alloc(pool, (size_t)most, sizeof(*way->cells), error);
+	for (way->count = 0; way->cells && way->count < (size_t)most;) {
+		int step = page->nodes[index_of(node)] >> NODE_STEP_SHIFT;
+
+		way->cells[way->count++] = grid_node_cell(grid, node);
+		if (step == NO_STEP) {
+			reverse(*way);
+			return true;
+		}
+		node = (struct node){ node.a - grid_steps[step].a, node.b - grid_steps[step].b };
+		if (!is_on_page(page, node))
+			page = page_of(&search->pages, node, error);
+	}
+	return way->cells &&
+	       fail(error, ERROR_LIMIT, "the route is longer than the limit of %d cells",
+		    SEARCH_MAX_LENGTH);
+}

@@ -1,0 +1,154 @@
+#include "nav/route_endpoints.h"
+
+#include <stdio.h>
+
+/* Which nodes are in an object. Those along the rim of the box are not, but may be beside it. */
+struct footprint {
+	struct rect box;
+	bool *holds;
+};
+
+static bool add_if_free(const struct map *map, struct cell cell, struct pool *pool,
+			struct cell_list *list, struct error *error)
+{
+	if (map_is_blocked(map, cell))
+		return true;
+
+	struct cell *cells = pool_grow(pool, list->cells, list->count + 1, sizeof(*cells), error);
+
+	if (!cells)
+		return false;
+	list->cells = cells;
+	cells[list->count++] = cell;
+	return true;
+}
+
+static struct rect box_round(const struct grid *grid, const struct route_place *place)
+{
+	const int32_t reach = ROUTE_OBJECT_REACH + 1;
+	struct node center = grid_node(grid, place->cell);
+	struct rect box = { center.a - 1, center.b - 1, center.a + 2, center.b + 2 };
+
+	for (int i = 0; place->object && i < 4; i++) {
+		struct rect bounds = place->object->bounds;
+		struct map_point corner = { i % 2 ? bounds.x1 : bounds.x0,
+					    i / 2 ? bounds.y1 : bounds.y0, 1 };
+		struct node node = grid_node(grid, grid_cell_at(grid, corner));
+
+		box = rect_hull(box,
+				(struct rect){ node.a - 2, node.b - 2, node.a + 3, node.b + 3 });
+	}
+	return rect_intersection(box, (struct rect){ center.a - reach, center.b - reach,
+						     center.a + reach + 1, center.b + reach + 1 });
+}
+
+static bool *slot(struct footprint footprint, struct node node)
+{
+	struct rect box = footprint.box;
+
+	return &footprint.holds[(node.b - box.y0) * rect_width(box) + node.a - box.x0];
+}
+
+/* An object has the cells whose centres it holds; or if there are none, the one under its own. */
+static void mark(const struct grid *grid, const struct route_place *place,
+		 struct footprint footprint)
+{
+	struct rect box = footprint.box;
+	bool any = false;
+
+	for (int32_t b = box.y0 + 1; place->object && b < box.y1 - 1; b++) {
+		for (struct node node = { box.x0 + 1, b }; node.a < box.x1 - 1; node.a++) {
+			struct map_point center =
+				grid_cell_center(grid, grid_node_cell(grid, node));
+			struct vertex point = { map_point_x(center), map_point_y(center) };
+
+			*slot(footprint, node) = object_holds(place->object, point);
+			any |= *slot(footprint, node);
+		}
+	}
+	*slot(footprint, grid_node(grid, place->cell)) |= !any;
+}
+
+static bool is_beside(const struct grid *grid, struct footprint footprint, struct node node)
+{
+	for (int step = 0; step < grid_side_count(grid); step++) {
+		struct node next = { node.a + grid_steps[step].a, node.b + grid_steps[step].b };
+
+		if (rect_holds(footprint.box, next.a, next.b) && *slot(footprint, next))
+			return true;
+	}
+	return false;
+}
+
+static bool survey(const struct map *map, const struct route_place *place, struct pool *pool,
+		   struct route_end *end, struct error *error)
+{
+	const struct grid *grid = &map->grid;
+	struct rect box = box_round(grid, place);
+	struct footprint footprint = { box, pool_alloc(pool, (size_t)rect_area(box), sizeof(bool),
+						       error) };
+
+	if (!footprint.holds)
+		return false;
+	mark(grid, place, footprint);
+	for (int32_t b = box.y0; b < box.y1; b++) {
+		for (struct node node = { box.x0, b }; node.a < box.x1; node.a++) {
+			bool is_in = *slot(footprint, node);
+
+			if ((is_in || is_beside(grid, footprint, node)) &&
+			    !add_if_free(map, grid_node_cell(grid, node), pool,
+					 &end->tiers[is_in ? TIER_IN : TIER_BESIDE], error))
+				return false;
+		}
+	}
+	pool_free(pool, footprint.holds);
+	return end->tiers[TIER_IN].count + end->tiers[TIER_BESIDE].count > 0 ||
+	       fail(error, ERROR_NOT_NOW, "no cell in or beside %s is free", end->name);
+}
+
+static bool take_cell(const struct map *map, struct cell cell, struct pool *pool,
+		      struct route_end *end, struct error *error)
+{
+	if (!rect_holds(map->extent, cell.col, cell.row))
+		return fail(error, ERROR_NOT_NOW, "%s is outside the map", end->name);
+
+	struct cell *only = pool_alloc(pool, 1, sizeof(*only), error);
+
+	if (!only)
+		return false;
+	*only = cell;
+	end->tiers[TIER_IN] = (struct cell_list){ only, 1 };
+	return true;
+}
+
+static void name_end(struct route_end *end, const struct route_place *place)
+{
+	if (!place->object)
+		snprintf(end->name, sizeof(end->name), "cell %d,%d", place->cell.col,
+			 place->cell.row);
+	else if (*place->object->name)
+		snprintf(end->name, sizeof(end->name), "\"%.100s\"", place->object->name);
+	else
+		snprintf(end->name, sizeof(end->name), "object %d", place->object->id);
+}
+
+bool route_find_start(const struct map *map, const struct route_place *place, struct pool *pool,
+		      struct route_end *end, struct error *error)
+{
+	name_end(end, place);
+	if (place->object && map_is_blocked(map, place->cell))
+		return survey(map, place, pool, end, error);
+	return take_cell(map, place->cell, pool, end, error);
+}
+
+bool route_find_goal(const struct map *map, const struct route_place *place, struct pool *pool,
+		     struct route_end *end, struct error *error)
+{
+	bool is_blocked = map_is_blocked(map, place->cell);
+
+	name_end(end, place);
+	if (place->object || (is_blocked && place->or_beside))
+		return survey(map, place, pool, end, error);
+	return take_cell(map, place->cell, pool, end, error) &&
+	       (!is_blocked || fail(error, ERROR_NOT_NOW, "%s is blocked", end->name));
+}

@@ -1,0 +1,21 @@
+/* The one table of the daemon's options, for its command line, its config file and its help. */
+#pragma once
+
+#include "options/options.h"
+
+struct option {
+	const char *name;
+	const char *value; /* its name in the help, or NULL for a flag */
+	/* The value must last as long as the options. */
+	bool (*apply)(struct options *options, const char *value, struct error *error);
+	const char *help;
+	enum {
+		ANYWHERE,
+		FLAG_ONLY, /* it has no place in the config file */
+	} use;
+};
+
+/* NULL if there is none. */
+const struct option *option_find(const char *name, size_t length);
+
+bool options_set_map(struct options *options, const char *value, struct error *error);

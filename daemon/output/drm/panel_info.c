@@ -1,0 +1,44 @@
+#include "output/drm/panel_info.h"
+
+#include <math.h>
+
+/* From a wall of 4 m at 1920x1080 to more than any phone has. */
+#define LEAST_DENSITY 0.45
+#define MOST_DENSITY 35.0
+/* A 4:3 mode on a 16:9 panel is stretched by a third. */
+#define MOST_STRETCH 1.4
+
+enum rotation physical_rotation(const struct card *card, const drmModeConnector *connector)
+{
+	/* The kernel's Normal, Upside Down, Left Side Up and Right Side Up. */
+	static const enum rotation turns[] = { ROTATE_0, ROTATE_180, ROTATE_270, ROTATE_90 };
+	uint64_t value = card_property(card, connector->connector_id, "panel orientation").value;
+
+	return value < LENGTH(turns) ? turns[value] : ROTATE_0;
+}
+
+/* Televisions and projectors put their aspect ratio where the size belongs. */
+static bool is_only_a_ratio(uint32_t width, uint32_t height)
+{
+	for (uint32_t scale = 1; scale <= 100; scale *= 10)
+		if (width == 16 * scale && (height == 9 * scale || height == 10 * scale))
+			return true;
+	return false;
+}
+
+double physical_pixels_per_mm(const drmModeConnector *connector, struct size pixels)
+{
+	uint32_t width = connector->mmWidth, height = connector->mmHeight;
+
+	if (!width || !height || is_only_a_ratio(width, height))
+		return 0;
+
+	/* Long side to long side: a panel that is mounted turned may give its size as mounted. */
+	double along = (double)MAX(pixels.width, pixels.height) / MAX(width, height);
+	double across = (double)MIN(pixels.width, pixels.height) / MIN(width, height);
+	double least = fmin(along, across), most = fmax(along, across);
+
+	if (least < LEAST_DENSITY || most > MOST_DENSITY || most > least * MOST_STRETCH)
+		return 0;
+	return sqrt(along * across);
+}

@@ -1,0 +1,74 @@
+#include "output/flip_check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/log.h"
+
+struct witness {
+	struct surface screen;
+	bool lit;
+	struct flip last;
+};
+
+struct witness *witness_create(const struct output *output, struct error *error)
+{
+	struct witness *witness = calloc(1, sizeof(*witness));
+
+	if (witness && surface_alloc(&witness->screen, output->buffers[0].format, output->size))
+		return witness;
+	free(witness);
+	return no_memory(error);
+}
+
+void witness_destroy(struct witness *witness)
+{
+	if (!witness)
+		return;
+	surface_free(&witness->screen);
+	free(witness);
+}
+
+static void require(bool truth, const char *fault)
+{
+	if (truth)
+		return;
+	log_line("%s", fault);
+	abort();
+}
+
+static bool shows(const struct surface *screen, const struct output *output,
+		  const struct flip *flip)
+{
+	const struct surface *buffer = &output->buffers[flip->buffer];
+
+	for (int32_t y = 0; y < screen->size.height; y++) {
+		if (memcmp(surface_at(screen, 0, y),
+			   surface_at(buffer, flip->source.x, flip->source.y + y),
+			   (size_t)screen->size.width * screen->format->bytes) != 0)
+			return false;
+	}
+	return true;
+}
+
+/* As a panel with its own memory gets it: only the damage. */
+void witness_flip(struct witness *witness, const struct output *output, const struct flip *flip)
+{
+	const struct surface *buffer = &output->buffers[flip->buffer];
+	struct rect window = rect_at(flip->source.x, flip->source.y, output->size);
+	const struct rect *rects = flip->damage ? flip->damage->rects : &window;
+
+	require(rect_contains(rect_at(0, 0, buffer->size), window),
+		"a flip shows more than its buffer");
+	require(!witness->lit || shows(&witness->screen, output, &witness->last),
+		"pixels were written while they were on display");
+	for (int i = 0; i < (flip->damage ? flip->damage->count : 1); i++) {
+		require(rect_contains(window, rects[i]), "a flip's damage is off the screen");
+		surface_copy(&witness->screen,
+			     (struct offset){ rects[i].x0 - window.x0, rects[i].y0 - window.y0 },
+			     buffer, rects[i]);
+	}
+	require(shows(&witness->screen, output, flip), "pixels changed outside a flip's damage");
+	witness->lit = true;
+	witness->last = *flip;
+}

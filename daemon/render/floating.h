@@ -1,8 +1,0 @@
-/* Painting what floats above the scaled map: markers, labels, lines and areas. */
-#pragma once
-
-#include "render/canvas.h"
-#include "scene/scene.h"
-
-/* Over a canvas of world pixels. */
-void paint_floating(const struct scene *scene, const struct canvas *canvas);

@@ -1,8 +1,0 @@
-/* Drawing lines and areas, antialiased. A pixel is the same whichever rectangle it is drawn in. */
-#pragma once
-
-#include "render/canvas.h"
-#include "scene/items.h"
-
-/* Over a canvas of the frame's world pixels. What it has to rasterise is left in the inkwell. */
-void inking_draw(struct items *items, struct item *item, const struct canvas *canvas);

@@ -1,0 +1,198 @@
+#include "render/map/mipmap_cache.h"
+
+#include "render/map/mipmap_approx.h"
+#include "render/map/paint_layers.h"
+#include "render/map/scale.h"
+
+#define CHUNK_BITS 7
+#define SIDE (1 << CHUNK_BITS)
+#define CHUNK_PIXELS ((size_t)SIDE * SIDE + IMAGE_SLACK)
+#define PARTS 4
+
+/* Enough for a band's chunks and those that one of them is made from, or no band would end. */
+#define MIN_CHUNKS 32
+/* Of --memory-limit, so that a `load` is not refused for the sake of a cache. */
+#define BUDGET_DIVISOR 4
+
+/* A vast map is sketched where a tile is this few pixels, and from this level in any case. */
+#define SKETCHED_TILE 4
+#define ALWAYS_SKETCHED 5
+/* Above this, one sketch could meet too many objects to fit into a frame. */
+#define LAST_SKETCHED 7
+
+struct errand {
+	struct overview *overview;
+	const struct scene *scene;
+	usec_t deadline;
+};
+
+void overview_clear(struct overview *overview)
+{
+	pool_clear(&overview->pool);
+	overview->count = 0;
+}
+
+static struct canvas canvas_of(const struct overview *overview, const struct chunk *chunk)
+{
+	return (struct canvas){ rect_at(chunk->at.x * SIDE, chunk->at.y * SIDE,
+					(struct size){ SIDE, SIDE }),
+				chunk->pixels, SIDE, overview->scratch.kernels };
+}
+
+/* Adds that many free chunks, or none. */
+static bool grow(struct overview *overview, int count)
+{
+	size_t total = (size_t)overview->count + (size_t)count;
+	struct error error;
+
+	if (total > OVERVIEW_MAX_CHUNKS ||
+	    total * CHUNK_PIXELS * 4 > overview->pool.budget->limit / BUDGET_DIVISOR)
+		return false;
+
+	uint32_t *pixels = pool_alloc(&overview->pool, (size_t)count, CHUNK_PIXELS * 4, &error);
+
+	for (int i = 0; pixels && i < count; i++)
+		overview->chunks[overview->count++] =
+			(struct chunk){ .pixels = pixels + i * CHUNK_PIXELS };
+	return pixels != NULL;
+}
+
+/* That chunk as far as it is done; else a free one or the oldest, emptied. */
+static struct chunk *claim(struct overview *overview, int level, struct offset at)
+{
+	struct chunk *oldest = overview->chunks, *end = overview->chunks + overview->count;
+
+	for (struct chunk *chunk = overview->chunks; chunk < end; chunk++) {
+		if (chunk->level == level && chunk->at.x == at.x && chunk->at.y == at.y) {
+			chunk->used = ++overview->clock;
+			return chunk;
+		}
+		if (chunk->used < oldest->used)
+			oldest = chunk;
+	}
+	if (oldest->used != 0 && grow(overview, 1))
+		oldest = end;
+	*oldest = (struct chunk){ level, at, 0, ++overview->clock, oldest->pixels };
+	return oldest;
+}
+
+static struct rect map_rect_of(const struct chunk *chunk)
+{
+	int32_t side = SIDE << chunk->level;
+
+	return rect_at(chunk->at.x * side, chunk->at.y * side, (struct size){ side, side });
+}
+
+static bool can_sketch(const struct map *map, int level)
+{
+	struct size tile = map->grid.tile;
+
+	return map->is_vast && level > OVERVIEW_FIRST_LEVEL &&
+	       (level >= ALWAYS_SKETCHED || MAX(tile.width, tile.height) <= SKETCHED_TILE << level);
+}
+
+/* Not where cells are smaller than pixels, which would miss some: there, the level below is. */
+static bool is_sketched(const struct map *map, const struct chunk *chunk)
+{
+	struct size brick = rect_size(grid_brick(&map->grid));
+	bool shows_each_cell = MIN(brick.width, brick.height) >= 1 << chunk->level;
+
+	if (!rect_overlaps(map_rect_of(chunk), map->ink))
+		return chunk->level > OVERVIEW_FIRST_LEVEL;
+	return can_sketch(map, chunk->level) &&
+	       ((shows_each_cell && chunk->level <= LAST_SKETCHED) ||
+		!can_sketch(map, chunk->level - 1));
+}
+
+static void compose(const struct errand *errand, const struct chunk *chunk)
+{
+	struct canvas canvas = canvas_of(errand->overview, chunk), band;
+	struct bands bands = bands_start(map_rect_of(chunk), &errand->overview->scratch);
+
+	while (bands_next(&bands, &band)) {
+		paint_scene(errand->scene, &band);
+		canvas_reduce(&canvas, &band, OVERVIEW_FIRST_LEVEL);
+	}
+}
+
+static bool complete(const struct errand *errand, struct chunk *chunk);
+
+static bool add_part(const struct errand *errand, struct chunk *chunk)
+{
+	struct offset at = { 2 * chunk->at.x + chunk->parts_done % 2,
+			     2 * chunk->at.y + chunk->parts_done / 2 };
+	struct canvas canvas = canvas_of(errand->overview, chunk);
+	struct chunk *part = claim(errand->overview, chunk->level - 1, at);
+	struct canvas finer = canvas_of(errand->overview, part);
+
+	if (!complete(errand, part))
+		return false;
+	canvas_reduce(&canvas, &finer, 1);
+	part->used = 0; /* it has served, and is the first to go */
+	chunk->used = ++errand->overview->clock;
+	chunk->parts_done++;
+	return true;
+}
+
+static bool complete(const struct errand *errand, struct chunk *chunk)
+{
+	struct canvas canvas = canvas_of(errand->overview, chunk);
+
+	if (chunk->parts_done == PARTS)
+		return true;
+	if (chunk->level > OVERVIEW_FIRST_LEVEL && !is_sketched(errand->scene->map, chunk)) {
+		/* Two tiles far apart have a million empty parts between them. */
+		if (chunk->parts_done == 0 && chunk->level > ALWAYS_SKETCHED &&
+		    errand->scene->map->is_vast &&
+		    sketch_if_bare(errand->scene, &canvas, chunk->level,
+				   &errand->overview->scratch))
+			chunk->parts_done = PARTS;
+		while (chunk->parts_done < PARTS && add_part(errand, chunk))
+			;
+		return chunk->parts_done == PARTS;
+	}
+	if (clock_now() >= errand->deadline)
+		return false;
+	if (chunk->level == OVERVIEW_FIRST_LEVEL)
+		compose(errand, chunk);
+	else
+		sketch_scene(errand->scene, &canvas, chunk->level, &errand->overview->scratch);
+	chunk->parts_done = PARTS;
+	return true;
+}
+
+bool overview_fetch(struct overview *overview, const struct scene *scene, int level,
+		    const struct canvas *canvas, usec_t deadline)
+{
+	const struct errand errand = { overview, scene, deadline };
+	struct rect rect = canvas->rect;
+
+	/* Without memory for chunks: a sketch needs none. */
+	if (overview->count == 0 && !grow(overview, MIN_CHUNKS)) {
+		sketch_scene(scene, canvas, level, &overview->scratch);
+		return true;
+	}
+	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {
+		for (int32_t x = rect.x0 >> CHUNK_BITS; x <= (rect.x1 - 1) >> CHUNK_BITS; x++) {
+			struct chunk *chunk = claim(overview, level, (struct offset){ x, y });
+
+			if (!complete(&errand, chunk))
+				return false;
+
+			struct canvas source = canvas_of(overview, chunk);
+
+			canvas_draw_canvas(canvas, &source, (struct offset){ 0, 0 }, 255);
+		}
+	}
+	return true;
+}
+
+void overview_evict(struct overview *overview, struct rect map_pixels)
+{
+	for (int i = 0; i < overview->count; i++) {
+		struct chunk *chunk = &overview->chunks[i];
+
+		if (chunk->level > 0 && rect_overlaps(map_rect_of(chunk), map_pixels))
+			*chunk = (struct chunk){ .pixels = chunk->pixels };
+	}
+}

@@ -1,0 +1,25 @@
+/* A picture from another zoom, stretched with no filter: rough, but quick enough for a pinch. */
+#pragma once
+
+#include "gfx/band.h"
+#include "gfx/surface.h"
+
+/* What a ring held at another zoom. With an empty view, nothing. */
+struct ring_picture {
+	struct surface surface;
+	struct rect view;
+	int32_t zoom;
+};
+
+struct stretching {
+	const struct ring_picture *picture;
+	int32_t zoom;	/* to show it at */
+	uint32_t color; /* of what lies round it */
+};
+
+/* Each writes a rectangle of world pixels, with its top left at `at`: to RAM; to a display buffer.
+ */
+void stretch_into(const struct surface *to, struct offset at, struct rect rect,
+		  const struct stretching *stretching);
+void stretch_out(const struct surface *to, struct offset at, struct rect rect,
+		 const struct stretching *stretching, struct band_store *scratch);

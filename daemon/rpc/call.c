@@ -1,0 +1,120 @@
+#include "rpc/call.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "protocol/json_guard.h"
+#include "protocol/text.h"
+#include "rpc/session.h"
+
+static const struct param *param_of(const struct call *call, const char *name)
+{
+	return param_find(call->command->params, name);
+}
+
+bool call_has(const struct call *call, const char *name)
+{
+	return json_object_get(call->params, name) != NULL;
+}
+
+bool call_has_null(const struct call *call, const char *name)
+{
+	return json_is_null(json_object_get(call->params, name));
+}
+
+const char *call_text(const struct call *call, const char *name)
+{
+	const json_t *value = json_object_get(call->params, name);
+
+	return value ? json_string_value(value) : param_of(call, name)->fallback;
+}
+
+bool call_bool(const struct call *call, const char *name)
+{
+	bool value = json_is_true(json_object_get(call->params, name));
+	const char *fallback = call_text(call, name);
+
+	if (fallback)
+		text_to_bool(fallback, &value);
+	return value;
+}
+
+double call_number(const struct call *call, const char *name)
+{
+	double value = json_number_value(json_object_get(call->params, name));
+	const char *fallback = call_text(call, name);
+
+	if (fallback)
+		text_to_number(fallback, &value);
+	return value;
+}
+
+int call_choice(const struct call *call, const char *name)
+{
+	const char *text = call_text(call, name);
+
+	return text ? param_choice(param_of(call, name), text) : -1;
+}
+
+uint32_t call_color(const struct call *call, const char *name)
+{
+	uint32_t argb = 0;
+
+	text_to_color(call_text(call, name), &argb);
+	return argb;
+}
+
+usec_t call_duration(const struct call *call, const char *name)
+{
+	return (usec_t)llround(call_number(call, name) * USEC_PER_MSEC);
+}
+
+bool call_reply(struct call *call, json_t *result, struct error *error)
+{
+	call->result = result;
+	return result || fail_memory(error);
+}
+
+bool call_reply_ahead(struct call *call, json_t *result, struct error *error)
+{
+	const size_t envelopes = 1024;
+	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
+
+	json_decref(result);
+	/* Twice, since the client may get the map event first. */
+	if (!text || !session_reserve(call->session, 2 * strlen(text) + envelopes)) {
+		free(text);
+		return fail_memory(error);
+	}
+	call->result_text = text;
+	return true;
+}
+
+void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting))
+{
+	call->waiting = waiting;
+	call->abandon = abandon;
+}
+
+void call_resume(struct call *call)
+{
+	call->waiting = NULL;
+	call->proceed = NULL;
+	call->session->resumed(call->session->data);
+}
+
+void call_finish(struct call *call, const struct error *error)
+{
+	session_answer(call->session, error);
+	call_resume(call);
+}
+
+void call_clear(struct call *call)
+{
+	if (call->waiting)
+		call->abandon(call->waiting);
+	map_destroy(call->map);
+	call->waiting = call->map = NULL;
+	call->proceed = NULL;
+}

@@ -1,0 +1,284 @@
+#include "rpc/connection.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/to_json.h"
+
+/* Requests are read ahead up to here while earlier ones wait. */
+#define READ_AHEAD ((size_t)32 * 1024)
+
+static bool is_congested(const struct connection *connection)
+{
+	return lines_size(&connection->out) >= WIRE_MAX_UNREAD;
+}
+
+static bool can_run(const struct connection *connection)
+{
+	return session_can_continue(&connection->session) && !is_congested(connection) &&
+	       (!connection->starved || session_is_busy(&connection->session));
+}
+
+static bool is_finished(const struct connection *connection)
+{
+	const struct session *session = &connection->session;
+
+	if (session->broken)
+		return true;
+	if (!connection->at_end || lines_size(&connection->in) > 0)
+		return false;
+	if (session_is_busy(session))
+		return connection->gone && session_can_be_dropped(session);
+	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
+}
+
+static struct rota *rota_of(const struct connection *connection)
+{
+	return &connection->session.control->rota;
+}
+
+/* Sets what the connection waits for, from its state. */
+static void rearm(struct connection *connection)
+{
+	bool reads = !connection->at_end && !is_congested(connection) &&
+		     (connection->starved || lines_size(&connection->in) < READ_AHEAD);
+	bool writes = lines_size(&connection->out) > 0;
+
+	sd_event_source_set_io_events(connection->socket,
+				      (reads ? EPOLLIN : 0) | (writes ? EPOLLOUT : 0));
+	/* A hang-up is reported whatever is asked for, again and again. */
+	sd_event_source_set_enabled(connection->socket,
+				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
+	if (can_run(connection) || is_finished(connection))
+		rota_join(rota_of(connection), &connection->turn);
+	else
+		rota_leave(&connection->turn);
+}
+
+static bool queue_event(struct connection *connection, enum event_id event, json_t *params)
+{
+	json_t *message = wire_event(event_names[event], params);
+	bool ok = lines_add_json(&connection->out, message, "\n");
+
+	json_decref(message);
+	return ok;
+}
+
+static void report_dropped(struct connection *connection)
+{
+	const struct camera *camera = &connection->session.control->rooms.scene->camera;
+
+	if (!queue_event(connection, EVENT_DROPPED,
+			 json_pack("{sI}", "count", (json_int_t)connection->dropped)))
+		return;
+	if (connection->owes_camera)
+		queue_event(connection, EVENT_CAMERA, describe_camera(camera, camera->pose));
+	connection->dropped = 0;
+	connection->owes_camera = false;
+}
+
+/* What a vanished client sent is still run, so that `echo ... | socat -u` works. */
+static void flush(struct connection *connection)
+{
+	if (!connection->gone && !lines_send(&connection->out, connection->fd))
+		connection->gone = true;
+	if (connection->gone)
+		lines_clear(&connection->out);
+	else if (connection->dropped > 0 && !is_congested(connection))
+		report_dropped(connection);
+}
+
+static void start_next_line(struct connection *connection)
+{
+	struct error error;
+	size_t length;
+	char *line;
+
+	switch (lines_take(&connection->in, WIRE_MAX_LINE, connection->at_end, &line, &length)) {
+	case LINES_LINE:
+		session_start(&connection->session, line, length);
+		break;
+	case LINES_TOO_LONG:
+		error_set(&error, ERROR_LIMIT, "the request line is longer than 1 MiB");
+		session_refuse(&connection->session, &error);
+		break;
+	case LINES_NONE:
+		connection->starved = true;
+	}
+}
+
+static void take_turn(void *data, usec_t length)
+{
+	struct connection *connection = data;
+	struct session *session = &connection->session;
+	usec_t end = clock_now() + length, start = clock_thread_time();
+
+	while (can_run(connection) && !session->broken && clock_now() < end) {
+		if (session_is_busy(session))
+			session_continue(session);
+		else
+			start_next_line(connection);
+	}
+	/* Finds that there is none: a last request that outlasted the turn is no backlog. */
+	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
+		start_next_line(connection);
+	flush(connection);
+	rota_end_turn(rota_of(connection), &connection->turn, clock_thread_time() - start,
+		      can_run(connection));
+	if (is_finished(connection))
+		connection_destroy(connection);
+	else
+		rearm(connection);
+}
+
+void connection_take_turn(struct connection *connection)
+{
+	take_turn(connection, TURN_LENGTH);
+}
+
+/* A line that there is no room for is refused, like one that is too long. */
+static void refuse_for_memory(struct connection *connection)
+{
+	struct error error;
+
+	if (!connection->starved || lines_size(&connection->in) == 0) {
+		connection->session.broken = true;
+		return;
+	}
+	connection->in.discarding = true;
+	lines_clear(&connection->in);
+	error_set(&error, ERROR_LIMIT, "out of memory for so long a request line");
+	session_refuse(&connection->session, &error);
+}
+
+static void receive(struct connection *connection)
+{
+	ssize_t size = lines_read(&connection->in, connection->fd);
+
+	if (size < 0 && errno == ENOMEM)
+		refuse_for_memory(connection);
+	else
+		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
+	connection->starved = false;
+}
+
+static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
+{
+	struct connection *connection = data;
+
+	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
+	if (events & EPOLLIN)
+		receive(connection);
+	if (rota_is_alone(rota_of(connection), &connection->turn)) {
+		connection_take_turn(connection);
+	} else {
+		flush(connection);
+		rearm(connection);
+	}
+	return 0;
+}
+
+static bool awaits_request(const struct connection *connection)
+{
+	return connection->starved && !connection->at_end && !is_congested(connection) &&
+	       !session_is_busy(&connection->session);
+}
+
+void connections_receive(struct control *control)
+{
+	struct connection *idle[WIRE_MAX_CLIENTS], *connection;
+	struct pollfd sockets[WIRE_MAX_CLIENTS];
+	nfds_t count = 0;
+
+	LIST_FOREACH(connection, &control->connections, link) {
+		if (!awaits_request(connection))
+			continue;
+		sockets[count] = (struct pollfd){ .fd = connection->fd, .events = POLLIN };
+		idle[count++] = connection;
+	}
+	if (count == 0 || poll(sockets, count, 0) <= 0)
+		return;
+	for (nfds_t i = 0; i < count; i++) {
+		if (sockets[i].revents & POLLIN) {
+			receive(idle[i]);
+			rearm(idle[i]);
+		}
+	}
+}
+
+static void on_resumed(void *data)
+{
+	struct connection *connection = data;
+
+	rota_join(rota_of(connection), &connection->turn);
+}
+
+static bool watch(struct connection *connection, sd_event *loop, struct error *error)
+{
+	return sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN, on_socket,
+			       connection) >= 0 ||
+	       fail_memory(error);
+}
+
+void connection_accept(struct control *control, int fd)
+{
+	struct connection *connection = calloc(1, sizeof(*connection));
+	struct error error;
+
+	if (!connection) {
+		close(fd);
+		return;
+	}
+	connection->fd = fd;
+	connection->starved = true;
+	connection->turn = (struct rota_member){ .take_turn = take_turn, .data = connection };
+	connection->session = (struct session){
+		.control = control,
+		.out = &connection->out,
+		.resumed = on_resumed,
+		.data = connection,
+	};
+	LIST_INSERT_HEAD(&control->connections, connection, link);
+	if (++control->connection_count > WIRE_MAX_CLIENTS)
+		error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
+	else if (watch(connection, control->rooms.loop, &error))
+		return;
+	session_refuse(&connection->session, &error);
+	flush(connection);
+	connection_destroy(connection);
+}
+
+void connection_destroy(struct connection *connection)
+{
+	connection->session.control->connection_count--;
+	LIST_REMOVE(connection, link);
+	control_review_subscribers(connection->session.control);
+	session_clear(&connection->session);
+	sd_event_source_disable_unref(connection->socket);
+	rota_leave(&connection->turn);
+	close(connection->fd);
+	lines_clear(&connection->in);
+	lines_clear(&connection->out);
+	free(connection);
+}
+
+void connection_send_event(struct connection *connection, enum event_id event,
+			   const struct lines *line)
+{
+	usec_t now = clock_now();
+
+	if (is_congested(connection) || lines_size(line) == 0 ||
+	    !lines_add(&connection->out, line->bytes, lines_size(line))) {
+		connection->dropped++;
+		connection->owes_camera |= event == EVENT_CAMERA;
+		return;
+	}
+	/* Of a burst, the first goes at once, and the rest in one piece. */
+	if (now - connection->event_sent_at >= TURN_LENGTH) {
+		connection->event_sent_at = now;
+		flush(connection);
+	}
+	rearm(connection);
+}

@@ -1,0 +1,91 @@
+#include "scene/animation_clock.h"
+
+#include "map/layer_iter.h"
+
+struct sweep {
+	struct tile_clock *clock;
+	uint64_t before;
+	struct region *damage;
+	struct rect run; /* changed tiles side by side, not yet added */
+};
+
+void tile_clock_reset(struct tile_clock *clock, usec_t start)
+{
+	*clock = (struct tile_clock){ .start = start, .next = ANIMATION_NEVER };
+}
+
+void tile_clock_search_again(struct tile_clock *clock)
+{
+	clock->watched = clock->found = (struct rect){ 0 };
+	clock->next = ANIMATION_NEVER;
+}
+
+/* A sea of animated tiles becomes a rectangle a row, not one a tile. */
+static void add_damage(struct sweep *sweep, struct rect rect)
+{
+	struct rect run = sweep->run;
+
+	if (rect.y0 == run.y0 && rect.y1 == run.y1 && rect.x0 <= run.x1 && rect.x1 >= run.x0) {
+		sweep->run = rect_hull(run, rect);
+		return;
+	}
+	region_add(sweep->damage, run);
+	sweep->run = rect;
+}
+
+static void check_stamp(void *data, const struct sighting *sighting)
+{
+	const struct stamp *stamp = sighting->stamp;
+	struct sweep *sweep = data;
+	struct tile_clock *clock = sweep->clock;
+	uint64_t until;
+
+	if (!stamp->frames)
+		return;
+
+	struct rect reach = rect_moved(stamp->reach, sighting->foot.x, sighting->foot.y);
+	uint32_t frame = animation_frame_at(&stamp->tile->animation, clock->time, &until);
+
+	clock->next = MIN(clock->next, until);
+	clock->found = rect_hull(clock->found, reach);
+	if (stamp->frames[frame].sprite != stamp_figure(stamp, sweep->before)->sprite)
+		add_damage(sweep, reach);
+}
+
+static void search(struct sweep *sweep, const struct map *map, struct rect rect)
+{
+	for (size_t i = 0; !rect_is_empty(rect) && i < map->layer_count; i++) {
+		if (map->layers[i]->animated && layer_alpha(map->layers[i]) > 0)
+			layer_visit(map, map->layers[i], rect, check_stamp, sweep);
+	}
+}
+
+void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct rect view,
+			usec_t time, struct region *damage)
+{
+	struct sweep sweep = { clock, clock->time, damage, { 0 } };
+	struct rect known = rect_intersection(clock->found, view), uncovered[4];
+	int count = rect_subtract(view, clock->watched, uncovered);
+
+	if (clock->start == USEC_NEVER)
+		return;
+	if (time > clock->start)
+		clock->time = MAX(clock->time, (time - clock->start) / USEC_PER_MSEC);
+	clock->watched = view;
+	clock->found = known;
+	if (clock->time >= clock->next || rect_is_empty(known)) {
+		clock->next = ANIMATION_NEVER;
+		clock->found = (struct rect){ 0 };
+		search(&sweep, map, known);
+	}
+	for (int i = 0; i < count; i++)
+		search(&sweep, map, uncovered[i]);
+	region_add(damage, sweep.run);
+}
+
+usec_t tile_clock_when(const struct tile_clock *clock, uint64_t time)
+{
+	if (time == ANIMATION_NEVER || clock->start == USEC_NEVER)
+		return USEC_NEVER;
+	return clock->start + time * USEC_PER_MSEC;
+}

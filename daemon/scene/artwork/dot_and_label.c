@@ -1,0 +1,161 @@
+/* The artworks that need no source: dots and labels. Both are light, with a faint dark edge. */
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+#include "scene/artwork/cache.h"
+#include "text/layout.h"
+
+#define WHITE 0xffffffffU
+#define EDGE_COLOR 0x58000000U
+
+#define DOT_SIZE 16
+#define SMALLEST_RIMMED_DOT 6
+
+#define LABEL_PIXEL_SIZE 15
+#define LABEL_COLOR 0xff202124U
+#define LABEL_WRAP_WIDTH 200
+#define PLATE_PADDING ((struct size){ 5, 1 })
+#define PLATE_RADIUS 5
+
+/* How much of a pixel, out of 255, is in a shape whose outline is that far beyond its centre. */
+static uint32_t coverage(double depth)
+{
+	return depth >= 0.5 ? 255 : depth <= -0.5 ? 0 : (uint32_t)((depth + 0.5) * 255 + 0.5);
+}
+
+/* A pixel that far inside an outline, within which come the edge, a white rim, and the fill. */
+static uint32_t rimmed(double depth, double edge, double rim, uint32_t fill)
+{
+	uint32_t all = coverage(depth), light = coverage(depth - edge);
+	uint32_t core = coverage(depth - edge - rim);
+
+	return pixel_scale(EDGE_COLOR, all - light) + pixel_scale(WHITE, light - core) +
+	       pixel_scale(fill, core);
+}
+
+struct dot_order {
+	uint32_t color;
+	struct rect box;
+};
+
+static bool make_dot(struct piece *piece, const void *data, struct error *error)
+{
+	const struct dot_order *order = data;
+	int32_t size = rect_width(order->box);
+	double radius = size / 2.0, edge = 0, rim = 0;
+	uint32_t fill = pixel_premultiply(order->color);
+
+	if (!piece_start(piece, NULL, order->box, error))
+		return false;
+
+	struct image *image = image_create(&piece->pool, rect_size(order->box), error);
+
+	if (size >= SMALLEST_RIMMED_DOT) {
+		edge = fmin(size / 16.0, 1);
+		rim = fmin(size / 10.0, 3);
+	}
+	for (int32_t y = 0; image && y < size; y++) {
+		for (int32_t x = 0; x < size; x++) {
+			double dx = x + 0.5 - radius, dy = y + 0.5 - radius;
+			double depth = size > 2 ? radius - sqrt(dx * dx + dy * dy) : 1;
+
+			image->pixels[(size_t)y * size + x] = rimmed(depth, edge, rim, fill);
+		}
+	}
+	return image && piece_set_frame(piece, 0, image, error);
+}
+
+/* Turning a dot only takes it round its anchor. */
+static struct rect dot_box(const struct posture *posture)
+{
+	int32_t side = isnan(posture->size) ? DOT_SIZE : (int32_t)fmax(round(posture->size), 1);
+	struct size size = { side, side };
+	struct offset centred = anchored_corner(ANCHOR_CENTER, size);
+	struct offset corner =
+		posture->anchor == ANCHOR_NONE ? centred : anchored_corner(posture->anchor, size);
+	double x = corner.x - centred.x, y = corner.y - centred.y;
+
+	turn_point(turn_by(posture->degrees), &x, &y);
+	return rect_at(centred.x + (int32_t)lround(x), centred.y + (int32_t)lround(y), size);
+}
+
+struct artwork *artwork_of_dot(struct studio *studio, uint32_t color, const struct posture *posture,
+			       struct error *error)
+{
+	struct dot_order order = { color, dot_box(posture) };
+	struct recipe recipe = {
+		.kind = PIECE_DOT,
+		.numbers = { color, table_key(order.box.x0, order.box.y0),
+			     table_key(order.box.x1, order.box.y1) },
+	};
+
+	return studio_obtain(studio, &recipe, make_dot, &order, error);
+}
+
+/* It is opaque, so that painting a label is mostly copying. */
+static void put_plate_under(struct image *image)
+{
+	struct size size = image->size;
+	uint32_t *pixel = image->pixels;
+
+	for (int32_t y = 0; y < size.height; y++) {
+		for (int32_t x = 0; x < size.width; x++, pixel++) {
+			double dx = PLATE_RADIUS - 0.5 - MIN(x, size.width - 1 - x);
+			double dy = PLATE_RADIUS - 0.5 - MIN(y, size.height - 1 - y);
+			double out = dx > 0 && dy > 0 ? sqrt(dx * dx + dy * dy) : MAX(dx, dy);
+			double depth = PLATE_RADIUS - out;
+
+			*pixel = pixel_over(*pixel,
+					    depth >= 1.5 ? WHITE : rimmed(depth, 1, 0, WHITE));
+		}
+	}
+}
+
+static const struct image *draw_label(struct piece *piece, const char *text, const char *family,
+				      struct error *error)
+{
+	struct lettering lettering = {
+		.text = text,
+		.family = family,
+		.pixel_size = LABEL_PIXEL_SIZE,
+		.color = LABEL_COLOR,
+		.kerning = true,
+		.wrap = true,
+		.across = ALIGN_CENTER,
+	};
+
+	if (!*text)
+		return image_create(&piece->pool, (struct size){ 0, 0 }, error);
+
+	struct image *image =
+		lettering_draw_block(studio_typesetter(piece->studio), &piece->pool, &lettering,
+				     LABEL_WRAP_WIDTH, PLATE_PADDING, error);
+
+	if (image)
+		put_plate_under(image);
+	return image;
+}
+
+static bool make_label(struct piece *piece, const void *data, struct error *error)
+{
+	const struct recipe *recipe = data;
+	g_autofree char *text = g_strstrip(g_strdup(recipe->texts[0]));
+	const struct image *image = draw_label(piece, text, recipe->texts[1], error);
+
+	if (!image)
+		return false;
+
+	struct offset corner = anchored_corner(ANCHOR_TOP, image->size);
+
+	return piece_start(piece, NULL, rect_at(corner.x, corner.y, image->size), error) &&
+	       piece_set_frame(piece, 0, image, error);
+}
+
+struct artwork *artwork_of_label(struct studio *studio, const char *text, const char *family,
+				 struct error *error)
+{
+	struct recipe recipe = { .kind = PIECE_LABEL, .texts = { text, family } };
+
+	return studio_obtain(studio, &recipe, make_label, &recipe, error);
+}

@@ -1,0 +1,75 @@
+#include "scene/items/enter_leave.h"
+
+#include <math.h>
+
+#include "nav/collision.h"
+#include "scene/scene.h"
+
+/* A way is tried at points this many map pixels apart, but at no more points than this. */
+#define STRIDE 4
+#define MAX_STEPS 256
+
+/* Reports the named objects that hold the one point and not the other. */
+static void report(const struct scene *scene, const struct item *marker, struct vertex inside,
+		   struct vertex outside, bool entered)
+{
+	const struct motion_listener *listener = &scene->motion.listener;
+	const struct map *map = scene->map;
+	struct rect pixel =
+		rect_at((int32_t)floor(inside.x), (int32_t)floor(inside.y), (struct size){ 1, 1 });
+
+	for (size_t i = 0; i < map->layer_count; i++) {
+		const struct objects *objects = &map->layers[i]->objects;
+		size_t count = objects_search(objects, pixel);
+
+		for (size_t j = 0; j < count; j++) {
+			const struct object *object = objects->found[j];
+
+			if (*object->name && object_holds(object, inside) &&
+			    !object_holds(object, outside))
+				listener->crossed(listener->data, marker, object, entered);
+		}
+	}
+}
+
+static bool minds_objects(const struct scene *scene)
+{
+	return scene->motion.listener.wants_crossings && scene->map->objects_by_name.count > 0;
+}
+
+static bool minds_cells(const struct scene *scene, const struct item *marker)
+{
+	return marker == scene->motion.steering.marker && scene->motion.listener.stepped;
+}
+
+void crossings_of_jump(const struct scene *scene, const struct item *marker, struct vertex from,
+		       struct vertex to)
+{
+	const struct motion_listener *listener = &scene->motion.listener;
+	const struct grid *grid = &scene->map->grid;
+
+	if (minds_objects(scene)) {
+		report(scene, marker, from, to, false);
+		report(scene, marker, to, from, true);
+	}
+	if (minds_cells(scene, marker) &&
+	    !cell_equals(cell_under(grid, from), cell_under(grid, to)))
+		listener->stepped(listener->data, marker, cell_under(grid, to));
+}
+
+void crossings_of_way(const struct scene *scene, const struct item *marker, struct vertex from,
+		      struct vertex to)
+{
+	if (!minds_objects(scene) && !minds_cells(scene, marker))
+		return;
+
+	int steps = (int)fmin(ceil(hypot(to.x - from.x, to.y - from.y) / STRIDE), MAX_STEPS);
+	struct vertex last = from;
+
+	for (int step = 1; step <= steps; step++) {
+		struct vertex next = vertex_between(from, to, (double)step / steps);
+
+		crossings_of_jump(scene, marker, last, next);
+		last = next;
+	}
+}

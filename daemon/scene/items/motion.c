@@ -1,0 +1,295 @@
+#include "scene/items/motion.h"
+
+#include <math.h>
+
+#include "map/blocked_cells.h"
+#include "nav/collision.h"
+#include "scene/items/enter_leave.h"
+#include "scene/scene.h"
+
+/* A camera that was moved off its marker makes up two thirds of the way in this many seconds. */
+#define CATCH_UP 0.15
+/* After a stall, a steered marker goes on rather than leaps. */
+#define LONGEST_STEP (USEC_PER_SEC / 4)
+
+/* How many map pixels count as one cell, across and down: from a centre to a neighbour's is 1. */
+static struct vertex stride_of(const struct grid *grid)
+{
+	struct size box = grid_box(grid);
+
+	if (grid->layout == LAYOUT_ORTHOGONAL)
+		return (struct vertex){ box.width, box.height };
+	if (grid->layout != LAYOUT_HEXAGONAL)
+		return (struct vertex){ box.width * M_SQRT1_2, box.height * M_SQRT1_2 };
+	if (grid->stagger_x)
+		return (struct vertex){ (box.width + grid->hex_side) / sqrt(3), box.height };
+	return (struct vertex){ box.width, (box.height + grid->hex_side) / sqrt(3) };
+}
+
+static bool is_steered(const struct steering *steering)
+{
+	return steering->marker && !steering->is_stuck &&
+	       (steering->heading.x != 0 || steering->heading.y != 0);
+}
+
+bool motion_moves(const struct scene *scene, const struct item *marker)
+{
+	const struct steering *steering = &scene->motion.steering;
+
+	return marker->marker.is_moving || (marker == steering->marker && is_steered(steering));
+}
+
+bool motion_is_running(const struct scene *scene)
+{
+	return !TAILQ_EMPTY(&scene->motion.moving) || is_steered(&scene->motion.steering);
+}
+
+static struct world_point world_point_of(const struct scene *scene, struct marker marker,
+					 struct vertex at)
+{
+	marker.at = at;
+
+	struct offset foot = marker_lay_out(&marker, scene->camera.pose.zoom).foot;
+
+	return (struct world_point){ foot.x, foot.y };
+}
+
+/* `lag` is the share that stays of how far off the marker the camera was. */
+static void track(struct scene *scene, double lag)
+{
+	struct motion *motion = &scene->motion;
+	const struct marker *marker = &motion->followed->marker;
+
+	camera_track(&scene->camera, world_point_of(scene, *marker, motion->followed_from),
+		     world_point_of(scene, *marker, marker->at), lag);
+	scene->camera.is_tracking |= motion_moves(scene, motion->followed);
+	motion->followed_from = marker->at;
+}
+
+static void set_off(struct scene *scene, const struct item *marker, usec_t now)
+{
+	if (marker == scene->motion.followed && !scene->camera.is_tracking) {
+		scene->camera.is_tracking = true;
+		scene->motion.followed_until = now;
+	}
+	scene_changed(scene);
+}
+
+static void end_journey(struct scene *scene, struct item *item)
+{
+	TAILQ_REMOVE(&scene->motion.moving, item, kind_link);
+	pool_free(&scene->items->pool, item->marker.journey.rest);
+	item->marker.is_moving = false;
+}
+
+void motion_halt(struct scene *scene, struct item *marker)
+{
+	if (!marker->marker.is_moving)
+		return;
+	marker->marker.interruptions++;
+	end_journey(scene, marker);
+	scene_changed(scene);
+}
+
+static void start_journey(struct scene *scene, struct item *item, struct journey journey)
+{
+	motion_halt(scene, item);
+	item->marker.journey = journey;
+	item->marker.is_moving = true;
+	TAILQ_INSERT_TAIL(&scene->motion.moving, item, kind_link);
+	set_off(scene, item, journey.from.time);
+}
+
+void motion_glide(struct scene *scene, struct item *marker, struct vertex to, usec_t duration,
+		  usec_t now)
+{
+	struct vertex from = marker->marker.at;
+
+	motion_unstick(scene);
+	if (duration > 0) {
+		start_journey(
+			scene, marker,
+			(struct journey){ .from = { from, now }, .to = { to, now + duration } });
+		return;
+	}
+	motion_halt(scene, marker);
+	items_move(scene->items, marker, to);
+	crossings_of_jump(scene, marker, from, to);
+	if (marker == scene->motion.followed)
+		track(scene, 0);
+	scene_changed(scene);
+}
+
+bool motion_walk(struct scene *scene, struct item *marker, const struct cell *cells, size_t count,
+		 double speed, usec_t now, struct error *error)
+{
+	const struct grid *grid = &scene->map->grid;
+	/* Two hexagons have a notch between them, so the way to the next leads over the centre. */
+	size_t skipped = count > 1 && grid->layout != LAYOUT_HEXAGONAL;
+	struct waypoint here = { marker->marker.at, now };
+	struct journey journey = { here, here, .count = count - skipped };
+	struct vertex stride = stride_of(grid), last = here.at;
+	double length = 0;
+
+	journey.rest = pool_alloc(&scene->items->pool, journey.count, sizeof(here), error);
+	if (!journey.rest)
+		return false;
+	for (size_t i = 0; i < journey.count; i++) {
+		struct vertex at = vertex_of(grid_cell_center(grid, cells[skipped + i]));
+
+		length += hypot((at.x - last.x) / stride.x, (at.y - last.y) / stride.y);
+		journey.rest[i] =
+			(struct waypoint){ at, now + (usec_t)(length / speed * USEC_PER_SEC) };
+		last = at;
+	}
+	items_renew(scene->items, marker);
+	start_journey(scene, marker, journey);
+	return true;
+}
+
+/* A cell of a walk can have been blocked since the route was found. */
+static bool is_barred(const struct map *map, struct vertex from, struct vertex to)
+{
+	struct cell here = cell_under(&map->grid, from), there = cell_under(&map->grid, to);
+
+	return (here.col != there.col || here.row != there.row) && map_is_blocked(map, there);
+}
+
+static struct vertex point_on_leg(const struct journey *journey, usec_t time)
+{
+	struct waypoint from = journey->from, to = journey->to;
+
+	if (time >= to.time || time <= from.time)
+		return time >= to.time ? to.at : from.at;
+	return vertex_between(from.at, to.at,
+			      (double)(time - from.time) / (double)(to.time - from.time));
+}
+
+static void advance_journey(struct scene *scene, struct item *item, usec_t time)
+{
+	const struct motion_listener *listener = &scene->motion.listener;
+	struct journey *journey = &item->marker.journey;
+	struct vertex at = item->marker.at;
+	bool barred;
+
+	for (;;) {
+		struct vertex next = point_on_leg(journey, time);
+
+		barred = journey->rest && is_barred(scene->map, at, next);
+		if (barred)
+			break;
+		crossings_of_way(scene, item, at, next);
+		at = next;
+		if (time < journey->to.time || journey->next == journey->count)
+			break;
+		journey->from = journey->to;
+		journey->to = journey->rest[journey->next++];
+	}
+	items_move(scene->items, item, at);
+	if (barred) {
+		motion_halt(scene, item);
+	} else if (time >= journey->to.time) {
+		end_journey(scene, item);
+		if (listener->arrived)
+			listener->arrived(listener->data, item);
+	}
+}
+
+static void advance_steering(struct scene *scene, usec_t time)
+{
+	struct steering *steering = &scene->motion.steering;
+
+	if (time <= steering->until || !is_steered(steering))
+		return;
+
+	struct vertex stride = stride_of(&scene->map->grid), from = steering->marker->marker.at;
+	double cells =
+		steering->speed * (double)MIN(time - steering->until, LONGEST_STEP) / USEC_PER_SEC;
+	struct vertex to = map_slide(scene->map, from,
+				     (struct vertex){ steering->heading.x * stride.x * cells,
+						      steering->heading.y * stride.y * cells });
+
+	motion_halt(scene, steering->marker);
+	steering->until = time;
+	/* A step that is too short to count says nothing of walls. */
+	steering->is_stuck =
+		to.x == from.x && to.y == from.y && cells * fmin(stride.x, stride.y) > 0.01;
+	items_move(scene->items, steering->marker, to);
+	crossings_of_way(scene, steering->marker, from, to);
+}
+
+void motion_head(struct scene *scene, struct vertex heading, usec_t now)
+{
+	struct steering *steering = &scene->motion.steering;
+
+	if (is_steered(steering))
+		advance_steering(scene, now);
+	else
+		steering->until = now;
+	steering->heading = heading;
+	steering->is_stuck = false;
+	if (steering->marker)
+		set_off(scene, steering->marker, now);
+}
+
+void motion_unstick(struct scene *scene)
+{
+	struct steering *steering = &scene->motion.steering;
+
+	if (steering->is_stuck)
+		steering->until = clock_now();
+	steering->is_stuck = false;
+}
+
+void motion_steer(struct scene *scene, struct item *marker, double speed, bool diagonal)
+{
+	struct steering *steering = &scene->motion.steering;
+
+	*steering =
+		(struct steering){ marker, speed, diagonal, steering->heading, false, clock_now() };
+	if (marker)
+		camera_drift(&scene->camera, (struct screen_delta){ 0 }, steering->until);
+	scene_changed(scene);
+}
+
+void motion_follow(struct scene *scene, struct item *marker)
+{
+	scene->motion.followed = marker;
+	scene->camera.is_tracking = false;
+	if (marker) {
+		scene->motion.followed_from = marker->marker.at;
+		camera_stop(&scene->camera);
+		track(scene, 0);
+	}
+	scene_changed(scene);
+}
+
+void motion_forget(struct scene *scene, struct item *item)
+{
+	if (item->kind != ITEM_MARKER)
+		return;
+	motion_halt(scene, item);
+	if (item == scene->motion.followed)
+		motion_follow(scene, NULL);
+	if (item == scene->motion.steering.marker)
+		scene->motion.steering.marker = NULL;
+}
+
+void motion_advance(struct scene *scene, usec_t time)
+{
+	struct motion *motion = &scene->motion;
+
+	advance_steering(scene, time);
+	for (struct item *item = TAILQ_FIRST(&motion->moving), *next; item; item = next) {
+		next = TAILQ_NEXT(item, kind_link);
+		advance_journey(scene, item, time);
+	}
+	if (!motion->followed ||
+	    !(scene->camera.is_tracking || motion_moves(scene, motion->followed)))
+		return;
+
+	double seconds = (double)(time - MIN(motion->followed_until, time)) / USEC_PER_SEC;
+
+	motion->followed_until = time;
+	track(scene, exp(-seconds / CATCH_UP));
+}

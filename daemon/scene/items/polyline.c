@@ -1,0 +1,446 @@
+#include "scene/items/polyline.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "scene/camera.h"
+
+#define FARTHEST ((1 << 30) - 1) /* so that a width still fits */
+#define LEVELS 4
+
+/* Damage is found on a grid of at most this many cells a side. */
+#define DAMAGE_CELLS 48
+#define DAMAGE_MIN_CELL 16
+#define DAMAGE_MAX_PIECES 96
+
+struct box {
+	struct vertex low, high;
+};
+
+/* One allocation: this, the points, and the boxes round runs of 8, 64, 512 and 4096 segments. */
+struct indexed_outline {
+	struct outline outline;
+	struct budget *budget;
+	size_t size;
+	struct box *runs[LEVELS];
+	struct vertex points[];
+};
+
+/* A rectangle of world pixels and a margin round it, from that rectangle's top left corner. */
+struct window {
+	double factor;
+	struct vertex origin;
+	struct box box;
+};
+
+static size_t run_length(int level)
+{
+	return (size_t)8 << 3 * level;
+}
+
+static size_t run_count(size_t segments, int level)
+{
+	return segments > run_length(level) ? howmany(segments, run_length(level)) : 0;
+}
+
+static size_t segment_count(const struct outline *outline)
+{
+	return outline->style.is_area ? outline->count : MAX(outline->count - 1, 1);
+}
+
+/* The one after the last is the first. */
+static struct vertex point_at(const struct outline *outline, size_t index)
+{
+	return outline->points[index < outline->count ? index : 0];
+}
+
+static struct box box_round(const struct outline *outline, size_t first, size_t last)
+{
+	struct box box = { point_at(outline, first), point_at(outline, first) };
+
+	for (size_t i = first + 1; i <= last; i++) {
+		struct vertex point = point_at(outline, i);
+
+		box.low = (struct vertex){ MIN(box.low.x, point.x), MIN(box.low.y, point.y) };
+		box.high = (struct vertex){ MAX(box.high.x, point.x), MAX(box.high.y, point.y) };
+	}
+	return box;
+}
+
+static void index_runs(struct indexed_outline *indexed)
+{
+	struct outline *outline = &indexed->outline;
+	size_t segments = segment_count(outline);
+	struct box *next = (struct box *)&indexed->points[outline->count];
+	struct box all = box_round(outline, 0, segments);
+
+	outline->low = all.low;
+	outline->high = all.high;
+	for (int level = 0; level < LEVELS && run_count(segments, level); level++) {
+		size_t length = run_length(level);
+
+		indexed->runs[level] = next;
+		for (size_t first = 0; first < segments; first += length)
+			*next++ = box_round(outline, first, MIN(first + length, segments));
+	}
+}
+
+struct outline *outline_create(struct budget *budget, const struct outline_style *style,
+			       const struct vertex *points, size_t count, struct error *error)
+{
+	struct outline outline = { .style = *style, .count = count };
+	size_t size = sizeof(struct indexed_outline) + count * sizeof(*points);
+
+	for (int level = 0; level < LEVELS; level++)
+		size += run_count(segment_count(&outline), level) * sizeof(struct box);
+	if (!budget_take(budget, size, error))
+		return NULL;
+
+	struct indexed_outline *indexed = malloc(size);
+
+	if (!indexed) {
+		budget_give(budget, size);
+		return no_memory(error);
+	}
+	*indexed = (struct indexed_outline){ .outline = outline, .budget = budget, .size = size };
+	indexed->outline.points = memcpy(indexed->points, points, count * sizeof(*points));
+	index_runs(indexed);
+	return &indexed->outline;
+}
+
+void outline_destroy(struct outline *outline)
+{
+	struct indexed_outline *indexed = (struct indexed_outline *)outline;
+
+	if (!outline)
+		return;
+	budget_give(indexed->budget, indexed->size);
+	free(indexed);
+}
+
+/* No pixel that lies further than this from every segment gets any of the stroke. */
+static double reach_of(const struct outline *outline)
+{
+	return outline->style.width / 2 + 1;
+}
+
+static double clamp(double value, double low, double high)
+{
+	return MIN(MAX(value, low), high);
+}
+
+struct rect outline_bounds(const struct outline *outline, int32_t zoom)
+{
+	double factor = zoom_factor(zoom), reach = reach_of(outline);
+
+	return (struct rect){
+		(int32_t)clamp(floor(outline->low.x * factor - reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(floor(outline->low.y * factor - reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(ceil(outline->high.x * factor + reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(ceil(outline->high.y * factor + reach), -FARTHEST, FARTHEST),
+	};
+}
+
+static struct window window_on(struct rect rect, int32_t zoom, double margin)
+{
+	return (struct window){
+		.factor = zoom_factor(zoom),
+		.origin = { rect.x0, rect.y0 },
+		.box = { { -margin, -margin },
+			 { rect_width(rect) + margin, rect_height(rect) + margin } },
+	};
+}
+
+static struct vertex to_window(const struct window *window, struct vertex point)
+{
+	return (struct vertex){ point.x * window->factor - window->origin.x,
+				point.y * window->factor - window->origin.y };
+}
+
+/* Whether the box with these opposite corners misses the other. */
+static bool misses(const struct box *box, struct vertex a, struct vertex b)
+{
+	return MAX(a.x, b.x) < box->low.x || MIN(a.x, b.x) > box->high.x ||
+	       MAX(a.y, b.y) < box->low.y || MIN(a.y, b.y) > box->high.y;
+}
+
+/*
+ * The segment from the point at `index`, which moves on. A run that keeps clear of the window comes
+ * as one segment, from its start to its end: that keeps clear too, and on the same side.
+ */
+static struct segment next_segment(const struct outline *outline, const struct window *window,
+				   size_t *index)
+{
+	const struct indexed_outline *indexed = (const struct indexed_outline *)outline;
+	size_t first = *index, length = 1;
+
+	for (int level = 0;
+	     level < LEVELS && indexed->runs[level] && first % run_length(level) == 0; level++) {
+		const struct box *run = &indexed->runs[level][first / run_length(level)];
+
+		if (!misses(&window->box, to_window(window, run->low),
+			    to_window(window, run->high)))
+			break;
+		length = run_length(level);
+	}
+	*index = MIN(first + length, segment_count(outline));
+	return (struct segment){ to_window(window, point_at(outline, first)),
+				 to_window(window, point_at(outline, *index)) };
+}
+
+/* Exact at both ends. */
+static struct vertex point_along(struct segment segment, double part)
+{
+	return part == 1
+		       ? segment.to
+		       : (struct vertex){ segment.from.x + part * (segment.to.x - segment.from.x),
+					  segment.from.y + part * (segment.to.y - segment.from.y) };
+}
+
+/* The parts of a segment, from 0 to 1, at which it comes between two lines and leaves them. */
+struct passage {
+	double in, out;
+};
+
+static struct passage passage_of(double from, double to, double low, double high)
+{
+	if (from == to)
+		return (struct passage){ 0, 1 };
+
+	double a = clamp((low - from) / (to - from), 0, 1);
+	double b = clamp((high - from) / (to - from), 0, 1);
+
+	return (struct passage){ MIN(a, b), MAX(a, b) };
+}
+
+static void find_passages(const struct box *box, struct segment segment, struct passage *x,
+			  struct passage *y)
+{
+	*x = passage_of(segment.from.x, segment.to.x, box->low.x, box->high.x);
+	*y = passage_of(segment.from.y, segment.to.y, box->low.y, box->high.y);
+}
+
+/* False if nothing is left. */
+static bool cut_to(const struct box *box, struct segment *segment)
+{
+	struct passage x, y;
+
+	if (misses(box, segment->from, segment->to))
+		return false;
+	find_passages(box, *segment, &x, &y);
+
+	double in = MAX(x.in, y.in), out = MIN(x.out, y.out);
+
+	*segment = (struct segment){ point_along(*segment, in), point_along(*segment, out) };
+	return in <= out;
+}
+
+bool outline_visit_stroke(const struct outline *outline, int32_t zoom, struct rect rect,
+			  segment_visitor *visit, void *context)
+{
+	struct window window = window_on(rect, zoom, reach_of(outline));
+
+	for (size_t index = 0; index < segment_count(outline);) {
+		struct segment segment = next_segment(outline, &window, &index);
+
+		if (cut_to(&window.box, &segment) && !visit(context, segment))
+			return false;
+	}
+	return true;
+}
+
+/* Follows a ring from the nearest point within a box. Moves along one side come out as one. */
+struct shadow {
+	struct box box;
+	struct segment pending;
+	segment_visitor *visit;
+	void *context;
+};
+
+static struct vertex nearest_in(const struct box *box, struct vertex point)
+{
+	/* Where a very long segment meets a side, rounding leaves the point just off it. */
+	const double slack = 1.0 / 1024;
+
+	return (struct vertex){
+		point.x < box->low.x + slack	? box->low.x
+		: point.x > box->high.x - slack ? box->high.x
+						: point.x,
+		point.y < box->low.y + slack	? box->low.y
+		: point.y > box->high.y - slack ? box->high.y
+						: point.y,
+	};
+}
+
+static bool shadow_move(struct shadow *shadow, struct vertex point)
+{
+	struct segment last = shadow->pending;
+	struct vertex to = nearest_in(&shadow->box, point);
+
+	shadow->pending.to = to;
+	if ((to.x == last.to.x && (to.x == last.from.x || to.y == last.to.y)) ||
+	    (to.y == last.to.y && to.y == last.from.y))
+		return true;
+	shadow->pending.from = last.to;
+	return shadow->visit(shadow->context, last);
+}
+
+static bool shadow_follow(struct shadow *shadow, struct segment segment)
+{
+	struct passage x, y;
+
+	if (misses(&shadow->box, segment.from, segment.to))
+		return shadow_move(shadow, segment.to);
+	find_passages(&shadow->box, segment, &x, &y);
+
+	/* The shadow turns only where the segment crosses the line of a side. */
+	double in = MAX(x.in, y.in), out = MIN(x.out, y.out);
+	const double turns[] = { MIN(x.in, y.in), MIN(in, out), MAX(in, out), MAX(x.out, y.out),
+				 1 };
+
+	for (size_t i = 0; i < LENGTH(turns); i++) {
+		if (!shadow_move(shadow, point_along(segment, turns[i])))
+			return false;
+	}
+	return true;
+}
+
+bool outline_visit_fill(const struct outline *outline, int32_t zoom, struct rect rect,
+			segment_visitor *visit, void *context)
+{
+	struct window window = window_on(rect, zoom, 0);
+	struct vertex start = nearest_in(&window.box, to_window(&window, outline->points[0]));
+	struct shadow shadow = { window.box, { start, start }, visit, context };
+
+	for (size_t index = 0; index < segment_count(outline);) {
+		if (!shadow_follow(&shadow, next_segment(outline, &window, &index)))
+			return false;
+	}
+	return visit(context, shadow.pending);
+}
+
+/* These two are about the centre of a rectangle of one pixel. */
+static bool keeps_away(void *radius, struct segment segment)
+{
+	return distance_to_segment((struct vertex){ 0.5, 0.5 }, segment.from, segment.to) >
+	       *(double *)radius;
+}
+
+static bool count_crossing(void *crossings, struct segment segment)
+{
+	struct vertex a = segment.from, b = segment.to;
+
+	if ((a.y > 0.5) != (b.y > 0.5) && 0.5 < a.x + (0.5 - a.y) * (b.x - a.x) / (b.y - a.y))
+		++*(size_t *)crossings;
+	return true;
+}
+
+bool outline_holds(const struct outline *outline, int32_t zoom, struct offset pixel)
+{
+	struct rect rect = rect_at(pixel.x, pixel.y, (struct size){ 1, 1 });
+	double radius = MAX(outline->style.width / 2, 0.5);
+	size_t crossings = 0;
+
+	if (outline->style.width > 0 &&
+	    !outline_visit_stroke(outline, zoom, rect, keeps_away, &radius))
+		return true;
+	if (outline->style.is_area)
+		outline_visit_fill(outline, zoom, rect, count_crossing, &crossings);
+	return crossings % 2;
+}
+
+/* The cells of a rectangle that a line comes near, a bit for each. */
+struct trace {
+	struct rect rect;
+	int32_t cell;
+	double reach;
+	uint64_t rows[DAMAGE_CELLS + 1];
+};
+
+static int trace_cell(const struct trace *trace, double at)
+{
+	return (int)clamp(at / trace->cell, 0, DAMAGE_CELLS - 1);
+}
+
+static bool trace_segment(void *context, struct segment segment)
+{
+	struct trace *trace = context;
+	double reach = trace->reach;
+	int first = trace_cell(trace, MIN(segment.from.y, segment.to.y) - reach);
+	int last = trace_cell(trace, MAX(segment.from.y, segment.to.y) + reach);
+
+	for (int row = first; row <= last; row++) {
+		struct passage y =
+			passage_of(segment.from.y, segment.to.y, row * trace->cell - reach,
+				   (row + 1) * trace->cell + reach);
+		double a = point_along(segment, y.in).x, b = point_along(segment, y.out).x;
+
+		trace->rows[row] |= (UINT64_C(2) << trace_cell(trace, MAX(a, b) + reach)) -
+				    (UINT64_C(1) << trace_cell(trace, MIN(a, b) - reach));
+	}
+	return true;
+}
+
+/* If there are too many pieces, each row becomes one. */
+static void trace_simplify(struct trace *trace)
+{
+	int pieces = 0;
+
+	for (int row = 0; row < DAMAGE_CELLS; row++) {
+		uint64_t cells = trace->rows[row];
+
+		if (cells != trace->rows[row + 1])
+			pieces += __builtin_popcountll(cells & ~(cells << 1));
+	}
+	for (int row = 0; pieces > DAMAGE_MAX_PIECES && row < DAMAGE_CELLS; row++) {
+		uint64_t cells = trace->rows[row];
+
+		if (cells)
+			trace->rows[row] = (UINT64_MAX >> __builtin_clzll(cells)) &
+					   (UINT64_MAX << __builtin_ctzll(cells));
+	}
+}
+
+static void trace_add_rows(const struct trace *trace, int top, int bottom, struct region *damage)
+{
+	int32_t side = trace->cell;
+
+	for (uint64_t cells = trace->rows[top]; cells;) {
+		int left = __builtin_ctzll(cells), right = left + __builtin_ctzll(~(cells >> left));
+		struct rect piece = { left * side, top * side, right * side, bottom * side };
+
+		piece = rect_moved(piece, trace->rect.x0, trace->rect.y0);
+		region_add(damage, rect_intersection(piece, trace->rect));
+		cells &= UINT64_MAX << right;
+	}
+}
+
+void outline_damage(const struct outline *outline, int32_t zoom, struct rect view,
+		    struct region *damage)
+{
+	struct rect rect = rect_intersection(outline_bounds(outline, zoom), view);
+
+	if (rect_is_empty(rect))
+		return;
+
+	int32_t side = MAX(rect_width(rect), rect_height(rect));
+
+	if (outline->style.is_area || side <= 4 * DAMAGE_MIN_CELL) {
+		region_add(damage, rect);
+		return;
+	}
+
+	struct trace trace = { .rect = rect,
+			       .cell = MAX(howmany(side, DAMAGE_CELLS), DAMAGE_MIN_CELL),
+			       .reach = reach_of(outline) };
+
+	outline_visit_stroke(outline, zoom, rect, trace_segment, &trace);
+	trace_simplify(&trace);
+	for (int top = 0, row = 1; row <= DAMAGE_CELLS; row++) {
+		if (trace.rows[row] != trace.rows[top]) {
+			trace_add_rows(&trace, top, row, damage);
+			top = row;
+		}
+	}
+}

@@ -1,0 +1,52 @@
+/* Text drawn into an image, through pango. It is never markup. */
+#pragma once
+
+#include "gfx/image.h"
+
+enum text_align {
+	ALIGN_START,
+	ALIGN_CENTER,
+	ALIGN_END,
+	ALIGN_JUSTIFY,
+};
+
+struct lettering {
+	const char *text, *family;
+	int32_t pixel_size;
+	uint32_t color; /* 0xAARRGGBB, not premultiplied */
+	bool bold, italic, underline, strikeout, kerning, wrap;
+	enum text_align across, down;
+	/*
+	 * Large letters are scaled from one font, unhinted, and cannot be underlined or struck out.
+	 * Otherwise each size is a font, which takes milliseconds to make and 170 KiB to keep.
+	 */
+	bool is_of_any_size;
+};
+
+/* Text is aligned in it, and cut to it. It is turned about its top left corner, (x, y). */
+struct text_box {
+	double x, y, width, height, degrees;
+};
+
+/* The fonts. They take time and memory, so the first drawing makes it: start with NULL. */
+struct typesetter;
+
+void typesetter_destroy(struct typesetter *typesetter);
+
+/* Whether it has drawn a character that no font has. */
+bool typesetter_lacked_glyphs(const struct typesetter *typesetter);
+
+struct text_place {
+	struct offset at; /* the image's top left, in the box's coordinates */
+	int32_t height;	  /* of all the lines, whatever their letters */
+};
+
+/* Text that is too large to lay out or to draw fails with ERROR_LIMIT. */
+struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
+			     const struct lettering *lettering, const struct text_box *box,
+			     struct text_place *place, struct error *error);
+
+/* The lines, wrapped at that width, in an image that is just as large as they and the padding. */
+struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
+				   const struct lettering *lettering, int32_t width,
+				   struct size padding, struct error *error);
