@@ -152,7 +152,7 @@ static bool create_loop(struct daemon *daemon, struct error *error)
 static struct output *create_output(struct rooms *rooms, const struct options *options,
 				    struct error *error)
 {
-	const struct window_listener desktop = desktop_listener(rooms);
+	const struct window_listener desktop = window_input_listener(rooms);
 
 	if (options_want_window(options))
 		return output_create_window(rooms->loop, &options->output, &desktop, error);

@@ -32,7 +32,7 @@ static void on_closed(void *data)
 	sd_event_exit(((struct rooms *)data)->loop, EXIT_SUCCESS);
 }
 
-struct window_listener desktop_listener(struct rooms *rooms)
+struct window_listener window_input_listener(struct rooms *rooms)
 {
 	return (struct window_listener){
 		on_touch, on_wheel, on_key, on_unfocused, on_closed, rooms

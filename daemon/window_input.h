@@ -4,4 +4,4 @@
 #include "rpc/server.h"
 
 /* The rooms must be complete before their loop runs. Closing the window ends the loop with 0. */
-struct window_listener desktop_listener(struct rooms *rooms);
+struct window_listener window_input_listener(struct rooms *rooms);

@@ -205,9 +205,9 @@ static json_t *describe_objects_at(const struct map *map, struct map_point point
 	json_t *list = json_array();
 
 	for (size_t i = map->layer_count; i-- > 0;) {
-		const struct objects *objects = &map->layers[i]->objects;
-		size_t count =
-			objects_search(objects, rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
+		const struct object_index *objects = &map->layers[i]->objects;
+		size_t count = object_index_search(
+			objects, rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
 
 		while (count-- > 0) {
 			if (object_holds(objects->found[count], vertex))
@@ -221,7 +221,7 @@ static json_t *describe_top(const struct scene *scene, struct map_point point)
 {
 	struct cell cell;
 	const struct layer *layer =
-		map_top_tile(scene->map, pixel_of(point), scene->tile_clock.time, &cell);
+		map_top_tile(scene->map, pixel_of(point), scene->animation_clock.time, &cell);
 
 	if (!layer)
 		return json_null();
@@ -233,13 +233,13 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 	json_t *tiles = json_array();
 
 	for (size_t i = map->layer_count; i-- > 0;) {
-		const struct stamp *stamp = layer_stamp_at(map->layers[i], cell);
+		const struct placed_tile *placed = layer_tile_at(map->layers[i], cell);
 
-		if (stamp)
+		if (placed)
 			list_append(&tiles,
 				    json_pack("{sssiso}", "layer", map->layers[i]->name, "gid",
-					      (int)(stamp->gid & ~GID_FLAGS), "properties",
-					      describe_properties(stamp->tile->properties)));
+					      (int)(placed->gid & ~GID_FLAGS), "properties",
+					      describe_properties(placed->tile->properties)));
 	}
 	return tiles;
 }
@@ -256,7 +256,7 @@ static void put_pick(json_t **object, const struct scene *scene, struct place pl
 	object_put(object, "tiles", describe_tiles(map, cell));
 	object_put(object, "objects", describe_objects_at(map, place.probe));
 	object_put(object, "top", describe_top(scene, place.probe));
-	object_put(object, "item", item ? json_string(item->terms.id) : json_null());
+	object_put(object, "item", item ? json_string(item->common.id) : json_null());
 	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));
 }
 

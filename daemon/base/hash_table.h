@@ -5,53 +5,53 @@
 
 #include "base/pool.h"
 
-struct table_slot {
+struct hash_table_slot {
 	uint64_t key;
 	void *value; /* NULL if the slot is free */
 };
 
-struct table {
-	struct table_slot *slots;
+struct hash_table {
+	struct hash_table_slot *slots;
 	size_t count, capacity; /* the capacity is 2 to the power of (64 - shift) */
 	int shift;
 };
 
 /* Its top bits are the best. */
-static inline uint64_t table_hash(uint64_t key)
+static inline uint64_t hash_mix(uint64_t key)
 {
 	return key * 0x9e3779b97f4a7c15;
 }
 
-static inline size_t table_home(const struct table *table, uint64_t key)
+static inline size_t hash_table_home(const struct hash_table *table, uint64_t key)
 {
-	return (size_t)(table_hash(key) >> table->shift);
+	return (size_t)(hash_mix(key) >> table->shift);
 }
 
-static inline struct table_slot *table_slot(const struct table *table, uint64_t key)
+static inline struct hash_table_slot *hash_table_slot(const struct hash_table *table, uint64_t key)
 {
-	size_t index = table_home(table, key);
+	size_t index = hash_table_home(table, key);
 
 	while (table->slots[index].value && table->slots[index].key != key)
 		index = (index + 1) & (table->capacity - 1);
 	return &table->slots[index];
 }
 
-static inline void *table_get(const struct table *table, uint64_t key)
+static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
 {
-	return table->count ? table_slot(table, key)->value : NULL;
+	return table->count ? hash_table_slot(table, key)->value : NULL;
 }
 
 /* Replaces what the key had. The value is not NULL. */
-bool table_put(struct table *table, struct pool *pool, uint64_t key, void *value,
-	       struct error *error);
+bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+		    struct error *error);
 
-void table_remove(struct table *table, uint64_t key);
+void hash_table_remove(struct hash_table *table, uint64_t key);
 
 /* A table never shrinks but by this. */
-void table_release_if_empty(struct table *table, struct pool *pool);
+void hash_table_release_if_empty(struct hash_table *table, struct pool *pool);
 
 /* FNV-1a. Two texts can have the same key, so whoever finds by it must compare them too. */
-static inline uint64_t table_text_key(const char *text)
+static inline uint64_t hash_text(const char *text)
 {
 	uint64_t key = 0xcbf29ce484222325;
 
@@ -60,7 +60,7 @@ static inline uint64_t table_text_key(const char *text)
 	return key;
 }
 
-static inline uint64_t table_key(int32_t high, int32_t low)
+static inline uint64_t hash_key(int32_t high, int32_t low)
 {
 	return (uint64_t)(uint32_t)high << 32 | (uint32_t)low;
 }

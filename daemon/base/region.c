@@ -2,7 +2,7 @@
 
 #include "base/region_merge.h"
 
-_Static_assert(MOSAIC_TILES <= REGION_CAPACITY * 2 / 3,
+_Static_assert(MERGE_TILES <= REGION_CAPACITY * 2 / 3,
 	       "tidying a full region makes room for many more");
 
 int rect_subtract(struct rect rect, struct rect hole, struct rect rest[4])
@@ -75,7 +75,7 @@ static bool add_exactly(struct region *region, struct rect rect)
 
 static void gather(struct region *region)
 {
-	region->count = mosaic_gather(region->rects, region->count);
+	region->count = merge_rects(region->rects, region->count);
 	region->is_loose = false;
 }
 

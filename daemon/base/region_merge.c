@@ -8,11 +8,11 @@
 #define BLANK ((struct rect){ INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN })
 
 /* Tiles lie on multiples of their size, so gathering a second time finds the same boxes. */
-struct mosaic {
+struct merge_grid {
 	int shift_x, shift_y;
 	struct offset first; /* tile */
 	int32_t columns, rows;
-	struct rect boxes[MOSAIC_TILES];
+	struct rect boxes[MERGE_TILES];
 };
 
 static struct rect joined(struct rect a, struct rect b)
@@ -21,30 +21,30 @@ static struct rect joined(struct rect a, struct rect b)
 }
 
 /* The tiles that it touches. */
-static struct rect tiles_of(const struct mosaic *mosaic, struct rect rect)
+static struct rect tiles_of(const struct merge_grid *merge_grid, struct rect rect)
 {
-	return (struct rect){ rect.x0 >> mosaic->shift_x, rect.y0 >> mosaic->shift_y,
-			      ((rect.x1 - 1) >> mosaic->shift_x) + 1,
-			      ((rect.y1 - 1) >> mosaic->shift_y) + 1 };
+	return (struct rect){ rect.x0 >> merge_grid->shift_x, rect.y0 >> merge_grid->shift_y,
+			      ((rect.x1 - 1) >> merge_grid->shift_x) + 1,
+			      ((rect.y1 - 1) >> merge_grid->shift_y) + 1 };
 }
 
-static void lay_out(struct mosaic *mosaic, struct rect hull)
+static void lay_out(struct merge_grid *merge_grid, struct rect hull)
 {
-	mosaic->shift_x = mosaic->shift_y = LEAST_SHIFT;
-	while (rect_area(tiles_of(mosaic, hull)) > MOSAIC_TILES) {
-		if (mosaic->shift_x == mosaic->shift_y)
-			mosaic->shift_x++;
+	merge_grid->shift_x = merge_grid->shift_y = LEAST_SHIFT;
+	while (rect_area(tiles_of(merge_grid, hull)) > MERGE_TILES) {
+		if (merge_grid->shift_x == merge_grid->shift_y)
+			merge_grid->shift_x++;
 		else
-			mosaic->shift_y++;
+			merge_grid->shift_y++;
 	}
 
-	struct rect tiles = tiles_of(mosaic, hull);
+	struct rect tiles = tiles_of(merge_grid, hull);
 
-	mosaic->first = (struct offset){ tiles.x0, tiles.y0 };
-	mosaic->columns = rect_width(tiles);
-	mosaic->rows = rect_height(tiles);
-	for (int32_t i = 0; i < mosaic->columns * mosaic->rows; i++)
-		mosaic->boxes[i] = BLANK;
+	merge_grid->first = (struct offset){ tiles.x0, tiles.y0 };
+	merge_grid->columns = rect_width(tiles);
+	merge_grid->rows = rect_height(tiles);
+	for (int32_t i = 0; i < merge_grid->columns * merge_grid->rows; i++)
+		merge_grid->boxes[i] = BLANK;
 }
 
 /* Where a tile ends, or `limit` if that is sooner. */
@@ -53,18 +53,19 @@ static int32_t end_of(int32_t tile, int shift, int32_t limit)
 	return (int32_t)MIN((tile + 1) * ((int64_t)1 << shift), limit);
 }
 
-static void spread(struct mosaic *mosaic, struct rect rect)
+static void spread(struct merge_grid *merge_grid, struct rect rect)
 {
-	struct rect tiles = tiles_of(mosaic, rect), part = rect;
+	struct rect tiles = tiles_of(merge_grid, rect), part = rect;
 
 	for (int32_t row = tiles.y0; row < tiles.y1; row++, part.y0 = part.y1) {
-		struct rect *box = &mosaic->boxes[(row - mosaic->first.y) * mosaic->columns +
-						  (tiles.x0 - mosaic->first.x)];
+		struct rect *box =
+			&merge_grid->boxes[(row - merge_grid->first.y) * merge_grid->columns +
+					   (tiles.x0 - merge_grid->first.x)];
 
 		part.x0 = rect.x0;
-		part.y1 = end_of(row, mosaic->shift_y, rect.y1);
+		part.y1 = end_of(row, merge_grid->shift_y, rect.y1);
 		for (int32_t column = tiles.x0; column < tiles.x1; column++, box++) {
-			part.x1 = end_of(column, mosaic->shift_x, rect.x1);
+			part.x1 = end_of(column, merge_grid->shift_x, rect.x1);
 			*box = joined(*box, part);
 			part.x0 = part.x1;
 		}
@@ -114,13 +115,13 @@ static void join_down(struct rect *above, int above_count, struct rect *runs, in
 	}
 }
 
-static int read_out(struct mosaic *mosaic, struct rect *rects)
+static int read_out(struct merge_grid *merge_grid, struct rect *rects)
 {
-	struct rect *above = mosaic->boxes, *runs = mosaic->boxes;
+	struct rect *above = merge_grid->boxes, *runs = merge_grid->boxes;
 	int count = 0, above_count = 0;
 
-	for (int32_t row = 0; row <= mosaic->rows; row++) {
-		int run_count = row < mosaic->rows ? join_across(runs, mosaic->columns) : 0;
+	for (int32_t row = 0; row <= merge_grid->rows; row++) {
+		int run_count = row < merge_grid->rows ? join_across(runs, merge_grid->columns) : 0;
 
 		join_down(above, above_count, runs, run_count);
 		for (int i = 0; i < above_count; i++) {
@@ -129,22 +130,22 @@ static int read_out(struct mosaic *mosaic, struct rect *rects)
 		}
 		above = runs;
 		above_count = run_count;
-		runs += row < mosaic->rows ? mosaic->columns : 0;
+		runs += row < merge_grid->rows ? merge_grid->columns : 0;
 	}
 	return count;
 }
 
-int mosaic_gather(struct rect *rects, int count)
+int merge_rects(struct rect *rects, int count)
 {
-	struct mosaic mosaic;
+	struct merge_grid merge_grid;
 	struct rect hull = BLANK;
 
 	if (count == 0)
 		return 0;
 	for (int i = 0; i < count; i++)
 		hull = joined(hull, rects[i]);
-	lay_out(&mosaic, hull);
+	lay_out(&merge_grid, hull);
 	for (int i = 0; i < count; i++)
-		spread(&mosaic, rects[i]);
-	return read_out(&mosaic, rects);
+		spread(&merge_grid, rects[i]);
+	return read_out(&merge_grid, rects);
 }

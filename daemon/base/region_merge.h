@@ -7,10 +7,10 @@
 #include "base/geometry.h"
 
 /* Enough for tiles of 32x32 on 1920x1080. A wider scatter gets larger tiles. */
-#define MOSAIC_TILES 2304
+#define MERGE_TILES 2304
 
 /*
  * Replaces the rectangles, none of them empty, by ones that cover them, stay within their hull and
- * do not overlap. Returns their number. `rects` has room for MOSAIC_TILES.
+ * do not overlap. Returns their number. `rects` has room for MERGE_TILES.
  */
-int mosaic_gather(struct rect *rects, int count);
+int merge_rects(struct rect *rects, int count);

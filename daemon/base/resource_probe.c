@@ -10,7 +10,7 @@
 #define SPARE_BYTES ((size_t)48 * 1024)
 #define FEW 4
 
-bool headroom_in_heap(struct error *error)
+bool probe_heap(struct error *error)
 {
 	/* Or the compiler would leave out both calls. */
 	void *volatile probe = malloc(SPARE_BYTES);
@@ -21,7 +21,7 @@ bool headroom_in_heap(struct error *error)
 	return true;
 }
 
-bool headroom_in_address_space(size_t size, struct error *error)
+bool probe_address_space(size_t size, struct error *error)
 {
 	/* Unreserved, so that only a limit refuses it, and not a board that has less in all. */
 	void *probe = mmap(NULL, size, PROT_READ | PROT_WRITE,
@@ -33,7 +33,7 @@ bool headroom_in_address_space(size_t size, struct error *error)
 	return true;
 }
 
-bool headroom_in_descriptors(struct error *error)
+bool probe_descriptors(struct error *error)
 {
 	int probes[FEW], count = 0;
 

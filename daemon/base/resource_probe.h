@@ -6,10 +6,10 @@
 #include "protocol/error.h"
 
 /* Whether more can be kept, and still leave enough to draw a frame and to answer `remove`. */
-bool headroom_in_heap(struct error *error);
+bool probe_heap(struct error *error);
 
 /* Whether the kernel would map that much more, as for a thread's stack. */
-bool headroom_in_address_space(size_t size, struct error *error);
+bool probe_address_space(size_t size, struct error *error);
 
 /* Whether a few more files could be open at once. */
-bool headroom_in_descriptors(struct error *error);
+bool probe_descriptors(struct error *error);

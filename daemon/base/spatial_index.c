@@ -13,21 +13,24 @@ static int grid_for(struct rect bounds)
 	return side <= 1 << FINEST_GRID ? FINEST_GRID : 32 - __builtin_clz((uint32_t)(side - 1));
 }
 
-static struct bucket *bucket_at(const struct index *index, int grid, int32_t col, int32_t row)
+static struct bucket *bucket_at(const struct spatial_index *index, int grid, int32_t col,
+				int32_t row)
 {
-	return &index->buckets[table_hash(table_key(row, col) + ((uint64_t)grid << 26)) >>
+	return &index->buckets[hash_mix(hash_key(row, col) + ((uint64_t)grid << 26)) >>
 			       index->shift];
 }
 
-static struct bucket *bucket_of(const struct index *index, const struct index_entry *entry)
+static struct bucket *bucket_of(const struct spatial_index *index,
+				const struct spatial_index_entry *entry)
 {
 	return bucket_at(index, entry->grid, entry->bounds.x0 >> entry->grid,
 			 entry->bounds.y0 >> entry->grid);
 }
 
-bool index_reserve(struct index *index, struct pool *pool, size_t count, struct error *error)
+bool spatial_index_reserve(struct spatial_index *index, struct pool *pool, size_t count,
+			   struct error *error)
 {
-	struct index old = *index;
+	struct spatial_index old = *index;
 	int shift = FIRST_SHIFT;
 
 	if (2 * count <= old.capacity)
@@ -44,7 +47,7 @@ bool index_reserve(struct index *index, struct pool *pool, size_t count, struct 
 	index->capacity = capacity;
 	index->shift = shift;
 	for (size_t i = 0; i < old.capacity; i++) {
-		for (struct index_entry *entry; (entry = LIST_FIRST(&old.buckets[i]));) {
+		for (struct spatial_index_entry *entry; (entry = LIST_FIRST(&old.buckets[i]));) {
 			struct bucket *bucket = bucket_of(index, entry);
 
 			LIST_REMOVE(entry, link);
@@ -55,7 +58,8 @@ bool index_reserve(struct index *index, struct pool *pool, size_t count, struct 
 	return true;
 }
 
-void index_place(struct index *index, struct index_entry *entry, struct rect bounds)
+void spatial_index_place(struct spatial_index *index, struct spatial_index_entry *entry,
+			 struct rect bounds)
 {
 	if (!rect_is_empty(entry->bounds)) {
 		LIST_REMOVE(entry, link);
@@ -75,10 +79,10 @@ void index_place(struct index *index, struct index_entry *entry, struct rect bou
 }
 
 /* Other squares share the bucket. */
-static void search_square(const struct index *index, int grid, struct offset square,
-			  const struct index_search *search)
+static void search_square(const struct spatial_index *index, int grid, struct offset square,
+			  const struct spatial_index_search *search)
 {
-	struct index_entry *entry;
+	struct spatial_index_entry *entry;
 
 	LIST_FOREACH(entry, bucket_at(index, grid, square.x, square.y), link) {
 		if (rect_overlaps(entry->bounds, search->rect) && entry->grid == grid &&
@@ -87,7 +91,8 @@ static void search_square(const struct index *index, int grid, struct offset squ
 	}
 }
 
-void index_search(const struct index *index, const struct index_search *search)
+void spatial_index_search(const struct spatial_index *index,
+			  const struct spatial_index_search *search)
 {
 	struct rect rect = search->rect;
 

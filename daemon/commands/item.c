@@ -26,12 +26,12 @@ struct item *call_marker(const struct call *call, struct error *error)
 	return item;
 }
 
-struct item_terms call_terms(const struct call *call, const struct item *old)
+struct item_common call_common(const struct call *call, const struct item *old)
 {
-	return (struct item_terms){
+	return (struct item_common){
 		.id = call_text(call, "id"),
-		.z = call_sets(call, old, "z") ? call_number(call, "z") : old->terms.z,
-		.ttl = call_sets(call, old, "ttl") ? call_duration(call, "ttl") : old->terms.ttl,
+		.z = call_sets(call, old, "z") ? call_number(call, "z") : old->common.z,
+		.ttl = call_sets(call, old, "ttl") ? call_duration(call, "ttl") : old->common.ttl,
 	};
 }
 
@@ -51,7 +51,7 @@ bool id_is_glob(const char *id)
 
 bool item_matches(const struct item *item, const char *glob)
 {
-	return fnmatch(glob, item->terms.id, 0) == 0 || strcmp(glob, item->terms.id) == 0;
+	return fnmatch(glob, item->common.id, 0) == 0 || strcmp(glob, item->common.id) == 0;
 }
 
 bool handle_remove(struct call *call, struct error *error)

@@ -16,7 +16,7 @@ static inline bool call_sets(const struct call *call, const struct item *old, co
 }
 
 /* The call's `id`, `z` and `ttl`, over those of the old item, which may be NULL. */
-struct item_terms call_terms(const struct call *call, const struct item *old);
+struct item_common call_common(const struct call *call, const struct item *old);
 
 bool id_is_glob(const char *id);
 

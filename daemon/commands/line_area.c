@@ -65,13 +65,13 @@ static bool find_points(const struct call *call, bool is_area, struct pool *pool
 	return true;
 }
 
-static struct outline *make_outline(const struct call *call, const struct item *old, bool is_area,
-				    struct error *error)
+static struct polyline *make_outline(const struct call *call, const struct item *old, bool is_area,
+				     struct error *error)
 {
 	struct pool scratch = { .budget = call->scene->items->pool.budget };
-	struct outline_style style =
-		old ? old->outline->style : (struct outline_style){ .is_area = is_area };
-	struct outline *outline = NULL;
+	struct polyline_style style =
+		old ? old->polyline->style : (struct polyline_style){ .is_area = is_area };
+	struct polyline *polyline = NULL;
 	struct polygon shape;
 
 	if (call_sets(call, old, "color"))
@@ -79,22 +79,24 @@ static struct outline *make_outline(const struct call *call, const struct item *
 	if (call_sets(call, old, "width"))
 		style.width = call_number(call, "width");
 	if (old && !call_has(call, "points"))
-		return outline_create(scratch.budget, &style, old->outline->points,
-				      old->outline->count, error);
+		return polyline_create(scratch.budget, &style, old->polyline->points,
+				       old->polyline->count, error);
 	if (find_points(call, is_area, &scratch, &shape, error))
-		outline = outline_create(scratch.budget, &style, shape.corners, shape.count, error);
+		polyline =
+			polyline_create(scratch.budget, &style, shape.corners, shape.count, error);
 	pool_clear(&scratch);
-	return outline;
+	return polyline;
 }
 
 static bool put_outline(struct call *call, enum item_kind kind, struct error *error)
 {
 	const struct item *old = call_item(call, kind);
-	struct item_terms terms = call_terms(call, old);
-	struct outline *outline = make_outline(call, old, kind == ITEM_AREA, error);
+	struct item_common common = call_common(call, old);
+	struct polyline *polyline = make_outline(call, old, kind == ITEM_AREA, error);
 
-	return outline &&
-	       call_reply_item(call, items_put_outline(call->scene->items, &terms, outline, error),
+	return polyline &&
+	       call_reply_item(call,
+			       items_put_polyline(call->scene->items, &common, polyline, error),
 			       error);
 }
 

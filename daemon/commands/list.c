@@ -24,7 +24,7 @@ struct listing {
 	uint64_t map_count; /* the scene's, when it began */
 	size_t layer, object;
 	char *next_id; /* the item to go on with, which may have gone by then */
-	uint64_t next_birth;
+	uint64_t next_generation;
 };
 
 static bool add(struct listing *listing, json_t *value, struct error *error)
@@ -58,7 +58,7 @@ static bool add_objects(struct listing *listing, struct error *error)
 		return fail(error, ERROR_NOT_NOW,
 			    "the map was replaced while its objects were listed");
 	for (; listing->layer < map->layer_count; listing->layer++, listing->object = 0) {
-		const struct objects *objects = &map->layers[listing->layer]->objects;
+		const struct object_index *objects = &map->layers[listing->layer]->objects;
 
 		for (; listing->object < objects->count; listing->object++) {
 			const struct object *object = objects->all[listing->object];
@@ -78,9 +78,9 @@ static const struct item *next_item(const struct listing *listing)
 	const struct items *items = listing->call->scene->items;
 	const struct item *item = listing->next_id ? items_find(items, listing->next_id) : NULL;
 
-	if (item && item->birth == listing->next_birth)
+	if (item && item->generation == listing->next_generation)
 		return item;
-	for (item = TAILQ_FIRST(&items->all); item && item->birth < listing->next_birth;)
+	for (item = TAILQ_FIRST(&items->all); item && item->generation < listing->next_generation;)
 		item = TAILQ_NEXT(item, link);
 	return item;
 }
@@ -103,8 +103,8 @@ static bool add_items(struct listing *listing, struct error *error)
 	}
 	if (item) {
 		free(listing->next_id);
-		listing->next_id = strdup(item->terms.id);
-		listing->next_birth = item->birth;
+		listing->next_id = strdup(item->common.id);
+		listing->next_generation = item->generation;
 	}
 	return true;
 }

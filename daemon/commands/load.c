@@ -58,7 +58,7 @@ void control_show(struct control *control, struct map **map, const struct map_re
 	control->shown_request = *request;
 	control->shown_request.path = (*map)->path;
 	if (!request->path && !keep_items)
-		welcome_add(control->rooms.scene, control->rooms.budget);
+		demo_add_items(control->rooms.scene, control->rooms.budget);
 	control_emit(control, EVENT_MAP, describe_map(*map));
 	*map = NULL;
 }

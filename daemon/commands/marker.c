@@ -22,10 +22,11 @@ static bool read_source(const struct call *call, struct marker_style *style, str
 		return true;
 	}
 	style->gid = (uint32_t)call_number(call, "gid");
-	style->source = *fresh =
-		has_image ? artwork_of_file(scene->items->studio, call_text(call, "image"), error)
-			  : artwork_of_tile(scene->items->studio, scene->map, scene->map_count,
-					    style->gid, error);
+	style->source = *fresh = has_image
+					 ? artwork_of_file(scene->items->artwork_cache,
+							   call_text(call, "image"), error)
+					 : artwork_of_tile(scene->items->artwork_cache, scene->map,
+							   scene->map_count, style->gid, error);
 	return style->source != NULL;
 }
 
@@ -43,10 +44,10 @@ static bool read_layer(const struct call *call, struct marker_style *style, stru
 	return style->layer != NULL;
 }
 
-static bool read_look(const struct call *call, const struct item *old, struct look *look,
-		      struct error *error)
+static bool read_look(const struct call *call, const struct item *old,
+		      struct appearance *appearance, struct error *error)
 {
-	struct marker_style style = old ? old->marker.look.style : (struct marker_style){ 0 };
+	struct marker_style style = old ? old->marker.appearance.style : (struct marker_style){ 0 };
 	struct artwork *fresh = NULL;
 
 	if (call_sets(call, old, "color"))
@@ -54,17 +55,17 @@ static bool read_look(const struct call *call, const struct item *old, struct lo
 	if (call_has(call, "label"))
 		style.label = call_text(call, "label");
 	if (call_sets(call, old, "size"))
-		style.posture.size = json_is_number(json_object_get(call->params, "size"))
-					     ? call_number(call, "size")
-					     : NAN;
+		style.transform.size = json_is_number(json_object_get(call->params, "size"))
+					       ? call_number(call, "size")
+					       : NAN;
 	if (call_has(call, "angle"))
-		style.posture.degrees = call_number(call, "angle");
+		style.transform.degrees = call_number(call, "angle");
 	if (call_sets(call, old, "anchor"))
-		style.posture.anchor = (enum anchor)call_choice(call, "anchor");
+		style.transform.anchor = (enum anchor)call_choice(call, "anchor");
 
-	bool ok =
-		read_layer(call, &style, error) && read_source(call, &style, &fresh, error) &&
-		look_init(look, call->scene->items->studio, &style, scene_font(call->scene), error);
+	bool ok = read_layer(call, &style, error) && read_source(call, &style, &fresh, error) &&
+		  appearance_init(appearance, call->scene->items->artwork_cache, &style,
+				  scene_font(call->scene), error);
 
 	artwork_release(fresh);
 	return ok;
@@ -81,7 +82,7 @@ bool handle_marker(struct call *call, struct error *error)
 	struct scene *scene = call->scene;
 	struct item *old = call_item(call, ITEM_MARKER), *item = old;
 	struct place place = { .point.scale = 1 };
-	struct look look;
+	struct appearance appearance;
 
 	if (!old && !call_has(call, "at"))
 		return fail(error, ERROR_PARAMS, "at is missing: there is no marker \"%.200s\" yet",
@@ -92,11 +93,12 @@ bool handle_marker(struct call *call, struct error *error)
 	if (old && only_moves(call)) {
 		items_renew(scene->items, old);
 	} else {
-		struct item_terms terms = call_terms(call, old);
+		struct item_common common = call_common(call, old);
 
-		if (!read_look(call, old, &look, error))
+		if (!read_look(call, old, &appearance, error))
 			return false;
-		item = items_put_marker(scene->items, &terms, look, vertex_of(place.point), error);
+		item = items_put_marker(scene->items, &common, appearance, vertex_of(place.point),
+					error);
 	}
 	if (old && call_has(call, "at"))
 		motion_glide(scene, old, vertex_of(place.point), call_duration(call, "duration"),
@@ -121,7 +123,7 @@ bool handle_follow(struct call *call, struct error *error)
 
 	json_t *result = describe_camera(camera, camera->pose);
 
-	object_put(&result, "id", marker ? json_string(marker->terms.id) : json_null());
+	object_put(&result, "id", marker ? json_string(marker->common.id) : json_null());
 	return call_reply(call, result, error);
 }
 

@@ -43,7 +43,7 @@ static struct panel *create(const struct call *call, const struct panel_style *s
 
 	if (!style->text && !style->image)
 		return fail_null(error, ERROR_PARAMS, "a panel needs a text or an image");
-	return panel_create(call->control->rooms.budget, scene->items->studio, style,
+	return panel_create(call->control->rooms.budget, scene->items->artwork_cache, style,
 			    scene_font(scene), scene->camera.screen, error);
 }
 
@@ -57,16 +57,16 @@ bool handle_panel(struct call *call, struct error *error)
 	read_place(call, old, &style);
 	read_look(call, old, &style);
 	if (call_has(call, "image") && !call_has_null(call, "image")) {
-		image = artwork_of_file(items->studio, call_text(call, "image"), error);
+		image = artwork_of_file(items->artwork_cache, call_text(call, "image"), error);
 		if (!image)
 			return false;
 	}
 	if (call_has(call, "image"))
 		style.image = image;
 
-	struct item_terms terms = call_terms(call, old);
+	struct item_common common = call_common(call, old);
 	struct panel *panel = create(call, &style, error);
 
 	artwork_release(image);
-	return panel && call_reply_item(call, items_put_panel(items, &terms, panel, error), error);
+	return panel && call_reply_item(call, items_put_panel(items, &common, panel, error), error);
 }

@@ -15,18 +15,18 @@
 #define REPLY_HEAD "{\"cells\":["
 #define LONGEST_CELL "{\"col\":-2147483648,\"row\":-2147483648},"
 
-struct errand {
+struct route_job {
 	struct job job;
 	struct control *control;
 	struct call *call; /* NULL for a tap, and once the client has gone */
 	uint64_t tap;	   /* its number, or 0 for a call */
 	uint64_t map_count;
 	/* On the event loop, with the way that was found. It may start another search. */
-	bool (*conclude)(struct errand *errand, struct error *error);
+	bool (*conclude)(struct route_job *route_job, struct error *error);
 	bool is_due; /* for another turn */
 
 	/* Of a walk. */
-	uint64_t marker_birth;
+	uint64_t marker_generation;
 	struct route_place goal;
 	int searches;
 
@@ -56,19 +56,19 @@ static char *write_number(char *out, int32_t number)
 
 #define write_literal(out, text) ((char *)mempcpy(out, text, sizeof(text) - 1))
 
-static bool write_reply(struct errand *errand, struct error *error)
+static bool write_reply(struct route_job *route_job, struct error *error)
 {
-	struct cell_list way = errand->route->way;
+	struct cell_list way = route_job->route->way;
 	size_t room = sizeof(REPLY_HEAD "]}") + way.count * strlen(LONGEST_CELL);
 
-	if (!budget_take(errand->control->rooms.budget, room, error))
+	if (!budget_take(route_job->control->rooms.budget, room, error))
 		return false;
-	errand->reply_room = room;
-	errand->reply = malloc(room);
-	if (!errand->reply)
+	route_job->reply_room = room;
+	route_job->reply = malloc(room);
+	if (!route_job->reply)
 		return fail_memory(error);
 
-	char *out = write_literal(errand->reply, REPLY_HEAD);
+	char *out = write_literal(route_job->reply, REPLY_HEAD);
 
 	for (size_t i = 0; i < way.count; i++) {
 		out = write_number(write_literal(out, "{\"col\":"), way.cells[i].col);
@@ -96,9 +96,9 @@ static bool goes_straight_on(struct vertex before, struct vertex at, struct vert
 }
 
 /* The centres of the cells at which the way starts, turns and ends. */
-static bool find_turns(struct errand *errand, struct error *error)
+static bool find_turns(struct route_job *route_job, struct error *error)
 {
-	struct route *route = errand->route;
+	struct route *route = route_job->route;
 	struct vertex *points = pool_alloc(&route->pool, route->way.count, sizeof(*points), error);
 	size_t count = 0;
 
@@ -111,105 +111,105 @@ static bool find_turns(struct errand *errand, struct error *error)
 			count--;
 		points[count++] = point;
 	}
-	errand->points = points;
-	errand->point_count = count;
+	route_job->points = points;
+	route_job->point_count = count;
 	return points != NULL;
 }
 
 static void take_turn(struct job *job, const atomic_bool *cancelled)
 {
-	struct errand *errand = (struct errand *)job;
-	struct error *error = &errand->error;
+	struct route_job *route_job = (struct route_job *)job;
+	struct error *error = &route_job->error;
 	usec_t end = clock_now() + TURN;
 	bool ok;
 
 	do
-		ok = route_advance(errand->route, error);
-	while (ok && errand->route->way.count == 0 && clock_now() < end);
-	if (ok && errand->route->way.count > 0)
-		ok = (!errand->wants_reply || write_reply(errand, error)) &&
-		     (!errand->wants_line || find_turns(errand, error));
-	errand->has_failed = !ok;
+		ok = route_advance(route_job->route, error);
+	while (ok && route_job->route->way.count == 0 && clock_now() < end);
+	if (ok && route_job->route->way.count > 0)
+		ok = (!route_job->wants_reply || write_reply(route_job, error)) &&
+		     (!route_job->wants_line || find_turns(route_job, error));
+	route_job->has_failed = !ok;
 }
 
-static void forget_search(struct errand *errand)
+static void forget_search(struct route_job *route_job)
 {
-	route_destroy(errand->route);
-	free(errand->reply);
-	budget_give(errand->control->rooms.budget, errand->reply_room);
-	errand->route = NULL;
-	errand->reply = NULL;
-	errand->reply_room = 0;
+	route_destroy(route_job->route);
+	free(route_job->reply);
+	budget_give(route_job->control->rooms.budget, route_job->reply_room);
+	route_job->route = NULL;
+	route_job->reply = NULL;
+	route_job->reply_room = 0;
 }
 
-static bool review(struct errand *errand, struct error *error)
+static bool review(struct route_job *route_job, struct error *error)
 {
-	if (errand->map_count != errand->control->rooms.scene->map_count)
+	if (route_job->map_count != route_job->control->rooms.scene->map_count)
 		return fail(error, ERROR_NOT_NOW, "the map was replaced during the search");
-	if (errand->has_failed)
+	if (route_job->has_failed)
 		return false;
-	return errand->route->way.count == 0 || errand->conclude(errand, error);
+	return route_job->route->way.count == 0 || route_job->conclude(route_job, error);
 }
 
 static void end_turn(struct job *job)
 {
-	struct errand *errand = (struct errand *)job;
-	bool is_wanted =
-		errand->tap ? errand->tap == errand->control->steering_taps : errand->call != NULL;
+	struct route_job *route_job = (struct route_job *)job;
+	bool is_wanted = route_job->tap ? route_job->tap == route_job->control->steering_taps
+					: route_job->call != NULL;
 
 	if (!is_wanted)
 		return;
 
-	bool ok = review(errand, &errand->error);
+	bool ok = review(route_job, &route_job->error);
 
-	errand->is_due = ok && errand->route->way.count == 0;
-	if (errand->is_due || !errand->call)
+	route_job->is_due = ok && route_job->route->way.count == 0;
+	if (route_job->is_due || !route_job->call)
 		return;
 	if (ok) {
-		errand->call->result_text = errand->reply;
-		errand->reply = NULL;
+		route_job->call->result_text = route_job->reply;
+		route_job->reply = NULL;
 	}
-	call_finish(errand->call, ok ? NULL : &errand->error);
+	call_finish(route_job->call, ok ? NULL : &route_job->error);
 }
 
 /* Only here has the worker done with the job, so that it can be given it again. */
 static void release(struct job *job)
 {
-	struct errand *errand = (struct errand *)job;
+	struct route_job *route_job = (struct route_job *)job;
 
-	if (errand->is_due) {
-		errand->is_due = false;
-		worker_submit(errand->control->router, job);
+	if (route_job->is_due) {
+		route_job->is_due = false;
+		worker_submit(route_job->control->router, job);
 		return;
 	}
-	forget_search(errand);
-	free(errand);
+	forget_search(route_job);
+	free(route_job);
 }
 
 static void abandon(void *data)
 {
-	((struct errand *)data)->call = NULL;
+	((struct route_job *)data)->call = NULL;
 }
 
 /* Takes over the draft's route. With none, from a route_create() that failed, it just fails. */
-static bool send_off(const struct errand *draft, struct error *error)
+static bool send_off(const struct route_job *draft, struct error *error)
 {
 	if (!draft->route)
 		return false;
 
-	struct errand *errand = malloc(sizeof(*errand));
+	struct route_job *route_job = malloc(sizeof(*route_job));
 
-	if (!errand) {
+	if (!route_job) {
 		route_destroy(draft->route);
 		return fail_memory(error);
 	}
-	*errand = *draft;
-	errand->job = (struct job){ .run = take_turn, .finish = end_turn, .destroy = release };
-	errand->map_count = errand->control->rooms.scene->map_count;
-	errand->wants_reply = errand->call != NULL;
-	if (errand->call)
-		call_wait(errand->call, errand, abandon);
-	worker_submit(errand->control->router, &errand->job);
+	*route_job = *draft;
+	route_job->job = (struct job){ .run = take_turn, .finish = end_turn, .destroy = release };
+	route_job->map_count = route_job->control->rooms.scene->map_count;
+	route_job->wants_reply = route_job->call != NULL;
+	if (route_job->call)
+		call_wait(route_job->call, route_job, abandon);
+	worker_submit(route_job->control->router, &route_job->job);
 	return true;
 }
 
@@ -225,26 +225,27 @@ static bool find_place(const struct call *call, const char *name, struct route_p
 	return true;
 }
 
-static bool draw_line(struct errand *errand, struct error *error)
+static bool draw_line(struct route_job *route_job, struct error *error)
 {
-	struct call *call = errand->call;
+	struct call *call = route_job->call;
 
-	if (!errand->wants_line)
+	if (!route_job->wants_line)
 		return true;
 
 	const struct item *old = call_item(call, ITEM_LINE);
-	struct outline_style style = old ? old->outline->style : (struct outline_style){ 0 };
-	struct item_terms terms = call_terms(call, old);
+	struct polyline_style style = old ? old->polyline->style : (struct polyline_style){ 0 };
+	struct item_common common = call_common(call, old);
 
 	if (call_sets(call, old, "color"))
 		style.color = call_color(call, "color");
 	if (call_sets(call, old, "width"))
 		style.width = call_number(call, "width");
 
-	struct outline *outline = outline_create(call->control->rooms.budget, &style,
-						 errand->points, errand->point_count, error);
+	struct polyline *polyline =
+		polyline_create(call->control->rooms.budget, &style, route_job->points,
+				route_job->point_count, error);
 
-	if (!outline || !items_put_outline(call->scene->items, &terms, outline, error))
+	if (!polyline || !items_put_polyline(call->scene->items, &common, polyline, error))
 		return false;
 	scene_changed(call->scene);
 	return true;
@@ -252,10 +253,10 @@ static bool draw_line(struct errand *errand, struct error *error)
 
 bool handle_route(struct call *call, struct error *error)
 {
-	struct errand draft = { .control = call->control,
-				.call = call,
-				.conclude = draw_line,
-				.wants_line = call_has(call, "id") };
+	struct route_job draft = { .control = call->control,
+				   .call = call,
+				   .conclude = draw_line,
+				   .wants_line = call_has(call, "id") };
 	struct route_place from, to;
 
 	if (!find_place(call, "from", &from, error) || !find_place(call, "to", &to, error))
@@ -265,31 +266,31 @@ bool handle_route(struct call *call, struct error *error)
 	return send_off(&draft, error);
 }
 
-static bool plan_walk(struct errand *errand, const struct item *marker, bool diagonal,
+static bool plan_walk(struct route_job *route_job, const struct item *marker, bool diagonal,
 		      struct error *error)
 {
-	const struct map *map = errand->control->rooms.scene->map;
+	const struct map *map = route_job->control->rooms.scene->map;
 	struct route_place from = { .cell = cell_under(&map->grid, marker->marker.at) };
 
-	if (++errand->searches > MAX_SEARCHES)
+	if (++route_job->searches > MAX_SEARCHES)
 		return fail(error, ERROR_NOT_NOW, "the marker was moved during each of %d searches",
 			    MAX_SEARCHES);
-	forget_search(errand);
-	errand->marker_birth = marker->birth;
-	errand->route = route_create(map, &from, &errand->goal, diagonal, error);
-	return errand->route != NULL;
+	forget_search(route_job);
+	route_job->marker_generation = marker->generation;
+	route_job->route = route_create(map, &from, &route_job->goal, diagonal, error);
+	return route_job->route != NULL;
 }
 
-static bool start_walk(struct errand *errand, struct error *error)
+static bool start_walk(struct route_job *route_job, struct error *error)
 {
-	struct scene *scene = errand->control->rooms.scene;
-	struct call *call = errand->call;
+	struct scene *scene = route_job->control->rooms.scene;
+	struct call *call = route_job->call;
 	struct item *marker = call ? call_item(call, ITEM_MARKER) : scene->motion.steering.marker;
 
-	if (!marker || marker->birth != errand->marker_birth)
+	if (!marker || marker->generation != route_job->marker_generation)
 		return fail(error, ERROR_NOT_NOW, "the marker was removed during the search");
 
-	struct cell_list way = errand->route->way;
+	struct cell_list way = route_job->route->way;
 	struct cell here = cell_under(&scene->map->grid, marker->marker.at);
 	size_t passed = 0;
 
@@ -297,10 +298,10 @@ static bool start_walk(struct errand *errand, struct error *error)
 		passed++;
 	if (passed == way.count) {
 		motion_halt(scene, marker);
-		return plan_walk(errand, marker, errand->route->diagonal, error);
+		return plan_walk(route_job, marker, route_job->route->diagonal, error);
 	}
 	if (call)
-		drop_first_cells(errand->reply, passed);
+		drop_first_cells(route_job->reply, passed);
 	if (!motion_walk(scene, marker, way.cells + passed, way.count - passed,
 			 call ? call_number(call, "speed") : scene->motion.steering.speed,
 			 clock_now(), error))
@@ -311,7 +312,7 @@ static bool start_walk(struct errand *errand, struct error *error)
 
 bool handle_walk(struct call *call, struct error *error)
 {
-	struct errand draft = { .control = call->control, .call = call, .conclude = start_walk };
+	struct route_job draft = { .control = call->control, .call = call, .conclude = start_walk };
 	const struct item *marker = call_marker(call, error);
 
 	return marker && find_place(call, "to", &draft.goal, error) &&
@@ -327,7 +328,7 @@ void routes_steer_to(struct control *control, struct screen_point point)
 	if (!scene->map || !steering->marker)
 		return;
 
-	struct errand draft = {
+	struct route_job draft = {
 		.control = control,
 		.tap = ++control->steering_taps,
 		.conclude = start_walk,

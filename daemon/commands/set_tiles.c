@@ -39,7 +39,7 @@ static void damage(struct scene *scene, const struct edit *edit)
 	/* A tile that is all clear changes no pixel, yet may block its cell. */
 	if (edit->changed > 0 && edit->run_count == 0)
 		scene_damage_tiles(scene, (struct rect){ 0 });
-	if (edit->alters_far_views)
+	if (edit->alters_mipmaps)
 		scene_damage_all(scene);
 }
 

@@ -39,12 +39,12 @@ static bool handle_stats(struct call *call, struct error *error)
 
 static bool handle_set(struct call *call, struct error *error)
 {
-	if (!idleness_check_home(call->control, call->params, error))
+	if (!idle_check_home(call->control, call->params, error))
 		return false;
 	if (json_object_size(call->params) > 0 &&
 	    !scene_configure(call->scene, call->params, error))
 		return false;
-	idleness_schedule(call->control);
+	idle_schedule(call->control);
 	return call_reply(call, settings_to_json(&call->scene->settings), error);
 }
 

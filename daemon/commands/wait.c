@@ -10,8 +10,8 @@ struct waiter {
 	TAILQ_ENTRY(waiter) link;
 	struct call *call;
 	sd_event_source *deadline;
-	unsigned interruptions; /* the camera's, when the wait began */
-	uint64_t marker_birth;	/* with `id`: which marker that was, or else 0 */
+	unsigned interruptions;	    /* the camera's, when the wait began */
+	uint64_t marker_generation; /* with `id`: which marker that was, or else 0 */
 	unsigned marker_interruptions;
 	/* Once the camera has come to rest: the scene as it was then, which must be shown. */
 	bool rested;
@@ -22,9 +22,9 @@ struct waiter {
 static const struct item *marker_of(const struct waiter *waiter)
 {
 	const struct item *item =
-		waiter->marker_birth ? call_item(waiter->call, ITEM_MARKER) : NULL;
+		waiter->marker_generation ? call_item(waiter->call, ITEM_MARKER) : NULL;
 
-	return item && item->birth == waiter->marker_birth ? item : NULL;
+	return item && item->generation == waiter->marker_generation ? item : NULL;
 }
 
 static bool was_cut_short(const struct waiter *waiter)
@@ -33,7 +33,7 @@ static bool was_cut_short(const struct waiter *waiter)
 
 	if (waiter->rested)
 		return false;
-	if (waiter->marker_birth &&
+	if (waiter->marker_generation &&
 	    (!item || item->marker.interruptions != waiter->marker_interruptions))
 		return true;
 	return waiter->interruptions != waiter->call->scene->camera.interruptions;
@@ -93,7 +93,7 @@ bool handle_wait(struct call *call, struct error *error)
 
 		if (!item)
 			return false;
-		now.marker_birth = item->birth;
+		now.marker_generation = item->generation;
 		now.marker_interruptions = item->marker.interruptions;
 	}
 	if (is_done(&now))
@@ -105,12 +105,12 @@ bool handle_wait(struct call *call, struct error *error)
 		return fail_memory(error);
 	*waiter = now;
 	TAILQ_INSERT_TAIL(&call->control->waiters, waiter, link);
-	waiter->deadline = alarm_create(call->control->rooms.loop, on_deadline, waiter, error);
+	waiter->deadline = timer_add(call->control->rooms.loop, on_deadline, waiter, error);
 	if (!waiter->deadline) {
 		destroy(waiter);
 		return false;
 	}
-	alarm_set(waiter->deadline, clock_now() + call_duration(call, "max"));
+	timer_set(waiter->deadline, clock_now() + call_duration(call, "max"));
 	call_wait(call, waiter, destroy);
 	return true;
 }

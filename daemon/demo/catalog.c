@@ -68,13 +68,13 @@ struct image *thing_draw(const struct thing *thing, struct model *model, struct 
 	struct size tile = model->view->tile;
 	struct rect box;
 
-	model->canvas.count = 0;
+	model->shape_list.count = 0;
 	if (thing->draw)
 		thing->draw(model, thing->color);
 	else
 		draw_house(model, &thing->house);
 
-	struct image *image = canvas_render(&model->canvas, pool, &box, error);
+	struct image *image = shape_list_render(&model->shape_list, pool, &box, error);
 
 	*offset = (struct offset){ box.x0 - ((int32_t)cell.x - tile.width / 2),
 				   box.y1 - ((int32_t)cell.y + tile.height / 2) };

@@ -74,9 +74,9 @@ static bool put_ground(struct builder *builder, struct cell cell, struct site si
 		       struct error *error)
 {
 	struct map *map = builder->map;
-	uint32_t look = site.ground.kind * GROUND_FORMS + site.ground.form;
-	uint32_t id = (uint32_t)site.thing * GROUND_TILES + look, gid = id + 1;
-	const struct image **image = &builder->ground_images[look];
+	uint32_t appearance = site.ground.kind * GROUND_FORMS + site.ground.form;
+	uint32_t id = (uint32_t)site.thing * GROUND_TILES + appearance, gid = id + 1;
+	const struct image **image = &builder->ground_images[appearance];
 	const char *properties =
 		site.thing ? thing_find(site.thing)->properties : ground_properties(site.ground);
 
@@ -179,7 +179,7 @@ static bool build_town(struct map *map, enum layout layout, struct error *error)
 		     places_add(map, builder->model.view, middle_of(&map->grid), error);
 
 	pool_free(&map->pool, builder);
-	return built && map_finish(map, error);
+	return built && map_finalize(map, error);
 }
 
 struct map *demo_create(struct budget *budget, enum layout layout, struct error *error)

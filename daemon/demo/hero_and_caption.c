@@ -39,24 +39,25 @@ static struct vertex find_start(const struct scene *scene)
 
 static bool add_hero(struct scene *scene, struct error *error)
 {
-	struct studio *studio = scene->items->studio;
+	struct artwork_cache *artwork_cache = scene->items->artwork_cache;
 	struct marker_style style = {
-		.source =
-			artwork_of_tile(studio, scene->map, scene->map_count, DEMO_HERO_GID, error),
+		.source = artwork_of_tile(artwork_cache, scene->map, scene->map_count,
+					  DEMO_HERO_GID, error),
 		.gid = DEMO_HERO_GID,
 		.color = 0xffd2524a,
-		.posture = { .size = NAN, .anchor = ANCHOR_NONE, .stands = true },
+		.transform = { .size = NAN, .anchor = ANCHOR_NONE, .stands = true },
 		.layer = scene->map->layers[DEMO_ACTORS],
 	};
-	struct look look;
-	bool ok = style.source && look_init(&look, studio, &style, scene_font(scene), error);
+	struct appearance appearance;
+	bool ok = style.source &&
+		  appearance_init(&appearance, artwork_cache, &style, scene_font(scene), error);
 
 	artwork_release(style.source);
 	if (!ok)
 		return false;
 
-	struct item *hero = items_put_marker(scene->items, &(struct item_terms){ .id = "hero" },
-					     look, find_start(scene), error);
+	struct item *hero = items_put_marker(scene->items, &(struct item_common){ .id = "hero" },
+					     appearance, find_start(scene), error);
 
 	if (!hero)
 		return false;
@@ -76,19 +77,19 @@ static bool add_caption(struct scene *scene, struct budget *budget, struct error
 		.text = "Tap or use the arrow keys to walk.\nDrag to look around.",
 		.anchor = ANCHOR_BOTTOM,
 		.margin = panel_usual_margin(ANCHOR_BOTTOM),
-		.size = FONT_HEIGHT * scale,
+		.size = BITMAP_FONT_HEIGHT * scale,
 		.color = 0xffffffff,
 		.background = 0xe0202124,
 		.is_plain = true,
 	};
-	struct panel *panel = panel_create(budget, scene->items->studio, &style, scene_font(scene),
-					   screen, error);
+	struct panel *panel = panel_create(budget, scene->items->artwork_cache, &style,
+					   scene_font(scene), screen, error);
 
-	return panel &&
-	       items_put_panel(scene->items, &(struct item_terms){ .id = "caption" }, panel, error);
+	return panel && items_put_panel(scene->items, &(struct item_common){ .id = "caption" },
+					panel, error);
 }
 
-void welcome_add(struct scene *scene, struct budget *budget)
+void demo_add_items(struct scene *scene, struct budget *budget)
 {
 	struct error error;
 

@@ -4,4 +4,4 @@
 #include "scene/scene.h"
 
 /* The scene shows the demo. What there is no memory for is logged and left out. */
-void welcome_add(struct scene *scene, struct budget *budget);
+void demo_add_items(struct scene *scene, struct budget *budget);

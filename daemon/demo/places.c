@@ -67,7 +67,7 @@ static bool add_place(struct map *map, struct layer *layer, const struct project
 		.layer = layer,
 	};
 	return object_place(object, &map->grid, &map->pool, NULL, error) &&
-	       objects_add(&layer->objects, &map->pool, object, error);
+	       object_index_add(&layer->objects, &map->pool, object, error);
 }
 
 bool places_add(struct map *map, const struct projection *view, struct cell middle,

@@ -20,7 +20,7 @@ struct span {
 	int32_t start, end;
 };
 
-void canvas_add(struct canvas *canvas, struct shape shape)
+void shape_list_add(struct shape_list *shape_list, struct shape shape)
 {
 	shape.min = shape.max = shape.corners[0];
 	for (size_t i = 1; i < LENGTH(shape.corners); i++) {
@@ -31,16 +31,16 @@ void canvas_add(struct canvas *canvas, struct shape shape)
 	}
 	if (shape.min.x == shape.max.x || shape.min.y == shape.max.y)
 		return;
-	assert(canvas->count < CANVAS_MAX_SHAPES);
-	canvas->shapes[canvas->count++] = shape;
+	assert(shape_list->count < MAX_SHAPES);
+	shape_list->shapes[shape_list->count++] = shape;
 }
 
-static struct rect canvas_box(const struct canvas *canvas)
+static struct rect canvas_box(const struct shape_list *shape_list)
 {
 	struct rect box = { 0 };
 
-	for (size_t i = 0; i < canvas->count; i++) {
-		const struct shape *shape = &canvas->shapes[i];
+	for (size_t i = 0; i < shape_list->count; i++) {
+		const struct shape *shape = &shape_list->shapes[i];
 		int32_t blur = shape->shadow ? SHADOW_BLUR : 0;
 
 		box = rect_hull(box, (struct rect){ (int32_t)floorf(shape->min.x) - blur,
@@ -102,7 +102,7 @@ static void blur_line(uint32_t *values, int32_t count, size_t step)
 }
 
 /* The pixels serve as the shadow's mask until the last step. */
-static void render_shadow(const struct canvas *canvas, struct rect box, uint32_t *pixels)
+static void render_shadow(const struct shape_list *shape_list, struct rect box, uint32_t *pixels)
 {
 	enum {
 		FULL = (2 * SHADOW_BLUR + 1) * (2 * SHADOW_BLUR + 1)
@@ -110,8 +110,8 @@ static void render_shadow(const struct canvas *canvas, struct rect box, uint32_t
 	int32_t width = rect_width(box), height = rect_height(box);
 	uint32_t shades[FULL + 1];
 
-	for (size_t i = 0; i < canvas->count; i++) {
-		const struct shape *shape = &canvas->shapes[i];
+	for (size_t i = 0; i < shape_list->count; i++) {
+		const struct shape *shape = &shape_list->shapes[i];
 
 		for (int32_t y = (int32_t)floorf(shape->min.y);
 		     shape->shadow && (float)y < shape->max.y; y++) {
@@ -145,15 +145,16 @@ static uint32_t mean_of(uint32_t samples[SAMPLES][MAX_WIDTH * SAMPLES], int32_t 
 								 << 8;
 }
 
-static void render_row(const struct canvas *canvas, struct rect box, float y, uint32_t *pixels)
+static void render_row(const struct shape_list *shape_list, struct rect box, float y,
+		       uint32_t *pixels)
 {
 	uint32_t samples[SAMPLES][MAX_WIDTH * SAMPLES];
 	struct span inked = { rect_width(box) * SAMPLES, 0 };
 
 	for (int row = 0; row < SAMPLES; row++)
 		memset(samples[row], 0, sizeof(uint32_t) * SAMPLES * rect_width(box));
-	for (size_t i = 0; i < canvas->count; i++) {
-		const struct shape *shape = &canvas->shapes[i];
+	for (size_t i = 0; i < shape_list->count; i++) {
+		const struct shape *shape = &shape_list->shapes[i];
 
 		if (shape->shadow || y + 1 <= shape->min.y || y >= shape->max.y)
 			continue;
@@ -177,19 +178,19 @@ static void render_row(const struct canvas *canvas, struct rect box, float y, ui
 		pixels[x] = pixel_over(mean_of(samples, x), pixels[x]);
 }
 
-struct image *canvas_render(const struct canvas *canvas, struct pool *pool, struct rect *box,
-			    struct error *error)
+struct image *shape_list_render(const struct shape_list *shape_list, struct pool *pool,
+				struct rect *box, struct error *error)
 {
-	*box = canvas_box(canvas);
+	*box = canvas_box(shape_list);
 	assert(rect_width(*box) <= MAX_WIDTH);
 
 	struct image *image = image_create(pool, rect_size(*box), error);
 
 	if (!image)
 		return NULL;
-	render_shadow(canvas, *box, image->pixels);
+	render_shadow(shape_list, *box, image->pixels);
 	for (int32_t y = 0; y < image->size.height; y++)
-		render_row(canvas, *box, (float)(box->y0 + y),
+		render_row(shape_list, *box, (float)(box->y0 + y),
 			   &image->pixels[(size_t)y * image->size.width]);
 	return image;
 }

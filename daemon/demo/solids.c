@@ -62,13 +62,13 @@ static void paint(struct model *model, struct shape shape, uint32_t top, uint32_
 {
 	shape.top = top;
 	shape.bottom = bottom;
-	canvas_add(&model->canvas, shape);
+	shape_list_add(&model->shape_list, shape);
 }
 
 static void cast(struct model *model, struct shape shape)
 {
 	shape.shadow = true;
-	canvas_add(&model->canvas, shape);
+	shape_list_add(&model->shape_list, shape);
 }
 
 struct wall box_south(struct box box)

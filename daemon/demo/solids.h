@@ -10,7 +10,7 @@
 
 struct model {
 	const struct projection *view;
-	struct canvas canvas;
+	struct shape_list shape_list;
 };
 
 /* Stands on the middle of its floor. */

@@ -25,8 +25,8 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color)
 	canvas->kernels->fill(&block, color);
 }
 
-static void draw_warped(const struct canvas *canvas, const struct figure *figure, struct rect cut,
-			struct offset foot, uint8_t alpha)
+static void draw_warped(const struct canvas *canvas, const struct placed_sprite *picture,
+			struct rect cut, struct offset foot, uint8_t alpha)
 {
 	enum {
 		PIECE = 256
@@ -38,23 +38,23 @@ static void draw_warped(const struct canvas *canvas, const struct figure *figure
 			struct rect row = { x, y, MIN(x + PIECE, cut.x1), y + 1 };
 			struct block block = block_to(canvas, row, samples, 0);
 
-			figure_sample(figure, x - foot.x, y - foot.y, block.width, samples);
+			placed_sprite_sample(picture, x - foot.x, y - foot.y, block.width, samples);
 			canvas->kernels->blend(&block, alpha);
 		}
 	}
 }
 
-void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
+void canvas_draw_sprite(const struct canvas *canvas, const struct placed_sprite *picture,
 			struct offset foot, uint8_t alpha)
 {
-	const struct sprite *sprite = figure->sprite;
-	struct rect box = rect_moved(figure->box, foot.x, foot.y);
+	const struct sprite *sprite = picture->sprite;
+	struct rect box = rect_moved(picture->box, foot.x, foot.y);
 	struct rect cut = rect_intersection(box, canvas->rect);
 
 	if (rect_is_empty(cut))
 		return;
-	if (figure->warp) {
-		draw_warped(canvas, figure, cut, foot, alpha);
+	if (picture->warp) {
+		draw_warped(canvas, picture, cut, foot, alpha);
 		return;
 	}
 

@@ -23,7 +23,7 @@ static inline uint32_t *canvas_at(const struct canvas *canvas, int32_t x, int32_
 void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color);
 
 /* Draws over what is there, with the figure's origin at `foot`. */
-void canvas_draw_figure(const struct canvas *canvas, const struct figure *figure,
+void canvas_draw_sprite(const struct canvas *canvas, const struct placed_sprite *picture,
 			struct offset foot, uint8_t alpha);
 
 /* Draws another canvas over this one, moved by `shift`. */

@@ -7,31 +7,32 @@
 #define MIN_SCALE 0x1p-13
 #define MAX_REACH (1 << 22)
 
-struct turn turn_by(double degrees)
+struct angle angle_of(double degrees)
 {
 	double radians = fmod(degrees, 360) * (M_PI / 180);
 
 	if (fmod(degrees, 90) == 0)
-		return (struct turn){ round(cos(radians)), round(sin(radians)) };
-	return (struct turn){ cos(radians), sin(radians) };
+		return (struct angle){ round(cos(radians)), round(sin(radians)) };
+	return (struct angle){ cos(radians), sin(radians) };
 }
 
 /* The pixels whose centres lie within the ink's four corners. */
-static bool find_box(const struct sprite *sprite, const struct pose *pose, struct turn turn,
-		     struct rect *box)
+static bool find_box(const struct sprite *sprite, const struct sprite_transform *placement,
+		     struct angle angle, struct rect *box)
 {
 	double low[2] = { HUGE_VAL, HUGE_VAL }, high[2] = { -HUGE_VAL, -HUGE_VAL };
-	struct rect ink = sprite->ink;
+	struct rect trimmed = sprite->trimmed;
 
 	for (int corner = 0; corner < 4; corner++) {
-		double x =
-			((corner & 1 ? ink.x1 : ink.x0) - sprite->size.width / 2.0) * pose->scale_x;
-		double y = ((corner & 2 ? ink.y1 : ink.y0) - sprite->size.height / 2.0) *
-			   pose->scale_y;
+		double x = ((corner & 1 ? trimmed.x1 : trimmed.x0) - sprite->size.width / 2.0) *
+			   placement->scale_x;
+		double y = ((corner & 2 ? trimmed.y1 : trimmed.y0) - sprite->size.height / 2.0) *
+			   placement->scale_y;
 
-		turn_point(turn, &x, &y);
+		rotate_point(angle, &x, &y);
 
-		const double at[2] = { floor(pose->x + x + 0.5), floor(pose->y + y + 0.5) };
+		const double at[2] = { floor(placement->x + x + 0.5),
+				       floor(placement->y + y + 0.5) };
 
 		for (int axis = 0; axis < 2; axis++) {
 			low[axis] = fmin(low[axis], at[axis]);
@@ -50,58 +51,65 @@ static int64_t fixed(double number)
 	return (int64_t)floor(ldexp(number, WARP_SHIFT));
 }
 
-static struct warp find_warp(const struct figure *figure, const struct pose *pose, struct turn turn)
+static struct warp find_warp(const struct placed_sprite *picture,
+			     const struct sprite_transform *placement, struct angle angle)
 {
-	const struct sprite *sprite = figure->sprite;
-	double x = figure->box.x0 + 0.5 - pose->x, y = figure->box.y0 + 0.5 - pose->y;
+	const struct sprite *sprite = picture->sprite;
+	double x = picture->box.x0 + 0.5 - placement->x, y = picture->box.y0 + 0.5 - placement->y;
 
-	turn_point((struct turn){ turn.cos, -turn.sin }, &x, &y);
+	rotate_point((struct angle){ angle.cos, -angle.sin }, &x, &y);
 	/* A centre on the line between two pixels takes the first, as in Qt. */
 	return (struct warp){
-		.u = fixed(x / pose->scale_x + sprite->size.width / 2.0 - sprite->ink.x0) - 1,
-		.v = fixed(y / pose->scale_y + sprite->size.height / 2.0 - sprite->ink.y0) - 1,
-		.u_by_x = fixed(turn.cos / pose->scale_x),
-		.v_by_x = fixed(-turn.sin / pose->scale_y),
-		.u_by_y = fixed(turn.sin / pose->scale_x),
-		.v_by_y = fixed(turn.cos / pose->scale_y),
+		.u = fixed(x / placement->scale_x + sprite->size.width / 2.0 - sprite->trimmed.x0) -
+		     1,
+		.v = fixed(y / placement->scale_y + sprite->size.height / 2.0 -
+			   sprite->trimmed.y0) -
+		     1,
+		.u_by_x = fixed(angle.cos / placement->scale_x),
+		.v_by_x = fixed(-angle.sin / placement->scale_y),
+		.u_by_y = fixed(angle.sin / placement->scale_x),
+		.v_by_y = fixed(angle.cos / placement->scale_y),
 	};
 }
 
-bool figure_place(struct figure *figure, struct pool *pool, const struct sprite *sprite,
-		  const struct pose *pose, struct error *error)
+bool placed_sprite_init(struct placed_sprite *picture, struct pool *pool,
+			const struct sprite *sprite, const struct sprite_transform *placement,
+			struct error *error)
 {
-	struct turn turn = turn_by(pose->degrees);
+	struct angle angle = angle_of(placement->degrees);
 
-	*figure = (struct figure){ .sprite = sprite };
-	if (rect_is_empty(sprite->ink) ||
-	    fmin(fabs(pose->scale_x), fabs(pose->scale_y)) < MIN_SCALE)
+	*picture = (struct placed_sprite){ .sprite = sprite };
+	if (rect_is_empty(sprite->trimmed) ||
+	    fmin(fabs(placement->scale_x), fabs(placement->scale_y)) < MIN_SCALE)
 		return true;
-	if (!find_box(sprite, pose, turn, &figure->box))
+	if (!find_box(sprite, placement, angle, &picture->box))
 		return fail(error, ERROR_LIMIT, "a picture reaches further than %d pixels",
 			    MAX_REACH);
-	if (pose->scale_x == 1 && pose->scale_y == 1 && turn.cos == 1 && turn.sin == 0) {
-		figure->box = rect_at(figure->box.x0, figure->box.y0, rect_size(sprite->ink));
+	if (placement->scale_x == 1 && placement->scale_y == 1 && angle.cos == 1 &&
+	    angle.sin == 0) {
+		picture->box =
+			rect_at(picture->box.x0, picture->box.y0, rect_size(sprite->trimmed));
 		return true;
 	}
 
 	struct warp *warp = pool_alloc(pool, 1, sizeof(*warp), error);
 
 	if (warp)
-		*warp = find_warp(figure, pose, turn);
-	figure->warp = warp;
+		*warp = find_warp(picture, placement, angle);
+	picture->warp = warp;
 	return warp != NULL;
 }
 
-void figure_sample(const struct figure *figure, int32_t x, int32_t y, int32_t count,
-		   uint32_t *pixels)
+void placed_sprite_sample(const struct placed_sprite *picture, int32_t x, int32_t y, int32_t count,
+			  uint32_t *pixels)
 {
-	const struct sprite *sprite = figure->sprite;
-	const struct warp *warp = figure->warp;
-	uint64_t width = (uint64_t)rect_width(sprite->ink),
-		 height = (uint64_t)rect_height(sprite->ink);
+	const struct sprite *sprite = picture->sprite;
+	const struct warp *warp = picture->warp;
+	uint64_t width = (uint64_t)rect_width(sprite->trimmed),
+		 height = (uint64_t)rect_height(sprite->trimmed);
 
-	x -= figure->box.x0;
-	y -= figure->box.y0;
+	x -= picture->box.x0;
+	y -= picture->box.y0;
 	if (!warp) {
 		memcpy(pixels, &sprite->pixels[(size_t)y * sprite->stride + x], (size_t)count * 4);
 		return;

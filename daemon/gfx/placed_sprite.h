@@ -15,38 +15,39 @@ struct warp {
 	int64_t u_by_x, v_by_x, u_by_y, v_by_y;
 };
 
-struct figure {
+struct placed_sprite {
 	const struct sprite *sprite;
 	struct rect box;	 /* round all that it draws */
 	const struct warp *warp; /* NULL if the box is just the sprite's ink */
 };
 
 /* A rotation, clockwise on the screen. */
-struct turn {
+struct angle {
 	double cos, sin;
 };
 
 /* Exact at right angles. */
-struct turn turn_by(double degrees);
+struct angle angle_of(double degrees);
 
-static inline void turn_point(struct turn turn, double *x, double *y)
+static inline void rotate_point(struct angle angle, double *x, double *y)
 {
 	double old_x = *x;
 
-	*x = old_x * turn.cos - *y * turn.sin;
-	*y = old_x * turn.sin + *y * turn.cos;
+	*x = old_x * angle.cos - *y * angle.sin;
+	*y = old_x * angle.sin + *y * angle.cos;
 }
 
 /* The sprite is scaled, turned about its centre, and that is put at (x, y). */
-struct pose {
+struct sprite_transform {
 	double x, y;
 	double scale_x, scale_y;
 	double degrees;
 };
 
-bool figure_place(struct figure *figure, struct pool *pool, const struct sprite *sprite,
-		  const struct pose *pose, struct error *error);
+bool placed_sprite_init(struct placed_sprite *picture, struct pool *pool,
+			const struct sprite *sprite, const struct sprite_transform *placement,
+			struct error *error);
 
 /* The pixels from (x, y) to the right. They are all in the figure's box. */
-void figure_sample(const struct figure *figure, int32_t x, int32_t y, int32_t count,
-		   uint32_t *pixels);
+void placed_sprite_sample(const struct placed_sprite *picture, int32_t x, int32_t y, int32_t count,
+			  uint32_t *pixels);

@@ -42,9 +42,9 @@ static uint32_t sort_row(const uint32_t *row, int32_t width, struct run *runs)
 	return count;
 }
 
-static struct rect find_ink(const struct image *image)
+static struct rect find_trimmed(const struct image *image)
 {
-	struct rect ink = { 0 };
+	struct rect trimmed = { 0 };
 
 	for (int32_t y = 0; y < image->size.height; y++) {
 		const uint32_t *row = &image->pixels[(size_t)y * image->size.width];
@@ -53,16 +53,17 @@ static struct rect find_ink(const struct image *image)
 		while (x1 > x0 && row[x1 - 1] >> 24 == 0)
 			x1--;
 		if (x0 < x1)
-			ink = rect_hull(ink, (struct rect){ x0, y, x1, y + 1 });
+			trimmed = rect_hull(trimmed, (struct rect){ x0, y, x1, y + 1 });
 	}
-	return ink;
+	return trimmed;
 }
 
 struct sprite *sprite_create(struct pool *pool, const struct image *image, struct error *error)
 {
-	struct rect ink = find_ink(image);
-	int32_t width = rect_width(ink), height = rect_height(ink), stride = image->size.width;
-	const uint32_t *pixels = &image->pixels[(size_t)ink.y0 * stride + ink.x0];
+	struct rect trimmed = find_trimmed(image);
+	int32_t width = rect_width(trimmed), height = rect_height(trimmed),
+		stride = image->size.width;
+	const uint32_t *pixels = &image->pixels[(size_t)trimmed.y0 * stride + trimmed.x0];
 	size_t run_count = 0;
 
 	for (int32_t y = 0; y < height; y++)
@@ -79,7 +80,7 @@ struct sprite *sprite_create(struct pool *pool, const struct image *image, struc
 	uint32_t *row_runs = (uint32_t *)(sprite + 1);
 	struct run *runs = (struct run *)(row_runs + height + 1);
 
-	*sprite = (struct sprite){ image->size, ink, true, pixels, stride, runs, row_runs };
+	*sprite = (struct sprite){ image->size, trimmed, true, pixels, stride, runs, row_runs };
 	for (int32_t y = 0; y < height; y++) {
 		const uint32_t *row = pixels + (size_t)y * stride;
 

@@ -10,9 +10,9 @@ struct run {
 };
 
 struct sprite {
-	struct size size; /* before trimming */
-	struct rect
-		ink; /* the part that is not transparent; the rest of the fields cover just this */
+	struct size size;    /* before trimming */
+	struct rect trimmed; /* the part that is not transparent; the rest of the fields cover just
+				this */
 	bool opaque;
 	const uint32_t *pixels;
 	int32_t stride;

@@ -71,7 +71,7 @@ static void move_camera(struct seat *seat, struct source *source,
 
 static void act(struct seat *seat, struct source *source, struct gesture_effect effect, usec_t time)
 {
-	alarm_set(source->alarm, gesture_deadline(&source->gesture));
+	timer_set(source->timer, gesture_deadline(&source->gesture));
 	if (effect.long_presses)
 		seat->listener.long_press(seat->listener.data, effect.at);
 	if (effect.taps)
@@ -80,7 +80,7 @@ static void act(struct seat *seat, struct source *source, struct gesture_effect 
 		move_camera(seat, source, &effect, time);
 }
 
-static int on_alarm(sd_event_source *alarm, usec_t time, void *data)
+static int on_timer(sd_event_source *timer, usec_t time, void *data)
 {
 	struct source *source = data;
 
@@ -91,17 +91,17 @@ static int on_alarm(sd_event_source *alarm, usec_t time, void *data)
 bool source_init(struct source *source, struct seat *seat, struct error *error)
 {
 	source->seat = seat;
-	source->alarm = alarm_create(seat->loop, on_alarm, source, error);
-	if (!source->alarm)
+	source->timer = timer_add(seat->loop, on_timer, source, error);
+	if (!source->timer)
 		return false;
 	/* After a stall, the events that wait may show that the finger lifted in time. */
-	sd_event_source_set_priority(source->alarm, SD_EVENT_PRIORITY_NORMAL + 1);
+	sd_event_source_set_priority(source->timer, SD_EVENT_PRIORITY_NORMAL + 1);
 	return true;
 }
 
 void source_clear(struct source *source)
 {
-	source->alarm = sd_event_source_disable_unref(source->alarm);
+	source->timer = sd_event_source_disable_unref(source->timer);
 }
 
 void seat_touch(struct seat *seat, struct source *source, struct touch touch)
@@ -270,7 +270,7 @@ void seat_hide_pointer(struct seat *seat)
 void seat_release(struct seat *seat, struct source *source, usec_t time)
 {
 	gesture_cancel(&source->gesture);
-	alarm_set(source->alarm, USEC_NEVER);
+	timer_set(source->timer, USEC_NEVER);
 	for (unsigned code = 0; code < KEY_CNT; code++) {
 		if (source->held[code])
 			seat_key(seat, source, code, false, time);

@@ -12,7 +12,7 @@ struct source {
 	struct seat *seat;
 	struct gesture gesture;
 	struct grip grip;
-	sd_event_source *alarm; /* for a long press */
+	sd_event_source *timer; /* for a long press */
 	bool held[KEY_CNT];
 	bool points; /* it has moved the pointer */
 };

@@ -16,7 +16,7 @@ static bool find_home(const struct scene *scene, const json_t *home, struct plac
 	return false;
 }
 
-bool idleness_check_home(const struct control *control, const json_t *changes, struct error *error)
+bool idle_check_home(const struct control *control, const json_t *changes, struct error *error)
 {
 	const struct scene *scene = control->rooms.scene;
 	const json_t *home = json_object_get(changes, "home");
@@ -54,60 +54,59 @@ static usec_t deadline(const struct control *control, bool done, double millisec
 
 static usec_t announcing_time(const struct control *control)
 {
-	return deadline(control, control->idleness.announced,
+	return deadline(control, control->idle.announced,
 			control->rooms.scene->settings.idle_after);
 }
 
 static usec_t blanking_time(const struct control *control)
 {
-	return deadline(control, control->idleness.blanked,
-			control->rooms.scene->settings.idle_blank);
+	return deadline(control, control->idle.blanked, control->rooms.scene->settings.idle_blank);
 }
 
-void idleness_schedule(struct control *control)
+void idle_schedule(struct control *control)
 {
-	alarm_set(control->idleness.alarm, MIN(announcing_time(control), blanking_time(control)));
+	timer_set(control->idle.timer, MIN(announcing_time(control), blanking_time(control)));
 }
 
-static int on_alarm(sd_event_source *source, usec_t time, void *data)
+static int on_timer(sd_event_source *source, usec_t time, void *data)
 {
 	struct control *control = data;
 
 	if (time >= announcing_time(control)) {
-		control->idleness.announced = true;
+		control->idle.announced = true;
 		if (control->rooms.scene->settings.home)
 			control_go_home(control);
 		control_emit(control, EVENT_IDLE, json_object());
 	}
 	if (time >= blanking_time(control)) {
-		control->idleness.blanked = true;
+		control->idle.blanked = true;
 		output_set_blanked(control->rooms.output, true);
 	}
-	idleness_schedule(control);
+	idle_schedule(control);
 	return 0;
 }
 
 bool control_activity(struct control *control, bool wakes)
 {
-	struct idleness *idleness = &control->idleness;
+	struct idle *idle = &control->idle;
 	bool woke = wakes && control->rooms.output->blanked;
 
 	if (woke)
 		output_set_blanked(control->rooms.output, false);
-	if (idleness->announced)
+	if (idle->announced)
 		control_emit(control, EVENT_ACTIVE, json_object());
-	idleness->announced = idleness->blanked = false;
-	idleness_schedule(control);
+	idle->announced = idle->blanked = false;
+	idle_schedule(control);
 	return woke;
 }
 
-bool idleness_init(struct control *control, struct error *error)
+bool idle_init(struct control *control, struct error *error)
 {
-	control->idleness.alarm = alarm_create(control->rooms.loop, on_alarm, control, error);
-	return control->idleness.alarm != NULL;
+	control->idle.timer = timer_add(control->rooms.loop, on_timer, control, error);
+	return control->idle.timer != NULL;
 }
 
-void idleness_clear(struct control *control)
+void idle_clear(struct control *control)
 {
-	sd_event_source_disable_unref(control->idleness.alarm);
+	sd_event_source_disable_unref(control->idle.timer);
 }

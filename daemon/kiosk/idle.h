@@ -9,16 +9,16 @@
 struct control;
 
 /* Each stage comes once, and not again before there has been input. */
-struct idleness {
-	sd_event_source *alarm;
+struct idle {
+	sd_event_source *timer;
 	bool announced, blanked;
 };
 
-bool idleness_init(struct control *control, struct error *error);
-void idleness_clear(struct control *control);
+bool idle_init(struct control *control, struct error *error);
+void idle_clear(struct control *control);
 
 /* Sets the alarm for the next stage, if there is one. Call it when the settings have changed. */
-void idleness_schedule(struct control *control);
+void idle_schedule(struct control *control);
 
 /* Fails if these changes of settings name a home that the map does not have. */
-bool idleness_check_home(const struct control *control, const json_t *changes, struct error *error);
+bool idle_check_home(const struct control *control, const json_t *changes, struct error *error);

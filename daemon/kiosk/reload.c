@@ -98,7 +98,7 @@ static bool apply(struct change *change, struct error *error)
 	control->has_configured_map = *fresh->map;
 	if (shows)
 		show(change);
-	idleness_schedule(control);
+	idle_schedule(control);
 	for (size_t i = 0; i < json_array_size(fresh->needs_restart); i++)
 		log_line("the change of %s needs a restart",
 			 json_string_value(json_array_get(fresh->needs_restart, i)));

@@ -7,7 +7,7 @@
 struct walls {
 	atomic_uint holders;
 	struct pool pool;
-	struct table chunks;
+	struct hash_table chunks;
 };
 
 /* Once the map's tiles and extent are final. */
@@ -43,7 +43,7 @@ struct terrain_cursor {
 
 static inline struct terrain_cursor terrain_cursor(const struct terrain *terrain)
 {
-	return (struct terrain_cursor){ terrain, table_key(INT32_MAX, INT32_MAX), NULL };
+	return (struct terrain_cursor){ terrain, hash_key(INT32_MAX, INT32_MAX), NULL };
 }
 
 static inline bool terrain_blocks(struct terrain_cursor *cursor, struct cell cell)
@@ -52,7 +52,7 @@ static inline bool terrain_blocks(struct terrain_cursor *cursor, struct cell cel
 		return true;
 	if (cursor->key != chunk_key(cell)) {
 		cursor->key = chunk_key(cell);
-		cursor->rows = table_get(&cursor->terrain->walls->chunks, cursor->key);
+		cursor->rows = hash_table_get(&cursor->terrain->walls->chunks, cursor->key);
 	}
 	return cursor->rows &&
 	       cursor->rows[cell.row & (CHUNK_SIDE - 1)] >> (cell.col & (CHUNK_SIDE - 1)) & 1;

@@ -9,7 +9,7 @@
 
 /* All zeroes is an empty grid. */
 struct cells {
-	struct table chunks;
+	struct hash_table chunks;
 	uint32_t *spare, *spare_end; /* chunks that are allocated and not yet in use */
 	uint32_t **emptied;	     /* and those that are in use no more */
 	size_t emptied_count;
@@ -24,7 +24,7 @@ struct cells_cursor {
 
 static inline uint64_t chunk_key(struct cell cell)
 {
-	return table_key(cell.row >> CHUNK_SHIFT, cell.col >> CHUNK_SHIFT);
+	return hash_key(cell.row >> CHUNK_SHIFT, cell.col >> CHUNK_SHIFT);
 }
 
 static inline struct rect chunk_cells(uint64_t key)
@@ -40,14 +40,14 @@ static inline size_t chunk_index(struct cell cell)
 
 static inline struct cells_cursor cells_cursor(const struct cells *cells)
 {
-	return (struct cells_cursor){ cells, table_key(INT32_MAX, INT32_MAX), NULL };
+	return (struct cells_cursor){ cells, hash_key(INT32_MAX, INT32_MAX), NULL };
 }
 
 static inline uint32_t cells_get(struct cells_cursor *cursor, struct cell cell)
 {
 	if (cursor->key != chunk_key(cell)) {
 		cursor->key = chunk_key(cell);
-		cursor->chunk = table_get(&cursor->cells->chunks, cursor->key);
+		cursor->chunk = hash_table_get(&cursor->cells->chunks, cursor->key);
 	}
 	return cursor->chunk ? cursor->chunk[chunk_index(cell)] : 0;
 }

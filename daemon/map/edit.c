@@ -50,13 +50,13 @@ static bool survey(struct editor *editor, struct error *error)
 			uint32_t number = cells_get(&cursor, cell);
 			struct rect rect = rect_at(cell.col, cell.row, (struct size){ 1, 1 });
 
-			if (gid == (number ? layer->stamps[number]->gid : 0))
+			if (gid == (number ? layer->tiles[number]->gid : 0))
 				continue;
 			editor->changing = rect_hull(editor->changing, rect);
 			if (!gid)
 				continue;
 			editor->filling = rect_hull(editor->filling, rect);
-			if (!map_stamp(editor->map, layer, gid, error)) {
+			if (!map_place_tile(editor->map, layer, gid, error)) {
 				/* It is the request that is wrong, not the map. */
 				if (error->code == ERROR_INVALID)
 					error->code = ERROR_PARAMS;
@@ -100,8 +100,9 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 {
 	const struct map *map = editor->map;
 	struct layer *layer = editor->layer;
-	const struct stamp *old = layer_stamp_at(layer, cell);
-	const struct stamp *now = table_get(&layer->stamps_by_gid, gid_at(editor->block, cell));
+	const struct placed_tile *old = layer_tile_at(layer, cell);
+	const struct placed_tile *now =
+		hash_table_get(&layer->tiles_by_gid, gid_at(editor->block, cell));
 
 	if (old == now)
 		return;
@@ -109,7 +110,7 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 	editor->edit->changed++;
 
 	/* From far away a vast map's tile is spread over its brick, however small it is. */
-	struct rect reach = map->is_vast ? grid_brick(&map->grid) : (struct rect){ 0 };
+	struct rect reach = map->is_large ? grid_brick(&map->grid) : (struct rect){ 0 };
 	struct offset foot = foot_of(&map->grid, cell);
 
 	reach = old ? rect_hull(reach, old->reach) : reach;
@@ -142,17 +143,18 @@ static bool apply(struct editor *editor, struct error *error)
 {
 	struct map *map = editor->map;
 	struct layer *layer = editor->layer;
-	struct rect ink = map->ink;
-	bool was_vast = map->is_vast;
+	struct rect drawn_bounds = map->drawn_bounds;
+	bool was_large = map->is_large;
 
 	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
 	    !map_prepare_blocked(map, editor->changing, error) ||
-	    !map_finish_tiles(map, layer, editor->filling, error))
+	    !map_finalize_tiles(map, layer, editor->filling, error))
 		return false;
 	write_block(editor);
 	/* Far views are sketched outside the ink, where only such an image can show it. */
-	editor->edit->alters_far_views = was_vast != map->is_vast ||
-					 (!rect_equals(ink, map->ink) && has_repeating_image(map));
+	editor->edit->alters_mipmaps =
+		was_large != map->is_large ||
+		(!rect_equals(drawn_bounds, map->drawn_bounds) && has_repeating_image(map));
 	return true;
 }
 

@@ -16,7 +16,7 @@ struct edit {
 	/* The map pixels that look different. The last run takes in all that found no room. */
 	struct rect runs[EDIT_MAX_RUNS];
 	int run_count;
-	bool alters_far_views; /* also where no cell has changed */
+	bool alters_mipmaps; /* also where no cell has changed */
 };
 
 /* Sets all of the block, or fails and sets none of it. */

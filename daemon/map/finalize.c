@@ -8,7 +8,7 @@
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
 #define BLOCK_SIDE 16
 /* In pixels: about 128 screens. */
-#define VAST_AREA ((uint64_t)1 << 28)
+#define LARGE_AREA ((uint64_t)1 << 28)
 
 static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
 {
@@ -30,7 +30,7 @@ bool map_change_layout(struct map *map, enum layout layout, struct error *error)
 		return true;
 	map->grid.layout = layout;
 	for (size_t i = 0; i < map->layer_count; i++) {
-		const struct objects *objects = &map->layers[i]->objects;
+		const struct object_index *objects = &map->layers[i]->objects;
 
 		for (size_t j = 0; j < objects->count; j++)
 			keep_to_cell(objects->all[j], &drawn, &map->grid);
@@ -90,10 +90,11 @@ static void give_ids(struct map *map)
 /* The key of that name, or the free one after those that other names have taken. */
 static uint64_t name_key(const struct map *map, const char *name)
 {
-	uint64_t key = table_text_key(name);
+	uint64_t key = hash_text(name);
 	const struct object *holder;
 
-	while ((holder = table_get(&map->objects_by_name, key)) && strcmp(holder->name, name) != 0)
+	while ((holder = hash_table_get(&map->objects_by_name, key)) &&
+	       strcmp(holder->name, name) != 0)
 		key++;
 	return key;
 }
@@ -102,13 +103,13 @@ static bool enter_object(struct map *map, struct object *object, struct error *e
 {
 	uint64_t key = name_key(map, object->name);
 
-	object->next_namesake = table_get(&map->objects_by_name, key);
-	if (*object->name && !table_put(&map->objects_by_name, &map->pool, key, object, error))
+	object->next_namesake = hash_table_get(&map->objects_by_name, key);
+	if (*object->name && !hash_table_put(&map->objects_by_name, &map->pool, key, object, error))
 		return false;
 	if (map_object_by_id(map, object->id) &&
 	    !map_warn(map, error, "two objects have the id %d", object->id))
 		return false;
-	return table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
+	return hash_table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
 }
 
 static bool finish_objects(struct map *map, struct layer *layer, struct error *error)
@@ -117,40 +118,41 @@ static bool finish_objects(struct map *map, struct layer *layer, struct error *e
 	for (size_t i = layer->objects.count; i-- > 0;) {
 		struct object *object = layer->objects.all[i];
 
-		layer->animated |= object->stamp && object->stamp->frames;
+		layer->animated |= object->placed && object->placed->frames;
 		if (!enter_object(map, object, error))
 			return false;
 	}
-	return objects_finish(&layer->objects, &map->pool, error);
+	return object_index_finish(&layer->objects, &map->pool, error);
 }
 
-static struct rect ink_of(const struct layer *layer)
+static struct rect drawn_bounds_of(const struct layer *layer)
 {
 	struct offset shift = layer_whole_shift(layer);
-	struct rect feet = layer->feet, reach = layer->reach, ink = layer->picture.reach;
+	struct rect feet = layer->feet, reach = layer->reach, drawn_bounds = layer->picture.reach;
 
 	if (!rect_is_empty(feet))
-		ink = (struct rect){ feet.x0 + reach.x0, feet.y0 + reach.y0, feet.x1 + reach.x1,
-				     feet.y1 + reach.y1 };
-	ink = rect_moved(ink, shift.x, shift.y);
+		drawn_bounds = (struct rect){ feet.x0 + reach.x0, feet.y0 + reach.y0,
+					      feet.x1 + reach.x1, feet.y1 + reach.y1 };
+	drawn_bounds = rect_moved(drawn_bounds, shift.x, shift.y);
 	for (size_t i = 0; i < layer->objects.count; i++)
-		ink = rect_hull(ink, layer->objects.all[i]->bounds);
-	return ink;
+		drawn_bounds = rect_hull(drawn_bounds, layer->objects.all[i]->bounds);
+	return drawn_bounds;
 }
 
-static bool finish_stamps(struct map *map, struct layer *layer, struct error *error)
+static bool finish_placed_tiles(struct map *map, struct layer *layer, struct error *error)
 {
-	if (layer->finished_count == layer->stamp_count)
+	if (layer->finalized_count == layer->tile_count)
 		return true;
 	if (!layer_find_covers(map, layer, error))
 		return false;
-	while (layer->finished_count < layer->stamp_count)
-		stamp_find_mean(layer->stamps[++layer->finished_count],
-				rect_area(grid_brick(&map->grid)));
+	while (layer->finalized_count < layer->tile_count)
+		placed_tile_find_mean(layer->tiles[++layer->finalized_count],
+				      rect_area(grid_brick(&map->grid)));
 	return true;
 }
 
-bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, struct error *error)
+bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
+			struct error *error)
 {
 	struct rect filled = rect_hull(layer->filled, cells), feet = { 0 };
 
@@ -159,23 +161,23 @@ bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, s
 			return false;
 		feet.y1++; /* a foot is just below its box */
 	}
-	if (!finish_stamps(map, layer, error))
+	if (!finish_placed_tiles(map, layer, error))
 		return false;
 	layer->filled = filled;
 	layer->feet = feet;
-	map->ink = rect_hull(map->ink, ink_of(layer));
-	map->is_vast = rect_area(map->ink) > VAST_AREA;
+	map->drawn_bounds = rect_hull(map->drawn_bounds, drawn_bounds_of(layer));
+	map->is_large = rect_area(map->drawn_bounds) > LARGE_AREA;
 	return true;
 }
 
-bool map_finish(struct map *map, struct error *error)
+bool map_finalize(struct map *map, struct error *error)
 {
 	give_ids(map);
 	for (size_t i = map->layer_count; i-- > 0;) {
 		struct layer *layer = map->layers[i];
 
 		if (!finish_objects(map, layer, error) ||
-		    !map_finish_tiles(map, layer, layer->filled, error))
+		    !map_finalize_tiles(map, layer, layer->filled, error))
 			return false;
 	}
 	map->extent = find_extent(map);
@@ -184,10 +186,10 @@ bool map_finish(struct map *map, struct error *error)
 
 const struct object *map_object_by_id(const struct map *map, int32_t id)
 {
-	return table_get(&map->objects_by_id, (uint64_t)id);
+	return hash_table_get(&map->objects_by_id, (uint64_t)id);
 }
 
 const struct object *map_object_by_name(const struct map *map, const char *name)
 {
-	return table_get(&map->objects_by_name, name_key(map, name));
+	return hash_table_get(&map->objects_by_name, name_key(map, name));
 }

@@ -55,10 +55,10 @@ uint8_t layer_alpha(const struct layer *layer)
 	return opacity_to_alpha(opacity);
 }
 
-const struct stamp *layer_stamp_at(const struct layer *layer, struct cell cell)
+const struct placed_tile *layer_tile_at(const struct layer *layer, struct cell cell)
 {
 	struct cells_cursor cursor = cells_cursor(&layer->cells);
 	uint32_t number = cells_get(&cursor, cell);
 
-	return number ? layer->stamps[number] : NULL;
+	return number ? layer->tiles[number] : NULL;
 }

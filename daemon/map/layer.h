@@ -26,18 +26,18 @@ struct layer {
 
 	/* A tile layer's cell holds 0, or the number of one of the stamps, which count from 1. */
 	struct cells cells;
-	struct stamp **stamps;
-	uint32_t stamp_count, finished_count; /* see map_finish_tiles() */
-	struct table stamps_by_gid;
+	struct placed_tile **tiles;
+	uint32_t tile_count, finalized_count; /* see map_finalize_tiles() */
+	struct hash_table tiles_by_gid;
 	/* All that any stamp covers, from a cell's foot. */
 	struct rect reach;
 	/* The cells, and then the map pixels, outside which there are no stamps and no feet. */
 	struct rect filled, feet;
 
-	struct objects objects;
+	struct object_index objects;
 
 	/* An image layer's. It has no sprite if it has no image. */
-	struct stamp picture;
+	struct placed_tile picture;
 	bool repeats_x, repeats_y;
 };
 
@@ -56,4 +56,4 @@ static inline uint8_t opacity_to_alpha(double opacity)
 }
 
 /* What is on that cell, or NULL. */
-const struct stamp *layer_stamp_at(const struct layer *layer, struct cell cell);
+const struct placed_tile *layer_tile_at(const struct layer *layer, struct cell cell);

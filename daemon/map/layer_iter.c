@@ -6,12 +6,12 @@ struct search {
 	void *data;
 };
 
-static void offer(const struct search *search, const struct sighting *sighting)
+static void offer(const struct search *search, const struct tile_visit *found)
 {
-	struct rect reach = rect_moved(sighting->stamp->reach, sighting->foot.x, sighting->foot.y);
+	struct rect reach = rect_moved(found->placed->reach, found->foot.x, found->foot.y);
 
 	if (rect_overlaps(reach, search->rect))
-		search->visit(search->data, sighting);
+		search->visit(search->data, found);
 }
 
 static void visit_tiles(const struct map *map, const struct layer *layer,
@@ -30,29 +30,29 @@ static void visit_tiles(const struct map *map, const struct layer *layer,
 			struct offset foot = { line.foot.x + shift.x, line.foot.y + shift.y };
 
 			if (number)
-				offer(search, &(struct sighting){ layer->stamps[number], foot,
-								  line.cell, foot.y });
+				offer(search, &(struct tile_visit){ layer->tiles[number], foot,
+								    line.cell, foot.y });
 		}
 	}
 }
 
 static void visit_objects(const struct layer *layer, const struct search *search)
 {
-	size_t count = objects_search(&layer->objects, search->rect);
+	size_t count = object_index_search(&layer->objects, search->rect);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct object *object = layer->objects.found[i];
 
-		if (object->stamp)
-			offer(search, &(struct sighting){ .stamp = object->stamp,
-							  .foot = object->foot,
-							  .depth = (int32_t)object->order });
+		if (object->placed)
+			offer(search, &(struct tile_visit){ .placed = object->placed,
+							    .foot = object->foot,
+							    .depth = (int32_t)object->order });
 	}
 }
 
 static void visit_image(const struct layer *layer, const struct search *search)
 {
-	struct size size = layer->picture.figure.sprite->size;
+	struct size size = layer->picture.still.sprite->size;
 	struct offset first = layer_whole_shift(layer);
 	struct rect rect = search->rect, feet = rect_at(first.x, first.y, (struct size){ 1, 1 });
 
@@ -67,7 +67,7 @@ static void visit_image(const struct layer *layer, const struct search *search)
 	for (int32_t y = feet.y0; y < feet.y1; y += size.height) {
 		for (int32_t x = feet.x0; x < feet.x1; x += size.width)
 			offer(search,
-			      &(struct sighting){ .stamp = &layer->picture, .foot = { x, y } });
+			      &(struct tile_visit){ .placed = &layer->picture, .foot = { x, y } });
 	}
 }
 
@@ -76,11 +76,11 @@ void layer_visit(const struct map *map, const struct layer *layer, struct rect r
 {
 	const struct search search = { rect, visit, data };
 
-	if (layer->stamp_count > 0)
+	if (layer->tile_count > 0)
 		visit_tiles(map, layer, &search);
 	else if (layer->objects.count > 0)
 		visit_objects(layer, &search);
-	else if (layer->picture.figure.sprite)
+	else if (layer->picture.still.sprite)
 		visit_image(layer, &search);
 }
 
@@ -94,19 +94,19 @@ struct probe {
 	} solid, faint;
 };
 
-static void probe_stamp(void *data, const struct sighting *sighting)
+static void probe_tile(void *data, const struct tile_visit *found)
 {
 	struct probe *probe = data;
-	const struct figure *figure = stamp_figure(sighting->stamp, probe->time);
-	int32_t x = probe->pixel.x - sighting->foot.x, y = probe->pixel.y - sighting->foot.y;
-	struct hit hit = { probe->layer, sighting->cell };
+	const struct placed_sprite *picture = placed_tile_sprite(found->placed, probe->time);
+	int32_t x = probe->pixel.x - found->foot.x, y = probe->pixel.y - found->foot.y;
+	struct hit hit = { probe->layer, found->cell };
 	uint32_t pixel = 0;
 
-	if (rect_holds(figure->box, x, y))
-		figure_sample(figure, x, y, 1, &pixel);
+	if (rect_holds(picture->box, x, y))
+		placed_sprite_sample(picture, x, y, 1, &pixel);
 	/* Tiles can be seen through a faded object or image, and it is tiles that are asked for. */
 	if (probe->layer->kind != LAYER_TILE)
-		pixel = pixel_scale(pixel_scale(pixel, sighting->stamp->alpha),
+		pixel = pixel_scale(pixel_scale(pixel, found->placed->alpha),
 				    layer_alpha(probe->layer));
 	if (pixel >> 24 >= 128)
 		probe->solid = hit;
@@ -124,7 +124,7 @@ const struct layer *map_top_tile(const struct map *map, struct offset pixel, uin
 	for (size_t i = map->layer_count; i-- > 0 && !probe.solid.layer;) {
 		probe.layer = map->layers[i];
 		if (layer_alpha(probe.layer) > 0)
-			layer_visit(map, probe.layer, rect, probe_stamp, &probe);
+			layer_visit(map, probe.layer, rect, probe_tile, &probe);
 	}
 
 	bool is_tile = probe.solid.layer && probe.solid.layer->kind == LAYER_TILE;

@@ -3,14 +3,14 @@
 
 #include "map/map.h"
 
-struct sighting {
-	const struct stamp *stamp;
+struct tile_visit {
+	const struct placed_tile *placed;
 	struct offset foot; /* in map pixels */
 	struct cell cell;   /* on a tile layer */
 	int32_t depth;	    /* a tile's is its foot's y, an object's its order */
 };
 
-typedef void visitor(void *data, const struct sighting *sighting);
+typedef void visitor(void *data, const struct tile_visit *found);
 
 /* Visits, back to front, each stamp that reaches into a rectangle of map pixels. */
 void layer_visit(const struct map *map, const struct layer *layer, struct rect rect, visitor *visit,

@@ -62,17 +62,17 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 	if (!numbering.tileset || gid < numbering.first_gid)
 		return fail_null(error, ERROR_INVALID, "gid %u is in no tileset", gid);
 
-	struct table *tiles = &numbering.tileset->tiles;
+	struct hash_table *tiles = &numbering.tileset->tiles;
 	uint32_t id = gid - numbering.first_gid;
-	bool is_known = table_get(tiles, id) != NULL;
+	bool is_known = hash_table_get(tiles, id) != NULL;
 	struct tile *tile = tileset_find(numbering.tileset, pool, id, error);
 
 	if (tile)
 		return tile;
 	/* Clients can ask for wrong gids without end, so no record of one stays. */
-	if (!is_known && table_get(tiles, id)) {
-		pool_free(pool, table_get(tiles, id));
-		table_remove(tiles, id);
+	if (!is_known && hash_table_get(tiles, id)) {
+		pool_free(pool, hash_table_get(tiles, id));
+		hash_table_remove(tiles, id);
 	}
 	error_locate(error, "gid %u", gid);
 	return NULL;
@@ -115,19 +115,20 @@ struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *n
 }
 
 /* A tile stands with its bottom left corner on its cell's foot. */
-static struct stamp *create_stamp(struct map *map, const struct layer *layer, uint32_t gid,
-				  struct error *error)
+static struct placed_tile *create_placed_tile(struct map *map, const struct layer *layer,
+					      uint32_t gid, struct error *error)
 {
 	struct tile *tile = map_tile(map, gid, error);
-	struct stamp *stamp = tile ? pool_alloc(&map->pool, 1, sizeof(*stamp), error) : NULL;
+	struct placed_tile *placed =
+		tile ? pool_alloc(&map->pool, 1, sizeof(*placed), error) : NULL;
 
-	if (!stamp)
+	if (!placed)
 		return NULL;
 
 	struct size size = tile->tileset->fills_cell ? map->grid.tile : rect_size(tile->source);
 	struct vertex shift = layer_shift(layer);
 	struct offset whole = layer_whole_shift(layer);
-	struct placing placing = {
+	struct tile_transform transform = {
 		.flags = gid & GID_FLAGS,
 		.hexagonal = map->grid.layout == LAYOUT_HEXAGONAL,
 		.tint = layer_tint(layer),
@@ -138,59 +139,60 @@ static struct stamp *create_stamp(struct map *map, const struct layer *layer, ui
 		.pivot_y = shift.y - whole.y,
 	};
 
-	if (stamp_place(stamp, &map->pool, tile, &placing, error))
-		return stamp;
-	pool_free(&map->pool, (void *)stamp->frames);
-	pool_free(&map->pool, stamp);
+	if (placed_tile_init(placed, &map->pool, tile, &transform, error))
+		return placed;
+	pool_free(&map->pool, (void *)placed->frames);
+	pool_free(&map->pool, placed);
 	return NULL;
 }
 
-static const struct stamp *add_stamp(struct map *map, struct layer *layer, uint32_t gid,
-				     struct error *error)
+static const struct placed_tile *add_placed_tile(struct map *map, struct layer *layer, uint32_t gid,
+						 struct error *error)
 {
-	struct stamp **stamps = pool_grow(&map->pool, layer->stamps, (size_t)layer->stamp_count + 2,
-					  sizeof(struct stamp *), error);
+	struct placed_tile **tiles =
+		pool_grow(&map->pool, layer->tiles, (size_t)layer->tile_count + 2,
+			  sizeof(struct placed_tile *), error);
 
-	if (!stamps)
+	if (!tiles)
 		return NULL;
-	layer->stamps = stamps;
+	layer->tiles = tiles;
 
-	struct stamp *stamp = create_stamp(map, layer, gid, error);
+	struct placed_tile *placed = create_placed_tile(map, layer, gid, error);
 
-	if (!stamp || !table_put(&layer->stamps_by_gid, &map->pool, gid, stamp, error))
+	if (!placed || !hash_table_put(&layer->tiles_by_gid, &map->pool, gid, placed, error))
 		return NULL;
-	stamp->gid = gid;
-	stamp->number = ++layer->stamp_count;
-	stamps[stamp->number] = stamp;
-	layer->reach = rect_hull(layer->reach, stamp->reach);
-	layer->animated |= stamp->frames != NULL;
-	return stamp;
+	placed->gid = gid;
+	placed->number = ++layer->tile_count;
+	tiles[placed->number] = placed;
+	layer->reach = rect_hull(layer->reach, placed->reach);
+	layer->animated |= placed->frames != NULL;
+	return placed;
 }
 
-const struct stamp *map_stamp(struct map *map, struct layer *layer, uint32_t gid,
-			      struct error *error)
+const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
+					 struct error *error)
 {
-	const struct stamp *stamp = table_get(&layer->stamps_by_gid, gid);
+	const struct placed_tile *placed = hash_table_get(&layer->tiles_by_gid, gid);
 
-	return stamp ? stamp : add_stamp(map, layer, gid, error);
+	return placed ? placed : add_placed_tile(map, layer, gid, error);
 }
 
 /* A tile's flipped forms fall far from it, and so from its neighbours in the sheet. */
-static struct recent_stamp *recent_slot(struct map *map, uint32_t gid)
+static struct recent_tile *recent_slot(struct map *map, uint32_t gid)
 {
 	return &map->recent.slots[(gid ^ gid >> 19) % LENGTH(map->recent.slots)];
 }
 
 static bool recall(struct map *map, struct layer *layer, uint32_t gid, struct error *error)
 {
-	const struct stamp *stamp = NULL;
+	const struct placed_tile *placed = NULL;
 
 	if (gid & ~GID_FLAGS) {
-		stamp = map_stamp(map, layer, gid, error);
-		if (!stamp)
+		placed = map_place_tile(map, layer, gid, error);
+		if (!placed)
 			return false;
 	}
-	*recent_slot(map, gid) = (struct recent_stamp){ gid, stamp ? stamp->number : 0 };
+	*recent_slot(map, gid) = (struct recent_tile){ gid, placed ? placed->number : 0 };
 	return true;
 }
 
@@ -203,7 +205,7 @@ static bool put_in_chunk(struct map *map, struct layer *layer, struct cell first
 	if (!numbers)
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		const struct recent_stamp *slot = recent_slot(map, gids[i]);
+		const struct recent_tile *slot = recent_slot(map, gids[i]);
 
 		if (slot->gid != gids[i] && !recall(map, layer, gids[i], error)) {
 			error_locate(error, "cell %d,%d", first.col + (int32_t)i, first.row);

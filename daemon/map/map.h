@@ -22,9 +22,9 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 			    struct error *error);
 
 /* The stamps that the layer being filled was last given: quicker than its table, cell by cell. */
-struct recent_stamps {
+struct recent_tiles {
 	const struct layer *layer;
-	struct recent_stamp {
+	struct recent_tile {
 		uint32_t gid, number;
 	} slots[8192];
 };
@@ -34,13 +34,13 @@ struct map {
 
 	const char *path; /* NULL for the demo, and for one that began blank */
 	struct grid grid;
-	bool infinite;		/* its extent is where it has tiles */
-	struct rect extent;	/* in cells */
-	struct rect bounds;	/* in map pixels */
-	struct rect ink;	/* round all that it draws, but for images that repeat */
-	bool is_vast;		/* too large to compose all of it for a view from far away */
-	uint32_t background;	/* 0xAARRGGBB, not premultiplied */
-	const char *properties; /* a JSON object as text, or NULL */
+	bool infinite;		  /* its extent is where it has tiles */
+	struct rect extent;	  /* in cells */
+	struct rect bounds;	  /* in map pixels */
+	struct rect drawn_bounds; /* round all that it draws, but for images that repeat */
+	bool is_large;		  /* too large to compose all of it for a view from far away */
+	uint32_t background;	  /* 0xAARRGGBB, not premultiplied */
+	const char *properties;	  /* a JSON object as text, or NULL */
 
 	struct numbering *tilesets;
 	size_t tileset_count;
@@ -50,8 +50,8 @@ struct map {
 	size_t warning_count;
 
 	struct walls *walls; /* see blocked.h */
-	struct table objects_by_id, objects_by_name;
-	struct recent_stamps recent;
+	struct hash_table objects_by_id, objects_by_name;
+	struct recent_tiles recent;
 };
 
 struct map *map_create(struct budget *budget, struct error *error);
@@ -71,8 +71,8 @@ struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *n
 			    struct error *error);
 
 /* The tile layer's stamp for a gid that has a tile, made if need be. */
-const struct stamp *map_stamp(struct map *map, struct layer *layer, uint32_t gid,
-			      struct error *error);
+const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
+					 struct error *error);
 
 /* Sets cells of a tile layer, from `first` to the right. A gid of 0 leaves a cell as it is. */
 bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
@@ -88,13 +88,14 @@ bool map_warn(struct map *map, struct error *error, const char *format, ...) PRI
 bool map_change_layout(struct map *map, enum layout layout, struct error *error);
 
 /* Works out the extent and the bounds, numbers what has no id, and indexes the objects. */
-bool map_finish(struct map *map, struct error *error);
+bool map_finalize(struct map *map, struct error *error);
 
 /*
  * The part of that which an edit repeats: it takes in the layer's newest stamps, and cells that are
  * about to get a tile. If it fails, the map looks as it did.
  */
-bool map_finish_tiles(struct map *map, struct layer *layer, struct rect cells, struct error *error);
+bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
+			struct error *error);
 
 /* NULL if there is none. Others of the same name follow through `next_namesake`. */
 const struct object *map_object_by_id(const struct map *map, int32_t id);

@@ -41,7 +41,7 @@ static struct vertex to_own(const struct object *object, struct vertex point)
 static void find_axes(struct object *object, const struct grid *grid)
 {
 	struct vertex shift = layer_shift(object->layer);
-	struct turn turn = turn_by(object->degrees);
+	struct angle angle = angle_of(object->degrees);
 
 	object->x_axis = (struct vertex){ 1, 0 };
 	object->y_axis = (struct vertex){ 0, 1 };
@@ -62,8 +62,8 @@ static void find_axes(struct object *object, const struct grid *grid)
 		}
 	}
 	object->origin = (struct vertex){ position.x + shift.x, position.y + shift.y };
-	turn_point(turn, &object->x_axis.x, &object->x_axis.y);
-	turn_point(turn, &object->y_axis.x, &object->y_axis.y);
+	rotate_point(angle, &object->x_axis.x, &object->x_axis.y);
+	rotate_point(angle, &object->y_axis.x, &object->y_axis.y);
 }
 
 static void stretch(struct vertex *low, struct vertex *high, struct vertex point, bool first)
@@ -72,13 +72,13 @@ static void stretch(struct vertex *low, struct vertex *high, struct vertex point
 	*high = first ? point : (struct vertex){ fmax(high->x, point.x), fmax(high->y, point.y) };
 }
 
-static struct placing tile_placing(const struct object *object, const struct grid *grid)
+static struct tile_transform tile_placing(const struct object *object, const struct grid *grid)
 {
 	struct alignment alignment = object->tile->tileset->alignment;
 
 	if (!alignment.given)
 		alignment = (struct alignment){ .x = grid->layout == LAYOUT_DIAMOND, .y = 2 };
-	return (struct placing){
+	return (struct tile_transform){
 		.flags = object->flags,
 		.hexagonal = grid->layout == LAYOUT_HEXAGONAL,
 		.tint = layer_tint(object->layer),
@@ -105,10 +105,10 @@ static void find_box(struct object *object, const struct grid *grid)
 		object->width = object->width != 0 ? object->width : size.width;
 		object->height = object->height != 0 ? object->height : size.height;
 
-		struct placing placing = tile_placing(object, grid);
+		struct tile_transform transform = tile_placing(object, grid);
 
-		corner.x = placing.x + offset.x * object->width / size.width;
-		corner.y = placing.y + offset.y * object->height / size.height;
+		corner.x = transform.x + offset.x * object->width / size.width;
+		corner.y = transform.y + offset.y * object->height / size.height;
 	}
 	stretch(&object->low, &object->high, corner, true);
 	stretch(&object->low, &object->high,
@@ -137,7 +137,7 @@ static bool find_bounds(struct object *object, struct error *error)
 	return true;
 }
 
-static bool draw_text(struct object *object, struct pool *pool, struct typesetter **typesetter,
+static bool draw_text(struct object *object, struct pool *pool, struct text_context **text_context,
 		      struct error *error)
 {
 	struct text_box box = { object->origin.x - object->foot.x,
@@ -145,13 +145,14 @@ static bool draw_text(struct object *object, struct pool *pool, struct typesette
 				object->degrees };
 	struct text_place place;
 	const struct image *image =
-		lettering_draw(typesetter, pool, object->lettering, &box, &place, error);
+		text_draw(text_context, pool, object->style, &box, &place, error);
 
-	return image && stamp_place_image(object->stamp, pool, image, 0, NO_TINT, place.at, error);
+	return image &&
+	       placed_tile_init_image(object->placed, pool, image, 0, NO_TINT, place.at, error);
 }
 
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
-		  struct typesetter **typesetter, struct error *error)
+		  struct text_context **text_context, struct error *error)
 {
 	find_axes(object, grid);
 	find_box(object, grid);
@@ -159,20 +160,20 @@ bool object_place(struct object *object, const struct grid *grid, struct pool *p
 		return false;
 	if (!object->visible || (object->shape != SHAPE_TILE && object->shape != SHAPE_TEXT))
 		return true;
-	object->stamp = pool_alloc(pool, 1, sizeof(*object->stamp), error);
-	if (!object->stamp)
+	object->placed = pool_alloc(pool, 1, sizeof(*object->placed), error);
+	if (!object->placed)
 		return false;
 	if (object->shape == SHAPE_TILE) {
-		struct placing placing = tile_placing(object, grid);
+		struct tile_transform transform = tile_placing(object, grid);
 
-		if (!stamp_place(object->stamp, pool, object->tile, &placing, error))
+		if (!placed_tile_init(object->placed, pool, object->tile, &transform, error))
 			return false;
-	} else if (!draw_text(object, pool, typesetter, error)) {
+	} else if (!draw_text(object, pool, text_context, error)) {
 		return false;
 	}
-	object->stamp->alpha = opacity_to_alpha(object->opacity);
+	object->placed->alpha = opacity_to_alpha(object->opacity);
 	object->bounds = rect_hull(
-		object->bounds, rect_moved(object->stamp->reach, object->foot.x, object->foot.y));
+		object->bounds, rect_moved(object->placed->reach, object->foot.x, object->foot.y));
 	return true;
 }
 
@@ -314,8 +315,8 @@ bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
 static bool rounded_polygon(const struct object *object, struct vertex radii, struct pool *pool,
 			    struct polygon *polygon, struct error *error)
 {
-	double stretching = fmax(1, M_SQRT2 * fmax(fabs(object->x_axis.x), fabs(object->y_axis.x)));
-	double radius = fmax(radii.x, radii.y) * stretching;
+	double preview = fmax(1, M_SQRT2 * fmax(fabs(object->x_axis.x), fabs(object->y_axis.x)));
+	double radius = fmax(radii.x, radii.y) * preview;
 	int steps =
 		(int)fmin(ceil(M_PI_4 * sqrt(radius / (2 * CURVE_TOLERANCE))), MAX_QUARTER_STEPS);
 

@@ -32,7 +32,7 @@ struct object {
 	double x, y, width, height, degrees, opacity;
 	const struct vertex *vertices;
 	size_t vertex_count;
-	const struct lettering *lettering;
+	const struct text_style *style;
 	struct tile *tile;
 	uint32_t flags; /* the gid's */
 
@@ -42,8 +42,8 @@ struct object {
 	struct vertex x_axis, y_axis; /* what one step in the shape's own x and y is there */
 	struct vertex low, high;      /* the corners of the shape's box, in its own x and y */
 	struct offset foot;
-	struct stamp *stamp; /* NULL if there is nothing to draw */
-	struct rect bounds;  /* round the shape and the picture */
+	struct placed_tile *placed; /* NULL if there is nothing to draw */
+	struct rect bounds;	    /* round the shape and the picture */
 
 	size_t order; /* in its layer; 0 is painted first */
 	struct object *next_near, *next_namesake;
@@ -53,7 +53,7 @@ const char *shape_name(enum object_shape shape);
 
 /* Works out where the object is, and its picture, in its layer and on this grid. */
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
-		  struct typesetter **typesetter, struct error *error);
+		  struct text_context **text_context, struct error *error);
 
 void object_move(struct object *object, struct offset distance);
 

@@ -4,8 +4,8 @@
 
 #define FINEST_SHIFT 7
 
-bool objects_add(struct objects *objects, struct pool *pool, struct object *object,
-		 struct error *error)
+bool object_index_add(struct object_index *objects, struct pool *pool, struct object *object,
+		      struct error *error)
 {
 	struct object **all =
 		pool_grow(pool, objects->all, objects->count + 1, sizeof(struct object *), error);
@@ -38,10 +38,10 @@ static int from_the_top(const void *first, const void *second)
 /* A square's column takes at most 25 bits, which leaves room for the grid. */
 static uint64_t square_key(int shift, int32_t col, int32_t row)
 {
-	return table_key(row, col * 32 + shift);
+	return hash_key(row, col * 32 + shift);
 }
 
-static bool enter(struct objects *objects, struct pool *pool, struct object *object,
+static bool enter(struct object_index *objects, struct pool *pool, struct object *object,
 		  struct error *error)
 {
 	struct rect bounds = object->bounds;
@@ -53,11 +53,11 @@ static bool enter(struct objects *objects, struct pool *pool, struct object *obj
 
 	uint64_t key = square_key(shift, bounds.x0 >> shift, bounds.y0 >> shift);
 
-	object->next_near = table_get(&objects->squares, key);
-	return table_put(&objects->squares, pool, key, object, error);
+	object->next_near = hash_table_get(&objects->squares, key);
+	return hash_table_put(&objects->squares, pool, key, object, error);
 }
 
-bool objects_finish(struct objects *objects, struct pool *pool, struct error *error)
+bool object_index_finish(struct object_index *objects, struct pool *pool, struct error *error)
 {
 	if (objects->count == 0)
 		return true;
@@ -72,12 +72,13 @@ bool objects_finish(struct objects *objects, struct pool *pool, struct error *er
 	return objects->found != NULL;
 }
 
-static size_t search_grid(const struct objects *objects, int shift, struct rect rect, size_t count)
+static size_t search_grid(const struct object_index *objects, int shift, struct rect rect,
+			  size_t count)
 {
 	for (int32_t row = (rect.y0 >> shift) - 1; row <= (rect.y1 - 1) >> shift; row++) {
 		for (int32_t col = (rect.x0 >> shift) - 1; col <= (rect.x1 - 1) >> shift; col++) {
 			struct object *object =
-				table_get(&objects->squares, square_key(shift, col, row));
+				hash_table_get(&objects->squares, square_key(shift, col, row));
 
 			for (; object; object = object->next_near) {
 				if (rect_overlaps(object->bounds, rect))
@@ -88,7 +89,7 @@ static size_t search_grid(const struct objects *objects, int shift, struct rect 
 	return count;
 }
 
-static size_t search_all(const struct objects *objects, struct rect rect)
+static size_t search_all(const struct object_index *objects, struct rect rect)
 {
 	size_t count = 0;
 
@@ -99,7 +100,7 @@ static size_t search_all(const struct objects *objects, struct rect rect)
 	return count;
 }
 
-size_t objects_search(const struct objects *objects, struct rect rect)
+size_t object_index_search(const struct object_index *objects, struct rect rect)
 {
 	size_t count = 0;
 

@@ -37,12 +37,13 @@ static void trace_cell(const struct grid *grid, struct span *spans)
 	}
 }
 
-static const uint32_t *row_of(const struct figure *figure, int32_t y)
+static const uint32_t *row_of(const struct placed_sprite *picture, int32_t y)
 {
-	return &figure->sprite->pixels[(size_t)(y - figure->box.y0) * figure->sprite->stride];
+	return &picture->sprite->pixels[(size_t)(y - picture->box.y0) * picture->sprite->stride];
 }
 
-static bool figure_covers(const struct figure *figure, const struct span *spans, int32_t height)
+static bool sprite_covers(const struct placed_sprite *picture, const struct span *spans,
+			  int32_t height)
 {
 	for (int32_t y = -height; y < 0; y++) {
 		struct span span = spans[y + height];
@@ -50,21 +51,21 @@ static bool figure_covers(const struct figure *figure, const struct span *spans,
 
 		if (span.x0 == span.x1)
 			continue;
-		if (!rect_contains(figure->box, (struct rect){ span.x0, y, span.x1, y + 1 }))
+		if (!rect_contains(picture->box, (struct rect){ span.x0, y, span.x1, y + 1 }))
 			return false;
-		for (int32_t x = span.x0; !figure->sprite->opaque && x < span.x1; x++)
-			common &= row_of(figure, y)[x - figure->box.x0];
+		for (int32_t x = span.x0; !picture->sprite->opaque && x < span.x1; x++)
+			common &= row_of(picture, y)[x - picture->box.x0];
 		if (common >> 24 != 255)
 			return false;
 	}
 	return true;
 }
 
-static bool figure_keeps_within(const struct figure *figure, const struct span *spans,
+static bool sprite_keeps_within(const struct placed_sprite *picture, const struct span *spans,
 				int32_t height)
 {
-	const struct sprite *sprite = figure->sprite;
-	struct rect box = figure->box;
+	const struct sprite *sprite = picture->sprite;
+	struct rect box = picture->box;
 
 	if (box.y0 < -height || box.y1 > 0)
 		return false;
@@ -79,15 +80,16 @@ static bool figure_keeps_within(const struct figure *figure, const struct span *
 	return true;
 }
 
-static void classify(struct stamp *stamp, const struct span *spans, int32_t height)
+static void classify(struct placed_tile *placed, const struct span *spans, int32_t height)
 {
-	const struct figure *figures = stamp->frames ? stamp->frames : &stamp->figure;
-	uint32_t count = stamp->frames ? stamp->tile->animation.count : 1;
+	const struct placed_sprite *sprites = placed->frames ? placed->frames : &placed->still;
+	uint32_t count = placed->frames ? placed->tile->animation.count : 1;
 
-	stamp->covers_cell = stamp->keeps_to_cell = true;
-	for (const struct figure *figure = figures; figure < figures + count; figure++) {
-		stamp->covers_cell &= !figure->warp && figure_covers(figure, spans, height);
-		stamp->keeps_to_cell &= !figure->warp && figure_keeps_within(figure, spans, height);
+	placed->covers_cell = placed->keeps_to_cell = true;
+	for (const struct placed_sprite *picture = sprites; picture < sprites + count; picture++) {
+		placed->covers_cell &= !picture->warp && sprite_covers(picture, spans, height);
+		placed->keeps_to_cell &=
+			!picture->warp && sprite_keeps_within(picture, spans, height);
 	}
 }
 
@@ -104,9 +106,9 @@ bool layer_find_covers(struct map *map, struct layer *layer, struct error *error
 	if (!spans)
 		return false;
 	trace_cell(&map->grid, spans);
-	for (uint32_t number = layer->finished_count + 1; number <= layer->stamp_count; number++) {
-		classify(layer->stamps[number], spans, box.height);
-		layer->has_covers |= layer->stamps[number]->covers_cell;
+	for (uint32_t number = layer->finalized_count + 1; number <= layer->tile_count; number++) {
+		classify(layer->tiles[number], spans, box.height);
+		layer->has_covers |= layer->tiles[number]->covers_cell;
 	}
 	pool_free(&map->pool, spans);
 	return true;
@@ -126,7 +128,7 @@ bool layer_covers(const struct map *map, const struct layer *layer, struct rect 
 		for (; line.count > 0; grid_line_step(&line)) {
 			uint32_t number = cells_get(&cursor, line.cell);
 
-			if (!number || !layer->stamps[number]->covers_cell)
+			if (!number || !layer->tiles[number]->covers_cell)
 				return false;
 		}
 	}

@@ -4,52 +4,54 @@
 
 #define HAIR 0x1p-14 /* of a pixel */
 
-static bool place_figure(struct figure *figure, struct pool *pool, struct tile *tile,
-			 const struct placing *placing, struct error *error)
+static bool place_sprite(struct placed_sprite *picture, struct pool *pool, struct tile *tile,
+			 const struct tile_transform *transform, struct error *error)
 {
-	uint32_t flags = placing->flags;
-	bool swapped = !placing->hexagonal && (flags & GID_FLIP_DIAGONAL);
+	uint32_t flags = transform->flags;
+	bool swapped = !transform->hexagonal && (flags & GID_FLIP_DIAGONAL);
 	uint32_t flips = (flags & (GID_FLIP_X | GID_FLIP_Y)) | (swapped ? GID_FLIP_DIAGONAL : 0);
-	const struct sprite *sprite = tile_sprite(tile, pool, flips, placing->tint, error);
-	double scale_x = placing->width / rect_width(tile->source);
-	double scale_y = placing->height / rect_height(tile->source);
+	const struct sprite *sprite = tile_sprite(tile, pool, flips, transform->tint, error);
+	double scale_x = transform->width / rect_width(tile->source);
+	double scale_y = transform->height / rect_height(tile->source);
 
 	if (tile->tileset->keeps_aspect)
 		scale_x = scale_y = fmin(scale_x, scale_y);
 
 	/* A tile with its axes swapped keeps its bottom left corner. */
-	double shift = swapped ? (placing->height - placing->width) / 2 : 0;
-	struct pose pose = {
-		.x = placing->x + placing->width / 2 + tile->tileset->offset.x * scale_x + shift,
-		.y = placing->y + placing->height / 2 + tile->tileset->offset.y * scale_y + shift,
+	double shift = swapped ? (transform->height - transform->width) / 2 : 0;
+	struct sprite_transform placement = {
+		.x = transform->x + transform->width / 2 + tile->tileset->offset.x * scale_x +
+		     shift,
+		.y = transform->y + transform->height / 2 + tile->tileset->offset.y * scale_y +
+		     shift,
 		.scale_x = swapped ? scale_y : scale_x,
 		.scale_y = swapped ? scale_x : scale_y,
-		.degrees = placing->degrees,
+		.degrees = transform->degrees,
 	};
 
 	/* Qt breaks a tie between two pixels before it flips them, so the other way round. */
-	pose.x -= flags & GID_FLIP_X ? HAIR : 0;
-	pose.y -= flags & GID_FLIP_Y ? HAIR : 0;
-	if (placing->hexagonal)
-		pose.degrees +=
+	placement.x -= flags & GID_FLIP_X ? HAIR : 0;
+	placement.y -= flags & GID_FLIP_Y ? HAIR : 0;
+	if (transform->hexagonal)
+		placement.degrees +=
 			(flags & GID_FLIP_DIAGONAL ? 60 : 0) + (flags & GID_TURN_120 ? 120 : 0);
-	turn_point(turn_by(placing->degrees), &pose.x, &pose.y);
-	pose.x += placing->pivot_x;
-	pose.y += placing->pivot_y;
-	return sprite && figure_place(figure, pool, sprite, &pose, error);
+	rotate_point(angle_of(transform->degrees), &placement.x, &placement.y);
+	placement.x += transform->pivot_x;
+	placement.y += transform->pivot_y;
+	return sprite && placed_sprite_init(picture, pool, sprite, &placement, error);
 }
 
-bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
-		 const struct placing *placing, struct error *error)
+bool placed_tile_init(struct placed_tile *placed, struct pool *pool, struct tile *tile,
+		      const struct tile_transform *transform, struct error *error)
 {
 	const struct animation *animation = &tile->animation;
-	struct figure *figures = &stamp->figure;
+	struct placed_sprite *sprites = &placed->still;
 
-	*stamp = (struct stamp){ .tile = tile, .alpha = 255 };
+	*placed = (struct placed_tile){ .tile = tile, .alpha = 255 };
 	if (animation->count > 1)
-		stamp->frames = figures =
-			pool_alloc(pool, animation->count, sizeof(*figures), error);
-	if (!figures)
+		placed->frames = sprites =
+			pool_alloc(pool, animation->count, sizeof(*sprites), error);
+	if (!sprites)
 		return false;
 	for (uint32_t i = 0; i < MAX(animation->count, 1); i++) {
 		struct tile *shown = animation->count
@@ -57,16 +59,17 @@ bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
 							    animation->frames[i].tile_id, error)
 					     : tile;
 
-		if (!shown || !place_figure(&figures[i], pool, shown, placing, error))
+		if (!shown || !place_sprite(&sprites[i], pool, shown, transform, error))
 			return false;
-		stamp->reach = rect_hull(stamp->reach, figures[i].box);
+		placed->reach = rect_hull(placed->reach, sprites[i].box);
 	}
-	stamp->figure = figures[0];
+	placed->still = sprites[0];
 	return true;
 }
 
-bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct image *image,
-		       uint32_t flips, uint32_t tint, struct offset at, struct error *error)
+bool placed_tile_init_image(struct placed_tile *placed, struct pool *pool,
+			    const struct image *image, uint32_t flips, uint32_t tint,
+			    struct offset at, struct error *error)
 {
 	struct tile whole = { 0 };
 
@@ -77,19 +80,20 @@ bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct imag
 	if (!sprite)
 		return false;
 
-	struct rect box = rect_moved(sprite->ink, at.x, at.y);
+	struct rect box = rect_moved(sprite->trimmed, at.x, at.y);
 
-	*stamp = (struct stamp){ .figure = { sprite, box, NULL }, .reach = box, .alpha = 255 };
+	*placed =
+		(struct placed_tile){ .still = { sprite, box, NULL }, .reach = box, .alpha = 255 };
 	return true;
 }
 
-void stamp_find_mean(struct stamp *stamp, uint64_t cell_area)
+void placed_tile_find_mean(struct placed_tile *placed, uint64_t cell_area)
 {
-	const struct sprite *sprite = stamp->figure.sprite;
+	const struct sprite *sprite = placed->still.sprite;
 	uint64_t sums[4] = { 0 };
 
-	for (int32_t y = 0; y < rect_height(sprite->ink); y++) {
-		for (int32_t x = 0; x < rect_width(sprite->ink); x++) {
+	for (int32_t y = 0; y < rect_height(sprite->trimmed); y++) {
+		for (int32_t x = 0; x < rect_width(sprite->trimmed); x++) {
 			for (int i = 0; i < 4; i++)
 				sums[i] += sprite->pixels[(size_t)y * sprite->stride + x] >> 8 * i &
 					   255;
@@ -98,11 +102,12 @@ void stamp_find_mean(struct stamp *stamp, uint64_t cell_area)
 	if (sums[3] == 0)
 		return;
 
-	double scaling = (double)rect_area(stamp->figure.box) / (double)rect_area(sprite->ink);
+	double scaling = (double)rect_area(placed->still.box) / (double)rect_area(sprite->trimmed);
 	double alpha = (double)sums[3] * scaling / (double)cell_area;
 
 	/* A diamond that is drawn a little small still leaves no gap to speak of. */
 	alpha = alpha > 230 ? 255 : alpha;
 	for (int i = 0; i < 4; i++)
-		stamp->mean |= (uint32_t)lround(alpha * (double)sums[i] / (double)sums[3]) << 8 * i;
+		placed->mean |= (uint32_t)lround(alpha * (double)sums[i] / (double)sums[3])
+				<< 8 * i;
 }

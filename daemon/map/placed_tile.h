@@ -4,10 +4,11 @@
 #include "gfx/placed_sprite.h"
 #include "map/tileset.h"
 
-struct stamp {
-	struct figure figure;	     /* how it looks, or at first if it is animated */
-	const struct figure *frames; /* one for each frame of the tile's animation, or NULL */
-	struct rect reach;	     /* round all of them */
+struct placed_tile {
+	struct placed_sprite still; /* how it looks, or at first if it is animated */
+	const struct placed_sprite
+		*frames;   /* one for each frame of the tile's animation, or NULL */
+	struct rect reach; /* round all of them */
 	uint8_t alpha;
 	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
 	bool covers_cell, keeps_to_cell;
@@ -18,7 +19,7 @@ struct stamp {
 };
 
 /* How a tile is to be shown. */
-struct placing {
+struct tile_transform {
 	uint32_t flags; /* a gid's */
 	bool hexagonal; /* the flags turn the tile, rather than swap its axes */
 	uint32_t tint;
@@ -28,21 +29,23 @@ struct placing {
 	double pivot_x, pivot_y, degrees;
 };
 
-bool stamp_place(struct stamp *stamp, struct pool *pool, struct tile *tile,
-		 const struct placing *placing, struct error *error);
+bool placed_tile_init(struct placed_tile *placed, struct pool *pool, struct tile *tile,
+		      const struct tile_transform *transform, struct error *error);
 
 /* A whole image at its own size, with its top left at (x, y). */
-bool stamp_place_image(struct stamp *stamp, struct pool *pool, const struct image *image,
-		       uint32_t flips, uint32_t tint, struct offset at, struct error *error);
+bool placed_tile_init_image(struct placed_tile *placed, struct pool *pool,
+			    const struct image *image, uint32_t flips, uint32_t tint,
+			    struct offset at, struct error *error);
 
 /* Sets `mean`, for cells of that many pixels. */
-void stamp_find_mean(struct stamp *stamp, uint64_t cell_area);
+void placed_tile_find_mean(struct placed_tile *placed, uint64_t cell_area);
 
-static inline const struct figure *stamp_figure(const struct stamp *stamp, uint64_t time)
+static inline const struct placed_sprite *placed_tile_sprite(const struct placed_tile *placed,
+							     uint64_t time)
 {
 	uint64_t until;
 
-	if (!stamp->frames)
-		return &stamp->figure;
-	return &stamp->frames[animation_frame_at(&stamp->tile->animation, time, &until)];
+	if (!placed->frames)
+		return &placed->still;
+	return &placed->frames[animation_frame_at(&placed->tile->animation, time, &until)];
 }

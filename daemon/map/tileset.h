@@ -44,7 +44,7 @@ struct tileset {
 	struct size tile_size;
 	int32_t margin, spacing;
 
-	struct table tiles; /* by id; a sheet's tiles come into it as they are asked for */
+	struct hash_table tiles; /* by id; a sheet's tiles come into it as they are asked for */
 };
 
 struct tileset *tileset_create(struct pool *pool, const char *name, struct error *error);

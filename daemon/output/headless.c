@@ -24,7 +24,7 @@ void headless_flip(struct output *output, const struct flip *flip)
 
 	if (headless->witness)
 		witness_flip(headless->witness, output, flip);
-	alarm_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
+	timer_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
 }
 
 void headless_clear(struct headless *headless)
@@ -61,7 +61,7 @@ bool headless_init(struct headless *headless, sd_event *loop, const struct outpu
 		.rotation = config->rotation,
 		.period = (usec_t)ceil(USEC_PER_SEC / hz),
 	};
-	headless->vblank = alarm_create(loop, on_vblank, output, error);
+	headless->vblank = timer_add(loop, on_vblank, output, error);
 
 	bool ok = headless->vblank != NULL;
 	struct size size = output->size;

@@ -51,22 +51,24 @@ static int32_t scale_for(struct size screen)
 	return (MIN(screen.width, screen.height) + 240) / 720 + 1;
 }
 
-static struct font_pen pen_for(const struct overlay *overlay, int32_t scale, uint32_t color)
+static struct bitmap_font_pen pen_for(const struct overlay *overlay, int32_t scale, uint32_t color)
 {
-	return (struct font_pen){ overlay->picture.pixels, overlay->picture.rect, scale, color };
+	return (struct bitmap_font_pen){ overlay->picture.pixels, overlay->picture.rect, scale,
+					 color };
 }
 
 static void draw_notice(struct overlay *overlay, const char *text, struct size screen)
 {
 	static const char title[] = "The map could not be loaded";
 	int32_t scale = scale_for(screen), margin = 3 * PADDING * scale;
-	int32_t columns = MAX(MIN((screen.width - 2 * margin) / (FONT_WIDTH * scale), 80), 8);
-	int32_t line_height = FONT_HEIGHT * scale, lines = 2;
+	int32_t columns =
+		MAX(MIN((screen.width - 2 * margin) / (BITMAP_FONT_WIDTH * scale), 80), 8);
+	int32_t line_height = BITMAP_FONT_HEIGHT * scale, lines = 2;
 
 	for (const char *rest = text; *rest; lines++)
-		font_break_line(rest, (size_t)columns, &rest);
+		bitmap_font_break_line(rest, (size_t)columns, &rest);
 
-	struct size size = { columns * FONT_WIDTH * scale + 2 * margin,
+	struct size size = { columns * BITMAP_FONT_WIDTH * scale + 2 * margin,
 			     lines * line_height + 2 * margin };
 	struct rect rect = rect_at((screen.width - size.width) / 2,
 				   MAX((screen.height - size.height) / 2, 0), size);
@@ -75,29 +77,30 @@ static void draw_notice(struct overlay *overlay, const char *text, struct size s
 	if (!start_picture(overlay, rect, NOTICE_SHADE))
 		return;
 
-	struct font_pen pen = pen_for(overlay, scale, NOTICE_TITLE);
+	struct bitmap_font_pen pen = pen_for(overlay, scale, NOTICE_TITLE);
 
-	font_draw(&pen, title, strlen(title), x, y);
+	bitmap_font_draw(&pen, title, strlen(title), x, y);
 	pen.color = WHITE;
 	for (y += 2 * line_height; *text; y += line_height) {
 		const char *line = text;
 
-		font_draw(&pen, line, font_break_line(line, (size_t)columns, &text), x, y);
+		bitmap_font_draw(&pen, line, bitmap_font_break_line(line, (size_t)columns, &text),
+				 x, y);
 	}
 }
 
 static void draw_hud(struct overlay *overlay, const char *text, struct size screen)
 {
 	int32_t scale = scale_for(screen), padding = PADDING * scale;
-	struct size size = { (int32_t)strlen(text) * FONT_WIDTH * scale + 2 * padding,
-			     FONT_HEIGHT * scale + padding };
+	struct size size = { (int32_t)strlen(text) * BITMAP_FONT_WIDTH * scale + 2 * padding,
+			     BITMAP_FONT_HEIGHT * scale + padding };
 
 	if (!start_picture(overlay, rect_at(padding, padding, size), HUD_SHADE))
 		return;
 
-	struct font_pen pen = pen_for(overlay, scale, WHITE);
+	struct bitmap_font_pen pen = pen_for(overlay, scale, WHITE);
 
-	font_draw(&pen, text, strlen(text), 2 * padding, padding * 3 / 2);
+	bitmap_font_draw(&pen, text, strlen(text), 2 * padding, padding * 3 / 2);
 }
 
 static void draw_pointer(struct overlay *overlay, struct offset tip, struct size screen)

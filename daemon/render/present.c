@@ -7,7 +7,7 @@
 /* The other buffer is made ready over this many frames before the front one's margin ends. */
 #define LEAD_FRAMES 4
 
-struct job {
+struct buffer_write {
 	const struct picture *picture;
 	const struct surface *buffer;
 	struct offset origin;
@@ -21,81 +21,84 @@ static struct rect overlay_rect(const struct picture *picture, int index)
 }
 
 /* Buffers are never read, so blending happens over the ring's pixels, in the band. */
-static void compose(const struct job *job, struct rect rect, int first)
+static void compose(const struct buffer_write *write, struct rect rect, int first)
 {
-	const struct picture *picture = job->picture;
-	struct bands bands = bands_start(rect, job->scratch);
+	const struct picture *picture = write->picture;
+	struct bands bands = bands_start(rect, write->scratch);
 	struct canvas band;
 
-	if (picture->instead)
-		ring_stretch(picture->ring, rect, picture->instead);
+	if (picture->preview)
+		ring_draw_preview(picture->ring, rect, picture->preview);
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
-		if (picture->lifted)
-			paint_floating(picture->lifted, &band);
+		if (picture->composited_late)
+			paint_items(picture->composited_late, &band);
 		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
 					   (struct offset){ picture->view.x0, picture->view.y0 },
 					   255);
-		canvas_send(&band, job->buffer,
-			    (struct offset){ band.rect.x0 - job->origin.x,
-					     band.rect.y0 - job->origin.y });
+		canvas_send(&band, write->buffer,
+			    (struct offset){ band.rect.x0 - write->origin.x,
+					     band.rect.y0 - write->origin.y });
 	}
 }
 
 /* No overlay before `first` touches the rectangle. */
-static void write_rect(const struct job *job, struct rect rect, int first)
+static void write_rect(const struct buffer_write *write, struct rect rect, int first)
 {
-	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(job->picture, first)))
+	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(write->picture, first)))
 		first++;
 	if (first == OVERLAY_COUNT) {
-		if (job->picture->lifted)
-			compose(job, rect, first);
-		else if (job->picture->instead)
-			stretch_out(
-				job->buffer,
-				(struct offset){ rect.x0 - job->origin.x, rect.y0 - job->origin.y },
-				rect, job->picture->instead, job->scratch);
+		if (write->picture->composited_late)
+			compose(write, rect, first);
+		else if (write->picture->preview)
+			zoom_preview_send(write->buffer,
+					  (struct offset){ rect.x0 - write->origin.x,
+							   rect.y0 - write->origin.y },
+					  rect, write->picture->preview, write->scratch);
 		else
-			ring_copy(job->picture->ring, rect, job->buffer, job->origin);
+			ring_copy(write->picture->ring, rect, write->buffer, write->origin);
 		return;
 	}
 
-	struct rect covered = overlay_rect(job->picture, first), rest[4];
+	struct rect covered = overlay_rect(write->picture, first), rest[4];
 	int count = rect_subtract(rect, covered, rest);
 
-	compose(job, rect_intersection(rect, covered), first);
+	compose(write, rect_intersection(rect, covered), first);
 	for (int i = 0; i < count; i++)
-		write_rect(job, rest[i], first + 1);
+		write_rect(write, rest[i], first + 1);
 }
 
 /* Where an overlay has moved or changed, the sheet lacks both its old place and its new one. */
-static void find_missing(struct sheet *sheet, const struct picture *picture, struct region *missing)
+static void find_missing(struct buffer_state *state, const struct picture *picture,
+			 struct region *missing)
 {
-	int patch_count = MAX(sheet->patch_count, picture->overlays->patch_count);
+	int patch_count = MAX(state->patch_count, picture->overlays->patch_count);
 
-	sheet->patch_count = picture->overlays->patch_count;
+	state->patch_count = picture->overlays->patch_count;
 	for (int i = MAX_PATCHES - patch_count; i < OVERLAY_COUNT; i++) {
-		struct stain now = { overlay_rect(picture, i), picture->overlays->all[i].version };
-		struct stain *stain = &sheet->stains[i];
+		struct overlay_state now = { overlay_rect(picture, i),
+					     picture->overlays->all[i].version };
+		struct overlay_state *overlay_state = &state->overlay_states[i];
 
-		if (stain->version == now.version && rect_equals(stain->rect, now.rect))
+		if (overlay_state->version == now.version &&
+		    rect_equals(overlay_state->rect, now.rect))
 			continue;
-		kept_spoil(&sheet->kept, stain->rect);
-		kept_spoil(&sheet->kept, now.rect);
-		*stain = now;
+		valid_region_invalidate(&state->valid, overlay_state->rect);
+		valid_region_invalidate(&state->valid, now.rect);
+		*overlay_state = now;
 	}
-	kept_find_missing(&sheet->kept, picture->view, missing);
+	valid_region_find_missing(&state->valid, picture->view, missing);
 }
 
 bool presenter_compare(struct presenter *presenter, const struct picture *picture,
 		       const struct region *damage)
 {
 	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
-		kept_clip(&presenter->sheets[i].kept, picture->view);
-		kept_spoil_region(&presenter->sheets[i].kept, damage);
+		valid_region_clip(&presenter->buffers[i].valid, picture->view);
+		valid_region_invalidate_region(&presenter->buffers[i].valid, damage);
 	}
-	find_missing(&presenter->sheets[presenter->front], picture, &presenter->changes);
+	find_missing(&presenter->buffers[presenter->front], picture, &presenter->changes);
 	return presenter->changes.count > 0;
 }
 
@@ -103,7 +106,7 @@ bool presenter_compare(struct presenter *presenter, const struct picture *pictur
 static bool can_stay_in_front(const struct presenter *presenter, struct rect view)
 {
 	if (rect_is_empty(presenter->shown) ||
-	    !rect_contains(presenter->sheets[presenter->front].place, view))
+	    !rect_contains(presenter->buffers[presenter->front].place, view))
 		return false;
 	for (int i = 0; i < presenter->changes.count; i++) {
 		if (rect_overlaps(presenter->changes.rects[i], presenter->shown))
@@ -135,22 +138,23 @@ static struct rect place_for(struct size size, struct rect view, struct rect bef
 }
 
 /* Moves the sheet, and so empties it, unless it has something of use and the view stays on it. */
-static void place_sheet(struct sheet *sheet, struct size size, struct rect view, struct rect before,
-			struct rect later)
+static void place_buffer(struct buffer_state *state, struct size size, struct rect view,
+			 struct rect before, struct rect later)
 {
-	if (rect_contains(sheet->place, rect_hull(view, later)) &&
-	    rect_overlaps(sheet->kept.area, view))
+	if (rect_contains(state->place, rect_hull(view, later)) &&
+	    rect_overlaps(state->valid.area, view))
 		return;
-	sheet->place = place_for(size, view, before);
-	kept_reset(&sheet->kept, (struct rect){ 0 });
+	state->place = place_for(size, view, before);
+	valid_region_reset(&state->valid, (struct rect){ 0 });
 }
 
 /* Returns the number of pixels written. */
-static uint64_t write_region(struct job job, const struct sheet *sheet, const struct region *region)
+static uint64_t write_region(struct buffer_write write, const struct buffer_state *state,
+			     const struct region *region)
 {
-	job.origin = (struct offset){ sheet->place.x0, sheet->place.y0 };
+	write.origin = (struct offset){ state->place.x0, state->place.y0 };
 	for (int i = 0; i < region->count; i++)
-		write_rect(&job, region->rects[i], overlays_lowest(job.picture->overlays));
+		write_rect(&write, region->rects[i], overlays_lowest(write.picture->overlays));
 	return region_area(region);
 }
 
@@ -161,31 +165,31 @@ static struct rect view_after(struct rect view, struct rect before, int32_t fram
 }
 
 /* Spreads the copy of the whole screen, which the end of the margin brings, over several frames. */
-static uint64_t prepare_other(struct presenter *presenter, struct job job)
+static uint64_t prepare_other(struct presenter *presenter, struct buffer_write write)
 {
-	struct rect view = job.picture->view, before = presenter->shown;
-	struct sheet *other = &presenter->sheets[!presenter->front];
+	struct rect view = write.picture->view, before = presenter->shown;
+	struct buffer_state *other = &presenter->buffers[!presenter->front];
 	int32_t left = 1;
 
-	while (left <= LEAD_FRAMES && rect_contains(presenter->sheets[presenter->front].place,
+	while (left <= LEAD_FRAMES && rect_contains(presenter->buffers[presenter->front].place,
 						    view_after(view, before, left)))
 		left++;
 
 	/* At speed, the frames of lead would take too much of the new margin. */
-	struct rect place = place_for(job.buffer->size, view, before);
+	struct rect place = place_for(write.buffer->size, view, before);
 
 	if (left >= LEAD_FRAMES || !rect_contains(place, view_after(view, before, 3 * LEAD_FRAMES)))
 		return 0;
-	place_sheet(other, job.buffer->size, view, before, view_after(view, before, left));
+	place_buffer(other, write.buffer->size, view, before, view_after(view, before, left));
 
 	struct rect part = view;
 
 	part.y1 -= rect_height(view) * left / LEAD_FRAMES;
-	part.y1 = MAX(part.y1, rect_is_empty(other->kept.area) ? part.y1 : other->kept.area.y1);
-	find_missing(other, job.picture, &presenter->missing);
+	part.y1 = MAX(part.y1, rect_is_empty(other->valid.area) ? part.y1 : other->valid.area.y1);
+	find_missing(other, write.picture, &presenter->missing);
 	region_clip(&presenter->missing, part);
-	kept_reset(&other->kept, part);
-	return write_region(job, other, &presenter->missing);
+	valid_region_reset(&other->valid, part);
+	return write_region(write, other, &presenter->missing);
 }
 
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
@@ -194,28 +198,28 @@ uint64_t presenter_write(struct presenter *presenter, const struct picture *pict
 	struct rect view = picture->view;
 	bool stays = can_stay_in_front(presenter, view);
 	int index = stays ? presenter->front : !presenter->front;
-	struct sheet *sheet = &presenter->sheets[index];
-	struct job job = { picture, &output->buffers[index], .scratch = scratch };
+	struct buffer_state *state = &presenter->buffers[index];
+	struct buffer_write write = { picture, &output->buffers[index], .scratch = scratch };
 
 	if (!stays) {
-		place_sheet(sheet, job.buffer->size, view, presenter->shown, view);
-		find_missing(sheet, picture, &presenter->missing);
+		place_buffer(state, write.buffer->size, view, presenter->shown, view);
+		find_missing(state, picture, &presenter->missing);
 	}
 
 	uint64_t written =
-		write_region(job, sheet, stays ? &presenter->changes : &presenter->missing);
+		write_region(write, state, stays ? &presenter->changes : &presenter->missing);
 
-	kept_reset(&sheet->kept, view);
+	valid_region_reset(&state->valid, view);
 	if (stays && rect_overlaps(view, presenter->shown)) {
-		job.buffer = &output->buffers[!index];
-		written += prepare_other(presenter, job);
+		write.buffer = &output->buffers[!index];
+		written += prepare_other(presenter, write);
 	}
 
 	*flip = (struct flip){ index,
-			       { view.x0 - sheet->place.x0, view.y0 - sheet->place.y0 },
+			       { view.x0 - state->place.x0, view.y0 - state->place.y0 },
 			       NULL };
 	if (rect_equals(view, presenter->shown)) {
-		region_move(&presenter->changes, -sheet->place.x0, -sheet->place.y0);
+		region_move(&presenter->changes, -state->place.x0, -state->place.y0);
 		flip->damage = &presenter->changes;
 	}
 	presenter->front = index;

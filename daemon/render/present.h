@@ -14,19 +14,19 @@
 #include "render/valid_region.h"
 
 /* What a display buffer holds. */
-struct sheet {
+struct buffer_state {
 	struct rect place; /* in world pixels */
-	struct kept kept;
-	struct stain {
+	struct valid_region valid;
+	struct overlay_state {
 		struct rect rect; /* in world pixels */
 		uint64_t version;
-	} stains[OVERLAY_COUNT]; /* where each overlay was drawn into it */
-	int patch_count;	 /* among those */
+	} overlay_states[OVERLAY_COUNT]; /* where each overlay was drawn into it */
+	int patch_count;		 /* among those */
 };
 
 /* All zeroes knows nothing of the buffers. */
 struct presenter {
-	struct sheet sheets[OUTPUT_BUFFERS];
+	struct buffer_state buffers[OUTPUT_BUFFERS];
 	int front;			/* the buffer on display */
 	struct rect shown;		/* the world pixels that the display shows of it */
 	struct region changes, missing; /* what the front buffer lacks, and the other */
@@ -36,9 +36,9 @@ struct presenter {
 struct picture {
 	struct rect view;
 	const struct ring *ring;
-	const struct stretching *instead; /* if the ring has nothing, and this is to be shown */
+	const struct zoom_preview *preview; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
-	const struct scene *lifted; /* if the ring lacks what floats in it */
+	const struct scene *composited_late; /* if the ring lacks what floats in it */
 };
 
 /*

@@ -23,7 +23,7 @@ struct renderer {
 	struct renderer_listener listener;
 	sd_event_source *soon, *later; /* both start a frame */
 
-	struct easel easel;
+	struct view_cache view_cache;
 	struct overlays overlays;
 	struct presenter presenter;
 
@@ -37,10 +37,10 @@ static bool prepare_ring(struct renderer *renderer)
 {
 	const struct output *output = renderer->output;
 
-	if (easel_prepare(&renderer->easel, output->buffers[0].format, output->size))
+	if (view_cache_prepare(&renderer->view_cache, output->buffers[0].format, output->size))
 		return true;
 	log_line("no memory to draw in; trying again");
-	alarm_set(renderer->later, clock_now() + RETRY_DELAY);
+	timer_set(renderer->later, clock_now() + RETRY_DELAY);
 	return false;
 }
 
@@ -66,7 +66,7 @@ static void announce(struct renderer *renderer)
 static void make_frame(struct renderer *renderer)
 {
 	struct scene *scene = renderer->scene;
-	struct easel *easel = &renderer->easel;
+	struct view_cache *view_cache = &renderer->view_cache;
 	struct stats *stats = &renderer->stats;
 	usec_t start = clock_thread_time();
 	struct frame frame = { .exists = true, .due = next_vblank(renderer) };
@@ -74,29 +74,30 @@ static void make_frame(struct renderer *renderer)
 	scene_advance(scene, frame.due);
 	frame.serial = scene->serial;
 
-	uint64_t drawn = easel_update(easel, scene);
-	struct picture picture = { easel->view, &easel->ring,
-				   easel->is_bypassed ? &easel->rough : NULL, &renderer->overlays,
-				   easel->crowd.is_lifted ? scene : NULL };
+	uint64_t drawn = view_cache_update(view_cache, scene);
+	struct picture picture = { view_cache->view, &view_cache->ring,
+				   view_cache->is_bypassed ? &view_cache->rough : NULL,
+				   &renderer->overlays,
+				   view_cache->late_composite.is_on ? scene : NULL };
 
-	frame.sharp = easel_is_sharp(easel);
+	frame.sharp = view_cache_is_sharp(view_cache);
 	overlays_update(&renderer->overlays, scene, stats->last_time,
 			1 - (double)drawn / (double)rect_area(picture.view));
 
-	bool differs = presenter_compare(&renderer->presenter, &picture, &easel->changed) ||
+	bool differs = presenter_compare(&renderer->presenter, &picture, &view_cache->changed) ||
 		       renderer->must_flip;
 
 	/* While something moves, however slowly, or gets sharp, flips are what keeps the time. */
 	if (!differs && frame.sharp && renderer->shown.sharp && !scene_is_moving(scene)) {
 		renderer->shown.serial = frame.serial;
-		alarm_set(renderer->later, next_deadline(renderer));
+		timer_set(renderer->later, next_deadline(renderer));
 		announce(renderer);
 		return;
 	}
 
 	stats->pixels_drawn += drawn;
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
-						&easel->scratch, &frame.flip);
+						&view_cache->scratch, &frame.flip);
 	/* Rough pixels can differ between the two buffers, by the pieces that they were stretched
 	 * in. */
 	if (!frame.sharp)
@@ -118,7 +119,7 @@ static void update(struct renderer *renderer)
 		announce(renderer);
 	else if (renderer_has_shown(renderer, scene->serial) &&
 		 next_deadline(renderer) > clock_now())
-		alarm_set(renderer->later, next_deadline(renderer));
+		timer_set(renderer->later, next_deadline(renderer));
 	else if (prepare_ring(renderer))
 		make_frame(renderer);
 }
@@ -170,7 +171,7 @@ static void on_buffers_replaced(void *data)
 {
 	struct renderer *renderer = data;
 
-	easel_clear(&renderer->easel);
+	view_cache_clear(&renderer->view_cache);
 	overlays_clear(&renderer->overlays);
 	memset(&renderer->presenter, 0, sizeof(renderer->presenter));
 	renderer->flipping.exists = renderer->shown.exists = false;
@@ -195,9 +196,9 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->scene = scene;
 	renderer->output = output;
 	tell_scene_of_display(renderer);
-	easel_init(&renderer->easel, budget);
-	renderer->later = alarm_create(loop, on_later, renderer, error);
-	renderer->soon = errand_create(loop, on_soon, renderer, error);
+	view_cache_init(&renderer->view_cache, budget);
+	renderer->later = timer_add(loop, on_later, renderer, error);
+	renderer->soon = defer_add(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {
 		renderer_destroy(renderer);
 		return NULL;
@@ -217,7 +218,7 @@ void renderer_destroy(struct renderer *renderer)
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
-	easel_clear(&renderer->easel);
+	view_cache_clear(&renderer->view_cache);
 	free(renderer);
 }
 

@@ -6,12 +6,12 @@
 #define AHEAD 4
 
 /* A part of a rectangle that does not wrap round the ring, and where it lies in it. */
-struct piece {
+struct ring_part {
 	struct rect rect;
 	struct offset at;
 };
 
-static int split(const struct ring *ring, struct rect rect, struct piece pieces[4])
+static int split(const struct ring *ring, struct rect rect, struct ring_part parts[4])
 {
 	struct size size = ring->surface.size;
 	int32_t left = rect.x0 - floor_mod(rect.x0, size.width);
@@ -22,7 +22,7 @@ static int split(const struct ring *ring, struct rect rect, struct piece pieces[
 		for (int32_t x = left; x < rect.x1; x += size.width) {
 			struct rect part = rect_intersection(rect, rect_at(x, y, size));
 
-			pieces[count++] = (struct piece){ part, { part.x0 - x, part.y0 - y } };
+			parts[count++] = (struct ring_part){ part, { part.x0 - x, part.y0 - y } };
 		}
 	}
 	return count;
@@ -30,11 +30,11 @@ static int split(const struct ring *ring, struct rect rect, struct piece pieces[
 
 void ring_store(const struct ring *ring, const struct canvas *canvas)
 {
-	struct piece pieces[4];
-	int count = split(ring, canvas->rect, pieces);
+	struct ring_part parts[4];
+	int count = split(ring, canvas->rect, parts);
 
 	for (int i = 0; i < count; i++)
-		canvas_convert(canvas, pieces[i].rect, &ring->surface, pieces[i].at);
+		canvas_convert(canvas, parts[i].rect, &ring->surface, parts[i].at);
 }
 
 static void fetch(const uint8_t *row, int32_t size)
@@ -47,19 +47,21 @@ static void fetch(const uint8_t *row, int32_t size)
 void ring_load(const struct ring *ring, const struct canvas *canvas)
 {
 	const struct surface *surface = &ring->surface;
-	struct piece pieces[4];
-	int count = split(ring, canvas->rect, pieces);
+	struct ring_part parts[4];
+	int count = split(ring, canvas->rect, parts);
 
-	for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-		int32_t width = rect_width(piece->rect), height = rect_height(piece->rect);
+	for (const struct ring_part *ring_part = parts; ring_part < parts + count; ring_part++) {
+		int32_t width = rect_width(ring_part->rect), height = rect_height(ring_part->rect);
 
 		for (int32_t y = 0; y < height; y++) {
-			const uint8_t *row = surface_at(surface, piece->at.x, piece->at.y + y);
+			const uint8_t *row =
+				surface_at(surface, ring_part->at.x, ring_part->at.y + y);
 
 			if (y + AHEAD < height)
 				fetch(row + AHEAD * surface->pitch, width * surface->format->bytes);
 			surface->format->unpack(
-				canvas_at(canvas, piece->rect.x0, piece->rect.y0 + y), row, width);
+				canvas_at(canvas, ring_part->rect.x0, ring_part->rect.y0 + y), row,
+				width);
 		}
 	}
 }
@@ -67,25 +69,27 @@ void ring_load(const struct ring *ring, const struct canvas *canvas)
 void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin)
 {
-	struct piece pieces[4];
-	int count = split(ring, rect, pieces);
+	struct ring_part parts[4];
+	int count = split(ring, rect, parts);
 
-	for (const struct piece *piece = pieces; piece < pieces + count; piece++)
+	for (const struct ring_part *ring_part = parts; ring_part < parts + count; ring_part++)
 		ring->kernels->stream(&(struct block){
-			.to = surface_at(to, piece->rect.x0 - origin.x, piece->rect.y0 - origin.y),
-			.from = surface_at(&ring->surface, piece->at.x, piece->at.y),
+			.to = surface_at(to, ring_part->rect.x0 - origin.x,
+					 ring_part->rect.y0 - origin.y),
+			.from = surface_at(&ring->surface, ring_part->at.x, ring_part->at.y),
 			.to_pitch = to->pitch,
 			.from_pitch = ring->surface.pitch,
-			.width = rect_width(piece->rect) * to->format->bytes,
-			.height = rect_height(piece->rect),
+			.width = rect_width(ring_part->rect) * to->format->bytes,
+			.height = rect_height(ring_part->rect),
 		});
 }
 
-void ring_stretch(const struct ring *ring, struct rect rect, const struct stretching *stretching)
+void ring_draw_preview(const struct ring *ring, struct rect rect,
+		       const struct zoom_preview *preview)
 {
-	struct piece pieces[4];
-	int count = split(ring, rect, pieces);
+	struct ring_part parts[4];
+	int count = split(ring, rect, parts);
 
 	for (int i = 0; i < count; i++)
-		stretch_into(&ring->surface, pieces[i].at, pieces[i].rect, stretching);
+		zoom_preview_draw(&ring->surface, parts[i].at, parts[i].rect, preview);
 }

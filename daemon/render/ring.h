@@ -20,4 +20,5 @@ void ring_load(const struct ring *ring, const struct canvas *canvas);
 void ring_copy(const struct ring *ring, struct rect rect, const struct surface *to,
 	       struct offset origin);
 
-void ring_stretch(const struct ring *ring, struct rect rect, const struct stretching *stretching);
+void ring_draw_preview(const struct ring *ring, struct rect rect,
+		       const struct zoom_preview *preview);

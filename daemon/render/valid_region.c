@@ -1,36 +1,36 @@
 #include "render/valid_region.h"
 
-void kept_reset(struct kept *kept, struct rect area)
+void valid_region_reset(struct valid_region *valid, struct rect area)
 {
-	kept->area = area;
-	region_clear(&kept->stale);
+	valid->area = area;
+	region_clear(&valid->stale);
 }
 
-void kept_clip(struct kept *kept, struct rect view)
+void valid_region_clip(struct valid_region *valid, struct rect view)
 {
-	kept->area = rect_intersection(kept->area, view);
-	region_clip(&kept->stale, view);
+	valid->area = rect_intersection(valid->area, view);
+	region_clip(&valid->stale, view);
 }
 
-void kept_spoil(struct kept *kept, struct rect rect)
+void valid_region_invalidate(struct valid_region *valid, struct rect rect)
 {
-	if (rect_contains(rect, kept->area))
-		kept_reset(kept, (struct rect){ 0 });
+	if (rect_contains(rect, valid->area))
+		valid_region_reset(valid, (struct rect){ 0 });
 	else
-		region_add(&kept->stale, rect_intersection(rect, kept->area));
+		region_add(&valid->stale, rect_intersection(rect, valid->area));
 }
 
-void kept_spoil_region(struct kept *kept, const struct region *region)
+void valid_region_invalidate_region(struct valid_region *valid, const struct region *region)
 {
 	for (int i = 0; i < region->count; i++)
-		kept_spoil(kept, region->rects[i]);
+		valid_region_invalidate(valid, region->rects[i]);
 }
 
-void kept_find_missing(struct kept *kept, struct rect view, struct region *missing)
+void valid_region_find_missing(struct valid_region *valid, struct rect view, struct region *missing)
 {
-	kept_clip(kept, view);
-	region_tidy(&kept->stale);
+	valid_region_clip(valid, view);
+	region_tidy(&valid->stale);
 	region_clear(missing);
-	region_add_region(missing, &kept->stale);
-	region_surround(missing, view, kept->area);
+	region_add_region(missing, &valid->stale);
+	region_surround(missing, view, valid->area);
 }

@@ -4,19 +4,20 @@
 #include "base/region.h"
 
 /* All zeroes holds nothing. */
-struct kept {
+struct valid_region {
 	struct rect area;
 	struct region stale; /* within the area */
 };
 
 /* Holds all of that area, and nothing else. */
-void kept_reset(struct kept *kept, struct rect area);
+void valid_region_reset(struct valid_region *valid, struct rect area);
 
 /* Forgets what is outside the view, since nothing there is kept current. */
-void kept_clip(struct kept *kept, struct rect view);
+void valid_region_clip(struct valid_region *valid, struct rect view);
 
-void kept_spoil(struct kept *kept, struct rect rect);
-void kept_spoil_region(struct kept *kept, const struct region *region);
+void valid_region_invalidate(struct valid_region *valid, struct rect rect);
+void valid_region_invalidate_region(struct valid_region *valid, const struct region *region);
 
 /* Sets `missing` to the part of the view that it does not hold, with no overlaps. */
-void kept_find_missing(struct kept *kept, struct rect view, struct region *missing);
+void valid_region_find_missing(struct valid_region *valid, struct rect view,
+			       struct region *missing);

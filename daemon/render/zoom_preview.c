@@ -91,11 +91,11 @@ static void find_columns(struct stretch *stretch, int32_t left, int32_t zoom,
 }
 
 static void prepare(struct stretch *stretch, struct rect rect, size_t to_pitch,
-		    const struct pixel_format *format, const struct stretching *stretching)
+		    const struct pixel_format *format, const struct zoom_preview *preview)
 {
-	const struct ring_picture *picture = stretching->picture;
-	int32_t zoom = stretching->zoom;
-	uint32_t color = stretching->color;
+	const struct ring_picture *picture = preview->picture;
+	int32_t zoom = preview->zoom;
+	uint32_t color = preview->color;
 
 	stretch->bytes = (size_t)format->bytes;
 	stretch->width = (size_t)rect_width(rect);
@@ -110,13 +110,13 @@ static void prepare(struct stretch *stretch, struct rect rect, size_t to_pitch,
 }
 
 static void stretch_rows(const struct stretch *stretch, uint8_t *to, size_t pitch, int32_t top,
-			 int32_t count, const struct stretching *stretching)
+			 int32_t count, const struct zoom_preview *preview)
 {
-	const struct ring_picture *picture = stretching->picture;
+	const struct ring_picture *picture = preview->picture;
 	int32_t above = -1;
 
 	for (int32_t y = top; y < top + count; y++, to += pitch) {
-		int32_t row = stretched(y, stretching->zoom, picture->zoom, picture->view.y0,
+		int32_t row = stretched(y, preview->zoom, picture->zoom, picture->view.y0,
 					picture->view.y1);
 
 		if (row >= 0 && row == above)
@@ -128,24 +128,24 @@ static void stretch_rows(const struct stretch *stretch, uint8_t *to, size_t pitc
 	}
 }
 
-void stretch_into(const struct surface *to, struct offset at, struct rect rect,
-		  const struct stretching *stretching)
+void zoom_preview_draw(const struct surface *to, struct offset at, struct rect rect,
+		       const struct zoom_preview *preview)
 {
 	struct stretch stretch;
 
-	prepare(&stretch, rect, to->pitch, to->format, stretching);
+	prepare(&stretch, rect, to->pitch, to->format, preview);
 	stretch_rows(&stretch, surface_at(to, at.x, at.y), to->pitch, rect.y0, rect_height(rect),
-		     stretching);
+		     preview);
 }
 
-void stretch_out(const struct surface *to, struct offset at, struct rect rect,
-		 const struct stretching *stretching, struct band_store *scratch)
+void zoom_preview_send(const struct surface *to, struct offset at, struct rect rect,
+		       const struct zoom_preview *preview, struct band_store *scratch)
 {
 	int32_t rows = MIN(BAND_PIXELS / rect_width(rect), ROWS_AT_ONCE);
 	struct canvas band = band_for(scratch, (struct rect){ 0, 0, rect_width(rect), rows });
 	struct stretch stretch;
 
-	prepare(&stretch, rect, 0, to->format, stretching);
+	prepare(&stretch, rect, 0, to->format, preview);
 	for (int32_t y = 0; y < rect_height(rect); y += rows) {
 		struct block block = {
 			.to = surface_at(to, at.x, at.y + y),
@@ -157,7 +157,7 @@ void stretch_out(const struct surface *to, struct offset at, struct rect rect,
 		};
 
 		stretch_rows(&stretch, (uint8_t *)band.pixels, block.from_pitch, rect.y0 + y,
-			     block.height, stretching);
+			     block.height, preview);
 		scratch->kernels->stream(&block);
 	}
 }

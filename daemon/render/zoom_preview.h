@@ -11,7 +11,7 @@ struct ring_picture {
 	int32_t zoom;
 };
 
-struct stretching {
+struct zoom_preview {
 	const struct ring_picture *picture;
 	int32_t zoom;	/* to show it at */
 	uint32_t color; /* of what lies round it */
@@ -19,7 +19,7 @@ struct stretching {
 
 /* Each writes a rectangle of world pixels, with its top left at `at`: to RAM; to a display buffer.
  */
-void stretch_into(const struct surface *to, struct offset at, struct rect rect,
-		  const struct stretching *stretching);
-void stretch_out(const struct surface *to, struct offset at, struct rect rect,
-		 const struct stretching *stretching, struct band_store *scratch);
+void zoom_preview_draw(const struct surface *to, struct offset at, struct rect rect,
+		       const struct zoom_preview *preview);
+void zoom_preview_send(const struct surface *to, struct offset at, struct rect rect,
+		       const struct zoom_preview *preview, struct band_store *scratch);

@@ -34,9 +34,9 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
-static struct rota *rota_of(const struct connection *connection)
+static struct scheduler *scheduler_of(const struct connection *connection)
 {
-	return &connection->session.control->rota;
+	return &connection->session.control->scheduler;
 }
 
 /* Sets what the connection waits for, from its state. */
@@ -52,9 +52,9 @@ static void rearm(struct connection *connection)
 	sd_event_source_set_enabled(connection->socket,
 				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
 	if (can_run(connection) || is_finished(connection))
-		rota_join(rota_of(connection), &connection->turn);
+		scheduler_join(scheduler_of(connection), &connection->turn);
 	else
-		rota_leave(&connection->turn);
+		scheduler_leave(&connection->turn);
 }
 
 static bool queue_event(struct connection *connection, enum event_id event, json_t *params)
@@ -125,8 +125,8 @@ static void take_turn(void *data, usec_t length)
 	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
 		start_next_line(connection);
 	flush(connection);
-	rota_end_turn(rota_of(connection), &connection->turn, clock_thread_time() - start,
-		      can_run(connection));
+	scheduler_end_turn(scheduler_of(connection), &connection->turn, clock_thread_time() - start,
+			   can_run(connection));
 	if (is_finished(connection))
 		connection_destroy(connection);
 	else
@@ -171,7 +171,7 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
 	if (events & EPOLLIN)
 		receive(connection);
-	if (rota_is_alone(rota_of(connection), &connection->turn)) {
+	if (scheduler_is_alone(scheduler_of(connection), &connection->turn)) {
 		connection_take_turn(connection);
 	} else {
 		flush(connection);
@@ -212,7 +212,7 @@ static void on_resumed(void *data)
 {
 	struct connection *connection = data;
 
-	rota_join(rota_of(connection), &connection->turn);
+	scheduler_join(scheduler_of(connection), &connection->turn);
 }
 
 static bool watch(struct connection *connection, sd_event *loop, struct error *error)
@@ -233,7 +233,7 @@ void connection_accept(struct control *control, int fd)
 	}
 	connection->fd = fd;
 	connection->starved = true;
-	connection->turn = (struct rota_member){ .take_turn = take_turn, .data = connection };
+	connection->turn = (struct scheduler_client){ .take_turn = take_turn, .data = connection };
 	connection->session = (struct session){
 		.control = control,
 		.out = &connection->out,
@@ -257,7 +257,7 @@ void connection_destroy(struct connection *connection)
 	control_review_subscribers(connection->session.control);
 	session_clear(&connection->session);
 	sd_event_source_disable_unref(connection->socket);
-	rota_leave(&connection->turn);
+	scheduler_leave(&connection->turn);
 	close(connection->fd);
 	lines_clear(&connection->in);
 	lines_clear(&connection->out);

@@ -9,7 +9,7 @@ struct connection {
 
 	int fd;
 	sd_event_source *socket;
-	struct rota_member turn;
+	struct scheduler_client turn;
 	struct lines in, out;
 	bool at_end;  /* it has sent all that it will */
 	bool gone;    /* it will read nothing more */

@@ -122,7 +122,7 @@ static int on_client(sd_event_source *source, int fd, uint32_t events, void *dat
 	} else if (errno != EAGAIN && errno != ECONNABORTED) {
 		/* Out of descriptors or memory. The client stays queued; don't spin on it. */
 		sd_event_source_set_enabled(source, SD_EVENT_OFF);
-		alarm_set(listener->retry, clock_now() + RETRY_DELAY);
+		timer_set(listener->retry, clock_now() + RETRY_DELAY);
 	}
 	return 0;
 }
@@ -140,7 +140,7 @@ static bool watch(struct listener *listener, sd_event *loop, struct error *error
 	    0)
 		return fail_memory(error);
 	sd_event_source_set_enabled(listener->source, SD_EVENT_OFF);
-	listener->retry = alarm_create(loop, on_retry, listener, error);
+	listener->retry = timer_add(loop, on_retry, listener, error);
 	return listener->retry != NULL;
 }
 

@@ -1,89 +1,90 @@
 #include "rpc/scheduler.h"
 
 /* Enough for a few requests. It is all that a flood gains by being new. */
-#define MODEST_TURN_LENGTH (TURN_LENGTH / 5)
+#define INTERACTIVE_TURN_LENGTH (TURN_LENGTH / 5)
 /* Enough for all who asked during one long frame to be answered before the next. */
-#define MODEST_SHARE (4 * TURN_LENGTH)
+#define INTERACTIVE_SHARE (4 * TURN_LENGTH)
 
-static bool is_empty(const struct rota *rota)
+static bool is_empty(const struct scheduler *scheduler)
 {
-	return TAILQ_EMPTY(&rota->modest) && TAILQ_EMPTY(&rota->greedy);
+	return TAILQ_EMPTY(&scheduler->interactive) && TAILQ_EMPTY(&scheduler->backlogged);
 }
 
 /* An alarm takes its place among the descriptors that are ready. An errand would starve them. */
-static void call_next(struct rota *rota)
+static void call_next(struct scheduler *scheduler)
 {
-	if (!is_empty(rota) && sd_event_source_get_enabled(rota->alarm, NULL) <= 0)
-		alarm_set(rota->alarm, clock_now());
+	if (!is_empty(scheduler) && sd_event_source_get_enabled(scheduler->timer, NULL) <= 0)
+		timer_set(scheduler->timer, clock_now());
 }
 
-static void serve(struct rota_queue *queue, usec_t share, usec_t turn_length)
+static void serve(struct scheduler_queue *queue, usec_t share, usec_t turn_length)
 {
 	usec_t end = clock_now() + share;
 
 	while (!TAILQ_EMPTY(queue) && clock_now() < end) {
-		struct rota_member *member = TAILQ_FIRST(queue);
+		struct scheduler_client *member = TAILQ_FIRST(queue);
 
-		rota_leave(member);
+		scheduler_leave(member);
 		member->take_turn(member->data, turn_length);
 	}
 }
 
-void rota_serve_modest(struct rota *rota)
+void scheduler_serve_interactive(struct scheduler *scheduler)
 {
-	serve(&rota->modest, MODEST_SHARE, MODEST_TURN_LENGTH);
+	serve(&scheduler->interactive, INTERACTIVE_SHARE, INTERACTIVE_TURN_LENGTH);
 }
 
-static int on_alarm(sd_event_source *source, usec_t time, void *data)
+static int on_timer(sd_event_source *source, usec_t time, void *data)
 {
-	struct rota *rota = data;
+	struct scheduler *scheduler = data;
 
-	rota_serve_modest(rota);
-	serve(&rota->greedy, TURN_LENGTH, TURN_LENGTH);
-	call_next(rota);
+	scheduler_serve_interactive(scheduler);
+	serve(&scheduler->backlogged, TURN_LENGTH, TURN_LENGTH);
+	call_next(scheduler);
 	return 0;
 }
 
-bool rota_init(struct rota *rota, sd_event *loop, struct error *error)
+bool scheduler_init(struct scheduler *scheduler, sd_event *loop, struct error *error)
 {
-	TAILQ_INIT(&rota->modest);
-	TAILQ_INIT(&rota->greedy);
-	rota->alarm = alarm_create(loop, on_alarm, rota, error);
-	return rota->alarm != NULL;
+	TAILQ_INIT(&scheduler->interactive);
+	TAILQ_INIT(&scheduler->backlogged);
+	scheduler->timer = timer_add(loop, on_timer, scheduler, error);
+	return scheduler->timer != NULL;
 }
 
-void rota_clear(struct rota *rota)
+void scheduler_clear(struct scheduler *scheduler)
 {
-	sd_event_source_disable_unref(rota->alarm);
+	sd_event_source_disable_unref(scheduler->timer);
 }
 
-void rota_join(struct rota *rota, struct rota_member *member)
+void scheduler_join(struct scheduler *scheduler, struct scheduler_client *member)
 {
 	if (member->queue)
 		return;
-	member->queue = member->is_greedy ? &rota->greedy : &rota->modest;
+	member->queue = member->is_backlogged ? &scheduler->backlogged : &scheduler->interactive;
 	TAILQ_INSERT_TAIL(member->queue, member, link);
-	call_next(rota);
+	call_next(scheduler);
 }
 
-void rota_leave(struct rota_member *member)
+void scheduler_leave(struct scheduler_client *member)
 {
 	if (member->queue)
 		TAILQ_REMOVE(member->queue, member, link);
 	member->queue = NULL;
 }
 
-void rota_end_turn(struct rota *rota, struct rota_member *member, usec_t worked, bool has_more)
+void scheduler_end_turn(struct scheduler *scheduler, struct scheduler_client *member, usec_t worked,
+			bool has_more)
 {
-	rota_leave(member);
+	scheduler_leave(member);
 	member->usual_work = (3 * member->usual_work + worked) / 4;
 	/* A turn can also end because the daemon itself was kept from running. */
-	member->is_greedy =
-		(has_more && worked > MODEST_TURN_LENGTH / 2) || member->usual_work > TURN_LENGTH;
-	rota->last = member;
+	member->is_backlogged = (has_more && worked > INTERACTIVE_TURN_LENGTH / 2) ||
+				member->usual_work > TURN_LENGTH;
+	scheduler->last = member;
 }
 
-bool rota_is_alone(const struct rota *rota, const struct rota_member *member)
+bool scheduler_is_alone(const struct scheduler *scheduler, const struct scheduler_client *member)
 {
-	return rota->last == member && is_empty(rota);
+	return scheduler->last == member && is_empty(scheduler);
 }

@@ -79,7 +79,7 @@ static void on_crossed(void *data, const struct item *marker, const struct objec
 	struct control *control = data;
 
 	control_emit(control, entered ? EVENT_ENTER : EVENT_LEAVE,
-		     json_pack("{ssso}", "id", marker->terms.id, "object",
+		     json_pack("{ssso}", "id", marker->common.id, "object",
 			       describe_object(control->rooms.scene->map, object)));
 }
 
@@ -90,7 +90,7 @@ static void on_stepped(void *data, const struct item *marker, struct cell onto)
 	struct map_point center = grid_cell_center(&scene->map->grid, onto);
 	json_t *step = describe_pick(scene, (struct place){ .point = center, .probe = center });
 
-	object_put(&step, "id", json_string(marker->terms.id));
+	object_put(&step, "id", json_string(marker->common.id));
 	control_emit(control, EVENT_STEP, step);
 }
 
@@ -143,7 +143,7 @@ static void on_shown(void *data)
 
 	/* After a long frame the next is due at once. Who asked meanwhile must not sit out both. */
 	connections_receive(control);
-	rota_serve_modest(&control->rota);
+	scheduler_serve_interactive(&control->scheduler);
 	announce_display(control);
 	announce_camera(control);
 	shots_check(control);
@@ -178,7 +178,8 @@ struct control *control_create(const struct rooms *rooms, struct listener *liste
 	control->encoder = worker_create(rooms->loop, error);
 	control->router = worker_create(rooms->loop, error);
 	if (!control->loader || !control->encoder || !control->router ||
-	    !rota_init(&control->rota, rooms->loop, error) || !idleness_init(control, error)) {
+	    !scheduler_init(&control->scheduler, rooms->loop, error) ||
+	    !idle_init(control, error)) {
 		control_destroy(control);
 		return NULL;
 	}
@@ -192,8 +193,8 @@ void control_destroy(struct control *control)
 		return;
 	while (!LIST_EMPTY(&control->connections))
 		connection_destroy(LIST_FIRST(&control->connections));
-	rota_clear(&control->rota);
-	idleness_clear(control);
+	scheduler_clear(&control->scheduler);
+	idle_clear(control);
 	worker_destroy(control->loader);
 	worker_destroy(control->encoder);
 	worker_destroy(control->router);
@@ -204,5 +205,5 @@ void control_destroy(struct control *control)
 void control_serve(struct control *control)
 {
 	listener_start(control->listener, on_accepted, control);
-	idleness_schedule(control);
+	idle_schedule(control);
 }

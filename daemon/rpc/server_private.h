@@ -24,10 +24,10 @@ struct control {
 
 	LIST_HEAD(, connection) connections;
 	int connection_count;
-	struct rota rota;
+	struct scheduler scheduler;
 	struct camera_state announced;	/* by the last camera event */
 	struct output announced_output; /* as it was at the last display event */
-	struct idleness idleness;
+	struct idle idle;
 
 	/* Apart, so that a screenshot does not wait for a load. */
 	struct worker *loader, *encoder, *router;

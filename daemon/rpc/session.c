@@ -96,7 +96,7 @@ static bool run_call(struct session *session, json_t *message, struct error *err
 
 	if (handler->needs_map && !call->scene->map)
 		return fail(error, ERROR_NOT_NOW, "no map is loaded");
-	if (handler->keeps_memory && !headroom_in_heap(error))
+	if (handler->keeps_memory && !probe_heap(error))
 		return false;
 	return handler->run(call, error);
 }

@@ -3,18 +3,18 @@
 #include "map/layer_iter.h"
 
 struct sweep {
-	struct tile_clock *clock;
+	struct animation_clock *clock;
 	uint64_t before;
 	struct region *damage;
 	struct rect run; /* changed tiles side by side, not yet added */
 };
 
-void tile_clock_reset(struct tile_clock *clock, usec_t start)
+void animation_clock_reset(struct animation_clock *clock, usec_t start)
 {
-	*clock = (struct tile_clock){ .start = start, .next = ANIMATION_NEVER };
+	*clock = (struct animation_clock){ .start = start, .next = ANIMATION_NEVER };
 }
 
-void tile_clock_search_again(struct tile_clock *clock)
+void animation_clock_search_again(struct animation_clock *clock)
 {
 	clock->watched = clock->found = (struct rect){ 0 };
 	clock->next = ANIMATION_NEVER;
@@ -33,22 +33,22 @@ static void add_damage(struct sweep *sweep, struct rect rect)
 	sweep->run = rect;
 }
 
-static void check_stamp(void *data, const struct sighting *sighting)
+static void check_tile(void *data, const struct tile_visit *found)
 {
-	const struct stamp *stamp = sighting->stamp;
+	const struct placed_tile *placed = found->placed;
 	struct sweep *sweep = data;
-	struct tile_clock *clock = sweep->clock;
+	struct animation_clock *clock = sweep->clock;
 	uint64_t until;
 
-	if (!stamp->frames)
+	if (!placed->frames)
 		return;
 
-	struct rect reach = rect_moved(stamp->reach, sighting->foot.x, sighting->foot.y);
-	uint32_t frame = animation_frame_at(&stamp->tile->animation, clock->time, &until);
+	struct rect reach = rect_moved(placed->reach, found->foot.x, found->foot.y);
+	uint32_t frame = animation_frame_at(&placed->tile->animation, clock->time, &until);
 
 	clock->next = MIN(clock->next, until);
 	clock->found = rect_hull(clock->found, reach);
-	if (stamp->frames[frame].sprite != stamp_figure(stamp, sweep->before)->sprite)
+	if (placed->frames[frame].sprite != placed_tile_sprite(placed, sweep->before)->sprite)
 		add_damage(sweep, reach);
 }
 
@@ -56,12 +56,12 @@ static void search(struct sweep *sweep, const struct map *map, struct rect rect)
 {
 	for (size_t i = 0; !rect_is_empty(rect) && i < map->layer_count; i++) {
 		if (map->layers[i]->animated && layer_alpha(map->layers[i]) > 0)
-			layer_visit(map, map->layers[i], rect, check_stamp, sweep);
+			layer_visit(map, map->layers[i], rect, check_tile, sweep);
 	}
 }
 
-void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct rect view,
-			usec_t time, struct region *damage)
+void animation_clock_advance(struct animation_clock *clock, const struct map *map, struct rect view,
+			     usec_t time, struct region *damage)
 {
 	struct sweep sweep = { clock, clock->time, damage, { 0 } };
 	struct rect known = rect_intersection(clock->found, view), uncovered[4];
@@ -83,7 +83,7 @@ void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct 
 	region_add(damage, sweep.run);
 }
 
-usec_t tile_clock_when(const struct tile_clock *clock, uint64_t time)
+usec_t animation_clock_when(const struct animation_clock *clock, uint64_t time)
 {
 	if (time == ANIMATION_NEVER || clock->start == USEC_NEVER)
 		return USEC_NEVER;

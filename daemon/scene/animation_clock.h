@@ -5,7 +5,7 @@
 #include "base/region.h"
 #include "map/map.h"
 
-struct tile_clock {
+struct animation_clock {
 	usec_t start;	     /* USEC_NEVER while it stands at 0 */
 	uint64_t time;	     /* in milliseconds since the start */
 	uint64_t next;	     /* when a tile in `watched` next changes */
@@ -14,14 +14,14 @@ struct tile_clock {
 };
 
 /* Goes back to 0, and runs from `start`. */
-void tile_clock_reset(struct tile_clock *clock, usec_t start);
+void animation_clock_reset(struct animation_clock *clock, usec_t start);
 
 /* For when other tiles may have come into the view, though it has not moved. */
-void tile_clock_search_again(struct tile_clock *clock);
+void animation_clock_search_again(struct animation_clock *clock);
 
 /* Adds to `damage` the tiles in the view that look different at that time. */
-void tile_clock_advance(struct tile_clock *clock, const struct map *map, struct rect view,
-			usec_t time, struct region *damage);
+void animation_clock_advance(struct animation_clock *clock, const struct map *map, struct rect view,
+			     usec_t time, struct region *damage);
 
 /* When it will show that time, or USEC_NEVER. */
-usec_t tile_clock_when(const struct tile_clock *clock, uint64_t time);
+usec_t animation_clock_when(const struct animation_clock *clock, uint64_t time);

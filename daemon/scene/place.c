@@ -72,8 +72,8 @@ struct place place_of_object(const struct object *object)
 struct place place_of_item(const struct item *item)
 {
 	bool is_marker = item->kind == ITEM_MARKER;
-	struct vertex low = is_marker ? item->marker.at : item->outline->low;
-	struct vertex high = is_marker ? low : item->outline->high;
+	struct vertex low = is_marker ? item->marker.at : item->polyline->low;
+	struct vertex high = is_marker ? low : item->polyline->high;
 	struct map_point point = map_point_from((low.x + high.x) / 2, (low.y + high.y) / 2);
 
 	return (struct place){ point, point,
@@ -90,7 +90,8 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 	*place = (struct place){ 0 };
 	if (item && item->kind == ITEM_PANEL)
 		return fail(error, ERROR_PARAMS,
-			    "\"%.200s\" is a panel, which has no place on the map", item->terms.id);
+			    "\"%.200s\" is a panel, which has no place on the map",
+			    item->common.id);
 	if (item) {
 		*place = place_of_item(item);
 		return true;

@@ -23,12 +23,13 @@ static void confine(struct scene *scene)
 
 static bool should_animate(const struct scene *scene)
 {
-	return scene->settings.animate && !scene_is_far(scene);
+	return scene->settings.animate && !scene_uses_mipmaps(scene);
 }
 
 static void restart_animations(struct scene *scene)
 {
-	tile_clock_reset(&scene->tile_clock, should_animate(scene) ? clock_now() : USEC_NEVER);
+	animation_clock_reset(&scene->animation_clock,
+			      should_animate(scene) ? clock_now() : USEC_NEVER);
 }
 
 static void on_item_ending(void *scene, struct item *item)
@@ -81,7 +82,7 @@ void scene_damage_all(struct scene *scene)
 void scene_damage_tiles(struct scene *scene, struct rect rect)
 {
 	region_add(&scene->edited, rect);
-	tile_clock_search_again(&scene->tile_clock);
+	animation_clock_search_again(&scene->animation_clock);
 	motion_unstick(scene);
 	scene_changed(scene);
 }
@@ -104,7 +105,8 @@ static void carry_items_over(struct scene *scene, const struct map *map)
 		if (item->kind != ITEM_MARKER)
 			continue;
 		motion_halt(scene, item);
-		items_set_layer(scene->items, item, layer_like(map, item->marker.look.style.layer));
+		items_set_layer(scene->items, item,
+				layer_like(map, item->marker.appearance.style.layer));
 	}
 	motion_unstick(scene);
 }
@@ -186,7 +188,7 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 		return;
 	layer->visible = visible;
 	layer->opacity = opacity;
-	tile_clock_search_again(&scene->tile_clock);
+	animation_clock_search_again(&scene->animation_clock);
 	scene_damage_all(scene);
 }
 
@@ -202,7 +204,7 @@ void scene_set_pointer(struct scene *scene, const struct screen_point *at)
 
 static void animate(struct scene *scene, usec_t time)
 {
-	struct tile_clock *clock = &scene->tile_clock;
+	struct animation_clock *clock = &scene->animation_clock;
 	struct rect view = world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom);
 
 	/* Only a change of zoom makes them differ, and after that all is painted anew. */
@@ -212,7 +214,7 @@ static void animate(struct scene *scene, usec_t time)
 	uint64_t before = clock->time;
 
 	if (scene->map)
-		tile_clock_advance(clock, scene->map, view, time, &scene->damage);
+		animation_clock_advance(clock, scene->map, view, time, &scene->damage);
 	scene->next_marker_frame = items_animate(scene->items, before, clock->time);
 }
 
@@ -230,8 +232,8 @@ void scene_advance(struct scene *scene, usec_t time)
 
 usec_t scene_deadline(const struct scene *scene, bool is_seen)
 {
-	const struct tile_clock *clock = &scene->tile_clock;
-	usec_t change = tile_clock_when(clock, MIN(clock->next, scene->next_marker_frame));
+	const struct animation_clock *clock = &scene->animation_clock;
+	usec_t change = animation_clock_when(clock, MIN(clock->next, scene->next_marker_frame));
 
 	if (scene_is_moving(scene))
 		return 0;

@@ -26,7 +26,7 @@ struct scene {
 	struct display_facts display;
 	struct camera camera;
 	struct settings settings;
-	struct tile_clock tile_clock;
+	struct animation_clock animation_clock;
 	struct items *items;
 	struct motion motion;
 	uint64_t next_marker_frame; /* on the tile clock */
@@ -92,7 +92,7 @@ static inline bool scene_is_moving(const struct scene *scene)
 usec_t scene_deadline(const struct scene *scene, bool is_seen);
 
 /* From this far the map is shown from reduced copies, in which animated tiles stand still. */
-static inline bool scene_is_far(const struct scene *scene)
+static inline bool scene_uses_mipmaps(const struct scene *scene)
 {
 	return scene->camera.pose.zoom < ZOOM_UNIT / 4;
 }

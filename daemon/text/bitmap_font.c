@@ -34,7 +34,7 @@ static const uint64_t glyphs[] = {
 	0x002108421084, 0x0000c84c1083, 0x00000004d800, 0x0007e318c63f, /* | } ~ box */
 };
 
-static void draw_dot(const struct font_pen *pen, int32_t left, int32_t top)
+static void draw_dot(const struct bitmap_font_pen *pen, int32_t left, int32_t top)
 {
 	struct rect dot = rect_at(left, top, (struct size){ pen->scale, pen->scale });
 	ptrdiff_t stride = rect_width(pen->rect);
@@ -46,9 +46,10 @@ static void draw_dot(const struct font_pen *pen, int32_t left, int32_t top)
 	}
 }
 
-void font_draw(const struct font_pen *pen, const char *text, size_t length, int32_t x, int32_t y)
+void bitmap_font_draw(const struct bitmap_font_pen *pen, const char *text, size_t length, int32_t x,
+		      int32_t y)
 {
-	for (size_t i = 0; i < length; i++, x += FONT_WIDTH * pen->scale) {
+	for (size_t i = 0; i < length; i++, x += BITMAP_FONT_WIDTH * pen->scale) {
 		unsigned char letter = (unsigned char)text[i];
 		uint64_t dots = glyphs[(letter >= ' ' && letter < BOX ? letter : BOX) - ' '];
 
@@ -61,7 +62,7 @@ void font_draw(const struct font_pen *pen, const char *text, size_t length, int3
 	}
 }
 
-size_t font_break_line(const char *text, size_t columns, const char **rest)
+size_t bitmap_font_break_line(const char *text, size_t columns, const char **rest)
 {
 	size_t length = strnlen(text, columns + 1);
 	const char *gap = memchr(text, '\n', length);

@@ -16,93 +16,93 @@
 /* For a new font, Pango starts up to three threads, with stacks of 8 MiB, and maps its files. */
 #define HEADROOM ((size_t)96 << 20)
 
-struct typesetter {
+struct text_context {
 	PangoFontMap *fonts;
 	PangoContext *context;
 	bool lacked_glyphs;
 };
 
-static struct typesetter *typesetter_create(struct error *error)
+static struct text_context *text_context_create(struct error *error)
 {
-	struct typesetter *typesetter = calloc(1, sizeof(*typesetter));
+	struct text_context *text_context = calloc(1, sizeof(*text_context));
 
-	if (!typesetter)
+	if (!text_context)
 		return no_memory(error);
-	typesetter->fonts = pango_cairo_font_map_new();
-	typesetter->context = pango_font_map_create_context(typesetter->fonts);
+	text_context->fonts = pango_cairo_font_map_new();
+	text_context->context = pango_font_map_create_context(text_context->fonts);
 
 	/* Grey edges, since the panel may be any way up; and widths that no hinting has rounded. */
 	cairo_font_options_t *options = cairo_font_options_create();
 
 	cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
 	cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
-	pango_cairo_context_set_font_options(typesetter->context, options);
-	pango_context_set_round_glyph_positions(typesetter->context, FALSE);
+	pango_cairo_context_set_font_options(text_context->context, options);
+	pango_context_set_round_glyph_positions(text_context->context, FALSE);
 	cairo_font_options_destroy(options);
-	return typesetter;
+	return text_context;
 }
 
-void typesetter_destroy(struct typesetter *typesetter)
+void text_context_destroy(struct text_context *text_context)
 {
-	if (!typesetter)
+	if (!text_context)
 		return;
-	g_object_unref(typesetter->context);
-	g_object_unref(typesetter->fonts);
-	free(typesetter);
+	g_object_unref(text_context->context);
+	g_object_unref(text_context->fonts);
+	free(text_context);
 }
 
-bool typesetter_lacked_glyphs(const struct typesetter *typesetter)
+bool text_context_lacked_glyphs(const struct text_context *text_context)
 {
-	return typesetter && typesetter->lacked_glyphs;
+	return text_context && text_context->lacked_glyphs;
 }
 
-static int32_t font_size(const struct lettering *lettering)
+static int32_t font_size(const struct text_style *style)
 {
-	bool is_scaled = lettering->is_of_any_size && lettering->pixel_size > LARGEST_HINTED_SIZE;
+	bool is_scaled = style->is_of_any_size && style->pixel_size > LARGEST_HINTED_SIZE;
 
-	return is_scaled ? MASTER_SIZE : lettering->pixel_size;
+	return is_scaled ? MASTER_SIZE : style->pixel_size;
 }
 
-static double scale_of(const struct lettering *lettering)
+static double scale_of(const struct text_style *style)
 {
-	return (double)lettering->pixel_size / font_size(lettering);
+	return (double)style->pixel_size / font_size(style);
 }
 
-static double to_pixels(const struct lettering *lettering, int units)
+static double to_pixels(const struct text_style *style, int units)
 {
-	return pango_units_to_double(units) * scale_of(lettering);
+	return pango_units_to_double(units) * scale_of(style);
 }
 
-static int to_units(const struct lettering *lettering, double pixels)
+static int to_units(const struct text_style *style, double pixels)
 {
-	return pango_units_from_double(fmin(pixels / scale_of(lettering), MAX_EXTENT));
+	return pango_units_from_double(fmin(pixels / scale_of(style), MAX_EXTENT));
 }
 
-static struct rect pixels_round(const struct lettering *lettering, PangoRectangle extents)
+static struct rect pixels_round(const struct text_style *style, PangoRectangle extents)
 {
-	return (struct rect){ (int32_t)floor(to_pixels(lettering, extents.x)),
-			      (int32_t)floor(to_pixels(lettering, extents.y)),
-			      (int32_t)ceil(to_pixels(lettering, extents.x + extents.width)),
-			      (int32_t)ceil(to_pixels(lettering, extents.y + extents.height)) };
+	return (struct rect){ (int32_t)floor(to_pixels(style, extents.x)),
+			      (int32_t)floor(to_pixels(style, extents.y)),
+			      (int32_t)ceil(to_pixels(style, extents.x + extents.width)),
+			      (int32_t)ceil(to_pixels(style, extents.y + extents.height)) };
 }
 
-static void set_style(PangoLayout *layout, const struct lettering *lettering)
+static void set_style(PangoLayout *layout, const struct text_style *style)
 {
 	PangoFontDescription *font = pango_font_description_new();
 	PangoAttrList *attributes = pango_attr_list_new();
 
-	pango_font_description_set_family(font, lettering->family);
-	pango_font_description_set_absolute_size(font, font_size(lettering) * PANGO_SCALE);
-	if (lettering->bold)
+	pango_font_description_set_family(font, style->family);
+	pango_font_description_set_absolute_size(font, font_size(style) * PANGO_SCALE);
+	if (style->bold)
 		pango_font_description_set_weight(font, PANGO_WEIGHT_BOLD);
-	if (lettering->italic)
+	if (style->italic)
 		pango_font_description_set_style(font, PANGO_STYLE_ITALIC);
-	if (lettering->underline)
+	if (style->underline)
 		pango_attr_list_insert(attributes,
 				       pango_attr_underline_new(PANGO_UNDERLINE_SINGLE));
-	if (lettering->strikeout)
+	if (style->strikeout)
 		pango_attr_list_insert(attributes, pango_attr_strikethrough_new(TRUE));
-	if (!lettering->kerning)
+	if (!style->kerning)
 		pango_attr_list_insert(attributes, pango_attr_font_features_new("kern=0"));
 	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
 	pango_layout_set_font_description(layout, font);
@@ -128,15 +128,14 @@ static char *with_plain_spaces(const char *text)
 }
 
 /* Tiled steps from line to line by whole pixels. */
-static void set_text(PangoLayout *layout, const struct lettering *lettering)
+static void set_text(PangoLayout *layout, const struct text_style *style)
 {
-	g_autofree char *spaced = with_plain_spaces(lettering->text);
+	g_autofree char *spaced = with_plain_spaces(style->text);
 	int line_height;
 
 	pango_layout_get_size(layout, NULL, &line_height); /* while it is one empty line */
-	pango_layout_set_spacing(layout,
-				 to_units(lettering, round(to_pixels(lettering, line_height))) -
-					 line_height);
+	pango_layout_set_spacing(layout, to_units(style, round(to_pixels(style, line_height))) -
+						 line_height);
 	pango_layout_set_text(layout, spaced, -1);
 }
 
@@ -150,16 +149,16 @@ static PangoAlignment alignment_for(PangoLayout *layout, enum text_align align)
 	return (align == ALIGN_END) != mirrored ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;
 }
 
-static PangoLayout *lay_out(PangoContext *context, const struct lettering *lettering, double width)
+static PangoLayout *lay_out(PangoContext *context, const struct text_style *style, double width)
 {
 	PangoLayout *layout = pango_layout_new(context);
 
-	set_style(layout, lettering);
-	set_text(layout, lettering);
-	pango_layout_set_alignment(layout, alignment_for(layout, lettering->across));
-	pango_layout_set_justify(layout, lettering->across == ALIGN_JUSTIFY);
-	if (lettering->wrap && width > 0) {
-		pango_layout_set_width(layout, to_units(lettering, width));
+	set_style(layout, style);
+	set_text(layout, style);
+	pango_layout_set_alignment(layout, alignment_for(layout, style->across));
+	pango_layout_set_justify(layout, style->across == ALIGN_JUSTIFY);
+	if (style->wrap && width > 0) {
+		pango_layout_set_width(layout, to_units(style, width));
 		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	}
 	return layout;
@@ -175,28 +174,28 @@ struct setting {
 	double x, y, height;
 	cairo_rectangle_t ink;
 	cairo_matrix_t matrix; /* from the box to where it is drawn */
-	const struct lettering *lettering;
+	const struct text_style *style;
 };
 
-static struct setting set_in_box(PangoLayout *layout, const struct lettering *lettering,
+static struct setting set_in_box(PangoLayout *layout, const struct text_style *style,
 				 const struct text_box *box)
 {
 	PangoRectangle extents, logical;
-	struct setting setting = { .lettering = lettering };
+	struct setting setting = { .style = style };
 
 	pango_layout_get_extents(layout, &extents, &logical);
 	if (pango_layout_get_width(layout) < 0)
-		setting.x = share_before(lettering->across) *
-			    (box->width - to_pixels(lettering, logical.width));
+		setting.x = share_before(style->across) *
+			    (box->width - to_pixels(style, logical.width));
 
 	/* Tiled rounds the first line's ascent up. */
-	double ascent = to_pixels(lettering, pango_layout_get_baseline(layout));
+	double ascent = to_pixels(style, pango_layout_get_baseline(layout));
 	double headroom = ceil(ascent) - ascent;
 
-	setting.height = ceil(headroom + to_pixels(lettering, logical.height));
-	setting.y = headroom + share_before(lettering->down) * (box->height - setting.height);
+	setting.height = ceil(headroom + to_pixels(style, logical.height));
+	setting.y = headroom + share_before(style->down) * (box->height - setting.height);
 
-	struct rect ink = pixels_round(lettering, extents);
+	struct rect ink = pixels_round(style, extents);
 	double x0 = setting.x + ink.x0 - 1, x1 = x0 + rect_width(ink) + 2;
 	double y0 = setting.y + ink.y0 - 1, y1 = y0 + rect_height(ink) + 2;
 
@@ -236,8 +235,8 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 		(unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->size.width,
 		image->size.height, image->size.width * 4);
 	cairo_t *cairo = cairo_create(surface);
-	uint32_t color = setting->lettering->color;
-	double scale = scale_of(setting->lettering);
+	uint32_t color = setting->style->color;
+	double scale = scale_of(setting->style);
 
 	cairo_set_matrix(cairo, matrix);
 	cairo_rectangle(cairo, setting->ink.x, setting->ink.y, setting->ink.width,
@@ -249,7 +248,7 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 		cairo_move_to(cairo, setting->x, setting->y);
 		pango_cairo_show_layout(cairo, layout);
 	} else {
-		tracing_show(cairo, layout, setting->x, setting->y, scale);
+		scaled_glyphs_show(cairo, layout, setting->x, setting->y, scale);
 	}
 
 	cairo_status_t status = cairo_status(cairo);
@@ -260,34 +259,35 @@ static bool show(struct image *image, const cairo_matrix_t *matrix, PangoLayout 
 	       fail(error, ERROR_INTERNAL, "cannot draw text: %s", cairo_status_to_string(status));
 }
 
-static bool prepare(struct typesetter **typesetter, const struct lettering *lettering,
+static bool prepare(struct text_context **text_context, const struct text_style *style,
 		    struct error *error)
 {
-	long length = g_utf8_strlen(lettering->text, -1);
+	long length = g_utf8_strlen(style->text, -1);
 
-	if (lettering->pixel_size < 1 || lettering->pixel_size > MAX_PIXEL_SIZE)
+	if (style->pixel_size < 1 || style->pixel_size > MAX_PIXEL_SIZE)
 		return fail(error, ERROR_LIMIT, "text can be 1 to %d pixels high, not %d",
-			    MAX_PIXEL_SIZE, lettering->pixel_size);
+			    MAX_PIXEL_SIZE, style->pixel_size);
 
-	int32_t most = MAX_EXTENT / MAX(lettering->pixel_size, font_size(lettering));
+	int32_t most = MAX_EXTENT / MAX(style->pixel_size, font_size(style));
 
 	if (length > most)
 		return fail(error, ERROR_LIMIT,
 			    "the text has %ld characters; at %d pixels it can have %d", length,
-			    lettering->pixel_size, most);
+			    style->pixel_size, most);
 	/* GLib aborts without memory, and a font that could not be opened is never tried again. */
-	if (!headroom_in_address_space(HEADROOM, error) || !headroom_in_descriptors(error)) {
+	if (!probe_address_space(HEADROOM, error) || !probe_descriptors(error)) {
 		error_locate(error, "cannot draw text");
 		return false;
 	}
-	if (!*typesetter)
-		*typesetter = typesetter_create(error);
-	return *typesetter != NULL;
+	if (!*text_context)
+		*text_context = text_context_create(error);
+	return *text_context != NULL;
 }
 
 /* Draws the pixels of `rect`, and frees the layout. */
-static struct image *finish(struct typesetter *typesetter, struct pool *pool, PangoLayout *layout,
-			    const struct setting *setting, struct rect rect, struct error *error)
+static struct image *finish(struct text_context *text_context, struct pool *pool,
+			    PangoLayout *layout, const struct setting *setting, struct rect rect,
+			    struct error *error)
 {
 	struct image *image = image_create(pool, rect_size(rect), error);
 	cairo_matrix_t matrix = setting->matrix;
@@ -298,20 +298,20 @@ static struct image *finish(struct typesetter *typesetter, struct pool *pool, Pa
 		pool_free(pool, image);
 		image = NULL;
 	}
-	typesetter->lacked_glyphs |= pango_layout_get_unknown_glyphs_count(layout) > 0;
+	text_context->lacked_glyphs |= pango_layout_get_unknown_glyphs_count(layout) > 0;
 	g_object_unref(layout);
 	return image;
 }
 
-struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
-			     const struct lettering *lettering, const struct text_box *box,
-			     struct text_place *place, struct error *error)
+struct image *text_draw(struct text_context **text_context, struct pool *pool,
+			const struct text_style *style, const struct text_box *box,
+			struct text_place *place, struct error *error)
 {
-	if (!prepare(typesetter, lettering, error))
+	if (!prepare(text_context, style, error))
 		return NULL;
 
-	PangoLayout *layout = lay_out((*typesetter)->context, lettering, box->width);
-	struct setting setting = set_in_box(layout, lettering, box);
+	PangoLayout *layout = lay_out((*text_context)->context, style, box->width);
+	struct setting setting = set_in_box(layout, style, box);
 
 	cairo_matrix_init_translate(&setting.matrix, box->x, box->y);
 	cairo_matrix_rotate(&setting.matrix, box->degrees * (M_PI / 180));
@@ -319,30 +319,29 @@ struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
 	struct rect rect = pixels_under(&setting.matrix, setting.ink);
 
 	*place = (struct text_place){ { rect.x0, rect.y0 }, (int32_t)setting.height };
-	return finish(*typesetter, pool, layout, &setting, rect, error);
+	return finish(*text_context, pool, layout, &setting, rect, error);
 }
 
-struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
-				   const struct lettering *lettering, int32_t width,
-				   struct size padding, struct error *error)
+struct image *text_draw_block(struct text_context **text_context, struct pool *pool,
+			      const struct text_style *style, int32_t width, struct size padding,
+			      struct error *error)
 {
-	if (!prepare(typesetter, lettering, error))
+	if (!prepare(text_context, style, error))
 		return NULL;
 
-	PangoLayout *layout = lay_out((*typesetter)->context, lettering, width);
+	PangoLayout *layout = lay_out((*text_context)->context, style, width);
 	PangoRectangle ink, logical;
 
 	pango_layout_get_extents(layout, &ink, &logical);
 
-	struct rect lines =
-		rect_hull(pixels_round(lettering, ink), pixels_round(lettering, logical));
+	struct rect lines = rect_hull(pixels_round(style, ink), pixels_round(style, logical));
 	struct rect rect = { lines.x0 - padding.width, lines.y0 - padding.height,
 			     lines.x1 + padding.width, lines.y1 + padding.height };
 	struct setting setting = {
 		.ink = { rect.x0, rect.y0, rect_width(rect), rect_height(rect) },
-		.lettering = lettering,
+		.style = style,
 	};
 
 	cairo_matrix_init_identity(&setting.matrix);
-	return finish(*typesetter, pool, layout, &setting, rect, error);
+	return finish(*text_context, pool, layout, &setting, rect, error);
 }

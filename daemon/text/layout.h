@@ -10,7 +10,7 @@ enum text_align {
 	ALIGN_JUSTIFY,
 };
 
-struct lettering {
+struct text_style {
 	const char *text, *family;
 	int32_t pixel_size;
 	uint32_t color; /* 0xAARRGGBB, not premultiplied */
@@ -29,12 +29,12 @@ struct text_box {
 };
 
 /* The fonts. They take time and memory, so the first drawing makes it: start with NULL. */
-struct typesetter;
+struct text_context;
 
-void typesetter_destroy(struct typesetter *typesetter);
+void text_context_destroy(struct text_context *text_context);
 
 /* Whether it has drawn a character that no font has. */
-bool typesetter_lacked_glyphs(const struct typesetter *typesetter);
+bool text_context_lacked_glyphs(const struct text_context *text_context);
 
 struct text_place {
 	struct offset at; /* the image's top left, in the box's coordinates */
@@ -42,11 +42,11 @@ struct text_place {
 };
 
 /* Text that is too large to lay out or to draw fails with ERROR_LIMIT. */
-struct image *lettering_draw(struct typesetter **typesetter, struct pool *pool,
-			     const struct lettering *lettering, const struct text_box *box,
-			     struct text_place *place, struct error *error);
+struct image *text_draw(struct text_context **text_context, struct pool *pool,
+			const struct text_style *style, const struct text_box *box,
+			struct text_place *place, struct error *error);
 
 /* The lines, wrapped at that width, in an image that is just as large as they and the padding. */
-struct image *lettering_draw_block(struct typesetter **typesetter, struct pool *pool,
-				   const struct lettering *lettering, int32_t width,
-				   struct size padding, struct error *error);
+struct image *text_draw_block(struct text_context **text_context, struct pool *pool,
+			      const struct text_style *style, int32_t width, struct size padding,
+			      struct error *error);

@@ -92,7 +92,7 @@ static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double
 	cairo_restore(cairo);
 }
 
-void tracing_show(cairo_t *cairo, PangoLayout *layout, double x, double y, double scale)
+void scaled_glyphs_show(cairo_t *cairo, PangoLayout *layout, double x, double y, double scale)
 {
 	PangoLayoutIter *iter = pango_layout_get_iter(layout);
 	double left, top, right, bottom;

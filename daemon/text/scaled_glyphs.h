@@ -4,4 +4,4 @@
 #include <pango/pangocairo.h>
 
 /* With the layout's top left at (x, y). Each baseline is on a whole pixel. */
-void tracing_show(cairo_t *cairo, PangoLayout *layout, double x, double y, double scale);
+void scaled_glyphs_show(cairo_t *cairo, PangoLayout *layout, double x, double y, double scale);

@@ -12,7 +12,7 @@ struct parts {
 	struct size padding;
 	struct size image;
 	int32_t gap;
-	struct paragraph text;
+	struct panel_text text;
 };
 
 struct offset panel_usual_margin(enum anchor anchor)
@@ -55,7 +55,7 @@ static struct size padding_for(const struct panel_style *style, struct size room
 	return (struct size){ MIN(across, room.width / 6), MIN(down, room.height / 6) };
 }
 
-static bool fit_image(struct panel *panel, struct studio *studio, struct size room,
+static bool fit_image(struct panel *panel, struct artwork_cache *artwork_cache, struct size room,
 		      struct size *size, struct error *error)
 {
 	struct size own = artwork_image(panel->style.image)->size;
@@ -67,16 +67,17 @@ static bool fit_image(struct panel *panel, struct studio *studio, struct size ro
 	*size = (struct size){ MAX((int32_t)lround(own.width * scale), 1),
 			       MAX((int32_t)lround(own.height * scale), 1) };
 
-	struct posture posture = { .size = MAX(size->width, size->height),
-				   .anchor = ANCHOR_TOP_LEFT };
+	struct marker_transform transform = { .size = MAX(size->width, size->height),
+					      .anchor = ANCHOR_TOP_LEFT };
 
-	panel->reduced = artwork_pose(studio, panel->style.image, &posture, error);
+	panel->reduced = artwork_transform(artwork_cache, panel->style.image, &transform, error);
 	return panel->reduced != NULL;
 }
 
 /* The text comes first, and the image gets the height that is left: a third at least. */
-static bool make_parts(struct panel *panel, struct parts *parts, struct studio *studio,
-		       const char *family, struct size screen, struct error *error)
+static bool make_parts(struct panel *panel, struct parts *parts,
+		       struct artwork_cache *artwork_cache, const char *family, struct size screen,
+		       struct error *error)
 {
 	const struct panel_style *style = &panel->style;
 	struct size room = { room_along(style->anchor % 3, style->margin.x, screen.width),
@@ -91,13 +92,13 @@ static bool make_parts(struct panel *panel, struct parts *parts, struct studio *
 		struct size share = { room.width,
 				      room.height - (style->image ? room.height / 3 : 0) };
 
-		if (!paragraph_draw(&parts->text, &panel->pool, studio, style, family, share,
-				    error))
+		if (!panel_text_draw(&parts->text, &panel->pool, artwork_cache, style, family,
+				     share, error))
 			return false;
 		parts->gap = style->image ? parts->padding.height / 2 : 0;
 	}
 	room.height = MAX(room.height - parts->text.size.height - parts->gap, 1);
-	return !style->image || fit_image(panel, studio, room, &parts->image, error);
+	return !style->image || fit_image(panel, artwork_cache, room, &parts->image, error);
 }
 
 static struct rect place(const struct panel_style *style, const struct parts *parts,
@@ -175,24 +176,24 @@ static void paint(const struct panel *panel, struct image *picture, const struct
 
 	paint_plate(panel, picture, MIN(parts->padding.width, parts->padding.height));
 	if (panel->reduced) {
-		const struct figure *figure = panel->reduced->figures;
+		const struct placed_sprite *reduced = panel->reduced->sprites;
 
-		paint_pixels(panel, picture, figure->sprite->pixels, figure->sprite->stride,
-			     rect_moved(figure->box, centered(panel, parts->image.width), top));
+		paint_pixels(panel, picture, reduced->sprite->pixels, reduced->sprite->stride,
+			     rect_moved(reduced->box, centered(panel, parts->image.width), top));
 	} else if (panel->style.image) {
 		paint_image(panel, picture, artwork_image(panel->style.image), top);
 	}
-	if (parts->text.ink)
-		paint_image(panel, picture, parts->text.ink,
-			    top + parts->image.height + parts->gap + parts->text.ink_top);
+	if (parts->text.image)
+		paint_image(panel, picture, parts->text.image,
+			    top + parts->image.height + parts->gap + parts->text.image_top);
 }
 
-static bool draw(struct panel *panel, struct studio *studio, const char *family, struct size screen,
-		 struct error *error)
+static bool draw(struct panel *panel, struct artwork_cache *artwork_cache, const char *family,
+		 struct size screen, struct error *error)
 {
 	struct parts parts = { 0 };
 
-	if (!make_parts(panel, &parts, studio, family, screen, error))
+	if (!make_parts(panel, &parts, artwork_cache, family, screen, error))
 		return false;
 	panel->rect = place(&panel->style, &parts, screen);
 	if (rect_overlaps(panel->rect, rect_at(0, 0, screen)))
@@ -203,12 +204,12 @@ static bool draw(struct panel *panel, struct studio *studio, const char *family,
 	if (!picture)
 		return false;
 	paint(panel, picture, &parts);
-	pool_free(&panel->pool, parts.text.ink);
+	pool_free(&panel->pool, parts.text.image);
 	panel->picture = picture;
 	return true;
 }
 
-struct panel *panel_create(struct budget *budget, struct studio *studio,
+struct panel *panel_create(struct budget *budget, struct artwork_cache *artwork_cache,
 			   const struct panel_style *style, const char *family, struct size screen,
 			   struct error *error)
 {
@@ -221,7 +222,8 @@ struct panel *panel_create(struct budget *budget, struct studio *studio,
 	artwork_hold(style->image);
 	if (style->text)
 		panel->style.text = pool_strdup(&panel->pool, style->text, error);
-	if ((!style->text || panel->style.text) && draw(panel, studio, family, screen, error))
+	if ((!style->text || panel->style.text) &&
+	    draw(panel, artwork_cache, family, screen, error))
 		return panel;
 	panel_destroy(panel);
 	return NULL;

@@ -31,7 +31,7 @@ struct panel {
 struct offset panel_usual_margin(enum anchor anchor);
 
 /* Copies the text, and holds the image. */
-struct panel *panel_create(struct budget *budget, struct studio *studio,
+struct panel *panel_create(struct budget *budget, struct artwork_cache *artwork_cache,
 			   const struct panel_style *style, const char *family, struct size screen,
 			   struct error *error);
 void panel_destroy(struct panel *panel);

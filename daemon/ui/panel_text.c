@@ -16,36 +16,36 @@ static struct size measure_plain(const char *text, size_t columns, int32_t scale
 	struct size size = { 0, 0 };
 
 	do {
-		int32_t length = (int32_t)font_break_line(text, columns, &text);
+		int32_t length = (int32_t)bitmap_font_break_line(text, columns, &text);
 
-		size.width = MAX(size.width, length * FONT_WIDTH * scale);
-		size.height += FONT_HEIGHT * scale;
+		size.width = MAX(size.width, length * BITMAP_FONT_WIDTH * scale);
+		size.height += BITMAP_FONT_HEIGHT * scale;
 	} while (*text);
 	return size;
 }
 
-static bool draw_plain(struct paragraph *paragraph, struct pool *pool,
+static bool draw_plain(struct panel_text *panel_text, struct pool *pool,
 		       const struct panel_style *style, struct size room, struct error *error)
 {
-	int32_t scale = MAX((int32_t)lround(style->size / FONT_HEIGHT), 1);
-	size_t columns = (size_t)MAX(room.width / (FONT_WIDTH * scale), 1);
+	int32_t scale = MAX((int32_t)lround(style->size / BITMAP_FONT_HEIGHT), 1);
+	size_t columns = (size_t)MAX(room.width / (BITMAP_FONT_WIDTH * scale), 1);
 	struct size size = measure_plain(style->text, columns, scale);
 
 	size = (struct size){ MIN(size.width, room.width), MIN(size.height, room.height) };
-	*paragraph = (struct paragraph){ .size = size, .ink = image_create(pool, size, error) };
-	if (!paragraph->ink)
+	*panel_text = (struct panel_text){ .size = size, .image = image_create(pool, size, error) };
+	if (!panel_text->image)
 		return false;
 
-	struct font_pen pen = { paragraph->ink->pixels, rect_at(0, 0, size), scale,
-				pixel_premultiply(style->color) };
+	struct bitmap_font_pen pen = { panel_text->image->pixels, rect_at(0, 0, size), scale,
+				       pixel_premultiply(style->color) };
 	const char *rest = style->text;
 
-	for (int32_t y = 0; y < size.height; y += FONT_HEIGHT * scale) {
+	for (int32_t y = 0; y < size.height; y += BITMAP_FONT_HEIGHT * scale) {
 		const char *line = rest;
-		size_t length = font_break_line(line, columns, &rest);
-		int32_t spare = size.width - (int32_t)length * FONT_WIDTH * scale;
+		size_t length = bitmap_font_break_line(line, columns, &rest);
+		int32_t spare = size.width - (int32_t)length * BITMAP_FONT_WIDTH * scale;
 
-		font_draw(&pen, line, length, is_centered(style) ? spare / 2 : 0, y);
+		bitmap_font_draw(&pen, line, length, is_centered(style) ? spare / 2 : 0, y);
 	}
 	return true;
 }
@@ -85,32 +85,32 @@ static enum text_align natural_alignment(const char *text)
 	return from_left ? ALIGN_CENTER : ALIGN_END;
 }
 
-static bool draw_typeset(struct paragraph *paragraph, struct pool *pool,
-			 struct typesetter **typesetter, const struct lettering *lettering,
+static bool draw_typeset(struct panel_text *panel_text, struct pool *pool,
+			 struct text_context **text_context, const struct text_style *style,
 			 struct size room, struct error *error)
 {
 	struct text_box box = { .width = room.width, .height = room.height };
 	struct text_place place;
-	struct image *ink = lettering_draw(typesetter, pool, lettering, &box, &place, error);
+	struct image *image = text_draw(text_context, pool, style, &box, &place, error);
 
-	if (!ink)
+	if (!image)
 		return false;
-	*paragraph = (struct paragraph){
-		.size = { MIN(ink->size.width, room.width), MIN(place.height, room.height) },
-		.ink = ink,
-		.ink_top = place.at.y,
+	*panel_text = (struct panel_text){
+		.size = { MIN(image->size.width, room.width), MIN(place.height, room.height) },
+		.image = image,
+		.image_top = place.at.y,
 	};
 	return true;
 }
 
-bool paragraph_draw(struct paragraph *paragraph, struct pool *pool, struct studio *studio,
-		    const struct panel_style *style, const char *family, struct size room,
-		    struct error *error)
+bool panel_text_draw(struct panel_text *panel_text, struct pool *pool,
+		     struct artwork_cache *artwork_cache, const struct panel_style *style,
+		     const char *family, struct size room, struct error *error)
 {
 	if (style->is_plain)
-		return draw_plain(paragraph, pool, style, room, error);
+		return draw_plain(panel_text, pool, style, room, error);
 
-	struct lettering lettering = {
+	struct text_style text = {
 		.text = style->text,
 		.family = family,
 		.pixel_size = (int32_t)lround(style->size),
@@ -121,5 +121,6 @@ bool paragraph_draw(struct paragraph *paragraph, struct pool *pool, struct studi
 		.across = is_centered(style) ? ALIGN_CENTER : natural_alignment(style->text),
 	};
 
-	return draw_typeset(paragraph, pool, studio_typesetter(studio), &lettering, room, error);
+	return draw_typeset(panel_text, pool, artwork_cache_typesetter(artwork_cache), &text, room,
+			    error);
 }

@@ -16,7 +16,7 @@ struct public_map {
 
 static uint32_t shown_stamps(const struct layer *layer)
 {
-	return layer_alpha(layer) > 0 ? layer->stamp_count : 0;
+	return layer_alpha(layer) > 0 ? layer->tile_count : 0;
 }
 
 struct visit {
@@ -26,14 +26,14 @@ struct visit {
 	void *data;
 };
 
-static void paint_stamp(void *data, const struct sighting *sighting)
+static void paint_stamp(void *data, const struct tile_visit *found)
 {
 	const struct visit *visit = data;
-	const struct stamp *stamp = sighting->stamp;
-	struct rect box = rect_moved(stamp->figure.box, sighting->foot.x, sighting->foot.y);
+	const struct placed_tile *placed = found->placed;
+	struct rect box = rect_moved(placed->still.box, found->foot.x, found->foot.y);
 
 	if (rect_overlaps(box, visit->view))
-		visit->paint(visit->data, visit->first_tile + (int)stamp->number - 1,
+		visit->paint(visit->data, visit->first_tile + (int)placed->number - 1,
 			     box.x0 - visit->view.x0, box.y0 - visit->view.y0);
 }
 
@@ -60,17 +60,18 @@ static uint32_t unpremultiply(uint32_t pixel)
 }
 
 /* It is trimmed of its transparent border, which spares the baselines work. */
-static bool copy_figure(struct picture *tile, const struct figure *figure, struct error *error)
+static bool copy_sprite(struct picture *tile, const struct placed_sprite *picture,
+			struct error *error)
 {
-	struct rect box = figure->box;
+	struct rect box = picture->box;
 
 	if (rect_is_empty(box))
 		return picture_alloc(tile, (struct size){ 1, 1 }, error);
 	if (!picture_alloc(tile, rect_size(box), error))
 		return false;
 	for (int y = 0; y < tile->size.height; y++)
-		figure_sample(figure, box.x0, box.y0 + y, tile->size.width,
-			      tile->pixels + (size_t)y * tile->size.width);
+		placed_sprite_sample(picture, box.x0, box.y0 + y, tile->size.width,
+				     tile->pixels + (size_t)y * tile->size.width);
 	for (size_t i = 0; i < picture_area(tile); i++)
 		tile->pixels[i] = unpremultiply(tile->pixels[i]);
 	return true;
@@ -89,8 +90,8 @@ static bool make_tiles(struct stage *stage, struct map *map, struct error *error
 		const struct layer *layer = map->layers[i];
 
 		for (uint32_t number = 1; number <= shown_stamps(layer); number++) {
-			if (!copy_figure(&stage->tiles[stage->tile_count++],
-					 &layer->stamps[number]->figure, error))
+			if (!copy_sprite(&stage->tiles[stage->tile_count++],
+					 &layer->tiles[number]->still, error))
 				return false;
 		}
 	}

@@ -23,9 +23,10 @@ static void write_layer(FILE *file, const struct layer *layer, struct size cells
 	fprintf(file, " <layer width='%d' height='%d'>\n  <data encoding='csv'>", SIDE, SIDE);
 	for (int i = 0; i < SIDE * SIDE; i++) {
 		struct cell cell = { i % SIDE % cells.width, i / SIDE % cells.height };
-		const struct stamp *stamp = layer_stamp_at(layer, cell);
+		const struct placed_tile *placed = layer_tile_at(layer, cell);
 
-		fprintf(file, "%s%s%u", i ? "," : "", i % SIDE ? "" : "\n", stamp ? stamp->gid : 0);
+		fprintf(file, "%s%s%u", i ? "," : "", i % SIDE ? "" : "\n",
+			placed ? placed->gid : 0);
 	}
 	fputs("\n  </data>\n </layer>\n", file);
 }

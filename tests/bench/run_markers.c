@@ -8,16 +8,16 @@
 /* Room for a marker and its label. */
 #define CLEARANCE 48
 
-struct crowd {
+struct late_composite {
 	struct setup setup; /* first, since the driver knows it by this */
 	int count;
 	/* Of moving ones: far enough that each is on another pixel in every frame. */
 	int distance, duration_ms;
 };
 
-static const struct crowd *crowd_of(const struct driver *driver)
+static const struct late_composite *crowd_of(const struct driver *driver)
 {
-	return (const struct crowd *)driver->setup;
+	return (const struct late_composite *)driver->setup;
 }
 
 static int count_of(const struct driver *driver)
@@ -185,28 +185,28 @@ static bool run_adding(void *state, int frames, double *total_us, struct error *
 const struct runner runner_pan_marker = {
 	.name = "pan, one moving marker",
 	.role = ROLE_PAN_MARKER,
-	.variant = &(const struct crowd){ { .present = "pan" }, 1, 900, 50 },
+	.variant = &(const struct late_composite){ { .present = "pan" }, 1, 900, 50 },
 	MOVING,
 };
 
 const struct runner runner_copy_marker = {
 	.name = "copy, one moving marker",
 	.role = ROLE_COPY_MARKER,
-	.variant = &(const struct crowd){ { .present = "copy" }, 1, 900, 50 },
+	.variant = &(const struct late_composite){ { .present = "copy" }, 1, 900, 50 },
 	MOVING,
 };
 
 const struct runner runner_pan_crowd = {
 	.name = "pan, 500 moving markers",
 	.role = ROLE_PAN_CROWD,
-	.variant = &(const struct crowd){ { .present = "pan" }, 500, 150, 80 },
+	.variant = &(const struct late_composite){ { .present = "pan" }, 500, 150, 80 },
 	MOVING,
 };
 
 const struct runner runner_copy_crowd = {
 	.name = "copy, 500 moving markers",
 	.role = ROLE_COPY_CROWD,
-	.variant = &(const struct crowd){ { .present = "copy" }, 500, 150, 80 },
+	.variant = &(const struct late_composite){ { .present = "copy" }, 500, 150, 80 },
 	MOVING,
 };
 
@@ -214,7 +214,7 @@ const struct runner runner_unseen = {
 	.name = "pan, 50,000 markers unseen",
 	.role = ROLE_UNSEEN,
 	.whole = true,
-	.variant = &(const struct crowd){ { .present = "pan" }, .count = 50000 },
+	.variant = &(const struct late_composite){ { .present = "pan" }, .count = 50000 },
 	.create = create_unseen,
 	.run = driver_run_scroll,
 	.capture = driver_capture,
@@ -225,7 +225,8 @@ const struct runner runner_add_few = {
 	.name = "adding 5,000 markers, all",
 	.role = ROLE_ADD_FEW,
 	.whole = true,
-	.variant = &(const struct crowd){ { .present = "pan", .refresh_hz = 60 }, .count = 5000 },
+	.variant = &(const struct late_composite){ { .present = "pan", .refresh_hz = 60 },
+						   .count = 5000 },
 	.create = driver_create_absent,
 	.run = run_adding,
 	.destroy = driver_destroy,
@@ -235,7 +236,8 @@ const struct runner runner_add_many = {
 	.name = "adding 50,000 markers, all",
 	.role = ROLE_ADD_MANY,
 	.whole = true,
-	.variant = &(const struct crowd){ { .present = "pan", .refresh_hz = 60 }, .count = 50000 },
+	.variant = &(const struct late_composite){ { .present = "pan", .refresh_hz = 60 },
+						   .count = 50000 },
 	.create = driver_create_absent,
 	.run = run_adding,
 	.destroy = driver_destroy,

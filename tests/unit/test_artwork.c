@@ -12,11 +12,11 @@
 
 #define RED 0xffff0000U
 
-static const struct posture plain = { .size = NAN, .anchor = ANCHOR_NONE };
+static const struct marker_transform plain = { .size = NAN, .anchor = ANCHOR_NONE };
 
 struct bench {
 	struct budget budget;
-	struct studio *studio;
+	struct artwork_cache *artwork_cache;
 	struct error error;
 };
 
@@ -27,15 +27,15 @@ static int set_up(void **state)
 	if (!bench)
 		return -1;
 	bench->budget.limit = 64 << 20;
-	bench->studio = studio_create(&bench->budget, &bench->error);
-	return bench->studio ? 0 : -1;
+	bench->artwork_cache = artwork_cache_create(&bench->budget, &bench->error);
+	return bench->artwork_cache ? 0 : -1;
 }
 
 static int tear_down(void **state)
 {
 	struct bench *bench = *state;
 
-	studio_destroy(bench->studio);
+	artwork_cache_destroy(bench->artwork_cache);
 	free(bench);
 	return 0;
 }
@@ -43,18 +43,19 @@ static int tear_down(void **state)
 static void equal_dots_cost_one_picture_until_the_last_goes(void **state)
 {
 	struct bench *bench = *state;
-	struct artwork *dot = artwork_of_dot(bench->studio, RED, &plain, &bench->error);
+	struct artwork *dot = artwork_of_dot(bench->artwork_cache, RED, &plain, &bench->error);
 	size_t one = bench->budget.used;
 
 	for (int i = 0; i < 50000; i++)
-		assert_ptr_equal(artwork_of_dot(bench->studio, RED, &plain, &bench->error), dot);
+		assert_ptr_equal(artwork_of_dot(bench->artwork_cache, RED, &plain, &bench->error),
+				 dot);
 	for (int i = 0; i < 50000; i++) {
 		artwork_release(dot);
 		assert_int_equal(bench->budget.used, one);
 	}
 	artwork_release(dot);
 	assert_int_equal(bench->budget.used, 0);
-	assert_null(*studio_typesetter(bench->studio));
+	assert_null(*artwork_cache_typesetter(bench->artwork_cache));
 }
 
 static void dots_that_come_and_go_keep_their_own_colours(void **state)
@@ -67,12 +68,12 @@ static void dots_that_come_and_go_keep_their_own_colours(void **state)
 		uint32_t i = (uint32_t)rand_r(&seed) % LENGTH(dots), color = RED | i / 2, centre;
 
 		artwork_release(dots[i]);
-		dots[i] = rand_r(&seed) % 3
-				  ? artwork_of_dot(bench->studio, color, &plain, &bench->error)
-				  : NULL;
+		dots[i] = rand_r(&seed) % 3 ? artwork_of_dot(bench->artwork_cache, color, &plain,
+							     &bench->error)
+					    : NULL;
 		if (!dots[i])
 			continue;
-		figure_sample(dots[i]->figures, 0, 0, 1, &centre);
+		placed_sprite_sample(dots[i]->sprites, 0, 0, 1, &centre);
 		assert_int_equal(centre, color);
 		assert_true(!dots[i ^ 1] || dots[i ^ 1] == dots[i]);
 	}
@@ -99,14 +100,15 @@ static void a_pose_at_its_own_size_shares_pixels_that_outlast_the_map(void **sta
 {
 	struct bench *bench = *state;
 	struct map *map = one_tile_map(&bench->budget, &bench->error);
-	struct artwork *tile = artwork_of_tile(bench->studio, map, 1, 1, &bench->error);
-	struct artwork *posed = artwork_pose(bench->studio, tile, &plain, &bench->error);
+	struct artwork *tile = artwork_of_tile(bench->artwork_cache, map, 1, 1, &bench->error);
+	struct artwork *posed =
+		artwork_transform(bench->artwork_cache, tile, &plain, &bench->error);
 	uint32_t centre;
 
-	assert_ptr_equal(posed->figures->sprite->pixels, artwork_image(tile)->pixels);
+	assert_ptr_equal(posed->sprites->sprite->pixels, artwork_image(tile)->pixels);
 	map_destroy(map);
 	artwork_release(tile);
-	figure_sample(posed->figures, 0, 0, 1, &centre);
+	placed_sprite_sample(posed->sprites, 0, 0, 1, &centre);
 	assert_int_equal(centre, RED);
 	artwork_release(posed);
 	assert_int_equal(bench->budget.used, 0);
@@ -117,16 +119,18 @@ static void running_out_of_memory_at_any_step_leaves_nothing_behind(void **state
 	struct bench *bench = *state;
 	struct budget ample = { .limit = SIZE_MAX };
 	struct map *map = one_tile_map(&ample, &bench->error);
-	struct posture small = { .size = 5, .degrees = 30, .anchor = ANCHOR_TOP };
+	struct marker_transform small = { .size = 5, .degrees = 30, .anchor = ANCHOR_TOP };
 	struct artwork *label = NULL;
 
 	for (bench->budget.limit = 0; !label; bench->budget.limit += 48) {
-		struct artwork *tile = artwork_of_tile(bench->studio, map, 1, 1, &bench->error);
+		struct artwork *tile =
+			artwork_of_tile(bench->artwork_cache, map, 1, 1, &bench->error);
 		struct artwork *posed =
-			tile ? artwork_pose(bench->studio, tile, &small, &bench->error) : NULL;
+			tile ? artwork_transform(bench->artwork_cache, tile, &small, &bench->error)
+			     : NULL;
 
 		if (posed)
-			label = artwork_of_label(bench->studio, "Hi", "sans", &bench->error);
+			label = artwork_of_label(bench->artwork_cache, "Hi", "sans", &bench->error);
 		assert_true(label || bench->error.code == ERROR_LIMIT);
 		artwork_release(label);
 		artwork_release(posed);
@@ -148,14 +152,14 @@ static void text_of_an_absurd_size_is_refused(void **state)
 	struct text_place place;
 
 	for (size_t i = 0; i < LENGTH(cases); i++) {
-		struct lettering lettering = { .text = cases[i].text,
-					       .family = "sans",
-					       .pixel_size = cases[i].pixel_size,
-					       .wrap = true };
+		struct text_style style = { .text = cases[i].text,
+					    .family = "sans",
+					    .pixel_size = cases[i].pixel_size,
+					    .wrap = true };
 
 		bench->error.code = 0;
-		assert_null(lettering_draw(studio_typesetter(bench->studio), &pool, &lettering,
-					   &box, &place, &bench->error));
+		assert_null(text_draw(artwork_cache_typesetter(bench->artwork_cache), &pool, &style,
+				      &box, &place, &bench->error));
 		assert_int_equal(bench->error.code, ERROR_LIMIT);
 	}
 }

@@ -11,7 +11,7 @@
 #define FLOODERS 40
 
 struct client {
-	struct rota_member member;
+	struct scheduler_client member;
 	struct office *office;
 	bool has_backlog, asks_again;
 	usec_t cost;
@@ -20,7 +20,7 @@ struct client {
 
 struct office {
 	sd_event *loop;
-	struct rota rota;
+	struct scheduler scheduler;
 	struct client flooders[FLOODERS], other;
 	int turns;
 };
@@ -28,13 +28,13 @@ struct office {
 static void take_turn(void *data, usec_t length)
 {
 	struct client *client = data;
-	struct rota *rota = &client->office->rota;
+	struct scheduler *scheduler = &client->office->scheduler;
 
 	client->turns++;
 	client->last_place = client->office->turns++;
-	rota_end_turn(rota, &client->member, client->cost, client->has_backlog);
+	scheduler_end_turn(scheduler, &client->member, client->cost, client->has_backlog);
 	if (client->has_backlog || client->asks_again)
-		rota_join(rota, &client->member);
+		scheduler_join(scheduler, &client->member);
 }
 
 static void enrol(struct office *office, struct client *client, usec_t cost)
@@ -47,7 +47,7 @@ static void run_until_served(struct client *client)
 {
 	int turns = client->turns;
 
-	rota_join(&client->office->rota, &client->member);
+	scheduler_join(&client->office->scheduler, &client->member);
 	for (int round = 0; client->turns == turns; round++) {
 		assert_in_range(round, 0, 1000);
 		assert_true(sd_event_run(client->office->loop, USEC_NEVER) > 0);
@@ -68,7 +68,7 @@ static int open_office(void **state)
 	struct office *office = *state = test_calloc(1, sizeof(*office));
 
 	assert_true(sd_event_new(&office->loop) >= 0);
-	assert_true(rota_init(&office->rota, office->loop, &(struct error){ 0 }));
+	assert_true(scheduler_init(&office->scheduler, office->loop, &(struct error){ 0 }));
 	for (int i = 0; i < FLOODERS; i++) {
 		enrol(office, &office->flooders[i], TURN_LENGTH);
 		office->flooders[i].has_backlog = true;
@@ -81,7 +81,7 @@ static int close_office(void **state)
 {
 	struct office *office = *state;
 
-	rota_clear(&office->rota);
+	scheduler_clear(&office->scheduler);
 	sd_event_unref(office->loop);
 	test_free(office);
 	return 0;
@@ -122,8 +122,8 @@ static void those_who_have_just_asked_can_be_served_ahead_of_the_loop(void **sta
 	int before = office->turns;
 
 	enrol(office, &office->other, 50);
-	rota_join(&office->rota, &office->other.member);
-	rota_serve_modest(&office->rota);
+	scheduler_join(&office->scheduler, &office->other.member);
+	scheduler_serve_interactive(&office->scheduler);
 	assert_int_equal(office->other.turns, 1);
 	assert_int_equal(office->turns, before + 1);
 }

@@ -66,7 +66,7 @@ static void each_pixel_comes_from_near_its_place_or_is_background(void **state)
 		assert_true(surface_alloc(&ring.surface, format, size));
 		assert_true(surface_alloc(&picture.surface, format, size));
 		number_pixels(&picture);
-		ring_stretch(&ring, view, &(struct stretching){ &picture, zoom, WHITE });
+		ring_draw_preview(&ring, view, &(struct zoom_preview){ &picture, zoom, WHITE });
 		check(&ring, view, zoom, picture.view);
 		surface_free(&ring.surface);
 		surface_free(&picture.surface);

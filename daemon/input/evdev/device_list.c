@@ -104,7 +104,7 @@ static void complain(struct roster *roster, const struct error *error)
 		log_line("%s", error->message);
 	if (error->code == ERROR_LIMIT) {
 		roster->starved = true;
-		alarm_set(roster->retry, clock_now() + RETRY_DELAY);
+		timer_set(roster->retry, clock_now() + RETRY_DELAY);
 	}
 }
 
@@ -196,7 +196,7 @@ struct roster *roster_create(sd_event *loop, struct seat *seat, const struct inp
 	/* Listen before looking, so that nothing comes in between. */
 	roster->discovery = discovery_create(
 		loop, (struct discovery_listener){ on_found, scan, roster }, error);
-	roster->retry = alarm_create(loop, on_retry, roster, error);
+	roster->retry = timer_add(loop, on_retry, roster, error);
 	if (!roster->discovery || !roster->retry || !admit_all(roster, error)) {
 		roster_destroy(roster);
 		return NULL;

@@ -64,8 +64,8 @@ static int32_t hex_side_for(const struct grid *grid)
 	return grid->layout == LAYOUT_HEXAGONAL ? height - height / 4 * 2 : 0;
 }
 
-bool blank_read(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
-		struct error *error)
+bool empty_map_read(struct map *map, const struct map_request *request,
+		    const atomic_bool *cancelled, struct error *error)
 {
 	map->grid = (struct grid){ .layout = request->layout,
 				   .tile = request->tile,

@@ -4,5 +4,5 @@
 #include "map/formats/load.h"
 
 /* Gives an empty map the request's grid, the tiles of the file at its path, and two layers. */
-bool blank_read(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
-		struct error *error);
+bool empty_map_read(struct map *map, const struct map_request *request,
+		    const atomic_bool *cancelled, struct error *error);

@@ -22,13 +22,13 @@ static bool build(struct map *map, const uint8_t *bytes, size_t length, struct e
 	struct layer *layer = image ? map_add_layer(map, LAYER_IMAGE, "image", error) : NULL;
 	uint32_t flips = uprighting[jpeg_orientation(bytes, length)];
 
-	if (!layer || !stamp_place_image(&layer->picture, &map->pool, image, flips, NO_TINT,
-					 (struct offset){ 0, 0 }, error))
+	if (!layer || !placed_tile_init_image(&layer->picture, &map->pool, image, flips, NO_TINT,
+					      (struct offset){ 0, 0 }, error))
 		return false;
 	if (flips)
 		pool_free(&map->pool, image);
 
-	struct size size = layer->picture.figure.sprite->size;
+	struct size size = layer->picture.still.sprite->size;
 
 	map->grid = (struct grid){
 		.layout = LAYOUT_ORTHOGONAL,
@@ -39,7 +39,7 @@ static bool build(struct map *map, const uint8_t *bytes, size_t length, struct e
 	return true;
 }
 
-bool plain_image_read(struct map *map, struct error *error)
+bool image_map_read(struct map *map, struct error *error)
 {
 	size_t length;
 	uint8_t *bytes = file_load(&map->pool, map->path, &length, error);

@@ -4,4 +4,4 @@
 #include "map/map.h"
 
 /* Fills an empty map from the image at its path: one layer, on square cells that cover it. */
-bool plain_image_read(struct map *map, struct error *error);
+bool image_map_read(struct map *map, struct error *error);

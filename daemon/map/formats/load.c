@@ -33,7 +33,7 @@ static bool read_file(struct map *map, const atomic_bool *cancelled, struct erro
 
 	if (size < 0)
 		return false;
-	return image_is_known(start, (size_t)size) ? plain_image_read(map, error)
+	return image_is_known(start, (size_t)size) ? image_map_read(map, error)
 						   : tiled_read(map, cancelled, error);
 }
 
@@ -41,7 +41,7 @@ static bool fill(struct map *map, const struct map_request *request, const atomi
 		 struct error *error)
 {
 	if (request->cols > 0)
-		return blank_read(map, request, cancelled, error) && map_finish(map, error);
+		return empty_map_read(map, request, cancelled, error) && map_finalize(map, error);
 	map->path = pool_strdup(&map->pool, request->path, error);
 	if (!map->path || !read_file(map, cancelled, error))
 		return false;
@@ -49,7 +49,7 @@ static bool fill(struct map *map, const struct map_request *request, const atomi
 	enum layout layout = request->layout;
 
 	if ((request->has_layout || find_layout(map, &layout, error)) &&
-	    map_change_layout(map, layout, error) && map_finish(map, error))
+	    map_change_layout(map, layout, error) && map_finalize(map, error))
 		return true;
 	error_locate(error, "%s", map->path);
 	return false;

@@ -38,14 +38,14 @@ struct display {
 	struct error reported; /* the last reason for having no display that was logged */
 };
 
-static void look_again(void *data);
+static void appearance_again(void *data);
 
 static void announce_buffers(struct display *display)
 {
 	const struct output_listener *listener = &display->output.listener;
 
-	alarm_set(display->flip_done, USEC_NEVER);
-	alarm_set(display->flip_failed, USEC_NEVER);
+	timer_set(display->flip_done, USEC_NEVER);
+	timer_set(display->flip_failed, USEC_NEVER);
 	if (listener->replaced)
 		listener->replaced(listener->data);
 }
@@ -61,7 +61,7 @@ static void report(struct display *display, const struct error *reason)
 
 static void retry_later(struct display *display)
 {
-	alarm_set(display->retry, clock_now() + display->retry_delay);
+	timer_set(display->retry, clock_now() + display->retry_delay);
 	display->retry_delay = MIN(display->retry_delay * 2, LAST_RETRY);
 }
 
@@ -72,7 +72,7 @@ static void detach(struct display *display)
 	display->starting = false;
 	if (!backing_use_ram(&display->backing, &error)) {
 		log_line("nowhere to draw: %s; trying again", error.message);
-		alarm_set(display->ram_retry, clock_now() + RAM_RETRY);
+		timer_set(display->ram_retry, clock_now() + RAM_RETRY);
 	}
 	announce_buffers(display);
 }
@@ -87,7 +87,7 @@ static int on_ram_retry(sd_event_source *source, usec_t time, void *data)
 	if (backing_use_ram(&display->backing, &error))
 		announce_buffers(display);
 	else
-		alarm_set(source, clock_now() + RAM_RETRY);
+		timer_set(source, clock_now() + RAM_RETRY);
 	return 0;
 }
 
@@ -107,7 +107,7 @@ static void on_console_switched(void *data, bool in_front)
 		return;
 	display->switched_away = !in_front;
 	if (in_front)
-		look_again(display);
+		appearance_again(display);
 	else if (display->backing.scanout)
 		detach(display);
 	if (listener->switched)
@@ -140,8 +140,8 @@ static void on_scanout_flipped(void *data, usec_t vblank)
 	usec_t now = clock_now();
 
 	display->retry_delay = FIRST_RETRY;
-	alarm_set(display->flip_failed, USEC_NEVER);
-	alarm_set(display->flip_done, vblank ? MIN(vblank, now) : MAX(next_tick(display), now));
+	timer_set(display->flip_failed, USEC_NEVER);
+	timer_set(display->flip_done, vblank ? MIN(vblank, now) : MAX(next_tick(display), now));
 }
 
 static void on_scanout_broken(void *data)
@@ -170,7 +170,7 @@ static bool attach(struct display *display, struct error *error)
 		display->starting = false;
 		report(display, error);
 		if (error->code == ERROR_NOT_NOW)
-			alarm_set(display->retry, clock_now() + BUSY_RETRY);
+			timer_set(display->retry, clock_now() + BUSY_RETRY);
 		/* Nor does one say that a card may be opened, or that descriptors are free again.
 		 */
 		else if (error->code != ERROR_NO_SUCH && error->code != ERROR_INVALID)
@@ -189,13 +189,13 @@ static bool attach(struct display *display, struct error *error)
 	return true;
 }
 
-static void look_again(void *data)
+static void appearance_again(void *data)
 {
 	struct display *display = data;
 	const struct scanout *scanout = display->backing.scanout;
 	struct error error;
 
-	alarm_set(display->retry, USEC_NEVER);
+	timer_set(display->retry, USEC_NEVER);
 	if (display->switched_away)
 		return;
 	if (scanout) {
@@ -210,7 +210,7 @@ static void look_again(void *data)
 
 static int on_retry(sd_event_source *source, usec_t time, void *data)
 {
-	look_again(data);
+	appearance_again(data);
 	return 0;
 }
 
@@ -264,14 +264,14 @@ static void display_flip(struct output *output, const struct flip *flip)
 	switch (result) {
 	case COMMIT_SHOWN:
 		display->starting = false;
-		alarm_set(display->flip_done, next_tick(display));
+		timer_set(display->flip_done, next_tick(display));
 		break;
 	case COMMIT_QUEUED:
 		/* A card that vanishes sends no event, and poll() says nothing of it. */
-		alarm_set(display->flip_failed, display->flip_time + FLIP_TIMEOUT);
+		timer_set(display->flip_failed, display->flip_time + FLIP_TIMEOUT);
 		break;
 	case COMMIT_FAILED:
-		alarm_set(display->flip_failed, display->flip_time);
+		timer_set(display->flip_failed, display->flip_time);
 		break;
 	}
 }
@@ -310,10 +310,10 @@ static const struct output_backend backend = {
 
 static bool create_alarms(struct display *display, struct error *error)
 {
-	display->flip_done = alarm_create(display->loop, on_flip_done, display, error);
-	display->flip_failed = alarm_create(display->loop, on_flip_failed, display, error);
-	display->retry = alarm_create(display->loop, on_retry, display, error);
-	display->ram_retry = alarm_create(display->loop, on_ram_retry, display, error);
+	display->flip_done = timer_add(display->loop, on_flip_done, display, error);
+	display->flip_failed = timer_add(display->loop, on_flip_failed, display, error);
+	display->retry = timer_add(display->loop, on_retry, display, error);
+	display->ram_retry = timer_add(display->loop, on_ram_retry, display, error);
 	return display->flip_done && display->flip_failed && display->retry && display->ram_retry;
 }
 
@@ -341,7 +341,7 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 		return NULL;
 	}
 	/* Before the first look, so that no display can come between the two. */
-	display->hotplug = hotplug_create(loop, look_again, display, &warning);
+	display->hotplug = hotplug_create(loop, appearance_again, display, &warning);
 	if (!display->hotplug)
 		log_line("%s", warning.message);
 	if (attach(display, error))

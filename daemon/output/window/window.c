@@ -48,7 +48,7 @@ static bool draw(struct window *window, struct error *error)
 	SDL_Surface *target = sdl->GetWindowSurface(window->handle);
 
 	/* Xlib may take events off the connection while it draws, and then nothing wakes us. */
-	alarm_set(window->timer, clock_now());
+	timer_set(window->timer, clock_now());
 	return (target && copy_frame(window, target) &&
 		sdl->UpdateWindowSurface(window->handle) == 0) ||
 	       fail(error, ERROR_INTERNAL, "cannot draw in the window: %s", sdl->GetError());
@@ -87,9 +87,9 @@ static void read_events(struct window *window)
 	}
 	/* A round that finds events left in SDL's queue may end without asking for new ones. */
 	if (any)
-		alarm_set(window->timer, clock_now());
+		timer_set(window->timer, clock_now());
 	else if (!window->connection)
-		alarm_set(window->timer, clock_now() + window->headless.output.period);
+		timer_set(window->timer, clock_now() + window->headless.output.period);
 	if (spoiled)
 		draw_or_exit(window);
 }
@@ -152,7 +152,7 @@ static bool open_window(struct window *window, struct error *error)
 {
 	struct size size = window->headless.output.size;
 
-	window->timer = alarm_create(window->loop, on_timer, window, error);
+	window->timer = timer_add(window->loop, on_timer, window, error);
 	if (!window->timer || !start_sdl(&window->sdl, error))
 		return false;
 	window->handle =

@@ -44,11 +44,11 @@ static void path_trace(const struct path *path, cairo_t *cairo)
 }
 
 /* Without a width it is filled. False if cairo had no memory. */
-static bool path_draw(const struct path *path, struct stencil *stencil)
+static bool path_draw(const struct path *path, struct coverage_mask *mask)
 {
 	cairo_surface_t *surface = cairo_image_surface_create_for_data(
-		(unsigned char *)stencil->cover, CAIRO_FORMAT_A8, rect_width(stencil->rect),
-		rect_height(stencil->rect), STENCIL_SIDE);
+		(unsigned char *)mask->cover, CAIRO_FORMAT_A8, rect_width(mask->rect),
+		rect_height(mask->rect), COVERAGE_SIDE);
 	cairo_t *cairo = cairo_create(surface);
 
 	path_trace(path, cairo);
@@ -69,20 +69,21 @@ static bool path_draw(const struct path *path, struct stencil *stencil)
 	return is_drawn;
 }
 
-enum coverage stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline *polyline,
+			      int32_t zoom)
 {
 	struct segment segments[MOST_SEGMENTS];
-	struct path path = { .width = outline->style.width, .segments = segments };
+	struct path path = { .width = polyline->style.width, .segments = segments };
 
 	if (path.width == 0)
 		return COVERS_NONE;
 
-	bool fits = outline_visit_stroke(outline, zoom, stencil->rect, path_add, &path);
+	bool fits = polyline_visit_stroke(polyline, zoom, mask->rect, path_add, &path);
 
 	if (fits && path.count == 0)
 		return COVERS_NONE;
-	if (!fits || !path_draw(&path, stencil))
-		tangle_stroke(stencil, outline, zoom);
+	if (!fits || !path_draw(&path, mask))
+		coverage_dense_stroke(mask, polyline, zoom);
 	return COVERS_SOME;
 }
 
@@ -104,19 +105,20 @@ static enum coverage ring_coverage(const struct path *ring, struct size size)
 	return is_inside ? COVERS_ALL : COVERS_NONE;
 }
 
-enum coverage stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,
+			    int32_t zoom)
 {
 	struct segment segments[MOST_SEGMENTS];
 	struct path path = { .segments = segments };
-	struct size size = rect_size(stencil->rect);
-	bool fits = outline_visit_fill(outline, zoom, stencil->rect, path_add, &path);
+	struct size size = rect_size(mask->rect);
+	bool fits = polyline_visit_fill(polyline, zoom, mask->rect, path_add, &path);
 	enum coverage coverage = fits ? ring_coverage(&path, size) : COVERS_SOME;
 
 	if (coverage == COVERS_ALL) {
 		for (int y = 0; y < size.height; y++)
-			memset(stencil->cover[y], 255, (size_t)size.width);
-	} else if (coverage == COVERS_SOME && (!fits || !path_draw(&path, stencil))) {
-		tangle_fill(stencil, outline, zoom);
+			memset(mask->cover[y], 255, (size_t)size.width);
+	} else if (coverage == COVERS_SOME && (!fits || !path_draw(&path, mask))) {
+		coverage_dense_fill(mask, polyline, zoom);
 	}
 	return coverage;
 }

@@ -3,11 +3,11 @@
 
 #include "scene/items/polyline.h"
 
-#define STENCIL_SIDE 64
+#define COVERAGE_SIDE 64
 
-struct stencil {
-	struct rect rect; /* in world pixels; no side is longer than STENCIL_SIDE */
-	uint8_t cover[STENCIL_SIDE][STENCIL_SIDE];
+struct coverage_mask {
+	struct rect rect; /* in world pixels; no side is longer than COVERAGE_SIDE */
+	uint8_t cover[COVERAGE_SIDE][COVERAGE_SIDE];
 };
 
 enum coverage {
@@ -17,5 +17,7 @@ enum coverage {
 };
 
 /* The stencil comes with its rectangle, and all zeroes. */
-enum coverage stencil_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom);
-enum coverage stencil_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline *polyline,
+			      int32_t zoom);
+enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,
+			    int32_t zoom);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define SAMPLES 4 /* along each side of a pixel */
-#define SAMPLE_SIDE (STENCIL_SIDE * SAMPLES)
+#define SAMPLE_SIDE (COVERAGE_SIDE * SAMPLES)
 
 /* The first of `count` unit steps whose middle is past `at`; or `count`. */
 static int step_after(double at, int count)
@@ -14,8 +14,8 @@ static int step_after(double at, int count)
 struct stroking {
 	double radius;
 	/* Squares of distances: that within which a pixel can get no more ink, and each one's. */
-	float enough, nearest[STENCIL_SIDE][STENCIL_SIDE];
-	uint64_t open[STENCIL_SIDE]; /* a bit for each pixel that can still get more */
+	float enough, nearest[COVERAGE_SIDE][COVERAGE_SIDE];
+	uint64_t open[COVERAGE_SIDE]; /* a bit for each pixel that can still get more */
 	int open_rows;
 };
 
@@ -55,8 +55,8 @@ static uint64_t stroke_span(const struct stroke *stroke, double y)
 
 	double left = MAX(y * stroke->slope - stroke->half_row, MIN(stroke->way.x, 0) - cap);
 	double right = MIN(y * stroke->slope + stroke->half_row, MAX(stroke->way.x, 0) + cap);
-	int first = step_after(stroke->from.x + left, STENCIL_SIDE);
-	int end = step_after(stroke->from.x + right, STENCIL_SIDE);
+	int first = step_after(stroke->from.x + left, COVERAGE_SIDE);
+	int end = step_after(stroke->from.x + right, COVERAGE_SIDE);
 
 	return first < end ? UINT64_MAX >> (64 - (end - first)) << first : 0;
 }
@@ -90,19 +90,20 @@ static bool stroke_segment(void *context, struct segment segment)
 {
 	struct stroking *stroking = context;
 	struct stroke stroke = stroke_of(segment, stroking->radius);
-	int end = step_after(stroke.from.y + stroke.way.y + stroke.reach, STENCIL_SIDE);
+	int end = step_after(stroke.from.y + stroke.way.y + stroke.reach, COVERAGE_SIDE);
 
-	for (int row = step_after(stroke.from.y - stroke.reach, STENCIL_SIDE); row < end; row++) {
+	for (int row = step_after(stroke.from.y - stroke.reach, COVERAGE_SIDE); row < end; row++) {
 		if (stroking->open[row])
 			stroke_row(stroking, &stroke, row);
 	}
 	return stroking->open_rows > 0;
 }
 
-void tangle_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *polyline,
+			   int32_t zoom)
 {
-	struct size size = rect_size(stencil->rect);
-	double radius = outline->style.width / 2, most = MIN(outline->style.width, 1);
+	struct size size = rect_size(mask->rect);
+	double radius = polyline->style.width / 2, most = MIN(polyline->style.width, 1);
 	struct stroking stroking = { .radius = radius,
 				     .enough = (float)((radius - 0.5) * (radius - 0.5)),
 				     .open_rows = size.height };
@@ -112,12 +113,12 @@ void tangle_stroke(struct stencil *stencil, const struct outline *outline, int32
 		for (int x = 0; x < size.width; x++)
 			stroking.nearest[y][x] = INFINITY;
 	}
-	outline_visit_stroke(outline, zoom, stencil->rect, stroke_segment, &stroking);
+	polyline_visit_stroke(polyline, zoom, mask->rect, stroke_segment, &stroking);
 	for (int y = 0; y < size.height; y++) {
 		for (int x = 0; x < size.width; x++) {
 			double depth = radius + 0.5 - sqrtf(stroking.nearest[y][x]);
 
-			stencil->cover[y][x] = (uint8_t)(MIN(MAX(depth, 0), most) * 255 + 0.5);
+			mask->cover[y][x] = (uint8_t)(MIN(MAX(depth, 0), most) * 255 + 0.5);
 		}
 	}
 }
@@ -150,14 +151,14 @@ static bool flip_segment(void *context, struct segment segment)
 	return true;
 }
 
-void tangle_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom)
+void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline, int32_t zoom)
 {
 	struct flips flips = { 0 };
 	bool from_above[SAMPLE_SIDE] = { 0 };
-	uint8_t counts[STENCIL_SIDE][STENCIL_SIDE] = { 0 };
-	struct size size = rect_size(stencil->rect);
+	uint8_t counts[COVERAGE_SIDE][COVERAGE_SIDE] = { 0 };
+	struct size size = rect_size(mask->rect);
 
-	outline_visit_fill(outline, zoom, stencil->rect, flip_segment, &flips);
+	polyline_visit_fill(polyline, zoom, mask->rect, flip_segment, &flips);
 	for (int y = 0; y < size.height * SAMPLES; y++) {
 		bool is_inside = false;
 
@@ -169,6 +170,6 @@ void tangle_fill(struct stencil *stencil, const struct outline *outline, int32_t
 	}
 	for (int y = 0; y < size.height; y++) {
 		for (int x = 0; x < size.width; x++)
-			stencil->cover[y][x] = (uint8_t)(counts[y][x] * 255 / (SAMPLES * SAMPLES));
+			mask->cover[y][x] = (uint8_t)(counts[y][x] * 255 / (SAMPLES * SAMPLES));
 	}
 }

@@ -4,7 +4,8 @@
 #include "render/items/coverage.h"
 
 /* By each pixel's distance from the nearest segment. */
-void tangle_stroke(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *polyline,
+			   int32_t zoom);
 
 /* By 16 samples in each pixel. */
-void tangle_fill(struct stencil *stencil, const struct outline *outline, int32_t zoom);
+void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline, int32_t zoom);

@@ -12,16 +12,17 @@ static bool can_lift(const struct scene *scene, const struct surface *ring)
 	       scene->display.rotation == ROTATE_0 && scene->items->standing_count == 0;
 }
 
-bool crowd_watch(struct crowd *crowd, const struct scene *scene, const struct surface *ring,
-		 bool is_stretching)
+bool late_composite_update(struct late_composite *late_composite, const struct scene *scene,
+			   const struct surface *ring, bool is_stretching)
 {
-	bool was_lifted = crowd->is_lifted, is_busy = scene->items->damage.count >= LEAST_RECTS;
+	bool was_lifted = late_composite->is_on,
+	     is_busy = scene->items->damage.count >= LEAST_RECTS;
 
 	if (!can_lift(scene, ring))
-		*crowd = (struct crowd){ 0 };
+		*late_composite = (struct late_composite){ 0 };
 	else if (is_busy == was_lifted || is_stretching)
-		crowd->streak = 0;
-	else if (++crowd->streak == (was_lifted ? FRAMES_TO_LAND : FRAMES_TO_LIFT))
-		*crowd = (struct crowd){ .is_lifted = is_busy };
-	return crowd->is_lifted != was_lifted;
+		late_composite->streak = 0;
+	else if (++late_composite->streak == (was_lifted ? FRAMES_TO_LAND : FRAMES_TO_LIFT))
+		*late_composite = (struct late_composite){ .is_on = is_busy };
+	return late_composite->is_on != was_lifted;
 }

@@ -9,14 +9,14 @@
 #include "scene/scene.h"
 
 /* All zeroes is no crowd. */
-struct crowd {
-	bool is_lifted; /* what floats is not in the ring */
-	int streak;	/* of frames that spoke for the other way */
+struct late_composite {
+	bool is_on; /* what floats is not in the ring */
+	int streak; /* of frames that spoke for the other way */
 };
 
 /*
- * Once a frame, before the items' damage is taken. Returns whether `is_lifted` has changed. While
+ * Once a frame, before the items' damage is taken. Returns whether `is_on` has changed. While
  * a picture from before is being stretched, it does so only if it must.
  */
-bool crowd_watch(struct crowd *crowd, const struct scene *scene, const struct surface *ring,
-		 bool is_stretching);
+bool late_composite_update(struct late_composite *late_composite, const struct scene *scene,
+			   const struct surface *ring, bool is_stretching);

@@ -5,4 +5,4 @@
 #include "scene/scene.h"
 
 /* Over a canvas of world pixels. */
-void paint_floating(const struct scene *scene, const struct canvas *canvas);
+void paint_items(const struct scene *scene, const struct canvas *canvas);

@@ -5,11 +5,11 @@
 #include "render/items/coverage.h"
 
 /* The world is cut into squares, and an outline is only ever rasterised a whole one at a time. */
-#define SIDE STENCIL_SIDE
+#define SIDE COVERAGE_SIDE
 
 /* Gives each pixel its alpha. A fill and its edge have the same colour, so that is all it takes. */
-static void find_alphas(struct stencil *restrict body, const struct stencil *restrict edge,
-			uint8_t alpha)
+static void find_alphas(struct coverage_mask *restrict body,
+			const struct coverage_mask *restrict edge, uint8_t alpha)
 {
 	for (int y = 0; y < rect_height(body->rect); y++) {
 		/* Sums of 16 bits over whole rows, which the compiler turns into vectors. */
@@ -25,17 +25,17 @@ static void find_alphas(struct stencil *restrict body, const struct stencil *res
 }
 
 /* Round the pixels that have any alpha, from the stencil's top left. */
-static struct rect find_box(const struct stencil *stencil)
+static struct rect find_box(const struct coverage_mask *mask)
 {
-	struct rect box = { 0, SIDE, rect_width(stencil->rect), 0 };
+	struct rect box = { 0, SIDE, rect_width(mask->rect), 0 };
 	uint8_t columns[SIDE] = { 0 };
 
-	for (int y = 0; y < rect_height(stencil->rect); y++) {
+	for (int y = 0; y < rect_height(mask->rect); y++) {
 		uint8_t row = 0;
 
 		for (int x = 0; x < SIDE; x++) {
-			row |= stencil->cover[y][x];
-			columns[x] |= stencil->cover[y][x];
+			row |= mask->cover[y][x];
+			columns[x] |= mask->cover[y][x];
 		}
 		if (row) {
 			box.y0 = MIN(box.y0, y);
@@ -50,21 +50,21 @@ static struct rect find_box(const struct stencil *stencil)
 }
 
 /* Most pixels have the alpha of the one before. */
-static void color_in(struct ink *ink, const struct stencil *stencil, uint32_t solid,
+static void color_in(struct raster_tile *tile, const struct coverage_mask *mask, uint32_t solid,
 		     uint32_t *pixels)
 {
-	struct rect box = find_box(stencil);
-	uint8_t alpha = stencil->cover[box.y0][box.x0];
+	struct rect box = find_box(mask);
+	uint8_t alpha = mask->cover[box.y0][box.x0];
 	uint32_t color = pixel_scale(solid, alpha), *next = pixels;
 
-	ink->rect = rect_moved(box, stencil->rect.x0, stencil->rect.y0);
-	ink->color = color;
+	tile->rect = rect_moved(box, mask->rect.x0, mask->rect.y0);
+	tile->color = color;
 	for (int y = box.y0; y < box.y1; y++) {
 		for (int x = box.x0; x < box.x1; x++) {
-			if (stencil->cover[y][x] != alpha) {
-				alpha = stencil->cover[y][x];
+			if (mask->cover[y][x] != alpha) {
+				alpha = mask->cover[y][x];
 				color = pixel_scale(solid, alpha);
-				ink->pixels = pixels;
+				tile->pixels = pixels;
 			}
 			*next++ = color;
 		}
@@ -73,41 +73,42 @@ static void color_in(struct ink *ink, const struct stencil *stencil, uint32_t so
 }
 
 /* `pixels` has room for a square. */
-static struct ink make_ink(const struct outline *outline, int32_t zoom, struct square square,
-			   uint32_t *pixels)
+static struct raster_tile make_ink(const struct polyline *polyline, int32_t zoom,
+				   struct square square, uint32_t *pixels)
 {
-	const struct outline_style *style = &outline->style;
+	const struct polyline_style *style = &polyline->style;
 	struct rect whole =
 		rect_at(square.col * SIDE, square.row * SIDE, (struct size){ SIDE, SIDE });
-	struct rect rect = rect_intersection(whole, outline_bounds(outline, zoom));
-	struct stencil body = { .rect = rect }, edge = { .rect = rect };
+	struct rect rect = rect_intersection(whole, polyline_bounds(polyline, zoom));
+	struct coverage_mask body = { .rect = rect }, edge = { .rect = rect };
 	enum coverage of_body =
-		(style->is_area ? stencil_fill : stencil_stroke)(&body, outline, zoom);
-	enum coverage of_edge = style->is_area ? stencil_stroke(&edge, outline, zoom) : COVERS_NONE;
-	struct ink ink = { .square = square };
+		(style->is_area ? coverage_fill : coverage_stroke)(&body, polyline, zoom);
+	enum coverage of_edge =
+		style->is_area ? coverage_stroke(&edge, polyline, zoom) : COVERS_NONE;
+	struct raster_tile tile = { .square = square };
 
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
-		ink.rect = rect;
-		ink.color = pixel_premultiply(style->color);
+		tile.rect = rect;
+		tile.color = pixel_premultiply(style->color);
 	} else if (of_body != COVERS_NONE || of_edge != COVERS_NONE) {
 		find_alphas(&body, &edge, (uint8_t)(style->color >> 24));
-		color_in(&ink, &body, style->color | 0xff000000, pixels);
+		color_in(&tile, &body, style->color | 0xff000000, pixels);
 	}
-	return ink;
+	return tile;
 }
 
-static void draw_ink(const struct ink *ink, const struct canvas *canvas)
+static void draw_ink(const struct raster_tile *tile, const struct canvas *canvas)
 {
-	struct canvas above = { .rect = ink->rect,
-				.pixels = ink->pixels,
-				.stride = (size_t)rect_width(ink->rect) };
+	struct canvas above = { .rect = tile->rect,
+				.pixels = tile->pixels,
+				.stride = (size_t)rect_width(tile->rect) };
 	uint32_t row[SIDE + IMAGE_SLACK];
 
-	if (!rect_overlaps(ink->rect, canvas->rect))
+	if (!rect_overlaps(tile->rect, canvas->rect))
 		return;
-	if (!ink->pixels) {
+	if (!tile->pixels) {
 		for (size_t x = 0; x < LENGTH(row); x++)
-			row[x] = ink->color;
+			row[x] = tile->color;
 		above.pixels = row;
 		above.stride = 0;
 	}
@@ -117,7 +118,7 @@ static void draw_ink(const struct ink *ink, const struct canvas *canvas)
 static void draw_square(struct items *items, struct item *item, struct square square,
 			const struct canvas *canvas)
 {
-	const struct ink *kept = inkwell_recall(&items->inkwell, square);
+	const struct raster_tile *kept = polyline_cache_recall(&items->polyline_cache, square);
 
 	if (kept) {
 		draw_ink(kept, canvas);
@@ -125,16 +126,16 @@ static void draw_square(struct items *items, struct item *item, struct square sq
 	}
 
 	uint32_t pixels[SIDE * SIDE + IMAGE_SLACK];
-	struct ink ink = make_ink(item->outline, items->zoom, square, pixels);
+	struct raster_tile tile = make_ink(item->polyline, items->zoom, square, pixels);
 
-	draw_ink(&ink, canvas);
-	inkwell_keep(&items->inkwell, &item->inks, &ink);
+	draw_ink(&tile, canvas);
+	polyline_cache_keep(&items->polyline_cache, &item->raster_tiles, &tile);
 }
 
-void inking_draw(struct items *items, struct item *item, const struct canvas *canvas)
+void polyline_paint(struct items *items, struct item *item, const struct canvas *canvas)
 {
 	struct rect rect =
-		rect_intersection(outline_bounds(item->outline, items->zoom), canvas->rect);
+		rect_intersection(polyline_bounds(item->polyline, items->zoom), canvas->rect);
 
 	if (rect_is_empty(rect))
 		return;

@@ -5,4 +5,4 @@
 #include "scene/items/store.h"
 
 /* Over a canvas of the frame's world pixels. What it has to rasterise is left in the inkwell. */
-void inking_draw(struct items *items, struct item *item, const struct canvas *canvas);
+void polyline_paint(struct items *items, struct item *item, const struct canvas *canvas);

@@ -48,7 +48,7 @@ static void sketch_line(struct sketch *sketch, const struct layer *layer, struct
 		if (!number)
 			continue;
 
-		uint32_t mean = layer->stamps[number]->mean;
+		uint32_t mean = layer->tiles[number]->mean;
 		int32_t x0 = MAX(first_pixel(&own, line.foot.x + brick.x0), canvas.rect.x0);
 		int32_t x1 = MIN(first_pixel(&own, line.foot.x + brick.x1), canvas.rect.x1);
 
@@ -96,7 +96,7 @@ static void sketch_tiles(struct sketch *sketch, const struct map *map, const str
 }
 
 /* A side of `period` that is not 0 makes the figure repeat. */
-static uint32_t mean_of(const struct figure *figure, struct offset corner, int32_t side,
+static uint32_t mean_of(const struct placed_sprite *picture, struct offset corner, int32_t side,
 			struct size period)
 {
 	uint32_t even = 0, odd = 0, pixel;
@@ -107,9 +107,9 @@ static uint32_t mean_of(const struct figure *figure, struct offset corner, int32
 
 		x = period.width ? floor_mod(x, period.width) : x;
 		y = period.height ? floor_mod(y, period.height) : y;
-		if (!rect_holds(figure->box, x, y))
+		if (!rect_holds(picture->box, x, y))
 			continue;
-		figure_sample(figure, x, y, 1, &pixel);
+		placed_sprite_sample(picture, x, y, 1, &pixel);
 		even += pixel & 0xff00ff;
 		odd += pixel >> 8 & 0xff00ff;
 	}
@@ -117,10 +117,10 @@ static uint32_t mean_of(const struct figure *figure, struct offset corner, int32
 								 << 8;
 }
 
-static void sketch_stamp(struct sketch *sketch, const struct stamp *stamp, struct offset foot,
-			 struct size period)
+static void sketch_stamp(struct sketch *sketch, const struct placed_tile *placed,
+			 struct offset foot, struct size period)
 {
-	struct rect box = rect_moved(stamp->figure.box, foot.x, foot.y), cut = sketch->canvas->rect;
+	struct rect box = rect_moved(placed->still.box, foot.x, foot.y), cut = sketch->canvas->rect;
 	int32_t level = sketch->level, side = 1 << level;
 
 	use(sketch);
@@ -133,23 +133,23 @@ static void sketch_stamp(struct sketch *sketch, const struct stamp *stamp, struc
 	for (int32_t y = cut.y0; y < cut.y1; y++) {
 		for (int32_t x = cut.x0; x < cut.x1; x++) {
 			struct offset corner = { x * side - foot.x, y * side - foot.y };
-			uint32_t mean = mean_of(&stamp->figure, corner, side, period);
+			uint32_t mean = mean_of(&placed->still, corner, side, period);
 			uint32_t *pixel = canvas_at(sketch->canvas, x, y);
 
-			*pixel = pixel_over(pixel_scale(mean, stamp->alpha), *pixel);
+			*pixel = pixel_over(pixel_scale(mean, placed->alpha), *pixel);
 		}
 	}
 }
 
-static void sketch_object(void *sketch, const struct sighting *sighting)
+static void sketch_object(void *sketch, const struct tile_visit *found)
 {
-	sketch_stamp(sketch, sighting->stamp, sighting->foot, (struct size){ 0, 0 });
+	sketch_stamp(sketch, found->placed, found->foot, (struct size){ 0, 0 });
 }
 
 static void sketch_layer(struct sketch *sketch, const struct map *map, const struct layer *layer)
 {
-	const struct sprite *image = layer->picture.figure.sprite;
-	struct rect inked = rect_intersection(map_rect(sketch), map->ink);
+	const struct sprite *image = layer->picture.still.sprite;
+	struct rect drawn = rect_intersection(map_rect(sketch), map->drawn_bounds);
 
 	if (image)
 		sketch_stamp(sketch, &layer->picture, layer_whole_shift(layer),
@@ -157,8 +157,8 @@ static void sketch_layer(struct sketch *sketch, const struct map *map, const str
 					    layer->repeats_y ? image->size.height : 0 });
 	else if (layer->kind == LAYER_TILE)
 		sketch_tiles(sketch, map, layer);
-	else if (!rect_is_empty(inked))
-		layer_visit(map, layer, inked, sketch_object, sketch);
+	else if (!rect_is_empty(drawn))
+		layer_visit(map, layer, drawn, sketch_object, sketch);
 }
 
 static void sketch_layers(const struct scene *scene, const struct canvas *canvas, int level,
@@ -218,7 +218,7 @@ static bool chunk_meets(const struct grid *grid, uint64_t key, struct rect feet)
  */
 static bool may_have_tiles(const struct grid *grid, const struct layer *layer, struct rect area)
 {
-	const struct table *chunks = &layer->cells.chunks;
+	const struct hash_table *chunks = &layer->cells.chunks;
 	struct rect feet = rect_intersection(
 		feet_reaching(area, rect_hull(layer->reach, grid_brick(grid))), layer->feet);
 	struct rect cells = rect_intersection(cells_round(grid, feet), layer->filled);
@@ -236,7 +236,7 @@ static bool may_have_tiles(const struct grid *grid, const struct layer *layer, s
 		for (int32_t col = cells.x0 & -CHUNK_SIDE; col < cells.x1; col += CHUNK_SIDE) {
 			uint64_t key = chunk_key((struct cell){ col, row });
 
-			if (table_get(chunks, key) && chunk_meets(grid, key, feet))
+			if (hash_table_get(chunks, key) && chunk_meets(grid, key, feet))
 				return true;
 		}
 	}
@@ -248,8 +248,8 @@ static bool may_draw(const struct map *map, const struct layer *layer, struct re
 	struct offset shift = layer_whole_shift(layer);
 	struct rect area = rect_moved(rect, -shift.x, -shift.y);
 
-	for (size_t i = objects_search(&layer->objects, rect); i-- > 0;) {
-		if (layer->objects.found[i]->stamp)
+	for (size_t i = object_index_search(&layer->objects, rect); i-- > 0;) {
+		if (layer->objects.found[i]->placed)
 			return true;
 	}
 	return rect_overlaps(layer->picture.reach, area) || may_have_tiles(&map->grid, layer, area);

@@ -20,59 +20,59 @@
 /* Above this, one sketch could meet too many objects to fit into a frame. */
 #define LAST_SKETCHED 7
 
-struct errand {
-	struct overview *overview;
+struct mipmap_job {
+	struct mipmap_cache *cache;
 	const struct scene *scene;
 	usec_t deadline;
 };
 
-void overview_clear(struct overview *overview)
+void mipmap_cache_clear(struct mipmap_cache *cache)
 {
-	pool_clear(&overview->pool);
-	overview->count = 0;
+	pool_clear(&cache->pool);
+	cache->count = 0;
 }
 
-static struct canvas canvas_of(const struct overview *overview, const struct chunk *chunk)
+static struct canvas canvas_of(const struct mipmap_cache *cache, const struct chunk *chunk)
 {
 	return (struct canvas){ rect_at(chunk->at.x * SIDE, chunk->at.y * SIDE,
 					(struct size){ SIDE, SIDE }),
-				chunk->pixels, SIDE, overview->scratch.kernels };
+				chunk->pixels, SIDE, cache->scratch.kernels };
 }
 
 /* Adds that many free chunks, or none. */
-static bool grow(struct overview *overview, int count)
+static bool grow(struct mipmap_cache *cache, int count)
 {
-	size_t total = (size_t)overview->count + (size_t)count;
+	size_t total = (size_t)cache->count + (size_t)count;
 	struct error error;
 
-	if (total > OVERVIEW_MAX_CHUNKS ||
-	    total * CHUNK_PIXELS * 4 > overview->pool.budget->limit / BUDGET_DIVISOR)
+	if (total > MIPMAP_MAX_CHUNKS ||
+	    total * CHUNK_PIXELS * 4 > cache->pool.budget->limit / BUDGET_DIVISOR)
 		return false;
 
-	uint32_t *pixels = pool_alloc(&overview->pool, (size_t)count, CHUNK_PIXELS * 4, &error);
+	uint32_t *pixels = pool_alloc(&cache->pool, (size_t)count, CHUNK_PIXELS * 4, &error);
 
 	for (int i = 0; pixels && i < count; i++)
-		overview->chunks[overview->count++] =
+		cache->chunks[cache->count++] =
 			(struct chunk){ .pixels = pixels + i * CHUNK_PIXELS };
 	return pixels != NULL;
 }
 
 /* That chunk as far as it is done; else a free one or the oldest, emptied. */
-static struct chunk *claim(struct overview *overview, int level, struct offset at)
+static struct chunk *claim(struct mipmap_cache *cache, int level, struct offset at)
 {
-	struct chunk *oldest = overview->chunks, *end = overview->chunks + overview->count;
+	struct chunk *oldest = cache->chunks, *end = cache->chunks + cache->count;
 
-	for (struct chunk *chunk = overview->chunks; chunk < end; chunk++) {
+	for (struct chunk *chunk = cache->chunks; chunk < end; chunk++) {
 		if (chunk->level == level && chunk->at.x == at.x && chunk->at.y == at.y) {
-			chunk->used = ++overview->clock;
+			chunk->used = ++cache->clock;
 			return chunk;
 		}
 		if (chunk->used < oldest->used)
 			oldest = chunk;
 	}
-	if (oldest->used != 0 && grow(overview, 1))
+	if (oldest->used != 0 && grow(cache, 1))
 		oldest = end;
-	*oldest = (struct chunk){ level, at, 0, ++overview->clock, oldest->pixels };
+	*oldest = (struct chunk){ level, at, 0, ++cache->clock, oldest->pixels };
 	return oldest;
 }
 
@@ -87,7 +87,7 @@ static bool can_sketch(const struct map *map, int level)
 {
 	struct size tile = map->grid.tile;
 
-	return map->is_vast && level > OVERVIEW_FIRST_LEVEL &&
+	return map->is_large && level > MIPMAP_FIRST_LEVEL &&
 	       (level >= ALWAYS_SKETCHED || MAX(tile.width, tile.height) <= SKETCHED_TILE << level);
 }
 
@@ -97,89 +97,88 @@ static bool is_sketched(const struct map *map, const struct chunk *chunk)
 	struct size brick = rect_size(grid_brick(&map->grid));
 	bool shows_each_cell = MIN(brick.width, brick.height) >= 1 << chunk->level;
 
-	if (!rect_overlaps(map_rect_of(chunk), map->ink))
-		return chunk->level > OVERVIEW_FIRST_LEVEL;
+	if (!rect_overlaps(map_rect_of(chunk), map->drawn_bounds))
+		return chunk->level > MIPMAP_FIRST_LEVEL;
 	return can_sketch(map, chunk->level) &&
 	       ((shows_each_cell && chunk->level <= LAST_SKETCHED) ||
 		!can_sketch(map, chunk->level - 1));
 }
 
-static void compose(const struct errand *errand, const struct chunk *chunk)
+static void compose(const struct mipmap_job *job, const struct chunk *chunk)
 {
-	struct canvas canvas = canvas_of(errand->overview, chunk), band;
-	struct bands bands = bands_start(map_rect_of(chunk), &errand->overview->scratch);
+	struct canvas canvas = canvas_of(job->cache, chunk), band;
+	struct bands bands = bands_start(map_rect_of(chunk), &job->cache->scratch);
 
 	while (bands_next(&bands, &band)) {
-		paint_scene(errand->scene, &band);
-		canvas_reduce(&canvas, &band, OVERVIEW_FIRST_LEVEL);
+		paint_scene(job->scene, &band);
+		canvas_reduce(&canvas, &band, MIPMAP_FIRST_LEVEL);
 	}
 }
 
-static bool complete(const struct errand *errand, struct chunk *chunk);
+static bool complete(const struct mipmap_job *job, struct chunk *chunk);
 
-static bool add_part(const struct errand *errand, struct chunk *chunk)
+static bool add_part(const struct mipmap_job *job, struct chunk *chunk)
 {
 	struct offset at = { 2 * chunk->at.x + chunk->parts_done % 2,
 			     2 * chunk->at.y + chunk->parts_done / 2 };
-	struct canvas canvas = canvas_of(errand->overview, chunk);
-	struct chunk *part = claim(errand->overview, chunk->level - 1, at);
-	struct canvas finer = canvas_of(errand->overview, part);
+	struct canvas canvas = canvas_of(job->cache, chunk);
+	struct chunk *part = claim(job->cache, chunk->level - 1, at);
+	struct canvas finer = canvas_of(job->cache, part);
 
-	if (!complete(errand, part))
+	if (!complete(job, part))
 		return false;
 	canvas_reduce(&canvas, &finer, 1);
 	part->used = 0; /* it has served, and is the first to go */
-	chunk->used = ++errand->overview->clock;
+	chunk->used = ++job->cache->clock;
 	chunk->parts_done++;
 	return true;
 }
 
-static bool complete(const struct errand *errand, struct chunk *chunk)
+static bool complete(const struct mipmap_job *job, struct chunk *chunk)
 {
-	struct canvas canvas = canvas_of(errand->overview, chunk);
+	struct canvas canvas = canvas_of(job->cache, chunk);
 
 	if (chunk->parts_done == PARTS)
 		return true;
-	if (chunk->level > OVERVIEW_FIRST_LEVEL && !is_sketched(errand->scene->map, chunk)) {
+	if (chunk->level > MIPMAP_FIRST_LEVEL && !is_sketched(job->scene->map, chunk)) {
 		/* Two tiles far apart have a million empty parts between them. */
 		if (chunk->parts_done == 0 && chunk->level > ALWAYS_SKETCHED &&
-		    errand->scene->map->is_vast &&
-		    sketch_if_bare(errand->scene, &canvas, chunk->level,
-				   &errand->overview->scratch))
+		    job->scene->map->is_large &&
+		    sketch_if_bare(job->scene, &canvas, chunk->level, &job->cache->scratch))
 			chunk->parts_done = PARTS;
-		while (chunk->parts_done < PARTS && add_part(errand, chunk))
+		while (chunk->parts_done < PARTS && add_part(job, chunk))
 			;
 		return chunk->parts_done == PARTS;
 	}
-	if (clock_now() >= errand->deadline)
+	if (clock_now() >= job->deadline)
 		return false;
-	if (chunk->level == OVERVIEW_FIRST_LEVEL)
-		compose(errand, chunk);
+	if (chunk->level == MIPMAP_FIRST_LEVEL)
+		compose(job, chunk);
 	else
-		sketch_scene(errand->scene, &canvas, chunk->level, &errand->overview->scratch);
+		sketch_scene(job->scene, &canvas, chunk->level, &job->cache->scratch);
 	chunk->parts_done = PARTS;
 	return true;
 }
 
-bool overview_fetch(struct overview *overview, const struct scene *scene, int level,
-		    const struct canvas *canvas, usec_t deadline)
+bool mipmap_cache_fetch(struct mipmap_cache *cache, const struct scene *scene, int level,
+			const struct canvas *canvas, usec_t deadline)
 {
-	const struct errand errand = { overview, scene, deadline };
+	const struct mipmap_job job = { cache, scene, deadline };
 	struct rect rect = canvas->rect;
 
 	/* Without memory for chunks: a sketch needs none. */
-	if (overview->count == 0 && !grow(overview, MIN_CHUNKS)) {
-		sketch_scene(scene, canvas, level, &overview->scratch);
+	if (cache->count == 0 && !grow(cache, MIN_CHUNKS)) {
+		sketch_scene(scene, canvas, level, &cache->scratch);
 		return true;
 	}
 	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {
 		for (int32_t x = rect.x0 >> CHUNK_BITS; x <= (rect.x1 - 1) >> CHUNK_BITS; x++) {
-			struct chunk *chunk = claim(overview, level, (struct offset){ x, y });
+			struct chunk *chunk = claim(cache, level, (struct offset){ x, y });
 
-			if (!complete(&errand, chunk))
+			if (!complete(&job, chunk))
 				return false;
 
-			struct canvas source = canvas_of(overview, chunk);
+			struct canvas source = canvas_of(cache, chunk);
 
 			canvas_draw_canvas(canvas, &source, (struct offset){ 0, 0 }, 255);
 		}
@@ -187,10 +186,10 @@ bool overview_fetch(struct overview *overview, const struct scene *scene, int le
 	return true;
 }
 
-void overview_evict(struct overview *overview, struct rect map_pixels)
+void mipmap_cache_evict(struct mipmap_cache *cache, struct rect map_pixels)
 {
-	for (int i = 0; i < overview->count; i++) {
-		struct chunk *chunk = &overview->chunks[i];
+	for (int i = 0; i < cache->count; i++) {
+		struct chunk *chunk = &cache->chunks[i];
 
 		if (chunk->level > 0 && rect_overlaps(map_rect_of(chunk), map_pixels))
 			*chunk = (struct chunk){ .pixels = chunk->pixels };

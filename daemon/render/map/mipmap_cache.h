@@ -7,11 +7,11 @@
 #include "gfx/band.h"
 #include "scene/scene.h"
 
-#define OVERVIEW_FIRST_LEVEL 2
-#define OVERVIEW_MAX_CHUNKS 768 /* 48 MiB */
+#define MIPMAP_FIRST_LEVEL 2
+#define MIPMAP_MAX_CHUNKS 768 /* 48 MiB */
 
 /* Starts as { .pool.budget = budget }. */
-struct overview {
+struct mipmap_cache {
 	struct pool pool;
 	uint64_t clock; /* counts uses */
 	int count;
@@ -21,18 +21,18 @@ struct overview {
 		int parts_done;	  /* of four */
 		uint64_t used;
 		uint32_t *pixels;
-	} chunks[OVERVIEW_MAX_CHUNKS];
+	} chunks[MIPMAP_MAX_CHUNKS];
 	struct band_store scratch;
 };
 
-void overview_clear(struct overview *overview);
+void mipmap_cache_clear(struct mipmap_cache *cache);
 
 /* Forgets, at every level, the chunks that show any of these pixels. */
-void overview_evict(struct overview *overview, struct rect map_pixels);
+void mipmap_cache_evict(struct mipmap_cache *cache, struct rect map_pixels);
 
 /*
  * Fills a canvas whose pixels are each 2^level map pixels a side. Returns false if the deadline
  * came first; what was done by then is kept for the next call.
  */
-bool overview_fetch(struct overview *overview, const struct scene *scene, int level,
-		    const struct canvas *canvas, usec_t deadline);
+bool mipmap_cache_fetch(struct mipmap_cache *cache, const struct scene *scene, int level,
+			const struct canvas *canvas, usec_t deadline);

@@ -49,7 +49,7 @@ static bool is_hidden(struct brush *brush, struct cell cell)
 	     cover++) {
 		uint32_t number = cells_get(&cover->cursor, cell);
 
-		if (number && cover->layer->stamps[number]->covers_cell)
+		if (number && cover->layer->tiles[number]->covers_cell)
 			return true;
 	}
 	return false;
@@ -57,7 +57,7 @@ static bool is_hidden(struct brush *brush, struct cell cell)
 
 static void paint_marker(const struct brush *brush, const struct item *item)
 {
-	canvas_draw_figure(brush->canvas, marker_figure(&item->marker, brush->time),
+	canvas_draw_sprite(brush->canvas, marker_sprite(&item->marker, brush->time),
 			   marker_foot(&item->marker), brush->alpha);
 }
 
@@ -75,17 +75,17 @@ static void paint_markers_before(struct brush *brush, int64_t depth)
 	}
 }
 
-static void paint_stamp(void *data, const struct sighting *sighting)
+static void paint_stamp(void *data, const struct tile_visit *found)
 {
-	const struct stamp *stamp = sighting->stamp;
+	const struct placed_tile *placed = found->placed;
 	struct brush *brush = data;
 
 	if (brush->markers != brush->markers_end)
-		paint_markers_before(brush, sighting->depth);
-	if (stamp->keeps_to_cell && is_hidden(brush, sighting->cell))
+		paint_markers_before(brush, found->depth);
+	if (placed->keeps_to_cell && is_hidden(brush, found->cell))
 		return;
-	canvas_draw_figure(brush->canvas, stamp_figure(stamp, brush->time), sighting->foot,
-			   (uint8_t)pixel_scale(brush->alpha, stamp->alpha));
+	canvas_draw_sprite(brush->canvas, placed_tile_sprite(placed, brush->time), found->foot,
+			   (uint8_t)pixel_scale(brush->alpha, placed->alpha));
 }
 
 /* Paints the background unless a layer hides all of it. Returns the lowest layer that can show. */
@@ -103,7 +103,7 @@ static size_t paint_floor(const struct scene *scene, const struct canvas *canvas
 
 static size_t find_markers(const struct scene *scene, struct rect rect)
 {
-	if (scene->items->standing_count == 0 || scene_is_far(scene))
+	if (scene->items->standing_count == 0 || scene_uses_mipmaps(scene))
 		return 0;
 	return items_search_standing(scene->items, scene->map,
 				     map_to_world(rect, scene->camera.pose.zoom));
@@ -117,7 +117,7 @@ void paint_scene(const struct scene *scene, const struct canvas *canvas)
 
 	for (size_t i = paint_floor(scene, canvas); map && i < map->layer_count; i++) {
 		const struct layer *layer = map->layers[i];
-		struct brush brush = { canvas, scene->tile_clock.time, layer_alpha(layer),
+		struct brush brush = { canvas, scene->animation_clock.time, layer_alpha(layer),
 				       .cover_count = 0 };
 
 		if (brush.alpha == 0)

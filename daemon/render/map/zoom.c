@@ -14,8 +14,8 @@ struct exposure {
 
 void lens_init(struct lens *lens, struct budget *budget, const struct kernels *kernels)
 {
-	lens->overview.pool.budget = budget;
-	lens->overview.scratch.kernels = lens->source.kernels = kernels;
+	lens->mipmap_cache.pool.budget = budget;
+	lens->mipmap_cache.scratch.kernels = lens->source.kernels = kernels;
 }
 
 /* Halves the rectangle until its source fits a band. */
@@ -38,8 +38,8 @@ static bool expose(const struct exposure *exposure, struct rect rect)
 
 	if (exposure->level == 0)
 		paint_scene(exposure->scene, &band);
-	else if (!overview_fetch(&exposure->lens->overview, exposure->scene, exposure->level, &band,
-				 exposure->deadline))
+	else if (!mipmap_cache_fetch(&exposure->lens->mipmap_cache, exposure->scene,
+				     exposure->level, &band, exposure->deadline))
 		return false;
 	canvas_scale(exposure->canvas, rect, &band, exposure->scaling);
 	return true;
@@ -58,7 +58,7 @@ bool lens_paint(struct lens *lens, const struct scene *scene, const struct canva
 		return true;
 	}
 	/* The smallest picture that need not be enlarged. */
-	while (scene_is_far(scene) && exposure.scaling.zoom <= ZOOM_UNIT / 2) {
+	while (scene_uses_mipmaps(scene) && exposure.scaling.zoom <= ZOOM_UNIT / 2) {
 		exposure.scaling.zoom *= 2;
 		exposure.level++;
 	}

@@ -4,7 +4,7 @@
 #include "render/map/mipmap_cache.h"
 
 struct lens {
-	struct overview overview;
+	struct mipmap_cache mipmap_cache;
 	struct band_store source;
 };
 

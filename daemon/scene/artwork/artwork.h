@@ -21,11 +21,11 @@ enum anchor {
 };
 
 /* It keeps the artworks and the fonts, which it starts for the first text. */
-struct studio;
+struct artwork_cache;
 
 struct artwork {
 	/* Placed from the marker's point; never warped. An animated tile has one for each frame. */
-	const struct figure *figures;
+	const struct placed_sprite *sprites;
 	struct animation animation; /* with a count of 0 if it is still */
 	struct rect reach;	    /* round all of them */
 	/*
@@ -35,7 +35,7 @@ struct artwork {
 	double lag_x, lag_y;
 };
 
-struct posture {
+struct marker_transform {
 	double size; /* of the longer side; NaN for the artwork's own */
 	double degrees;
 	/*
@@ -46,28 +46,28 @@ struct posture {
 	bool stands;
 };
 
-struct studio *studio_create(struct budget *budget, struct error *error);
+struct artwork_cache *artwork_cache_create(struct budget *budget, struct error *error);
 /* Every artwork must have been released. */
-void studio_destroy(struct studio *studio);
+void artwork_cache_destroy(struct artwork_cache *cache);
 
-/* For lettering_draw() and its like. */
-struct typesetter **studio_typesetter(struct studio *studio);
+/* For text_draw() and its like. */
+struct text_context **artwork_cache_typesetter(struct artwork_cache *cache);
 
 /* Each of these gives a reference, or NULL. Colours are 0xAARRGGBB, not premultiplied. */
 
-/* Sources, for artwork_pose(). A file is read again if it has changed. */
-struct artwork *artwork_of_file(struct studio *studio, const char *path, struct error *error);
-struct artwork *artwork_of_tile(struct studio *studio, struct map *map, uint64_t map_count,
+/* Sources, for artwork_transform(). A file is read again if it has changed. */
+struct artwork *artwork_of_file(struct artwork_cache *cache, const char *path, struct error *error);
+struct artwork *artwork_of_tile(struct artwork_cache *cache, struct map *map, uint64_t map_count,
 				uint32_t gid, struct error *error);
 
 /* The size is above 0. */
-struct artwork *artwork_pose(struct studio *studio, struct artwork *source,
-			     const struct posture *posture, struct error *error);
-struct artwork *artwork_of_dot(struct studio *studio, uint32_t color, const struct posture *posture,
-			       struct error *error);
+struct artwork *artwork_transform(struct artwork_cache *cache, struct artwork *source,
+				  const struct marker_transform *transform, struct error *error);
+struct artwork *artwork_of_dot(struct artwork_cache *cache, uint32_t color,
+			       const struct marker_transform *transform, struct error *error);
 
 /* Readable on any map. The middle of its top edge is at (0, 0). */
-struct artwork *artwork_of_label(struct studio *studio, const char *text, const char *family,
+struct artwork *artwork_of_label(struct artwork_cache *cache, const char *text, const char *family,
 				 struct error *error);
 
 /* All the pixels of a source's first frame. */
@@ -78,11 +78,11 @@ struct artwork *artwork_hold(struct artwork *artwork);
 void artwork_release(struct artwork *artwork);
 
 /* How it looks at that time of the tile clock, and until when. */
-static inline const struct figure *artwork_figure(const struct artwork *artwork, uint64_t time,
-						  uint64_t *until)
+static inline const struct placed_sprite *artwork_sprite(const struct artwork *artwork,
+							 uint64_t time, uint64_t *until)
 {
 	*until = ANIMATION_NEVER;
 	if (artwork->animation.count == 0)
-		return artwork->figures;
-	return &artwork->figures[animation_frame_at(&artwork->animation, time, until)];
+		return artwork->sprites;
+	return &artwork->sprites[animation_frame_at(&artwork->animation, time, until)];
 }

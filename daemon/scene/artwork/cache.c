@@ -5,34 +5,34 @@
 
 #include "text/layout.h"
 
-struct studio {
+struct artwork_cache {
 	struct pool pool;
-	struct table pieces; /* by their recipes' hashes */
-	struct typesetter *typesetter;
+	struct hash_table entries; /* by their recipes' hashes */
+	struct text_context *text_context;
 };
 
-struct studio *studio_create(struct budget *budget, struct error *error)
+struct artwork_cache *artwork_cache_create(struct budget *budget, struct error *error)
 {
-	struct studio *studio = calloc(1, sizeof(*studio));
+	struct artwork_cache *cache = calloc(1, sizeof(*cache));
 
-	if (!studio)
+	if (!cache)
 		return no_memory(error);
-	studio->pool.budget = budget;
-	return studio;
+	cache->pool.budget = budget;
+	return cache;
 }
 
-void studio_destroy(struct studio *studio)
+void artwork_cache_destroy(struct artwork_cache *cache)
 {
-	if (!studio)
+	if (!cache)
 		return;
-	typesetter_destroy(studio->typesetter);
-	pool_clear(&studio->pool);
-	free(studio);
+	text_context_destroy(cache->text_context);
+	pool_clear(&cache->pool);
+	free(cache);
 }
 
-struct typesetter **studio_typesetter(struct studio *studio)
+struct text_context **artwork_cache_typesetter(struct artwork_cache *cache)
 {
-	return &studio->typesetter;
+	return &cache->text_context;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t number)
@@ -41,19 +41,19 @@ static uint64_t mix(uint64_t hash, uint64_t number)
 	return hash ^ hash >> 32;
 }
 
-static uint64_t hash_of(const struct recipe *recipe)
+static uint64_t hash_of(const struct cache_key *key)
 {
-	uint64_t hash = mix(0, recipe->kind);
+	uint64_t hash = mix(0, key->kind);
 
-	for (size_t i = 0; i < LENGTH(recipe->numbers); i++)
-		hash = mix(hash, recipe->numbers[i]);
-	for (size_t i = 0; i < LENGTH(recipe->texts) && recipe->texts[i]; i++)
-		hash = mix(hash, table_text_key(recipe->texts[i]));
+	for (size_t i = 0; i < LENGTH(key->numbers); i++)
+		hash = mix(hash, key->numbers[i]);
+	for (size_t i = 0; i < LENGTH(key->texts) && key->texts[i]; i++)
+		hash = mix(hash, hash_text(key->texts[i]));
 	return hash;
 }
 
 /* Recipes of one kind have the same number of texts. */
-static bool is_same(const struct recipe *a, const struct recipe *b)
+static bool is_same(const struct cache_key *a, const struct cache_key *b)
 {
 	bool same = a->kind == b->kind && memcmp(a->numbers, b->numbers, sizeof(a->numbers)) == 0;
 
@@ -62,119 +62,120 @@ static bool is_same(const struct recipe *a, const struct recipe *b)
 	return same;
 }
 
-static bool enlist(struct piece *piece, const struct recipe *recipe, struct error *error)
+static bool enlist(struct cache_entry *entry, const struct cache_key *key, struct error *error)
 {
-	struct studio *studio = piece->studio;
-	uint64_t hash = hash_of(recipe);
+	struct artwork_cache *cache = entry->cache;
+	uint64_t hash = hash_of(key);
 
-	piece->recipe = *recipe;
-	for (size_t i = 0; i < LENGTH(recipe->texts) && recipe->texts[i]; i++) {
-		piece->recipe.texts[i] = pool_strdup(&piece->pool, recipe->texts[i], error);
-		if (!piece->recipe.texts[i])
+	entry->key = *key;
+	for (size_t i = 0; i < LENGTH(key->texts) && key->texts[i]; i++) {
+		entry->key.texts[i] = pool_strdup(&entry->pool, key->texts[i], error);
+		if (!entry->key.texts[i])
 			return false;
 	}
 
-	struct piece *first = table_get(&studio->pieces, hash);
+	struct cache_entry *first = hash_table_get(&cache->entries, hash);
 
 	if (!first)
-		return table_put(&studio->pieces, &studio->pool, hash, piece, error);
-	piece->next = first->next;
-	first->next = piece;
+		return hash_table_put(&cache->entries, &cache->pool, hash, entry, error);
+	entry->next = first->next;
+	first->next = entry;
 	return true;
 }
 
-static void delist(struct piece *piece)
+static void delist(struct cache_entry *entry)
 {
-	struct studio *studio = piece->studio;
-	uint64_t hash = hash_of(&piece->recipe);
-	struct table_slot *slot = table_slot(&studio->pieces, hash);
+	struct artwork_cache *cache = entry->cache;
+	uint64_t hash = hash_of(&entry->key);
+	struct hash_table_slot *slot = hash_table_slot(&cache->entries, hash);
 
-	if (slot->value != piece) {
-		struct piece *before = slot->value;
+	if (slot->value != entry) {
+		struct cache_entry *before = slot->value;
 
-		while (before->next != piece)
+		while (before->next != entry)
 			before = before->next;
-		before->next = piece->next;
-	} else if (piece->next) {
-		slot->value = piece->next;
+		before->next = entry->next;
+	} else if (entry->next) {
+		slot->value = entry->next;
 	} else {
-		table_remove(&studio->pieces, hash);
+		hash_table_remove(&cache->entries, hash);
 	}
-	table_release_if_empty(&studio->pieces, &studio->pool);
+	hash_table_release_if_empty(&cache->entries, &cache->pool);
 }
 
 /* Returns its source, which it no longer holds on to but has not released. */
-static struct artwork *discard(struct piece *piece)
+static struct artwork *discard(struct cache_entry *entry)
 {
-	struct artwork *source = piece->source;
+	struct artwork *source = entry->source;
 
-	pool_clear(&piece->pool);
-	pool_free(&piece->studio->pool, piece);
+	pool_clear(&entry->pool);
+	pool_free(&entry->cache->pool, entry);
 	return source;
 }
 
-struct artwork *studio_obtain(struct studio *studio, const struct recipe *recipe, piece_maker *make,
-			      const void *order, struct error *error)
+struct artwork *artwork_cache_obtain(struct artwork_cache *cache, const struct cache_key *key,
+				     artwork_builder *make, const void *build_args,
+				     struct error *error)
 {
-	struct piece *piece = table_get(&studio->pieces, hash_of(recipe));
+	struct cache_entry *entry = hash_table_get(&cache->entries, hash_of(key));
 
-	while (piece && !is_same(&piece->recipe, recipe))
-		piece = piece->next;
-	if (piece)
-		return artwork_hold(&piece->artwork);
+	while (entry && !is_same(&entry->key, key))
+		entry = entry->next;
+	if (entry)
+		return artwork_hold(&entry->artwork);
 
-	piece = pool_alloc(&studio->pool, 1, sizeof(*piece), error);
-	if (!piece)
+	entry = pool_alloc(&cache->pool, 1, sizeof(*entry), error);
+	if (!entry)
 		return NULL;
-	*piece = (struct piece){ .pool.budget = studio->pool.budget, .studio = studio };
-	if (make(piece, order, error) && enlist(piece, recipe, error))
-		return artwork_hold(&piece->artwork);
-	artwork_release(discard(piece));
+	*entry = (struct cache_entry){ .pool.budget = cache->pool.budget, .cache = cache };
+	if (make(entry, build_args, error) && enlist(entry, key, error))
+		return artwork_hold(&entry->artwork);
+	artwork_release(discard(entry));
 	return NULL;
 }
 
 struct artwork *artwork_hold(struct artwork *artwork)
 {
 	if (artwork)
-		((struct piece *)artwork)->references++;
+		((struct cache_entry *)artwork)->references++;
 	return artwork;
 }
 
 void artwork_release(struct artwork *artwork)
 {
-	struct piece *piece = (struct piece *)artwork;
+	struct cache_entry *entry = (struct cache_entry *)artwork;
 
-	while (piece && --piece->references == 0) {
-		delist(piece);
-		piece = (struct piece *)discard(piece);
+	while (entry && --entry->references == 0) {
+		delist(entry);
+		entry = (struct cache_entry *)discard(entry);
 	}
 }
 
 const struct image *artwork_image(const struct artwork *source)
 {
-	return piece_of(source)->images[0];
+	return entry_of(source)->images[0];
 }
 
-static bool copy_animation(struct piece *piece, const struct animation *animation,
+static bool copy_animation(struct cache_entry *entry, const struct animation *animation,
 			   struct error *error)
 {
 	struct animation_frame *frames =
-		pool_alloc(&piece->pool, animation->count, sizeof(*frames), error);
+		pool_alloc(&entry->pool, animation->count, sizeof(*frames), error);
 
 	if (!frames)
 		return false;
 	memcpy(frames, animation->frames, animation->count * sizeof(*frames));
-	piece->artwork.animation = (struct animation){ frames, animation->count };
+	entry->artwork.animation = (struct animation){ frames, animation->count };
 	return true;
 }
 
-bool piece_start(struct piece *piece, const struct animation *animation, struct rect canvas,
+bool entry_start(struct cache_entry *entry, const struct animation *animation, struct rect canvas,
 		 struct error *error)
 {
-	if (animation && animation->count > 1 && !copy_animation(piece, animation, error))
+	if (animation && animation->count > 1 && !copy_animation(entry, animation, error))
 		return false;
 
-	uint32_t count = piece_frame_count(piece);
+	uint32_t count = entry_frame_count(entry);
 
 	if (rect_area(canvas) > ARTWORK_MAX_PIXELS / count)
 		return fail(error, ERROR_LIMIT,
@@ -182,30 +183,31 @@ bool piece_start(struct piece *piece, const struct animation *animation, struct 
 			    rect_width(canvas), rect_height(canvas),
 			    count > 1 ? " in each of its frames" : "", ARTWORK_MAX_SIDE,
 			    ARTWORK_MAX_SIDE);
-	piece->canvas = canvas;
-	piece->images = pool_alloc(&piece->pool, count, sizeof(struct image *), error);
-	if (piece->images)
-		piece->figures = pool_alloc(&piece->pool, count, sizeof(struct figure), error);
-	piece->artwork.figures = piece->figures;
-	return piece->figures != NULL;
+	entry->canvas = canvas;
+	entry->images = pool_alloc(&entry->pool, count, sizeof(struct image *), error);
+	if (entry->images)
+		entry->sprites =
+			pool_alloc(&entry->pool, count, sizeof(struct placed_sprite), error);
+	entry->artwork.sprites = entry->sprites;
+	return entry->sprites != NULL;
 }
 
-void piece_share_frame(struct piece *piece, uint32_t frame, const struct image *image,
+void entry_share_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
 		       const struct sprite *sprite)
 {
-	struct rect box = rect_moved(sprite->ink, piece->canvas.x0, piece->canvas.y0);
+	struct rect box = rect_moved(sprite->trimmed, entry->canvas.x0, entry->canvas.y0);
 
-	piece->images[frame] = image;
-	piece->figures[frame] = (struct figure){ sprite, box, NULL };
-	piece->artwork.reach = rect_hull(piece->artwork.reach, box);
+	entry->images[frame] = image;
+	entry->sprites[frame] = (struct placed_sprite){ sprite, box, NULL };
+	entry->artwork.reach = rect_hull(entry->artwork.reach, box);
 }
 
-bool piece_set_frame(struct piece *piece, uint32_t frame, const struct image *image,
+bool entry_set_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
 		     struct error *error)
 {
-	const struct sprite *sprite = sprite_create(&piece->pool, image, error);
+	const struct sprite *sprite = sprite_create(&entry->pool, image, error);
 
 	if (sprite)
-		piece_share_frame(piece, frame, image, sprite);
+		entry_share_frame(entry, frame, image, sprite);
 	return sprite != NULL;
 }

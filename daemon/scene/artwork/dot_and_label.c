@@ -34,22 +34,22 @@ static uint32_t rimmed(double depth, double edge, double rim, uint32_t fill)
 	       pixel_scale(fill, core);
 }
 
-struct dot_order {
+struct dot_args {
 	uint32_t color;
 	struct rect box;
 };
 
-static bool make_dot(struct piece *piece, const void *data, struct error *error)
+static bool make_dot(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct dot_order *order = data;
-	int32_t size = rect_width(order->box);
+	const struct dot_args *build_args = data;
+	int32_t size = rect_width(build_args->box);
 	double radius = size / 2.0, edge = 0, rim = 0;
-	uint32_t fill = pixel_premultiply(order->color);
+	uint32_t fill = pixel_premultiply(build_args->color);
 
-	if (!piece_start(piece, NULL, order->box, error))
+	if (!entry_start(entry, NULL, build_args->box, error))
 		return false;
 
-	struct image *image = image_create(&piece->pool, rect_size(order->box), error);
+	struct image *image = image_create(&entry->pool, rect_size(build_args->box), error);
 
 	if (size >= SMALLEST_RIMMED_DOT) {
 		edge = fmin(size / 16.0, 1);
@@ -63,34 +63,35 @@ static bool make_dot(struct piece *piece, const void *data, struct error *error)
 			image->pixels[(size_t)y * size + x] = rimmed(depth, edge, rim, fill);
 		}
 	}
-	return image && piece_set_frame(piece, 0, image, error);
+	return image && entry_set_frame(entry, 0, image, error);
 }
 
 /* Turning a dot only takes it round its anchor. */
-static struct rect dot_box(const struct posture *posture)
+static struct rect dot_box(const struct marker_transform *transform)
 {
-	int32_t side = isnan(posture->size) ? DOT_SIZE : (int32_t)fmax(round(posture->size), 1);
+	int32_t side = isnan(transform->size) ? DOT_SIZE : (int32_t)fmax(round(transform->size), 1);
 	struct size size = { side, side };
 	struct offset centred = anchored_corner(ANCHOR_CENTER, size);
-	struct offset corner =
-		posture->anchor == ANCHOR_NONE ? centred : anchored_corner(posture->anchor, size);
+	struct offset corner = transform->anchor == ANCHOR_NONE
+				       ? centred
+				       : anchored_corner(transform->anchor, size);
 	double x = corner.x - centred.x, y = corner.y - centred.y;
 
-	turn_point(turn_by(posture->degrees), &x, &y);
+	rotate_point(angle_of(transform->degrees), &x, &y);
 	return rect_at(centred.x + (int32_t)lround(x), centred.y + (int32_t)lround(y), size);
 }
 
-struct artwork *artwork_of_dot(struct studio *studio, uint32_t color, const struct posture *posture,
-			       struct error *error)
+struct artwork *artwork_of_dot(struct artwork_cache *cache, uint32_t color,
+			       const struct marker_transform *transform, struct error *error)
 {
-	struct dot_order order = { color, dot_box(posture) };
-	struct recipe recipe = {
-		.kind = PIECE_DOT,
-		.numbers = { color, table_key(order.box.x0, order.box.y0),
-			     table_key(order.box.x1, order.box.y1) },
+	struct dot_args build_args = { color, dot_box(transform) };
+	struct cache_key key = {
+		.kind = ARTWORK_DOT,
+		.numbers = { color, hash_key(build_args.box.x0, build_args.box.y0),
+			     hash_key(build_args.box.x1, build_args.box.y1) },
 	};
 
-	return studio_obtain(studio, &recipe, make_dot, &order, error);
+	return artwork_cache_obtain(cache, &key, make_dot, &build_args, error);
 }
 
 /* It is opaque, so that painting a label is mostly copying. */
@@ -112,10 +113,10 @@ static void put_plate_under(struct image *image)
 	}
 }
 
-static const struct image *draw_label(struct piece *piece, const char *text, const char *family,
-				      struct error *error)
+static const struct image *draw_label(struct cache_entry *entry, const char *text,
+				      const char *family, struct error *error)
 {
-	struct lettering lettering = {
+	struct text_style style = {
 		.text = text,
 		.family = family,
 		.pixel_size = LABEL_PIXEL_SIZE,
@@ -126,36 +127,35 @@ static const struct image *draw_label(struct piece *piece, const char *text, con
 	};
 
 	if (!*text)
-		return image_create(&piece->pool, (struct size){ 0, 0 }, error);
+		return image_create(&entry->pool, (struct size){ 0, 0 }, error);
 
-	struct image *image =
-		lettering_draw_block(studio_typesetter(piece->studio), &piece->pool, &lettering,
-				     LABEL_WRAP_WIDTH, PLATE_PADDING, error);
+	struct image *image = text_draw_block(artwork_cache_typesetter(entry->cache), &entry->pool,
+					      &style, LABEL_WRAP_WIDTH, PLATE_PADDING, error);
 
 	if (image)
 		put_plate_under(image);
 	return image;
 }
 
-static bool make_label(struct piece *piece, const void *data, struct error *error)
+static bool make_label(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct recipe *recipe = data;
-	g_autofree char *text = g_strstrip(g_strdup(recipe->texts[0]));
-	const struct image *image = draw_label(piece, text, recipe->texts[1], error);
+	const struct cache_key *key = data;
+	g_autofree char *text = g_strstrip(g_strdup(key->texts[0]));
+	const struct image *image = draw_label(entry, text, key->texts[1], error);
 
 	if (!image)
 		return false;
 
 	struct offset corner = anchored_corner(ANCHOR_TOP, image->size);
 
-	return piece_start(piece, NULL, rect_at(corner.x, corner.y, image->size), error) &&
-	       piece_set_frame(piece, 0, image, error);
+	return entry_start(entry, NULL, rect_at(corner.x, corner.y, image->size), error) &&
+	       entry_set_frame(entry, 0, image, error);
 }
 
-struct artwork *artwork_of_label(struct studio *studio, const char *text, const char *family,
+struct artwork *artwork_of_label(struct artwork_cache *cache, const char *text, const char *family,
 				 struct error *error)
 {
-	struct recipe recipe = { .kind = PIECE_LABEL, .texts = { text, family } };
+	struct cache_key key = { .kind = ARTWORK_LABEL, .texts = { text, family } };
 
-	return studio_obtain(studio, &recipe, make_label, &recipe, error);
+	return artwork_cache_obtain(cache, &key, make_label, &key, error);
 }

@@ -10,7 +10,7 @@
  */
 #define MIN_SCALE 0.25
 
-struct pose_order {
+struct transform_args {
 	struct artwork *source;
 	cairo_matrix_t matrix; /* from the source's places to the new ones */
 	double lag_x, lag_y;
@@ -41,11 +41,11 @@ static cairo_surface_t *surface_of(const struct image *image)
 						   image->size.height, image->size.width * 4);
 }
 
-static bool draw_frame(struct piece *piece, uint32_t frame, const cairo_matrix_t *matrix,
+static bool draw_frame(struct cache_entry *entry, uint32_t frame, const cairo_matrix_t *matrix,
 		       struct error *error)
 {
-	const struct piece *source = piece_of(piece->source);
-	struct image *image = image_create(&piece->pool, rect_size(piece->canvas), error);
+	const struct cache_entry *source = entry_of(entry->source);
+	struct image *image = image_create(&entry->pool, rect_size(entry->canvas), error);
 
 	if (!image)
 		return false;
@@ -53,7 +53,7 @@ static bool draw_frame(struct piece *piece, uint32_t frame, const cairo_matrix_t
 	cairo_surface_t *to = surface_of(image), *from = surface_of(source->images[frame]);
 	cairo_t *cairo = cairo_create(to);
 
-	cairo_translate(cairo, -piece->canvas.x0, -piece->canvas.y0);
+	cairo_translate(cairo, -entry->canvas.x0, -entry->canvas.y0);
 	cairo_transform(cairo, matrix);
 	cairo_translate(cairo, source->canvas.x0, source->canvas.y0);
 	cairo_set_source_surface(cairo, from, 0, 0);
@@ -70,47 +70,49 @@ static bool draw_frame(struct piece *piece, uint32_t frame, const cairo_matrix_t
 	if (status != CAIRO_STATUS_SUCCESS)
 		return fail(error, ERROR_LIMIT, "cannot draw the picture: %s",
 			    cairo_status_to_string(status));
-	return piece_set_frame(piece, frame, image, error);
+	return entry_set_frame(entry, frame, image, error);
 }
 
-static bool make_posed(struct piece *piece, const void *data, struct error *error)
+static bool make_posed(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct pose_order *order = data;
-	const struct piece *source = piece_of(order->source);
-	const cairo_matrix_t *matrix = &order->matrix;
+	const struct transform_args *build_args = data;
+	const struct cache_entry *source = entry_of(build_args->source);
+	const cairo_matrix_t *matrix = &build_args->matrix;
 	bool only_moves = matrix->xx == 1 && matrix->yy == 1 && matrix->xy == 0 && matrix->yx == 0;
-	bool ok = piece_start(piece, &source->artwork.animation, rect_under(matrix, source->canvas),
+	bool ok = entry_start(entry, &source->artwork.animation, rect_under(matrix, source->canvas),
 			      error);
 
-	piece->source = artwork_hold(order->source);
-	piece->artwork.lag_x = order->lag_x;
-	piece->artwork.lag_y = order->lag_y;
-	for (uint32_t i = 0; ok && i < piece_frame_count(piece); i++) {
+	entry->source = artwork_hold(build_args->source);
+	entry->artwork.lag_x = build_args->lag_x;
+	entry->artwork.lag_y = build_args->lag_y;
+	for (uint32_t i = 0; ok && i < entry_frame_count(entry); i++) {
 		if (only_moves)
-			piece_share_frame(piece, i, source->images[i], source->figures[i].sprite);
+			entry_share_frame(entry, i, source->images[i], source->sprites[i].sprite);
 		else
-			ok = draw_frame(piece, i, matrix, error);
+			ok = draw_frame(entry, i, matrix, error);
 	}
 	return ok;
 }
 
 /* Its sides stay on whole pixels, so the scales are a half only if they are even. */
-static bool halve(struct studio *studio, struct pose_order *order, struct error *error)
+static bool halve(struct artwork_cache *cache, struct transform_args *build_args,
+		  struct error *error)
 {
-	struct rect canvas = piece_of(order->source)->canvas;
+	struct rect canvas = entry_of(build_args->source)->canvas;
 	struct size size = rect_size(canvas),
 		    half = { (size.width + 1) / 2, (size.height + 1) / 2 };
-	struct recipe recipe = { .kind = PIECE_HALF, .numbers = { (uintptr_t)order->source } };
-	struct pose_order step = { .source = order->source };
+	struct cache_key key = { .kind = ARTWORK_HALF,
+				 .numbers = { (uintptr_t)build_args->source } };
+	struct transform_args step = { .source = build_args->source };
 
 	cairo_matrix_init_scale(&step.matrix, (double)half.width / size.width,
 				(double)half.height / size.height);
 	cairo_matrix_translate(&step.matrix, -canvas.x0, -canvas.y0);
-	order->source = studio_obtain(studio, &recipe, make_posed, &step, error);
+	build_args->source = artwork_cache_obtain(cache, &key, make_posed, &step, error);
 	artwork_release(step.source);
 	cairo_matrix_invert(&step.matrix);
-	cairo_matrix_multiply(&order->matrix, &step.matrix, &order->matrix);
-	return order->source != NULL;
+	cairo_matrix_multiply(&build_args->matrix, &step.matrix, &build_args->matrix);
+	return build_args->source != NULL;
 }
 
 static double scale_of(const cairo_matrix_t *matrix)
@@ -118,68 +120,69 @@ static double scale_of(const cairo_matrix_t *matrix)
 	return fmin(hypot(matrix->xx, matrix->yx), hypot(matrix->xy, matrix->yy));
 }
 
-static bool make_from_halves(struct piece *piece, const void *data, struct error *error)
+static bool make_from_halves(struct cache_entry *entry, const void *data, struct error *error)
 {
-	struct pose_order order = *(const struct pose_order *)data;
+	struct transform_args build_args = *(const struct transform_args *)data;
 	bool ok = true;
 
-	artwork_hold(order.source);
-	while (ok && scale_of(&order.matrix) < MIN_SCALE &&
-	       rect_area(piece_of(order.source)->canvas) > 1)
-		ok = halve(piece->studio, &order, error);
-	ok = ok && make_posed(piece, &order, error);
-	artwork_release(order.source);
+	artwork_hold(build_args.source);
+	while (ok && scale_of(&build_args.matrix) < MIN_SCALE &&
+	       rect_area(entry_of(build_args.source)->canvas) > 1)
+		ok = halve(entry->cache, &build_args, error);
+	ok = ok && make_posed(entry, &build_args, error);
+	artwork_release(build_args.source);
 	return ok;
 }
 
-static bool lies_on_cell(const struct piece *source, const struct posture *posture)
+static bool lies_on_cell(const struct cache_entry *source, const struct marker_transform *transform)
 {
-	return source->recipe.kind == PIECE_TILE && posture->stands &&
-	       posture->anchor == ANCHOR_NONE;
+	return source->key.kind == ARTWORK_TILE && transform->stands &&
+	       transform->anchor == ANCHOR_NONE;
 }
 
 /* Where the source's body goes before it is turned: on whole pixels, to keep its edges sharp. */
-static struct rect posed_body(const struct piece *source, const struct posture *posture)
+static struct rect posed_body(const struct cache_entry *source,
+			      const struct marker_transform *transform)
 {
 	struct size own = rect_size(source->body);
-	double scale = isnan(posture->size) ? 1 : posture->size / MAX(own.width, own.height);
+	double scale = isnan(transform->size) ? 1 : transform->size / MAX(own.width, own.height);
 	struct size size = { (int32_t)fmax(round(own.width * scale), 1),
 			     (int32_t)fmax(round(own.height * scale), 1) };
-	enum anchor anchor = posture->anchor;
+	enum anchor anchor = transform->anchor;
 
-	if (lies_on_cell(source, posture))
+	if (lies_on_cell(source, transform))
 		return rect_at((int32_t)lround(source->body.x0 * scale),
 			       (int32_t)lround(source->body.y0 * scale), size);
 	if (anchor == ANCHOR_NONE)
-		anchor = posture->stands ? ANCHOR_BOTTOM : ANCHOR_CENTER;
+		anchor = transform->stands ? ANCHOR_BOTTOM : ANCHOR_CENTER;
 
 	struct offset corner = anchored_corner(anchor, size);
 
 	return rect_at(corner.x, corner.y, size);
 }
 
-struct artwork *artwork_pose(struct studio *studio, struct artwork *source,
-			     const struct posture *posture, struct error *error)
+struct artwork *artwork_transform(struct artwork_cache *cache, struct artwork *source,
+				  const struct marker_transform *transform, struct error *error)
 {
-	struct rect own = piece_of(source)->body, body = posed_body(piece_of(source), posture);
-	double degrees = fmod(fmod(posture->degrees, 360) + 360, 360);
-	struct turn turn = turn_by(degrees);
-	bool on_cell = lies_on_cell(piece_of(source), posture);
-	struct pose_order order = {
+	struct rect own = entry_of(source)->body, body = posed_body(entry_of(source), transform);
+	double degrees = fmod(fmod(transform->degrees, 360) + 360, 360);
+	struct angle angle = angle_of(degrees);
+	bool on_cell = lies_on_cell(entry_of(source), transform);
+	struct transform_args build_args = {
 		.source = source,
-		.matrix = { turn.cos, turn.sin, -turn.sin, turn.cos, 0, 0 },
+		.matrix = { angle.cos, angle.sin, -angle.sin, angle.cos, 0, 0 },
 		.lag_x = on_cell ? source->lag_x : 0,
 		.lag_y = on_cell ? source->lag_y : 0,
 	};
-	struct recipe recipe = {
-		.kind = PIECE_POSE,
-		.numbers = { (uintptr_t)source, table_key(body.x0, body.y0),
-			     table_key(body.x1, body.y1), bits_of(degrees), on_cell },
+	struct cache_key key = {
+		.kind = ARTWORK_POSE,
+		.numbers = { (uintptr_t)source, hash_key(body.x0, body.y0),
+			     hash_key(body.x1, body.y1), bits_of(degrees), on_cell },
 	};
 
-	cairo_matrix_translate(&order.matrix, body.x0, body.y0);
-	cairo_matrix_scale(&order.matrix, (double)rect_width(body) / rect_width(own),
+	cairo_matrix_translate(&build_args.matrix, body.x0, body.y0);
+	cairo_matrix_scale(&build_args.matrix, (double)rect_width(body) / rect_width(own),
 			   (double)rect_height(body) / rect_height(own));
-	cairo_matrix_translate(&order.matrix, -own.x0, -own.y0);
-	return studio_obtain(studio, &recipe, make_from_halves, &order, error);
+	cairo_matrix_translate(&build_args.matrix, -own.x0, -own.y0);
+	return artwork_cache_obtain(cache, &key, make_from_halves, &build_args, error);
 }

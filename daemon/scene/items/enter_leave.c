@@ -19,8 +19,8 @@ static void report(const struct scene *scene, const struct item *marker, struct 
 		rect_at((int32_t)floor(inside.x), (int32_t)floor(inside.y), (struct size){ 1, 1 });
 
 	for (size_t i = 0; i < map->layer_count; i++) {
-		const struct objects *objects = &map->layers[i]->objects;
-		size_t count = objects_search(objects, pixel);
+		const struct object_index *objects = &map->layers[i]->objects;
+		size_t count = object_index_search(objects, pixel);
 
 		for (size_t j = 0; j < count; j++) {
 			const struct object *object = objects->found[j];
@@ -42,8 +42,8 @@ static bool minds_cells(const struct scene *scene, const struct item *marker)
 	return marker == scene->motion.steering.marker && scene->motion.listener.stepped;
 }
 
-void crossings_of_jump(const struct scene *scene, const struct item *marker, struct vertex from,
-		       struct vertex to)
+void enter_leave_after_jump(const struct scene *scene, const struct item *marker,
+			    struct vertex from, struct vertex to)
 {
 	const struct motion_listener *listener = &scene->motion.listener;
 	const struct grid *grid = &scene->map->grid;
@@ -57,8 +57,8 @@ void crossings_of_jump(const struct scene *scene, const struct item *marker, str
 		listener->stepped(listener->data, marker, cell_under(grid, to));
 }
 
-void crossings_of_way(const struct scene *scene, const struct item *marker, struct vertex from,
-		      struct vertex to)
+void enter_leave_along(const struct scene *scene, const struct item *marker, struct vertex from,
+		       struct vertex to)
 {
 	if (!minds_objects(scene) && !minds_cells(scene, marker))
 		return;
@@ -69,7 +69,7 @@ void crossings_of_way(const struct scene *scene, const struct item *marker, stru
 	for (int step = 1; step <= steps; step++) {
 		struct vertex next = vertex_between(from, to, (double)step / steps);
 
-		crossings_of_jump(scene, marker, last, next);
+		enter_leave_after_jump(scene, marker, last, next);
 		last = next;
 	}
 }

@@ -4,9 +4,9 @@
 #include "scene/items/motion.h"
 
 /* For a marker that is there at once, whatever lies between. */
-void crossings_of_jump(const struct scene *scene, const struct item *marker, struct vertex from,
-		       struct vertex to);
+void enter_leave_after_jump(const struct scene *scene, const struct item *marker,
+			    struct vertex from, struct vertex to);
 
 /* For one that goes straight there, perhaps in at one side of an object and out at the other. */
-void crossings_of_way(const struct scene *scene, const struct item *marker, struct vertex from,
-		      struct vertex to);
+void enter_leave_along(const struct scene *scene, const struct item *marker, struct vertex from,
+		       struct vertex to);

@@ -24,12 +24,12 @@ struct marker_style {
 	uint32_t gid;		/* of that tile, or 0 */
 	uint32_t color;
 	const char *label; /* or NULL */
-	struct posture posture;
+	struct marker_transform transform;
 	const struct layer *layer; /* NULL if it floats */
 };
 
 /* The pictures that came of it. All zeroes holds nothing. */
-struct look {
+struct appearance {
 	struct marker_style style;
 	struct artwork *picture, *label; /* either can be NULL */
 };
@@ -48,7 +48,7 @@ struct journey {
 
 struct marker {
 	struct vertex at; /* in map pixels */
-	struct look look;
+	struct appearance appearance;
 	bool is_moving;
 	struct journey journey;
 	unsigned interruptions; /* counts the journeys that were cut short */
@@ -59,25 +59,25 @@ struct marker {
 };
 
 /* Copies the label, and holds the source. */
-bool look_init(struct look *look, struct studio *studio, const struct marker_style *style,
-	       const char *family, struct error *error);
-void look_clear(struct look *look);
+bool appearance_init(struct appearance *appearance, struct artwork_cache *artwork_cache,
+		     const struct marker_style *style, const char *family, struct error *error);
+void appearance_clear(struct appearance *appearance);
 
-static inline bool look_is_animated(const struct look *look)
+static inline bool appearance_is_animated(const struct appearance *appearance)
 {
-	return look->picture && look->picture->animation.count > 1;
+	return appearance->picture && appearance->picture->animation.count > 1;
 }
 
 /* It has a picture. */
-static inline const struct figure *marker_figure(const struct marker *marker, uint64_t time)
+static inline const struct placed_sprite *marker_sprite(const struct marker *marker, uint64_t time)
 {
-	return artwork_figure(marker->look.picture, time, &(uint64_t){ 0 });
+	return artwork_sprite(marker->appearance.picture, time, &(uint64_t){ 0 });
 }
 
 /* It fades, and is hidden, with its layer. */
 static inline uint8_t marker_alpha(const struct marker *marker)
 {
-	return marker->look.style.layer ? layer_alpha(marker->look.style.layer) : 255;
+	return marker->appearance.style.layer ? layer_alpha(marker->appearance.style.layer) : 255;
 }
 
 /* Where a marker's parts are. A part that it lacks has an empty box. */

@@ -114,7 +114,7 @@ void motion_glide(struct scene *scene, struct item *marker, struct vertex to, us
 	}
 	motion_halt(scene, marker);
 	items_move(scene->items, marker, to);
-	crossings_of_jump(scene, marker, from, to);
+	enter_leave_after_jump(scene, marker, from, to);
 	if (marker == scene->motion.followed)
 		track(scene, 0);
 	scene_changed(scene);
@@ -178,7 +178,7 @@ static void advance_journey(struct scene *scene, struct item *item, usec_t time)
 		barred = journey->rest && is_barred(scene->map, at, next);
 		if (barred)
 			break;
-		crossings_of_way(scene, item, at, next);
+		enter_leave_along(scene, item, at, next);
 		at = next;
 		if (time < journey->to.time || journey->next == journey->count)
 			break;
@@ -215,7 +215,7 @@ static void advance_steering(struct scene *scene, usec_t time)
 	steering->is_stuck =
 		to.x == from.x && to.y == from.y && cells * fmin(stride.x, stride.y) > 0.01;
 	items_move(scene->items, steering->marker, to);
-	crossings_of_way(scene, steering->marker, from, to);
+	enter_leave_along(scene, steering->marker, from, to);
 }
 
 void motion_head(struct scene *scene, struct vertex heading, usec_t now)

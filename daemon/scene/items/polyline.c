@@ -19,8 +19,8 @@ struct box {
 };
 
 /* One allocation: this, the points, and the boxes round runs of 8, 64, 512 and 4096 segments. */
-struct indexed_outline {
-	struct outline outline;
+struct indexed_polyline {
+	struct polyline polyline;
 	struct budget *budget;
 	size_t size;
 	struct box *runs[LEVELS];
@@ -44,23 +44,23 @@ static size_t run_count(size_t segments, int level)
 	return segments > run_length(level) ? howmany(segments, run_length(level)) : 0;
 }
 
-static size_t segment_count(const struct outline *outline)
+static size_t segment_count(const struct polyline *polyline)
 {
-	return outline->style.is_area ? outline->count : MAX(outline->count - 1, 1);
+	return polyline->style.is_area ? polyline->count : MAX(polyline->count - 1, 1);
 }
 
 /* The one after the last is the first. */
-static struct vertex point_at(const struct outline *outline, size_t index)
+static struct vertex point_at(const struct polyline *polyline, size_t index)
 {
-	return outline->points[index < outline->count ? index : 0];
+	return polyline->points[index < polyline->count ? index : 0];
 }
 
-static struct box box_round(const struct outline *outline, size_t first, size_t last)
+static struct box box_round(const struct polyline *polyline, size_t first, size_t last)
 {
-	struct box box = { point_at(outline, first), point_at(outline, first) };
+	struct box box = { point_at(polyline, first), point_at(polyline, first) };
 
 	for (size_t i = first + 1; i <= last; i++) {
-		struct vertex point = point_at(outline, i);
+		struct vertex point = point_at(polyline, i);
 
 		box.low = (struct vertex){ MIN(box.low.x, point.x), MIN(box.low.y, point.y) };
 		box.high = (struct vertex){ MAX(box.high.x, point.x), MAX(box.high.y, point.y) };
@@ -68,61 +68,62 @@ static struct box box_round(const struct outline *outline, size_t first, size_t 
 	return box;
 }
 
-static void index_runs(struct indexed_outline *indexed)
+static void index_runs(struct indexed_polyline *indexed)
 {
-	struct outline *outline = &indexed->outline;
-	size_t segments = segment_count(outline);
-	struct box *next = (struct box *)&indexed->points[outline->count];
-	struct box all = box_round(outline, 0, segments);
+	struct polyline *polyline = &indexed->polyline;
+	size_t segments = segment_count(polyline);
+	struct box *next = (struct box *)&indexed->points[polyline->count];
+	struct box all = box_round(polyline, 0, segments);
 
-	outline->low = all.low;
-	outline->high = all.high;
+	polyline->low = all.low;
+	polyline->high = all.high;
 	for (int level = 0; level < LEVELS && run_count(segments, level); level++) {
 		size_t length = run_length(level);
 
 		indexed->runs[level] = next;
 		for (size_t first = 0; first < segments; first += length)
-			*next++ = box_round(outline, first, MIN(first + length, segments));
+			*next++ = box_round(polyline, first, MIN(first + length, segments));
 	}
 }
 
-struct outline *outline_create(struct budget *budget, const struct outline_style *style,
-			       const struct vertex *points, size_t count, struct error *error)
+struct polyline *polyline_create(struct budget *budget, const struct polyline_style *style,
+				 const struct vertex *points, size_t count, struct error *error)
 {
-	struct outline outline = { .style = *style, .count = count };
-	size_t size = sizeof(struct indexed_outline) + count * sizeof(*points);
+	struct polyline polyline = { .style = *style, .count = count };
+	size_t size = sizeof(struct indexed_polyline) + count * sizeof(*points);
 
 	for (int level = 0; level < LEVELS; level++)
-		size += run_count(segment_count(&outline), level) * sizeof(struct box);
+		size += run_count(segment_count(&polyline), level) * sizeof(struct box);
 	if (!budget_take(budget, size, error))
 		return NULL;
 
-	struct indexed_outline *indexed = malloc(size);
+	struct indexed_polyline *indexed = malloc(size);
 
 	if (!indexed) {
 		budget_give(budget, size);
 		return no_memory(error);
 	}
-	*indexed = (struct indexed_outline){ .outline = outline, .budget = budget, .size = size };
-	indexed->outline.points = memcpy(indexed->points, points, count * sizeof(*points));
+	*indexed =
+		(struct indexed_polyline){ .polyline = polyline, .budget = budget, .size = size };
+	indexed->polyline.points = memcpy(indexed->points, points, count * sizeof(*points));
 	index_runs(indexed);
-	return &indexed->outline;
+	return &indexed->polyline;
 }
 
-void outline_destroy(struct outline *outline)
+void polyline_destroy(struct polyline *polyline)
 {
-	struct indexed_outline *indexed = (struct indexed_outline *)outline;
+	struct indexed_polyline *indexed = (struct indexed_polyline *)polyline;
 
-	if (!outline)
+	if (!polyline)
 		return;
 	budget_give(indexed->budget, indexed->size);
 	free(indexed);
 }
 
 /* No pixel that lies further than this from every segment gets any of the stroke. */
-static double reach_of(const struct outline *outline)
+static double reach_of(const struct polyline *polyline)
 {
-	return outline->style.width / 2 + 1;
+	return polyline->style.width / 2 + 1;
 }
 
 static double clamp(double value, double low, double high)
@@ -130,15 +131,15 @@ static double clamp(double value, double low, double high)
 	return MIN(MAX(value, low), high);
 }
 
-struct rect outline_bounds(const struct outline *outline, int32_t zoom)
+struct rect polyline_bounds(const struct polyline *polyline, int32_t zoom)
 {
-	double factor = zoom_factor(zoom), reach = reach_of(outline);
+	double factor = zoom_factor(zoom), reach = reach_of(polyline);
 
 	return (struct rect){
-		(int32_t)clamp(floor(outline->low.x * factor - reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(floor(outline->low.y * factor - reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(ceil(outline->high.x * factor + reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(ceil(outline->high.y * factor + reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(floor(polyline->low.x * factor - reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(floor(polyline->low.y * factor - reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(ceil(polyline->high.x * factor + reach), -FARTHEST, FARTHEST),
+		(int32_t)clamp(ceil(polyline->high.y * factor + reach), -FARTHEST, FARTHEST),
 	};
 }
 
@@ -169,10 +170,10 @@ static bool misses(const struct box *box, struct vertex a, struct vertex b)
  * The segment from the point at `index`, which moves on. A run that keeps clear of the window comes
  * as one segment, from its start to its end: that keeps clear too, and on the same side.
  */
-static struct segment next_segment(const struct outline *outline, const struct window *window,
+static struct segment next_segment(const struct polyline *polyline, const struct window *window,
 				   size_t *index)
 {
-	const struct indexed_outline *indexed = (const struct indexed_outline *)outline;
+	const struct indexed_polyline *indexed = (const struct indexed_polyline *)polyline;
 	size_t first = *index, length = 1;
 
 	for (int level = 0;
@@ -184,9 +185,9 @@ static struct segment next_segment(const struct outline *outline, const struct w
 			break;
 		length = run_length(level);
 	}
-	*index = MIN(first + length, segment_count(outline));
-	return (struct segment){ to_window(window, point_at(outline, first)),
-				 to_window(window, point_at(outline, *index)) };
+	*index = MIN(first + length, segment_count(polyline));
+	return (struct segment){ to_window(window, point_at(polyline, first)),
+				 to_window(window, point_at(polyline, *index)) };
 }
 
 /* Exact at both ends. */
@@ -236,13 +237,13 @@ static bool cut_to(const struct box *box, struct segment *segment)
 	return in <= out;
 }
 
-bool outline_visit_stroke(const struct outline *outline, int32_t zoom, struct rect rect,
-			  segment_visitor *visit, void *context)
+bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct rect rect,
+			   segment_visitor *visit, void *context)
 {
-	struct window window = window_on(rect, zoom, reach_of(outline));
+	struct window window = window_on(rect, zoom, reach_of(polyline));
 
-	for (size_t index = 0; index < segment_count(outline);) {
-		struct segment segment = next_segment(outline, &window, &index);
+	for (size_t index = 0; index < segment_count(polyline);) {
+		struct segment segment = next_segment(polyline, &window, &index);
 
 		if (cut_to(&window.box, &segment) && !visit(context, segment))
 			return false;
@@ -306,15 +307,15 @@ static bool shadow_follow(struct shadow *shadow, struct segment segment)
 	return true;
 }
 
-bool outline_visit_fill(const struct outline *outline, int32_t zoom, struct rect rect,
-			segment_visitor *visit, void *context)
+bool polyline_visit_fill(const struct polyline *polyline, int32_t zoom, struct rect rect,
+			 segment_visitor *visit, void *context)
 {
 	struct window window = window_on(rect, zoom, 0);
-	struct vertex start = nearest_in(&window.box, to_window(&window, outline->points[0]));
+	struct vertex start = nearest_in(&window.box, to_window(&window, polyline->points[0]));
 	struct shadow shadow = { window.box, { start, start }, visit, context };
 
-	for (size_t index = 0; index < segment_count(outline);) {
-		if (!shadow_follow(&shadow, next_segment(outline, &window, &index)))
+	for (size_t index = 0; index < segment_count(polyline);) {
+		if (!shadow_follow(&shadow, next_segment(polyline, &window, &index)))
 			return false;
 	}
 	return visit(context, shadow.pending);
@@ -336,17 +337,17 @@ static bool count_crossing(void *crossings, struct segment segment)
 	return true;
 }
 
-bool outline_holds(const struct outline *outline, int32_t zoom, struct offset pixel)
+bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset pixel)
 {
 	struct rect rect = rect_at(pixel.x, pixel.y, (struct size){ 1, 1 });
-	double radius = MAX(outline->style.width / 2, 0.5);
+	double radius = MAX(polyline->style.width / 2, 0.5);
 	size_t crossings = 0;
 
-	if (outline->style.width > 0 &&
-	    !outline_visit_stroke(outline, zoom, rect, keeps_away, &radius))
+	if (polyline->style.width > 0 &&
+	    !polyline_visit_stroke(polyline, zoom, rect, keeps_away, &radius))
 		return true;
-	if (outline->style.is_area)
-		outline_visit_fill(outline, zoom, rect, count_crossing, &crossings);
+	if (polyline->style.is_area)
+		polyline_visit_fill(polyline, zoom, rect, count_crossing, &crossings);
 	return crossings % 2;
 }
 
@@ -416,26 +417,26 @@ static void trace_add_rows(const struct trace *trace, int top, int bottom, struc
 	}
 }
 
-void outline_damage(const struct outline *outline, int32_t zoom, struct rect view,
-		    struct region *damage)
+void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
+		     struct region *damage)
 {
-	struct rect rect = rect_intersection(outline_bounds(outline, zoom), view);
+	struct rect rect = rect_intersection(polyline_bounds(polyline, zoom), view);
 
 	if (rect_is_empty(rect))
 		return;
 
 	int32_t side = MAX(rect_width(rect), rect_height(rect));
 
-	if (outline->style.is_area || side <= 4 * DAMAGE_MIN_CELL) {
+	if (polyline->style.is_area || side <= 4 * DAMAGE_MIN_CELL) {
 		region_add(damage, rect);
 		return;
 	}
 
 	struct trace trace = { .rect = rect,
 			       .cell = MAX(howmany(side, DAMAGE_CELLS), DAMAGE_MIN_CELL),
-			       .reach = reach_of(outline) };
+			       .reach = reach_of(polyline) };
 
-	outline_visit_stroke(outline, zoom, rect, trace_segment, &trace);
+	polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace);
 	trace_simplify(&trace);
 	for (int top = 0, row = 1; row <= DAMAGE_CELLS; row++) {
 		if (trace.rows[row] != trace.rows[top]) {

@@ -4,31 +4,31 @@
 #include "base/region.h"
 #include "map/object.h"
 
-struct outline_style {
+struct polyline_style {
 	bool is_area;
 	uint32_t color; /* 0xAARRGGBB, not premultiplied */
 	double width;	/* in screen pixels, at any zoom */
 };
 
-struct outline {
-	struct outline_style style;
+struct polyline {
+	struct polyline_style style;
 	const struct vertex *points; /* in map pixels */
 	size_t count;
 	struct vertex low, high; /* the corners of the box round them */
 };
 
 /* Copies the points, of which there is at least one. */
-struct outline *outline_create(struct budget *budget, const struct outline_style *style,
-			       const struct vertex *points, size_t count, struct error *error);
-void outline_destroy(struct outline *outline);
+struct polyline *polyline_create(struct budget *budget, const struct polyline_style *style,
+				 const struct vertex *points, size_t count, struct error *error);
+void polyline_destroy(struct polyline *polyline);
 
 /* These are in the world pixels of that zoom. Bounds are cut to 2^30 either side of the origin. */
-struct rect outline_bounds(const struct outline *outline, int32_t zoom);
-bool outline_holds(const struct outline *outline, int32_t zoom, struct offset pixel);
+struct rect polyline_bounds(const struct polyline *polyline, int32_t zoom);
+bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset pixel);
 
 /* Adds what it draws of the view: for a line, pieces along it rather than its bounds. */
-void outline_damage(const struct outline *outline, int32_t zoom, struct rect view,
-		    struct region *damage);
+void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
+		     struct region *damage);
 
 /* In world pixels, from the top left corner of the rectangle that was asked about. */
 struct segment {
@@ -43,7 +43,7 @@ typedef bool segment_visitor(void *context, struct segment segment);
  * line, or of an area's edge, that can colour the rectangle. The second gives a ring that stays in
  * the rectangle, and there encloses the same as the area does.
  */
-bool outline_visit_stroke(const struct outline *outline, int32_t zoom, struct rect rect,
-			  segment_visitor *visit, void *context);
-bool outline_visit_fill(const struct outline *outline, int32_t zoom, struct rect rect,
-			segment_visitor *visit, void *context);
+bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct rect rect,
+			   segment_visitor *visit, void *context);
+bool polyline_visit_fill(const struct polyline *polyline, int32_t zoom, struct rect rect,
+			 segment_visitor *visit, void *context);

@@ -13,37 +13,38 @@ struct square {
 };
 
 /* What an outline draws in a square. */
-struct ink {
+struct raster_tile {
 	struct square square;
 	struct rect rect; /* in world pixels */
 	uint32_t color;	  /* of all of that, if it has no pixels */
 	uint32_t *pixels; /* with IMAGE_SLACK to spare */
 
 	size_t size;
-	TAILQ_ENTRY(ink) by_use;
-	LIST_ENTRY(ink) of_item;
+	TAILQ_ENTRY(raster_tile) by_use;
+	LIST_ENTRY(raster_tile) of_item;
 };
 
 /* Those of one item. All zeroes is none. */
-LIST_HEAD(inks, ink);
+LIST_HEAD(raster_tiles, raster_tile);
 
 /* It holds no memory while it has no ink. */
-struct inkwell {
+struct polyline_cache {
 	struct pool pool;
-	struct table by_square;
-	TAILQ_HEAD(, ink) by_use; /* the longest unused first */
+	struct hash_table by_square;
+	TAILQ_HEAD(, raster_tile) by_use; /* the longest unused first */
 	size_t size;
 };
 
-void inkwell_init(struct inkwell *well, struct budget *budget);
+void polyline_cache_init(struct polyline_cache *well, struct budget *budget);
 
 /* It lasts until the next is kept. NULL if there is none. */
-const struct ink *inkwell_recall(struct inkwell *well, struct square square);
+const struct raster_tile *polyline_cache_recall(struct polyline_cache *well, struct square square);
 
 /* Keeps a copy of one that could not be recalled, if there is memory for it. */
-void inkwell_keep(struct inkwell *well, struct inks *inks, const struct ink *ink);
+void polyline_cache_keep(struct polyline_cache *well, struct raster_tiles *raster_tiles,
+			 const struct raster_tile *tile);
 
-void inkwell_forget(struct inkwell *well, struct inks *inks);
+void polyline_cache_forget(struct polyline_cache *well, struct raster_tiles *raster_tiles);
 
 /* For another zoom, in which the squares are others. */
-void inkwell_empty(struct inkwell *well);
+void polyline_cache_empty(struct polyline_cache *well);

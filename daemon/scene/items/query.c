@@ -13,7 +13,7 @@ struct rect item_bounds(const struct item *item, int32_t zoom)
 	if (item->kind == ITEM_PANEL)
 		return (struct rect){ 0 };
 	if (item->kind != ITEM_MARKER)
-		return outline_bounds(item->outline, zoom);
+		return polyline_bounds(item->polyline, zoom);
 
 	struct marker_layout layout = marker_lay_out(&item->marker, zoom);
 
@@ -35,7 +35,7 @@ void items_damage(struct items *items, const struct item *item)
 	if (item->kind == ITEM_MARKER)
 		damage_rect(items, bounds_now(items, item));
 	else if (item->kind != ITEM_PANEL)
-		outline_damage(item->outline, items->zoom, items->view, &items->damage);
+		polyline_damage(item->polyline, items->zoom, items->view, &items->damage);
 }
 
 void items_move(struct items *items, struct item *marker, struct vertex to)
@@ -47,9 +47,9 @@ void items_move(struct items *items, struct item *marker, struct vertex to)
 	struct rect after = item_bounds(marker, items->zoom);
 
 	/* One that stands can change its depth within a pixel, and its pixels within its box. */
-	if (rect_equals(before, after) && !marker->marker.look.style.layer)
+	if (rect_equals(before, after) && !marker->marker.appearance.style.layer)
 		return;
-	index_place(&items->index, &marker->entry, after);
+	spatial_index_place(&items->index, &marker->entry, after);
 	if (rect_overlaps(before, after)) {
 		damage_rect(items, rect_hull(before, after));
 	} else {
@@ -63,26 +63,27 @@ void items_set_view(struct items *items, struct rect view, int32_t zoom)
 	if (zoom != items->zoom) {
 		items->is_unindexed = true;
 		region_clear(&items->damage);
-		inkwell_empty(&items->inkwell);
+		polyline_cache_empty(&items->polyline_cache);
 	}
 	items->view = view;
 	items->zoom = zoom;
 }
 
 /* Not at each change of zoom, since a pinch paints nothing. */
-static void visit(struct items *items, const struct index_search *search)
+static void visit(struct items *items, const struct spatial_index_search *search)
 {
 	struct item *item;
 
 	if (items->is_unindexed) {
 		TAILQ_FOREACH(item, &items->all, link)
-			index_place(&items->index, &item->entry, item_bounds(item, items->zoom));
+			spatial_index_place(&items->index, &item->entry,
+					    item_bounds(item, items->zoom));
 		items->is_unindexed = false;
 	}
-	index_search(&items->index, search);
+	spatial_index_search(&items->index, search);
 }
 
-static void collect(void *end, struct index_entry *entry)
+static void collect(void *end, struct spatial_index_entry *entry)
 {
 	*(*(struct item ***)end)++ = CONTAINER_OF(entry, struct item, entry);
 }
@@ -91,20 +92,20 @@ static size_t gather(struct items *items, struct rect rect)
 {
 	struct item **end = items->found;
 
-	visit(items, &(struct index_search){ rect, collect, &end });
+	visit(items, &(struct spatial_index_search){ rect, collect, &end });
 	return (size_t)(end - items->found);
 }
 
 static bool stands(const struct item *item)
 {
-	return item->kind == ITEM_MARKER && item->marker.look.style.layer;
+	return item->kind == ITEM_MARKER && item->marker.appearance.style.layer;
 }
 
 static bool is_in_front(const struct item *a, const struct item *b)
 {
 	const struct marker *first = &a->marker, *second = &b->marker;
 
-	if (first->look.style.layer != second->look.style.layer)
+	if (first->appearance.style.layer != second->appearance.style.layer)
 		return first->rank > second->rank;
 	if (first->depth != second->depth)
 		return first->depth > second->depth;
@@ -145,7 +146,7 @@ size_t items_search_floating(struct items *items, struct rect rect)
 static void find_depth(struct marker *marker, const struct map *map)
 {
 	marker->depth = marker_depth(marker, &map->grid);
-	for (marker->rank = 0; map->layers[marker->rank] != marker->look.style.layer;)
+	for (marker->rank = 0; map->layers[marker->rank] != marker->appearance.style.layer;)
 		marker->rank++;
 }
 
@@ -156,7 +157,7 @@ size_t items_search_standing(struct items *items, const struct map *map, struct 
 	for (size_t i = 0; i < count; i++) {
 		struct item *item = items->found[i];
 
-		if (!stands(item) || !item->marker.look.picture)
+		if (!stands(item) || !item->marker.appearance.picture)
 			continue;
 		find_depth(&item->marker, map);
 		items->found[kept++] = item;
@@ -171,15 +172,16 @@ uint64_t items_animate(struct items *items, uint64_t before, uint64_t time)
 
 	for (size_t i = 0; i < count; i++) {
 		const struct item *item = items->found[i];
-		const struct look *look = &item->marker.look;
+		const struct appearance *appearance = &item->marker.appearance;
 
-		if (item->kind != ITEM_MARKER || !look_is_animated(look) ||
+		if (item->kind != ITEM_MARKER || !appearance_is_animated(appearance) ||
 		    marker_alpha(&item->marker) == 0)
 			continue;
 
-		const struct figure *old = artwork_figure(look->picture, before, &until);
+		const struct placed_sprite *old =
+			artwork_sprite(appearance->picture, before, &until);
 
-		if (artwork_figure(look->picture, time, &until) != old)
+		if (artwork_sprite(appearance->picture, time, &until) != old)
 			items_damage(items, item);
 		next = MIN(next, until);
 	}
@@ -209,7 +211,7 @@ static void try_item(struct pick *pick, struct item *item)
 				pick->standing = item;
 		}
 	} else if (item->kind == ITEM_LINE || item->kind == ITEM_AREA) {
-		floats_there = outline_holds(item->outline, pick->zoom, pick->pixel);
+		floats_there = polyline_holds(item->polyline, pick->zoom, pick->pixel);
 	}
 	if (floats_there && (!pick->floating || item_is_above(item, pick->floating)))
 		pick->floating = item;

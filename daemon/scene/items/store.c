@@ -23,9 +23,9 @@ struct items *items_create(struct budget *budget, struct error *error)
 	items->zoom = ZOOM_UNIT;
 	TAILQ_INIT(&items->all);
 	TAILQ_INIT(&items->panels);
-	inkwell_init(&items->inkwell, budget);
-	items->studio = studio_create(budget, error);
-	if (items->studio)
+	polyline_cache_init(&items->polyline_cache, budget);
+	items->artwork_cache = artwork_cache_create(budget, error);
+	if (items->artwork_cache)
 		return items;
 	free(items);
 	return NULL;
@@ -37,15 +37,15 @@ void items_destroy(struct items *items)
 		return;
 	items_remove_all(items);
 	pool_clear(&items->pool);
-	studio_destroy(items->studio);
+	artwork_cache_destroy(items->artwork_cache);
 	free(items);
 }
 
 struct item *items_find(const struct items *items, const char *id)
 {
-	struct item *item = table_get(&items->by_id, table_text_key(id));
+	struct item *item = hash_table_get(&items->by_id, hash_text(id));
 
-	while (item && strcmp(item->terms.id, id) != 0)
+	while (item && strcmp(item->common.id, id) != 0)
 		item = item->next_alike;
 	return item;
 }
@@ -62,10 +62,10 @@ static void enter_panel(struct items *items, struct item *item)
 		TAILQ_INSERT_HEAD(&items->panels, item, kind_link);
 }
 
-static void count_marker(struct items *items, const struct look *look, int change)
+static void count_marker(struct items *items, const struct appearance *appearance, int change)
 {
-	items->standing_count += look->style.layer ? change : 0;
-	items->animated_count += look_is_animated(look) ? change : 0;
+	items->standing_count += appearance->style.layer ? change : 0;
+	items->animated_count += appearance_is_animated(appearance) ? change : 0;
 }
 
 /* Puts an item that has its content on the screen. */
@@ -73,11 +73,11 @@ static struct item *show(struct items *items, struct item *item)
 {
 	item->version = ++items->changes;
 	if (item->kind == ITEM_MARKER)
-		count_marker(items, &item->marker.look, 1);
+		count_marker(items, &item->marker.appearance, 1);
 	if (item->kind == ITEM_PANEL)
 		enter_panel(items, item);
 	items->panel_changes += item->kind == ITEM_PANEL;
-	index_place(&items->index, &item->entry, item_bounds(item, items->zoom));
+	spatial_index_place(&items->index, &item->entry, item_bounds(item, items->zoom));
 	items_damage(items, item);
 	return item;
 }
@@ -86,17 +86,17 @@ static struct item *show(struct items *items, struct item *item)
 static void strip(struct items *items, struct item *item)
 {
 	items_damage(items, item);
-	index_place(&items->index, &item->entry, (struct rect){ 0 });
+	spatial_index_place(&items->index, &item->entry, (struct rect){ 0 });
 	if (item->kind == ITEM_MARKER) {
-		count_marker(items, &item->marker.look, -1);
-		look_clear(&item->marker.look);
+		count_marker(items, &item->marker.appearance, -1);
+		appearance_clear(&item->marker.appearance);
 	} else if (item->kind == ITEM_PANEL) {
 		TAILQ_REMOVE(&items->panels, item, kind_link);
 		items->panel_changes++;
 		panel_destroy(item->panel);
 	} else {
-		inkwell_forget(&items->inkwell, &item->inks);
-		outline_destroy(item->outline);
+		polyline_cache_forget(&items->polyline_cache, &item->raster_tiles);
+		polyline_destroy(item->polyline);
 	}
 }
 
@@ -112,14 +112,14 @@ static bool make_room(struct items *items, struct error *error)
 
 	if (found)
 		items->found = found;
-	return found && index_reserve(&items->index, &items->pool, count, error) &&
+	return found && spatial_index_reserve(&items->index, &items->pool, count, error) &&
 	       expiries_reserve(&items->expiries, &items->pool, count, error);
 }
 
 static struct item *create(struct items *items, const char *id, struct error *error)
 {
 	size_t size = strlen(id) + 1;
-	uint64_t key = table_text_key(id);
+	uint64_t key = hash_text(id);
 
 	if (!*id)
 		return fail_null(error, ERROR_PARAMS, "id must not be empty");
@@ -130,84 +130,85 @@ static struct item *create(struct items *items, const char *id, struct error *er
 
 	if (!item)
 		return NULL;
-	item->next_alike = table_get(&items->by_id, key);
-	if (!table_put(&items->by_id, &items->pool, key, item, error)) {
+	item->next_alike = hash_table_get(&items->by_id, key);
+	if (!hash_table_put(&items->by_id, &items->pool, key, item, error)) {
 		pool_free(&items->pool, item);
 		return NULL;
 	}
-	item->terms.id = memcpy(item + 1, id, size);
-	item->birth = ++items->changes;
+	item->common.id = memcpy(item + 1, id, size);
+	item->generation = ++items->changes;
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 	items->count++;
 	return item;
 }
 
 /* One that becomes another kind is a new item, which takes over only the memory. */
-static void reincarnate(struct items *items, struct item *item)
+static void change_kind(struct items *items, struct item *item)
 {
 	items->listener.ending(items->listener.data, item);
-	item->birth = ++items->changes;
+	item->generation = ++items->changes;
 	TAILQ_REMOVE(&items->all, item, link);
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 }
 
 /* The item of that id, new or stripped, waiting for its content. */
-static struct item *claim(struct items *items, const struct item_terms *terms, enum item_kind kind,
-			  struct error *error)
+static struct item *claim(struct items *items, const struct item_common *common,
+			  enum item_kind kind, struct error *error)
 {
-	struct item *item = items_find(items, terms->id);
+	struct item *item = items_find(items, common->id);
 
 	if (item && item->kind != kind)
-		reincarnate(items, item);
+		change_kind(items, item);
 	if (item)
 		strip(items, item);
 	else
-		item = create(items, terms->id, error);
+		item = create(items, common->id, error);
 	if (!item)
 		return NULL;
 	item->kind = kind;
-	item->terms.z = terms->z;
-	item->terms.ttl = terms->ttl;
+	item->common.z = common->z;
+	item->common.ttl = common->ttl;
 	items_renew(items, item);
 	return item;
 }
 
-struct item *items_put_marker(struct items *items, const struct item_terms *terms, struct look look,
-			      struct vertex first_at, struct error *error)
+struct item *items_put_marker(struct items *items, const struct item_common *common,
+			      struct appearance appearance, struct vertex first_at,
+			      struct error *error)
 {
-	const struct item *old = items_find(items, terms->id);
+	const struct item *old = items_find(items, common->id);
 	bool is_new = !old || old->kind != ITEM_MARKER;
-	struct item *item = claim(items, terms, ITEM_MARKER, error);
+	struct item *item = claim(items, common, ITEM_MARKER, error);
 
 	if (!item) {
-		look_clear(&look);
+		appearance_clear(&appearance);
 		return NULL;
 	}
 	if (is_new)
 		item->marker = (struct marker){ .at = first_at };
-	item->marker.look = look;
+	item->marker.appearance = appearance;
 	return show(items, item);
 }
 
-struct item *items_put_outline(struct items *items, const struct item_terms *terms,
-			       struct outline *outline, struct error *error)
+struct item *items_put_polyline(struct items *items, const struct item_common *common,
+				struct polyline *polyline, struct error *error)
 {
 	struct item *item =
-		claim(items, terms, outline->style.is_area ? ITEM_AREA : ITEM_LINE, error);
+		claim(items, common, polyline->style.is_area ? ITEM_AREA : ITEM_LINE, error);
 
 	if (!item) {
-		outline_destroy(outline);
+		polyline_destroy(polyline);
 		return NULL;
 	}
-	item->outline = outline;
-	LIST_INIT(&item->inks);
+	item->polyline = polyline;
+	LIST_INIT(&item->raster_tiles);
 	return show(items, item);
 }
 
-struct item *items_put_panel(struct items *items, const struct item_terms *terms,
+struct item *items_put_panel(struct items *items, const struct item_common *common,
 			     struct panel *panel, struct error *error)
 {
-	struct item *item = claim(items, terms, ITEM_PANEL, error);
+	struct item *item = claim(items, common, ITEM_PANEL, error);
 
 	if (!item) {
 		panel_destroy(panel);
@@ -219,13 +220,13 @@ struct item *items_put_panel(struct items *items, const struct item_terms *terms
 
 static void forget_id(struct items *items, struct item *item)
 {
-	uint64_t key = table_text_key(item->terms.id);
-	struct item *before = table_get(&items->by_id, key);
+	uint64_t key = hash_text(item->common.id);
+	struct item *before = hash_table_get(&items->by_id, key);
 
 	if (before == item && !item->next_alike) {
-		table_remove(&items->by_id, key);
+		hash_table_remove(&items->by_id, key);
 	} else if (before == item) {
-		table_slot(&items->by_id, key)->value = item->next_alike;
+		hash_table_slot(&items->by_id, key)->value = item->next_alike;
 	} else {
 		while (before->next_alike != item)
 			before = before->next_alike;
@@ -255,7 +256,7 @@ void items_remove_all(struct items *items)
 void items_renew(struct items *items, struct item *item)
 {
 	expiries_set(&items->expiries, &item->expiry,
-		     item->terms.ttl ? clock_now() + item->terms.ttl : USEC_NEVER);
+		     item->common.ttl ? clock_now() + item->common.ttl : USEC_NEVER);
 }
 
 usec_t items_next_expiry(const struct items *items)
@@ -274,8 +275,8 @@ void items_expire(struct items *items, usec_t now)
 
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
 {
-	items->standing_count += (layer != NULL) - (marker->marker.look.style.layer != NULL);
-	marker->marker.look.style.layer = layer;
+	items->standing_count += (layer != NULL) - (marker->marker.appearance.style.layer != NULL);
+	marker->marker.appearance.style.layer = layer;
 	items->is_unindexed = true;
 }
 
@@ -283,10 +284,10 @@ void items_reset_text(struct items *items, struct item *item, const char *family
 		      struct size screen)
 {
 	struct error error;
-	struct look look;
+	struct appearance appearance;
 
 	if (item->kind == ITEM_PANEL) {
-		struct panel *panel = panel_create(items->pool.budget, items->studio,
+		struct panel *panel = panel_create(items->pool.budget, items->artwork_cache,
 						   &item->panel->style, family, screen, &error);
 
 		if (!panel)
@@ -294,10 +295,11 @@ void items_reset_text(struct items *items, struct item *item, const char *family
 		strip(items, item);
 		item->panel = panel;
 		show(items, item);
-	} else if (item->kind == ITEM_MARKER && item->marker.look.label &&
-		   look_init(&look, items->studio, &item->marker.look.style, family, &error)) {
+	} else if (item->kind == ITEM_MARKER && item->marker.appearance.label &&
+		   appearance_init(&appearance, items->artwork_cache,
+				   &item->marker.appearance.style, family, &error)) {
 		strip(items, item);
-		item->marker.look = look;
+		item->marker.appearance = appearance;
 		show(items, item);
 	}
 }

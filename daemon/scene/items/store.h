@@ -21,23 +21,23 @@ enum item_kind {
 };
 
 /* What every item has. */
-struct item_terms {
+struct item_common {
 	const char *id;
 	double z;
 	usec_t ttl; /* 0 for ever */
 };
 
 struct item {
-	struct index_entry entry;
+	struct spatial_index_entry entry;
 	enum item_kind kind;
-	struct item_terms terms;
-	uint64_t birth;	  /* greater for a newer one */
-	uint64_t version; /* new with each change, and never that of another item */
+	struct item_common common;
+	uint64_t generation; /* greater for a newer one */
+	uint64_t version;    /* new with each change, and never that of another item */
 	union {
 		struct marker marker;
 		struct {
-			struct outline *outline;
-			struct inks inks;
+			struct polyline *polyline;
+			struct raster_tiles raster_tiles;
 		};
 		struct panel *panel;
 	};
@@ -52,13 +52,13 @@ TAILQ_HEAD(item_list, item);
 
 struct items {
 	struct pool pool;
-	struct studio *studio;
-	struct inkwell inkwell;
+	struct artwork_cache *artwork_cache;
+	struct polyline_cache polyline_cache;
 	size_t count;
 	uint64_t changes;
 	struct item_list all;	 /* the oldest first */
 	struct item_list panels; /* the lowest first */
-	struct table by_id;
+	struct hash_table by_id;
 	struct expiries expiries;
 	int standing_count, animated_count;
 	struct {
@@ -67,7 +67,7 @@ struct items {
 		void *data;
 	} listener;
 
-	struct index index;
+	struct spatial_index index;
 	bool is_unindexed; /* the index is for another zoom */
 	struct item **found;
 
@@ -85,7 +85,8 @@ const char *item_kind_name(enum item_kind kind);
 
 static inline bool item_is_above(const struct item *a, const struct item *b)
 {
-	return a->terms.z != b->terms.z ? a->terms.z > b->terms.z : a->birth > b->birth;
+	return a->common.z != b->common.z ? a->common.z > b->common.z
+					  : a->generation > b->generation;
 }
 
 /* In the world pixels of that zoom. A panel has none. */
@@ -94,11 +95,12 @@ struct rect item_bounds(const struct item *item, int32_t zoom);
 struct item *items_find(const struct items *items, const char *id);
 
 /* Each makes the item, or changes the one of that id. It takes over the content, even to fail. */
-struct item *items_put_marker(struct items *items, const struct item_terms *terms, struct look look,
-			      struct vertex first_at, struct error *error);
-struct item *items_put_outline(struct items *items, const struct item_terms *terms,
-			       struct outline *outline, struct error *error);
-struct item *items_put_panel(struct items *items, const struct item_terms *terms,
+struct item *items_put_marker(struct items *items, const struct item_common *common,
+			      struct appearance appearance, struct vertex first_at,
+			      struct error *error);
+struct item *items_put_polyline(struct items *items, const struct item_common *common,
+				struct polyline *polyline, struct error *error);
+struct item *items_put_panel(struct items *items, const struct item_common *common,
 			     struct panel *panel, struct error *error);
 
 void items_remove(struct items *items, struct item *item);

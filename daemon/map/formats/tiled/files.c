@@ -25,7 +25,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	if (stat(path, &status) < 0)
 		return make(reader, path, variant); /* which says what is wrong */
 
-	struct shared_file *first = table_get(&reader->files, status.st_ino), *file;
+	struct shared_file *first = hash_table_get(&reader->files, status.st_ino), *file;
 
 	for (file = first; file; file = file->next) {
 		if (file->device != status.st_dev || file->variant != variant)
@@ -36,7 +36,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	}
 	file = pool_alloc(&reader->scratch, 1, sizeof(*file), reader->error);
 	if (!file ||
-	    !table_put(&reader->files, &reader->scratch, status.st_ino, file, reader->error))
+	    !hash_table_put(&reader->files, &reader->scratch, status.st_ino, file, reader->error))
 		return NULL;
 	*file = (struct shared_file){ first, status.st_dev, variant, NULL };
 	file->thing = make(reader, path, variant);

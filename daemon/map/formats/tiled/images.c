@@ -73,9 +73,9 @@ static bool give(struct reader *reader, const struct image *image)
 		return false;
 	if (subject->tileset)
 		return subject->tile ? give_to_tile(reader, image) : give_to_tileset(reader, image);
-	return stamp_place_image(&subject->layer->picture, &reader->map->pool, image, 0,
-				 layer_tint(subject->layer), (struct offset){ 0, 0 },
-				 reader->error);
+	return placed_tile_init_image(&subject->layer->picture, &reader->map->pool, image, 0,
+				      layer_tint(subject->layer), (struct offset){ 0, 0 },
+				      reader->error);
 }
 
 bool open_image(struct reader *reader, struct tag *tag)

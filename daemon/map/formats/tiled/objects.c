@@ -95,8 +95,8 @@ bool close_object(struct reader *reader)
 	if (object->tile && object->tile->class_name && !*object->class_name)
 		object->class_name = object->tile->class_name;
 	object->layer = subject->layer;
-	if (object_place(object, &map->grid, &map->pool, &reader->typesetter, reader->error) &&
-	    objects_add(&subject->layer->objects, &map->pool, object, reader->error))
+	if (object_place(object, &map->grid, &map->pool, &reader->text_context, reader->error) &&
+	    object_index_add(&subject->layer->objects, &map->pool, object, reader->error))
 		return reader_may_go_on(reader);
 	error_locate(reader->error, "object %d", object->id);
 	return false;
@@ -160,33 +160,32 @@ bool open_text(struct reader *reader, struct tag *tag)
 	static const char *const across[] = { "left", "center", "right", "justify", NULL };
 	static const char *const down[] = { "top", "center", "bottom", NULL };
 	struct subject *subject = &reader->scope->subject;
-	struct lettering *lettering =
-		pool_alloc(&reader->map->pool, 1, sizeof(*lettering), reader->error);
+	struct text_style *style = pool_alloc(&reader->map->pool, 1, sizeof(*style), reader->error);
 
-	if (!lettering)
+	if (!style)
 		return false;
-	lettering->family = "sans-serif";
-	lettering->pixel_size = tag_integer(tag, "pixelsize", 16, 1, MAX_PIXEL_SIZE);
-	lettering->color = tag_color(tag, "color", 0xff000000);
-	lettering->bold = tag_bool(tag, "bold", false);
-	lettering->italic = tag_bool(tag, "italic", false);
-	lettering->underline = tag_bool(tag, "underline", false);
-	lettering->strikeout = tag_bool(tag, "strikeout", false);
-	lettering->kerning = tag_bool(tag, "kerning", true);
-	lettering->wrap = tag_bool(tag, "wrap", false);
-	lettering->across = (enum text_align)tag_choice(tag, "halign", across);
-	lettering->down = (enum text_align)tag_choice(tag, "valign", down);
-	subject->object->lettering = subject->lettering = lettering;
+	style->family = "sans-serif";
+	style->pixel_size = tag_integer(tag, "pixelsize", 16, 1, MAX_PIXEL_SIZE);
+	style->color = tag_color(tag, "color", 0xff000000);
+	style->bold = tag_bool(tag, "bold", false);
+	style->italic = tag_bool(tag, "italic", false);
+	style->underline = tag_bool(tag, "underline", false);
+	style->strikeout = tag_bool(tag, "strikeout", false);
+	style->kerning = tag_bool(tag, "kerning", true);
+	style->wrap = tag_bool(tag, "wrap", false);
+	style->across = (enum text_align)tag_choice(tag, "halign", across);
+	style->down = (enum text_align)tag_choice(tag, "valign", down);
+	subject->object->style = subject->style = style;
 	return open_shape(reader, tag) &&
-	       reader_keep_text(reader, tag, "fontfamily", &lettering->family);
+	       reader_keep_text(reader, tag, "fontfamily", &style->family);
 }
 
 bool close_text(struct reader *reader)
 {
-	struct lettering *lettering = reader->scope->subject.lettering;
+	struct text_style *style = reader->scope->subject.style;
 
 	if (reader->text_length > MAX_TEXT)
 		return fail(reader->error, ERROR_LIMIT, "a text is longer than %d bytes", MAX_TEXT);
-	lettering->text = pool_strdup(&reader->map->pool, reader_collected(reader), reader->error);
-	return lettering->text != NULL;
+	style->text = pool_strdup(&reader->map->pool, reader_collected(reader), reader->error);
+	return style->text != NULL;
 }

@@ -213,12 +213,12 @@ static bool read_root(struct map *map, const char *path, enum element root, void
 	bool ok = reader_read_file(&reader, path, root);
 
 	*product = reader.product;
-	if (ok && typesetter_lacked_glyphs(reader.typesetter))
+	if (ok && text_context_lacked_glyphs(reader.text_context))
 		ok = map_warn(map, error, "some text has characters that no installed font has");
 	while (reader.scope > reader.scopes)
 		pop(&reader);
 	gid_decoder_destroy(reader.data.decoder);
-	typesetter_destroy(reader.typesetter);
+	text_context_destroy(reader.text_context);
 	pool_clear(&reader.scratch);
 	return ok;
 }

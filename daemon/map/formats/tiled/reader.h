@@ -41,7 +41,7 @@ struct subject {
 	struct tile *tile;
 	struct layer *layer;
 	struct object *object;
-	struct lettering *lettering;
+	struct text_style *style;
 	struct numbering template_tiles;
 	struct rect area;     /* a layer's cells, or a tile's part of its image */
 	uint32_t transparent; /* an image's colour that is, or 0 */
@@ -81,15 +81,15 @@ struct reader {
 	const char *path; /* of the file that is being read */
 	int fd;		  /* of the same */
 	struct scope scopes[READER_MAX_DEPTH];
-	struct scope *scope; /* the innermost */
-	void *product;	     /* the tileset or template object that was last completed */
-	struct table files;  /* those that were read already */
+	struct scope *scope;	 /* the innermost */
+	void *product;		 /* the tileset or template object that was last completed */
+	struct hash_table files; /* those that were read already */
 
 	char *text; /* collected for the innermost element, if its rule asks for that */
 	size_t text_length;
 	struct layer_data data;
 	uint64_t cell_count;
-	struct typesetter *typesetter;
+	struct text_context *text_context;
 };
 
 /* For a syntax to call. After a failure the reader takes nothing more. */
