@@ -56,10 +56,10 @@ static void examine_node(struct round *round, const char *path, bool named)
 		if (facts.is_absolute)
 			examine_calibration(round->chart, number);
 	} else if (named) {
-		chart_fault(round->chart, "%s \"%s\": %s", path, facts.name, facts.lack);
+		chart_fault(round->chart, "%s \"%s\": %s", path, facts.name, facts.why_unused);
 		chart_fix("take it out of --input");
 	} else {
-		chart_note(1, "%s \"%s\": left alone: %s", path, facts.name, facts.lack);
+		chart_note(1, "%s \"%s\": left alone: %s", path, facts.name, facts.why_unused);
 	}
 }
 
@@ -68,7 +68,7 @@ static void on_found(void *data, const char *node)
 	struct round *round = data;
 	const struct input_config *config = round->chart->patient->input;
 
-	if (roster_name_for(config, node))
+	if (device_list_name_for(config, node))
 		return;
 	if (config->discover)
 		examine_node(round, node, false);

@@ -31,22 +31,23 @@ static double distance(struct screen_point a, struct screen_point b)
 
 /* Fingers that all but coincide would turn their jitter into a wild zoom, hence the least spread.
  */
-static struct hand hand_of(const struct gesture *gesture)
+static struct finger_group group_of(const struct gesture *gesture)
 {
-	struct hand hand = { 0 };
+	struct finger_group group = { 0 };
 
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
 		if (gesture->fingers[slot].down) {
-			hand.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
-			hand.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
+			group.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
+			group.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
 		}
 	}
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
 		if (gesture->fingers[slot].down)
-			hand.spread += distance(gesture->fingers[slot].at, hand.middle);
+			group.spread += distance(gesture->fingers[slot].at, group.middle);
 	}
-	hand.spread = fmax(hand.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
-	return hand;
+	group.spread =
+		fmax(group.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
+	return group;
 }
 
 /* Only a tap that comes straight after another is a double tap. */
@@ -59,7 +60,7 @@ static void rule_out_tap(struct gesture *gesture, bool drags)
 static void forget_finger(struct gesture *gesture, struct finger *finger)
 {
 	finger->down = false;
-	trail_clear(&gesture->trail);
+	velocity_clear(&gesture->tracker);
 	if (--gesture->finger_count == 0)
 		gesture->state = GESTURE_IDLE;
 }
@@ -78,7 +79,7 @@ static struct gesture_effect press(struct gesture *gesture, struct finger *finge
 	if (gesture->state == GESTURE_IDLE && !touch.inferred) {
 		gesture->state = GESTURE_PRESSED;
 		gesture->landing = (struct moment){ true, touch.point, touch.time };
-		trail_add(&gesture->trail, touch.point, touch.time);
+		velocity_add(&gesture->tracker, touch.point, touch.time);
 	} else {
 		rule_out_tap(gesture, true);
 	}
@@ -89,11 +90,11 @@ static struct gesture_effect pinch(struct gesture *gesture, struct finger *finge
 				   struct touch touch)
 {
 	bool moves = distance(finger->at, touch.point) > 0;
-	struct hand from = hand_of(gesture);
+	struct finger_group from = group_of(gesture);
 
 	finger->at = finger->anchor = touch.point;
 	return (struct gesture_effect){
-		.catches = moves, .pinches = moves, .from = from, .to = hand_of(gesture)
+		.catches = moves, .pinches = moves, .from = from, .to = group_of(gesture)
 	};
 }
 
@@ -106,9 +107,9 @@ static struct gesture_effect drag(struct gesture *gesture, struct finger *finger
 
 	finger->at = touch.point;
 	if (touch.inferred)
-		trail_clear(&gesture->trail);
+		velocity_clear(&gesture->tracker);
 	else if (touch.phase == TOUCH_MOVE || way.x != 0 || way.y != 0)
-		trail_add(&gesture->trail, touch.point, touch.time);
+		velocity_add(&gesture->tracker, touch.point, touch.time);
 	if (gesture->state != GESTURE_DRAGGING && !touch.inferred &&
 	    hypot(way.x, way.y) <= gesture_slop(gesture->surface))
 		return (struct gesture_effect){ 0 };
@@ -147,7 +148,7 @@ static struct gesture_effect tap(struct gesture *gesture, usec_t time)
 static struct screen_delta fling(const struct gesture *gesture, usec_t time)
 {
 	double slop = gesture_slop(gesture->surface), most = MAX_FLING_SLOPS_PER_SECOND * slop;
-	struct screen_delta velocity = trail_velocity(&gesture->trail, time, slop);
+	struct screen_delta velocity = velocity_at(&gesture->tracker, time, slop);
 	double share = most / fmax(hypot(velocity.x, velocity.y), most);
 
 	return (struct screen_delta){ velocity.x * share, velocity.y * share };
@@ -195,11 +196,11 @@ struct gesture_effect gesture_wait(struct gesture *gesture, usec_t time)
 {
 	if (time < gesture_deadline(gesture))
 		return (struct gesture_effect){ 0 };
-	gesture_spend_press(gesture);
+	gesture_consume_press(gesture);
 	return (struct gesture_effect){ .long_presses = true, .at = gesture->landing.at };
 }
 
-void gesture_spend_press(struct gesture *gesture)
+void gesture_consume_press(struct gesture *gesture)
 {
 	if (gesture->state == GESTURE_PRESSED)
 		rule_out_tap(gesture, false);

@@ -44,7 +44,7 @@ struct gesture {
 		struct screen_point at;
 		struct screen_point anchor; /* where it was when the map last kept up with it */
 	} fingers[GESTURE_SLOTS];
-	struct trail trail; /* of a lone finger */
+	struct velocity_tracker tracker; /* of a lone finger */
 
 	/* Where and when the first finger landed; and the tap before it, which it may double. */
 	struct moment {
@@ -55,7 +55,7 @@ struct gesture {
 };
 
 /* Several fingers, as one. */
-struct hand {
+struct finger_group {
 	struct screen_point middle;
 	double spread; /* never 0 */
 };
@@ -66,7 +66,7 @@ struct gesture_effect {
 	bool long_presses;
 	struct screen_delta drag; /* how far a lone finger has pulled the map */
 	bool pinches;		  /* several fingers have moved, `from` and `to` */
-	struct hand from, to;
+	struct finger_group from, to;
 	struct screen_delta fling; /* the finger's speed as it lifted */
 	bool taps, double_taps;
 	struct screen_point at; /* of a tap or a long press */
@@ -85,7 +85,7 @@ usec_t gesture_deadline(const struct gesture *gesture);
 struct gesture_effect gesture_wait(struct gesture *gesture, usec_t time);
 
 /* The press under way has served its purpose: it may still drag, but is no tap or long press. */
-void gesture_spend_press(struct gesture *gesture);
+void gesture_consume_press(struct gesture *gesture);
 
 /* Lifts every finger, to no effect. */
 void gesture_cancel(struct gesture *gesture);

@@ -8,7 +8,7 @@
 struct input {
 	struct seat seat;
 	struct source commands, window;
-	struct roster *roster;
+	struct device_list *list;
 	sd_event_source *after_work;
 };
 
@@ -39,8 +39,8 @@ struct input *input_create(sd_event *loop, struct scene *scene, const struct inp
 	};
 	if (source_init(&input->commands, &input->seat, error) &&
 	    source_init(&input->window, &input->seat, error))
-		input->roster = roster_create(loop, &input->seat, config, error);
-	if (!input->roster) {
+		input->list = device_list_create(loop, &input->seat, config, error);
+	if (!input->list) {
 		input_destroy(input);
 		return NULL;
 	}
@@ -51,7 +51,7 @@ void input_destroy(struct input *input)
 {
 	if (!input)
 		return;
-	roster_destroy(input->roster);
+	device_list_destroy(input->list);
 	source_clear(&input->window);
 	source_clear(&input->commands);
 	sd_event_source_disable_unref(input->after_work);
@@ -60,7 +60,7 @@ void input_destroy(struct input *input)
 
 void input_suspend(struct input *input, bool suspended)
 {
-	roster_suspend(input->roster, suspended);
+	device_list_suspend(input->list, suspended);
 	/* Whoever switched back is there, though we saw none of their keys. */
 	if (!suspended)
 		seat_note_activity(&input->seat, clock_now(), true);
@@ -129,5 +129,5 @@ usec_t input_last_time(const struct input *input)
 
 bool input_device(const struct input *input, size_t index, struct input_device_info *info)
 {
-	return roster_device(input->roster, index, info);
+	return device_list_device(input->list, index, info);
 }

@@ -34,7 +34,7 @@ bool key_to_name(unsigned code, struct key_name *name)
 }
 
 /* Negative unless the text is one word that evdev knows, with or without the prefix. */
-static int appearance_up(const char *name)
+static int look_up(const char *name)
 {
 	char full[sizeof(PREFIX) + 64] = PREFIX, extra;
 	char *word = full + strlen(PREFIX);
@@ -53,7 +53,7 @@ static int appearance_up(const char *name)
 
 bool key_from_name(const char *name, unsigned *code, struct error *error)
 {
-	int found = appearance_up(name);
+	int found = look_up(name);
 
 	*code = (unsigned)found;
 	if (found >= 0 && key_to_name(*code, &(struct key_name){ 0 }))

@@ -1,25 +1,27 @@
 #include "input/pinch.h"
 
-static bool still_holds(const struct grip *grip, const struct camera *camera, struct hand hand)
+static bool is_unchanged(const struct pinch *pinch, const struct camera *camera,
+			 struct finger_group group)
 {
-	return hand.middle.x == grip->last.middle.x && hand.middle.y == grip->last.middle.y &&
-	       hand.spread == grip->last.spread && !camera_poses_differ(camera->pose, grip->pose);
+	return group.middle.x == pinch->last.middle.x && group.middle.y == pinch->last.middle.y &&
+	       group.spread == pinch->last.spread &&
+	       !camera_poses_differ(camera->pose, pinch->pose);
 }
 
-void grip_pinch(struct grip *grip, struct camera *camera, struct hand from, struct hand to,
-		double gain, usec_t time)
+void pinch_update(struct pinch *pinch, struct camera *camera, struct finger_group from,
+		  struct finger_group to, double gain, usec_t time)
 {
-	if (!still_holds(grip, camera, from))
-		*grip = (struct grip){ .first = from,
-				       .held = camera_to_map(camera, from.middle),
-				       .first_zoom = camera->pose.zoom };
+	if (!is_unchanged(pinch, camera, from))
+		*pinch = (struct pinch){ .first = from,
+					 .held = camera_to_map(camera, from.middle),
+					 .first_zoom = camera->pose.zoom };
 
-	struct screen_point start = grip->first.middle;
+	struct screen_point start = pinch->first.middle;
 	struct screen_point at = { start.x + (to.middle.x - start.x) * gain,
 				   start.y + (to.middle.y - start.y) * gain };
-	double factor = zoom_factor(grip->first_zoom) * to.spread / grip->first.spread;
+	double factor = zoom_factor(pinch->first_zoom) * to.spread / pinch->first.spread;
 
-	camera_pinch(camera, zoom_from_factor(factor), grip->held, at, time);
-	grip->last = to;
-	grip->pose = camera->pose;
+	camera_pinch(camera, zoom_from_factor(factor), pinch->held, at, time);
+	pinch->last = to;
+	pinch->pose = camera->pose;
 }

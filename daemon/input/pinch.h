@@ -7,16 +7,16 @@
  * Each step of a pinch is worked out from where it began, so that neither rounding nor a limit on
  * the way makes the map slip. All zeroes is no hold.
  */
-struct grip {
-	struct hand first;
+struct pinch {
+	struct finger_group first;
 	struct map_point held;
 	int32_t first_zoom;
 
 	/* How the last step left things. If they are otherwise now, it takes a new hold. */
-	struct hand last;
+	struct finger_group last;
 	struct camera_pose pose;
 };
 
 /* `gain` is the map's movement per movement of the hand. */
-void grip_pinch(struct grip *grip, struct camera *camera, struct hand from, struct hand to,
-		double gain, usec_t time);
+void pinch_update(struct pinch *pinch, struct camera *camera, struct finger_group from,
+		  struct finger_group to, double gain, usec_t time);

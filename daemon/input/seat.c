@@ -58,7 +58,7 @@ static void move_camera(struct seat *seat, struct source *source,
 	if (!is_zero(effect->drag))
 		camera_drag(camera, scaled(effect->drag, -gain));
 	if (effect->pinches)
-		grip_pinch(&source->grip, camera, effect->from, effect->to, gain, time);
+		pinch_update(&source->pinch, camera, effect->from, effect->to, gain, time);
 	if (flings) {
 		camera_fling(camera, scaled(effect->fling, -gain), time);
 		seat->flung_at = time;
@@ -112,10 +112,10 @@ void seat_touch(struct seat *seat, struct source *source, struct touch touch)
 
 	/* Nobody aims at what is dark, or flying past. */
 	if (woke || (lands && is_flinging(seat)))
-		gesture_spend_press(&source->gesture);
+		gesture_consume_press(&source->gesture);
 	act(seat, source, effect, touch.time);
 	if (touch.phase != TOUCH_MOVE)
-		source->grip = (struct grip){ 0 };
+		source->pinch = (struct pinch){ 0 };
 }
 
 void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
@@ -193,7 +193,7 @@ static struct screen_point focus_of(const struct scene *scene)
 	return (struct screen_point){ screen.width / 2.0, screen.height / 2.0 };
 }
 
-static void obey_key(struct seat *seat, unsigned code, bool down, usec_t time)
+static void apply_key(struct seat *seat, unsigned code, bool down, usec_t time)
 {
 	if (!is_zero(key_direction(code)))
 		scroll(seat, down, time);
@@ -218,7 +218,7 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 	if (!is_zero(key_direction(code)))
 		steer(seat, time);
 	if (seat->scene->settings.gestures)
-		obey_key(seat, code, down, time);
+		apply_key(seat, code, down, time);
 	seat->listener.key(seat->listener.data, name.text, down);
 }
 

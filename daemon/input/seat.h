@@ -11,7 +11,7 @@
 struct source {
 	struct seat *seat;
 	struct gesture gesture;
-	struct grip grip;
+	struct pinch pinch;
 	sd_event_source *timer; /* for a long press */
 	bool held[KEY_CNT];
 	bool points; /* it has moved the pointer */

@@ -10,39 +10,39 @@
 /* No finger makes a stroke in less. Events that come in a burst tell nothing of a speed. */
 #define SHORTEST_STROKE (20 * USEC_PER_MSEC)
 /* Marks are thinned to this, so that the trail spans the window at any rate of events. */
-#define SPACING (WINDOW / (TRAIL_LENGTH - 2))
+#define SPACING (WINDOW / (VELOCITY_SAMPLES - 2))
 
-void trail_add(struct trail *trail, struct screen_point at, usec_t time)
+void velocity_add(struct velocity_tracker *tracker, struct screen_point at, usec_t time)
 {
-	struct trail_mark *marks = trail->marks;
+	struct velocity_sample *samples = tracker->samples;
 
-	if (trail->count < 2 || marks[0].time >= marks[1].time + SPACING) {
-		trail->count = MIN(trail->count + 1, TRAIL_LENGTH);
-		memmove(marks + 1, marks, (size_t)(trail->count - 1) * sizeof(*marks));
+	if (tracker->count < 2 || samples[0].time >= samples[1].time + SPACING) {
+		tracker->count = MIN(tracker->count + 1, VELOCITY_SAMPLES);
+		memmove(samples + 1, samples, (size_t)(tracker->count - 1) * sizeof(*samples));
 	}
-	marks[0] = (struct trail_mark){ at, time };
+	samples[0] = (struct velocity_sample){ at, time };
 }
 
 /* How many marks were made less than `age` before that time. */
-static int count_newer(const struct trail *trail, usec_t time, usec_t age)
+static int count_newer(const struct velocity_tracker *tracker, usec_t time, usec_t age)
 {
 	int count = 0;
 
-	while (count < trail->count && trail->marks[count].time + age > time)
+	while (count < tracker->count && tracker->samples[count].time + age > time)
 		count++;
 	return count;
 }
 
-struct screen_delta trail_velocity(const struct trail *trail, usec_t time, double jitter)
+struct screen_delta velocity_at(const struct velocity_tracker *tracker, usec_t time, double jitter)
 {
-	int recent = count_newer(trail, time, WINDOW);
+	int recent = count_newer(tracker, time, WINDOW);
 
 	if (recent < 2)
 		return (struct screen_delta){ 0 };
 
-	struct trail_mark last = trail->marks[0], first = trail->marks[recent - 1];
+	struct velocity_sample last = tracker->samples[0], first = tracker->samples[recent - 1];
 	struct screen_point lately =
-		trail->marks[MIN(count_newer(trail, time, REST), trail->count - 1)].at;
+		tracker->samples[MIN(count_newer(tracker, time, REST), tracker->count - 1)].at;
 
 	if (last.time < first.time + SHORTEST_STROKE ||
 	    hypot(last.at.x - lately.x, last.at.y - lately.y) <= jitter)

@@ -3,23 +3,23 @@
 
 #include "scene/camera.h"
 
-#define TRAIL_LENGTH 32
+#define VELOCITY_SAMPLES 32
 
 /* All zeroes is an empty one. */
-struct trail {
+struct velocity_tracker {
 	int count;
-	struct trail_mark {
+	struct velocity_sample {
 		struct screen_point at;
 		usec_t time;
-	} marks[TRAIL_LENGTH]; /* the newest first */
+	} samples[VELOCITY_SAMPLES]; /* the newest first */
 };
 
-static inline void trail_clear(struct trail *trail)
+static inline void velocity_clear(struct velocity_tracker *tracker)
 {
-	trail->count = 0;
+	tracker->count = 0;
 }
 
-void trail_add(struct trail *trail, struct screen_point at, usec_t time);
+void velocity_add(struct velocity_tracker *tracker, struct screen_point at, usec_t time);
 
 /* In pixels a second. Zero if the finger had come to rest by then, give or take `jitter` pixels. */
-struct screen_delta trail_velocity(const struct trail *trail, usec_t time, double jitter);
+struct screen_delta velocity_at(const struct velocity_tracker *tracker, usec_t time, double jitter);

@@ -20,14 +20,14 @@ static bool is_touchpad(const struct libevdev *evdev)
 	       !libevdev_has_property(evdev, INPUT_PROP_DIRECT) && has_key(evdev, BTN_TOOL_FINGER);
 }
 
-static enum panel_protocol multitouch_protocol(const struct libevdev *evdev)
+static enum touch_protocol multitouch_protocol(const struct libevdev *evdev)
 {
 	if (!has_axis(evdev, ABS_MT_POSITION_X) || !has_axis(evdev, ABS_MT_POSITION_Y))
-		return PANEL_NONE;
+		return PROTOCOL_NONE;
 	if (!libevdev_has_event_code(evdev, EV_ABS, ABS_MT_SLOT))
-		return PANEL_ANONYMOUS;
+		return PROTOCOL_ANONYMOUS;
 	/* A device with very many axes overflows into these codes. libevdev gives it no slots. */
-	return libevdev_get_num_slots(evdev) > 0 ? PANEL_SLOTS : PANEL_NONE;
+	return libevdev_get_num_slots(evdev) > 0 ? PROTOCOL_SLOTS : PROTOCOL_NONE;
 }
 
 /* Power, sleep, volume and brightness buttons have none of these, and stay the system's. */
@@ -48,29 +48,29 @@ static bool is_keyboard(const struct libevdev *evdev, bool named)
 	return false;
 }
 
-struct abilities abilities_of(const struct libevdev *evdev, bool named)
+struct capabilities capabilities_of(const struct libevdev *evdev, bool named)
 {
 	bool clicks = has_key(evdev, BTN_LEFT);
-	struct abilities abilities = {
+	struct capabilities caps = {
 		.mouse = clicks && libevdev_has_event_code(evdev, EV_REL, REL_X) &&
 			 libevdev_has_event_code(evdev, EV_REL, REL_Y),
 		.keyboard = is_keyboard(evdev, named),
 	};
 
 	if (is_touchpad(evdev))
-		return abilities;
-	abilities.panel = multitouch_protocol(evdev);
-	if (abilities.panel != PANEL_NONE || !has_axis(evdev, ABS_X) || !has_axis(evdev, ABS_Y))
-		return abilities;
+		return caps;
+	caps.touchscreen = multitouch_protocol(evdev);
+	if (caps.touchscreen != PROTOCOL_NONE || !has_axis(evdev, ABS_X) || !has_axis(evdev, ABS_Y))
+		return caps;
 
 	if (clicks && !libevdev_has_property(evdev, INPUT_PROP_DIRECT))
-		abilities.absolute_pointer = true;
+		caps.absolute_pointer = true;
 	else if (clicks || has_key(evdev, BTN_TOUCH) || has_axis(evdev, ABS_PRESSURE))
-		abilities.panel = PANEL_SINGLE;
-	return abilities;
+		caps.touchscreen = PROTOCOL_SINGLE;
+	return caps;
 }
 
-const char *abilities_lack(const struct libevdev *evdev)
+const char *capabilities_why_unused(const struct libevdev *evdev)
 {
 	if (is_touchpad(evdev))
 		return "touchpads are not supported";
@@ -79,13 +79,13 @@ const char *abilities_lack(const struct libevdev *evdev)
 	return "it is no touch panel, pointer, mouse or keyboard";
 }
 
-const char *abilities_kind(struct abilities abilities)
+const char *capabilities_kind(struct capabilities caps)
 {
-	if (abilities.panel != PANEL_NONE)
-		return abilities.panel == PANEL_SINGLE ? "touch" : "multitouch";
-	if (abilities.absolute_pointer)
+	if (caps.touchscreen != PROTOCOL_NONE)
+		return caps.touchscreen == PROTOCOL_SINGLE ? "touch" : "multitouch";
+	if (caps.absolute_pointer)
 		return "pointer";
-	if (abilities.mouse)
+	if (caps.mouse)
 		return "mouse";
-	return abilities.keyboard ? "keyboard" : NULL;
+	return caps.keyboard ? "keyboard" : NULL;
 }

@@ -4,26 +4,26 @@
 #include <libevdev/libevdev.h>
 #include <stdbool.h>
 
-enum panel_protocol {
-	PANEL_NONE,
-	PANEL_SINGLE,	 /* ABS_X, ABS_Y and a button or a pressure */
-	PANEL_ANONYMOUS, /* the kernel's type A: each report lists all contacts, in any order */
-	PANEL_SLOTS,	 /* type B */
+enum touch_protocol {
+	PROTOCOL_NONE,
+	PROTOCOL_SINGLE,    /* ABS_X, ABS_Y and a button or a pressure */
+	PROTOCOL_ANONYMOUS, /* the kernel's type A: each report lists all contacts, in any order */
+	PROTOCOL_SLOTS,	    /* type B */
 };
 
 /* One device may be several things. */
-struct abilities {
-	enum panel_protocol panel;
+struct capabilities {
+	enum touch_protocol touchscreen;
 	bool absolute_pointer;
 	bool mouse;
 	bool keyboard;
 };
 
 /* A device that the user has `named` is a keyboard if it has any key, a power button even. */
-struct abilities abilities_of(const struct libevdev *evdev, bool named);
+struct capabilities capabilities_of(const struct libevdev *evdev, bool named);
 
 /* Why a device that has no abilities is left alone. */
-const char *abilities_lack(const struct libevdev *evdev);
+const char *capabilities_why_unused(const struct libevdev *evdev);
 
 /* The kind that `status` shows, or NULL if the device is of no use. */
-const char *abilities_kind(struct abilities abilities);
+const char *capabilities_kind(struct capabilities caps);

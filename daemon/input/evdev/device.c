@@ -23,13 +23,13 @@ struct device {
 	char *path, *name;
 	int fd;
 	struct libevdev *evdev;
-	sd_event_source *readable, *backlog;
+	sd_event_source *readable, *read_more;
 
-	struct abilities abilities;
+	struct capabilities caps;
 	struct calibration calibration;
 	bool awaits_grab;
 	struct source source;
-	struct touchscreen panel;
+	struct touchscreen touchscreen;
 	struct pointer pointer;
 };
 
@@ -60,20 +60,20 @@ static void grab_when_due(struct device *device)
 		log_line("input %s: cannot grab it: %s", device->path, strerror(-result));
 }
 
-static struct report report_of(struct device *device, usec_t time, bool inferred)
+static struct evdev_frame frame_of(struct device *device, usec_t time, bool inferred)
 {
-	return (struct report){
+	return (struct evdev_frame){
 		device->evdev, &device->calibration, device->owner.seat, &device->source, time,
 		inferred
 	};
 }
 
-static void finish_report(struct device *device, usec_t time, bool inferred)
+static void finish_frame(struct device *device, usec_t time, bool inferred)
 {
-	struct report report = report_of(device, time, inferred);
+	struct evdev_frame frame = frame_of(device, time, inferred);
 
-	touchscreen_report(&device->panel, &report);
-	pointer_report(&device->pointer, &report);
+	touchscreen_frame(&device->touchscreen, &frame);
+	pointer_frame(&device->pointer, &frame);
 	grab_when_due(device);
 }
 
@@ -90,7 +90,7 @@ static void handle_key(struct device *device, const struct input_event *event)
 		REPEATED
 	};
 
-	if (!device->abilities.keyboard || event->value == REPEATED)
+	if (!device->caps.keyboard || event->value == REPEATED)
 		return;
 	seat_key(device->owner.seat, &device->source, event->code, event->value == PRESSED,
 		 time_of(event));
@@ -102,11 +102,11 @@ static void handle_event(struct device *device, const struct input_event *event,
 {
 	if (libevdev_event_is_code(event, EV_SYN, SYN_REPORT)) {
 		/* The kernel marks its own reports, as when it lifts a leaving device's buttons. */
-		finish_report(device, time_of(event), inferred || event->value != 0);
+		finish_frame(device, time_of(event), inferred || event->value != 0);
 	} else if (event->type == EV_KEY) {
 		handle_key(device, event);
 	} else {
-		touchscreen_event(&device->panel, event);
+		touchscreen_event(&device->touchscreen, event);
 		pointer_event(&device->pointer, event);
 	}
 }
@@ -114,14 +114,14 @@ static void handle_event(struct device *device, const struct input_event *event,
 /* After SYN_DROPPED, libevdev makes up the events that lead to the device's present state. */
 static void catch_up(struct device *device, usec_t time)
 {
-	struct report report = report_of(device, time, true);
+	struct evdev_frame frame = frame_of(device, time, true);
 	struct input_event event;
 
-	touchscreen_lose_track(&device->panel, &report);
+	touchscreen_lose_track(&device->touchscreen, &frame);
 	while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
 	       LIBEVDEV_READ_STATUS_SYNC)
 		handle_event(device, &event, true);
-	finish_report(device, time, true);
+	finish_frame(device, time, true);
 }
 
 static void read_events(struct device *device)
@@ -141,7 +141,7 @@ static void read_events(struct device *device)
 		}
 	}
 	/* The rest may be in libevdev's queue, where polling does not see it. */
-	sd_event_source_set_enabled(device->backlog, SD_EVENT_ONESHOT);
+	sd_event_source_set_enabled(device->read_more, SD_EVENT_ONESHOT);
 }
 
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -150,7 +150,7 @@ static int on_readable(sd_event_source *source, int fd, uint32_t events, void *d
 	return 0;
 }
 
-static int on_backlog(sd_event_source *source, void *data)
+static int on_read_more(sd_event_source *source, void *data)
 {
 	read_events(data);
 	return 0;
@@ -188,7 +188,7 @@ bool device_identify(const char *path, dev_t *number, struct error *error)
 }
 
 /* libevdev mends what faulty drivers send. Left alone, it also prints each fault, for months. */
-static void stay_silent(const struct libevdev *evdev, enum libevdev_log_priority priority,
+static void discard_log(const struct libevdev *evdev, enum libevdev_log_priority priority,
 			void *data, const char *file, int line, const char *function,
 			const char *format, va_list arguments)
 {
@@ -205,7 +205,7 @@ static bool open_node(struct device *device, const char *path, struct error *err
 	if (result == -ENOTTY || result == -EINVAL)
 		return fail_not_evdev(path, error);
 	if (result == 0) {
-		libevdev_set_device_log_function(device->evdev, stay_silent, LIBEVDEV_LOG_ERROR,
+		libevdev_set_device_log_function(device->evdev, discard_log, LIBEVDEV_LOG_ERROR,
 						 NULL);
 		result = libevdev_set_clock_id(device->evdev, CLOCK_MONOTONIC);
 	}
@@ -219,9 +219,9 @@ static void close_node(struct device *device)
 		close(device->fd);
 }
 
-static bool is_absolute(struct abilities abilities)
+static bool is_absolute(struct capabilities caps)
 {
-	return abilities.panel != PANEL_NONE || abilities.absolute_pointer;
+	return caps.touchscreen != PROTOCOL_NONE || caps.absolute_pointer;
 }
 
 bool device_examine(const char *path, bool named, struct device_facts *facts, struct error *error)
@@ -230,11 +230,11 @@ bool device_examine(const char *path, bool named, struct device_facts *facts, st
 	bool opened = open_node(&device, path, error);
 
 	if (opened) {
-		struct abilities abilities = abilities_of(device.evdev, named);
+		struct capabilities caps = capabilities_of(device.evdev, named);
 
-		*facts = (struct device_facts){ .kind = abilities_kind(abilities),
-						.lack = abilities_lack(device.evdev),
-						.is_absolute = is_absolute(abilities) };
+		*facts = (struct device_facts){ .kind = capabilities_kind(caps),
+						.why_unused = capabilities_why_unused(device.evdev),
+						.is_absolute = is_absolute(caps) };
 		snprintf(facts->name, sizeof(facts->name), "%s", libevdev_get_name(device.evdev));
 		text_make_printable(facts->name);
 	}
@@ -244,14 +244,14 @@ bool device_examine(const char *path, bool named, struct device_facts *facts, st
 
 static bool describe(struct device *device, const char *path, bool named, struct error *error)
 {
-	device->abilities = abilities_of(device->evdev, named);
-	if (!abilities_kind(device->abilities))
+	device->caps = capabilities_of(device->evdev, named);
+	if (!capabilities_kind(device->caps))
 		return fail(error, ERROR_INVALID,
 			    "input %s: %s is no touch panel, pointer, mouse or keyboard", path,
 			    libevdev_get_name(device->evdev));
-	device->panel.protocol = device->abilities.panel;
-	device->pointer.abilities = device->abilities;
-	device->awaits_grab = device->abilities.keyboard;
+	device->touchscreen.protocol = device->caps.touchscreen;
+	device->pointer.caps = device->caps;
+	device->awaits_grab = device->caps.keyboard;
 
 	device->path = strdup(path);
 	device->name = strdup(libevdev_get_name(device->evdev));
@@ -282,7 +282,7 @@ static bool watch(struct device *device, struct error *error)
 		sd_event_add_io(loop, &device->readable, device->fd, EPOLLIN, on_readable, device);
 
 	if (result >= 0)
-		result = sd_event_add_defer(loop, &device->backlog, on_backlog, device);
+		result = sd_event_add_defer(loop, &device->read_more, on_read_more, device);
 	return result >= 0 || fail(error, ERROR_INTERNAL, "input %s: cannot watch it: %s",
 				   device->path, strerror(-result));
 }
@@ -300,10 +300,10 @@ struct device *device_create(const struct device_owner *owner, const char *path,
 		device_abandon(device);
 		return NULL;
 	}
-	if (is_absolute(device->abilities))
+	if (is_absolute(device->caps))
 		calibrate(device);
 	/* A finger may be down already. */
-	finish_report(device, clock_now(), true);
+	finish_frame(device, clock_now(), true);
 	return device;
 }
 
@@ -311,7 +311,7 @@ void device_abandon(struct device *device)
 {
 	if (!device)
 		return;
-	sd_event_source_disable_unref(device->backlog);
+	sd_event_source_disable_unref(device->read_more);
 	sd_event_source_disable_unref(device->readable);
 	source_clear(&device->source);
 	close_node(device);
@@ -337,5 +337,5 @@ bool device_is_present(const struct device *device)
 struct input_device_info device_info(const struct device *device)
 {
 	return (struct input_device_info){ device->path, device->name,
-					   abilities_kind(device->abilities) };
+					   capabilities_kind(device->caps) };
 }

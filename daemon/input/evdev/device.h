@@ -17,10 +17,10 @@ struct device_owner {
 };
 
 struct device_facts {
-	char name[256];	  /* printable UTF-8 */
-	const char *kind; /* NULL if it is of no use */
-	const char *lack; /* and then why */
-	bool is_absolute; /* so that a calibration applies */
+	char name[256];		/* printable UTF-8 */
+	const char *kind;	/* NULL if it is of no use */
+	const char *why_unused; /* and then why */
+	bool is_absolute;	/* so that a calibration applies */
 };
 
 /* What device_create() would make of it, found without a grab and without reading an event. */

@@ -9,106 +9,106 @@
 
 #define RETRY_DELAY USEC_PER_SEC
 
-struct member {
-	struct member *next;
+struct entry {
+	struct entry *next;
 	dev_t number;
 	struct device *device;
 };
 
-struct roster {
+struct device_list {
 	struct input_config config;
 	struct device_owner owner;
 	struct discovery *discovery; /* NULL if no device is wanted */
-	struct member *members;	     /* the oldest first */
+	struct entry *entries;	     /* the oldest first */
 	bool suspended;
 	sd_event_source *retry;
-	bool starved, was_starved; /* of descriptors or memory: in this try, and in the last */
+	bool at_limit, was_at_limit; /* of descriptors or memory: in this try, and in the last */
 };
 
-static void announce(const struct roster *roster, const struct device *device, bool added)
+static void announce(const struct device_list *list, const struct device *device, bool added)
 {
-	const struct input_listener *listener = &roster->owner.seat->listener;
+	const struct input_listener *listener = &list->owner.seat->listener;
 
 	listener->device(listener->data, device_info(device), added);
 }
 
-static void dismiss(struct roster *roster, struct member **link)
+static void remove_device(struct device_list *list, struct entry **link)
 {
-	struct member *member = *link;
+	struct entry *entry = *link;
 
-	log_line("input %s: closed", device_info(member->device).path);
-	*link = member->next;
-	announce(roster, member->device, false);
-	device_destroy(member->device);
-	free(member);
+	log_line("input %s: closed", device_info(entry->device).path);
+	*link = entry->next;
+	announce(list, entry->device, false);
+	device_destroy(entry->device);
+	free(entry);
 }
 
 static void on_gone(void *data, struct device *device)
 {
-	struct roster *roster = data;
-	struct member **link = &roster->members;
+	struct device_list *list = data;
+	struct entry **link = &list->entries;
 
 	while ((*link)->device != device)
 		link = &(*link)->next;
-	dismiss(roster, link);
+	remove_device(list, link);
 }
 
 /* The link to the open device of that number, or else the list's end. */
-static struct member **find(struct roster *roster, dev_t number)
+static struct entry **find(struct device_list *list, dev_t number)
 {
-	struct member **link = &roster->members;
+	struct entry **link = &list->entries;
 
 	while (*link && (*link)->number != number)
 		link = &(*link)->next;
 	return link;
 }
 
-static bool admit(struct roster *roster, const char *path, bool named, struct error *error)
+static bool add_device(struct device_list *list, const char *path, bool named, struct error *error)
 {
 	dev_t number;
 
 	if (!device_identify(path, &number, error))
 		return false;
 
-	struct member **link = find(roster, number);
+	struct entry **link = find(list, number);
 
 	if (*link && device_is_present((*link)->device))
 		return true;
 	/* A new device can have the number of one whose leaving we have not read yet. */
 	if (*link)
-		dismiss(roster, link);
+		remove_device(list, link);
 
-	struct member *member = calloc(1, sizeof(*member));
+	struct entry *entry = calloc(1, sizeof(*entry));
 
-	if (!member)
+	if (!entry)
 		return fail_memory(error);
-	member->number = number;
-	member->device = device_create(&roster->owner, path, named, error);
-	if (!member->device) {
-		free(member);
+	entry->number = number;
+	entry->device = device_create(&list->owner, path, named, error);
+	if (!entry->device) {
+		free(entry);
 		return false;
 	}
-	*find(roster, number) = member;
+	*find(list, number) = entry;
 
-	struct input_device_info info = device_info(member->device);
+	struct input_device_info info = device_info(entry->device);
 
 	log_line("input %s: %s (%s)", info.path, info.name, info.kind);
-	announce(roster, member->device, true);
+	announce(list, entry->device, true);
 	return true;
 }
 
 /* No event says that descriptors or memory are to be had again. Their lack is logged once. */
-static void complain(struct roster *roster, const struct error *error)
+static void log_failure(struct device_list *list, const struct error *error)
 {
-	if (error->code != ERROR_LIMIT || !roster->was_starved)
+	if (error->code != ERROR_LIMIT || !list->was_at_limit)
 		log_line("%s", error->message);
 	if (error->code == ERROR_LIMIT) {
-		roster->starved = true;
-		timer_set(roster->retry, clock_now() + RETRY_DELAY);
+		list->at_limit = true;
+		timer_set(list->retry, clock_now() + RETRY_DELAY);
 	}
 }
 
-const char *roster_name_for(const struct input_config *config, const char *node)
+const char *device_list_name_for(const struct input_config *config, const char *node)
 {
 	struct error error;
 	dev_t found, named;
@@ -124,15 +124,15 @@ const char *roster_name_for(const struct input_config *config, const char *node)
 
 static void on_found(void *data, const char *node)
 {
-	struct roster *roster = data;
-	const char *name = roster_name_for(&roster->config, node);
+	struct device_list *list = data;
+	const char *name = device_list_name_for(&list->config, node);
 	struct error error;
 
-	if (roster->suspended || (!name && !roster->config.discover) ||
-	    admit(roster, name ? name : node, name != NULL, &error))
+	if (list->suspended || (!name && !list->config.discover) ||
+	    add_device(list, name ? name : node, name != NULL, &error))
 		return;
 	if (name || (error.code != ERROR_INVALID && error.code != ERROR_NO_SUCH))
-		complain(roster, &error);
+		log_failure(list, &error);
 }
 
 static void scan(void *data)
@@ -140,28 +140,28 @@ static void scan(void *data)
 	struct error error;
 
 	if (!discovery_scan(on_found, data, &error))
-		complain(data, &error);
+		log_failure(data, &error);
 }
 
 static int on_retry(sd_event_source *source, usec_t time, void *data)
 {
-	struct roster *roster = data;
+	struct device_list *list = data;
 
-	roster->was_starved = true;
-	roster->starved = false;
-	scan(roster);
-	roster->was_starved = roster->starved;
+	list->was_at_limit = true;
+	list->at_limit = false;
+	scan(list);
+	list->was_at_limit = list->at_limit;
 	return 0;
 }
 
 /* What is absent or forbidden now may be put right by udev. What is the wrong thing will not be. */
-static bool admit_named(struct roster *roster, struct error *error)
+static bool add_named(struct device_list *list, struct error *error)
 {
-	for (size_t i = 0; i < roster->config.path_count; i++) {
-		if (admit(roster, roster->config.paths[i], true, error))
+	for (size_t i = 0; i < list->config.path_count; i++) {
+		if (add_device(list, list->config.paths[i], true, error))
 			continue;
 		if (error->code == ERROR_LIMIT)
-			complain(roster, error);
+			log_failure(list, error);
 		else if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
 			log_line("%s (waiting for it)", error->message);
 		else
@@ -170,72 +170,73 @@ static bool admit_named(struct roster *roster, struct error *error)
 	return true;
 }
 
-static bool admit_all(struct roster *roster, struct error *error)
+static bool add_all(struct device_list *list, struct error *error)
 {
-	bool admitted = admit_named(roster, error);
+	bool opened = add_named(list, error);
 
-	if (admitted && roster->config.discover)
-		scan(roster);
-	return admitted;
+	if (opened && list->config.discover)
+		scan(list);
+	return opened;
 }
 
-struct roster *roster_create(sd_event *loop, struct seat *seat, const struct input_config *config,
-			     struct error *error)
+struct device_list *device_list_create(sd_event *loop, struct seat *seat,
+				       const struct input_config *config, struct error *error)
 {
-	struct roster *roster = calloc(1, sizeof(*roster));
+	struct device_list *list = calloc(1, sizeof(*list));
 
-	if (!roster)
+	if (!list)
 		return no_memory(error);
-	roster->config = *config;
-	roster->owner = (struct device_owner){
-		loop, seat, config->calibrated ? &roster->config.calibration : NULL, on_gone, roster
-	};
+	list->config = *config;
+	list->owner = (struct device_owner){ loop, seat,
+					     config->calibrated ? &list->config.calibration : NULL,
+					     on_gone, list };
 	if (!config->discover && config->path_count == 0)
-		return roster;
+		return list;
 
 	/* Listen before looking, so that nothing comes in between. */
-	roster->discovery = discovery_create(
-		loop, (struct discovery_listener){ on_found, scan, roster }, error);
-	roster->retry = timer_add(loop, on_retry, roster, error);
-	if (!roster->discovery || !roster->retry || !admit_all(roster, error)) {
-		roster_destroy(roster);
+	list->discovery =
+		discovery_create(loop, (struct discovery_listener){ on_found, scan, list }, error);
+	list->retry = timer_add(loop, on_retry, list, error);
+	if (!list->discovery || !list->retry || !add_all(list, error)) {
+		device_list_destroy(list);
 		return NULL;
 	}
-	return roster;
+	return list;
 }
 
-void roster_destroy(struct roster *roster)
+void device_list_destroy(struct device_list *list)
 {
-	if (!roster)
+	if (!list)
 		return;
-	for (struct member *member = roster->members, *next; member; member = next) {
-		next = member->next;
-		device_abandon(member->device);
-		free(member);
+	for (struct entry *entry = list->entries, *next; entry; entry = next) {
+		next = entry->next;
+		device_abandon(entry->device);
+		free(entry);
 	}
-	discovery_destroy(roster->discovery);
-	sd_event_source_disable_unref(roster->retry);
-	free(roster);
+	discovery_destroy(list->discovery);
+	sd_event_source_disable_unref(list->retry);
+	free(list);
 }
 
-void roster_suspend(struct roster *roster, bool suspended)
+void device_list_suspend(struct device_list *list, bool suspended)
 {
 	struct error error;
 
-	if (suspended == roster->suspended)
+	if (suspended == list->suspended)
 		return;
-	roster->suspended = suspended;
-	while (roster->members)
-		dismiss(roster, &roster->members);
-	if (!suspended && !admit_all(roster, &error))
+	list->suspended = suspended;
+	while (list->entries)
+		remove_device(list, &list->entries);
+	if (!suspended && !add_all(list, &error))
 		log_line("%s", error.message);
 }
 
-bool roster_device(const struct roster *roster, size_t index, struct input_device_info *info)
+bool device_list_device(const struct device_list *list, size_t index,
+			struct input_device_info *info)
 {
-	for (const struct member *member = roster->members; member; member = member->next) {
+	for (const struct entry *entry = list->entries; entry; entry = entry->next) {
 		if (index-- == 0) {
-			*info = device_info(member->device);
+			*info = device_info(entry->device);
 			return true;
 		}
 	}

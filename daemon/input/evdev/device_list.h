@@ -3,17 +3,18 @@
 
 #include "input/seat.h"
 
-struct roster;
+struct device_list;
 
 /* Fails if a named path is there but is no device that can be used. The paths must outlast it. */
-struct roster *roster_create(sd_event *loop, struct seat *seat, const struct input_config *config,
-			     struct error *error);
-void roster_destroy(struct roster *roster);
+struct device_list *device_list_create(sd_event *loop, struct seat *seat,
+				       const struct input_config *config, struct error *error);
+void device_list_destroy(struct device_list *list);
 
 /* The path by which the config names this node, which may be any link to it, or NULL. */
-const char *roster_name_for(const struct input_config *config, const char *node);
+const char *device_list_name_for(const struct input_config *config, const char *node);
 
 /* While it is suspended, no device is open. */
-void roster_suspend(struct roster *roster, bool suspended);
+void device_list_suspend(struct device_list *list, bool suspended);
 
-bool roster_device(const struct roster *roster, size_t index, struct input_device_info *info);
+bool device_list_device(const struct device_list *list, size_t index,
+			struct input_device_info *info);

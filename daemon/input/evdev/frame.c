@@ -11,20 +11,20 @@ static double normalize(const struct libevdev *evdev, unsigned code, int value)
 	return (within - axis->minimum + 0.5) / ((double)axis->maximum - axis->minimum + 1);
 }
 
-struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
-				     struct axis_point point)
+struct screen_point frame_to_screen(const struct evdev_frame *frame, unsigned x_axis,
+				    struct axis_point point)
 {
-	const struct scene *scene = report->seat->scene;
+	const struct scene *scene = frame->seat->scene;
 	struct size screen = scene->camera.screen;
-	struct unit_point unit = { normalize(report->evdev, x_axis, point.x),
-				   normalize(report->evdev, x_axis + 1, point.y) };
+	struct unit_point unit = { normalize(frame->evdev, x_axis, point.x),
+				   normalize(frame->evdev, x_axis + 1, point.y) };
 
-	unit = calibration_apply(report->calibration, unit);
+	unit = calibration_apply(frame->calibration, unit);
 	/* The picture was turned clockwise to get onto the panel, so a touch is turned back. */
 	for (unsigned i = 0; i < scene->display.rotation; i++)
 		unit = (struct unit_point){ unit.y, 1 - unit.x };
-	return seat_on_screen(report->seat, (struct screen_point){ unit.x * screen.width,
-								   unit.y * screen.height });
+	return seat_on_screen(frame->seat, (struct screen_point){ unit.x * screen.width,
+								  unit.y * screen.height });
 }
 
 /* The share of the axis that a millimetre takes, or 0. */
@@ -36,25 +36,25 @@ static double millimetre(const struct libevdev *evdev, unsigned code)
 }
 
 /* By way of areas, which swapped or turned axes leave alone. */
-double report_pixels_per_mm(const struct report *report, unsigned x_axis)
+double frame_pixels_per_mm(const struct evdev_frame *frame, unsigned x_axis)
 {
-	const struct display_facts *panel = &report->seat->scene->display;
-	double area = millimetre(report->evdev, x_axis) * millimetre(report->evdev, x_axis + 1) *
-		      calibration_area(report->calibration) * panel->size.width *
-		      panel->size.height;
+	const struct display_facts *display = &frame->seat->scene->display;
+	double area = millimetre(frame->evdev, x_axis) * millimetre(frame->evdev, x_axis + 1) *
+		      calibration_area(frame->calibration) * display->size.width *
+		      display->size.height;
 
-	return area > 0 ? sqrt(area) : panel->pixels_per_mm;
+	return area > 0 ? sqrt(area) : display->pixels_per_mm;
 }
 
-struct axis_point report_position(const struct report *report)
+struct axis_point frame_position(const struct evdev_frame *frame)
 {
-	return (struct axis_point){ libevdev_get_event_value(report->evdev, EV_ABS, ABS_X),
-				    libevdev_get_event_value(report->evdev, EV_ABS, ABS_Y) };
+	return (struct axis_point){ libevdev_get_event_value(frame->evdev, EV_ABS, ABS_X),
+				    libevdev_get_event_value(frame->evdev, EV_ABS, ABS_Y) };
 }
 
-bool report_is_pressed(const struct report *report)
+bool frame_is_pressed(const struct evdev_frame *frame)
 {
-	const struct libevdev *evdev = report->evdev;
+	const struct libevdev *evdev = frame->evdev;
 
 	if (libevdev_has_event_code(evdev, EV_KEY, BTN_TOUCH) ||
 	    libevdev_has_event_code(evdev, EV_KEY, BTN_LEFT))
@@ -64,9 +64,9 @@ bool report_is_pressed(const struct report *report)
 	       libevdev_get_abs_minimum(evdev, ABS_PRESSURE);
 }
 
-void report_touch(const struct report *report, enum touch_phase phase, int slot,
-		  struct screen_point point)
+void frame_touch(const struct evdev_frame *frame, enum touch_phase phase, int slot,
+		 struct screen_point point)
 {
-	seat_touch(report->seat, report->source,
-		   (struct touch){ phase, slot, point, report->time, report->inferred });
+	seat_touch(frame->seat, frame->source,
+		   (struct touch){ phase, slot, point, frame->time, frame->inferred });
 }

@@ -5,7 +5,7 @@
 
 #include "input/seat.h"
 
-struct report {
+struct evdev_frame {
 	const struct libevdev *evdev;
 	const struct calibration *calibration;
 	struct seat *seat;
@@ -20,17 +20,17 @@ struct axis_point {
 };
 
 /* `x_axis` is ABS_X or ABS_MT_POSITION_X. The result is on the screen, whatever the values. */
-struct screen_point report_to_screen(const struct report *report, unsigned x_axis,
-				     struct axis_point point);
+struct screen_point frame_to_screen(const struct evdev_frame *frame, unsigned x_axis,
+				    struct axis_point point);
 
 /* Of the screen: by that axis's resolution, else the display's size. 0 if neither is known. */
-double report_pixels_per_mm(const struct report *report, unsigned x_axis);
+double frame_pixels_per_mm(const struct evdev_frame *frame, unsigned x_axis);
 
 /* ABS_X and ABS_Y. */
-struct axis_point report_position(const struct report *report);
+struct axis_point frame_position(const struct evdev_frame *frame);
 
 /* Whether BTN_TOUCH or BTN_LEFT is down; or on a device with neither, whether it feels pressure. */
-bool report_is_pressed(const struct report *report);
+bool frame_is_pressed(const struct evdev_frame *frame);
 
-void report_touch(const struct report *report, enum touch_phase phase, int slot,
-		  struct screen_point point);
+void frame_touch(const struct evdev_frame *frame, enum touch_phase phase, int slot,
+		 struct screen_point point);

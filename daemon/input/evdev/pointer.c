@@ -15,33 +15,33 @@ void pointer_event(struct pointer *pointer, const struct input_event *event)
 		pointer->fine_notches += event->value / FINE_STEPS_PER_NOTCH;
 	else if (libevdev_event_is_code(event, EV_ABS, ABS_X) ||
 		 libevdev_event_is_code(event, EV_ABS, ABS_Y))
-		pointer->placed = pointer->abilities.absolute_pointer;
+		pointer->placed = pointer->caps.absolute_pointer;
 }
 
 static struct screen_point follow_absolute(const struct pointer *pointer,
-					   const struct report *report, bool pressed)
+					   const struct evdev_frame *frame, bool pressed)
 {
-	struct screen_point point = report_to_screen(report, ABS_X, report_position(report));
-	bool hovers = pointer->placed && !pressed && !pointer->pressed && !report->inferred;
+	struct screen_point point = frame_to_screen(frame, ABS_X, frame_position(frame));
+	bool hovers = pointer->placed && !pressed && !pointer->pressed && !frame->inferred;
 
 	/* Many USB touch panels pose as pointers. They never hover, and so get no arrow. */
-	if (hovers || (report->source->points && (pointer->placed || pressed)))
-		seat_point(report->seat, report->source, point, report->time);
+	if (hovers || (frame->source->points && (pointer->placed || pressed)))
+		seat_point(frame->seat, frame->source, point, frame->time);
 	else if (pressed)
-		seat_hide_pointer(report->seat);
+		seat_hide_pointer(frame->seat);
 	return point;
 }
 
-static struct screen_point follow_mouse(const struct pointer *pointer, const struct report *report,
-					bool pressed)
+static struct screen_point follow_mouse(const struct pointer *pointer,
+					const struct evdev_frame *frame, bool pressed)
 {
-	struct screen_point point = seat_pointer(report->seat);
+	struct screen_point point = seat_pointer(frame->seat);
 
 	point.x += pointer->motion.x;
 	point.y += pointer->motion.y;
 	if (pointer->motion.x != 0 || pointer->motion.y != 0 || pressed)
-		seat_point(report->seat, report->source, point, report->time);
-	return seat_pointer(report->seat);
+		seat_point(frame->seat, frame->source, point, frame->time);
+	return seat_pointer(frame->seat);
 }
 
 static bool has_moved(const struct pointer *pointer)
@@ -49,35 +49,35 @@ static bool has_moved(const struct pointer *pointer)
 	return pointer->placed || pointer->motion.x != 0 || pointer->motion.y != 0;
 }
 
-void pointer_report(struct pointer *pointer, const struct report *report)
+void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame)
 {
-	struct abilities abilities = pointer->abilities;
+	struct capabilities caps = pointer->caps;
 
-	if (!abilities.mouse && !abilities.absolute_pointer)
+	if (!caps.mouse && !caps.absolute_pointer)
 		return;
 
 	/* Beside a panel in the same device, BTN_TOUCH is the panel's. */
-	bool pressed = abilities.absolute_pointer
-			       ? report_is_pressed(report)
-			       : libevdev_get_event_value(report->evdev, EV_KEY, BTN_LEFT);
-	struct screen_point point = pointer->placed || !abilities.mouse
-					    ? follow_absolute(pointer, report, pressed)
-					    : follow_mouse(pointer, report, pressed);
+	bool pressed = caps.absolute_pointer
+			       ? frame_is_pressed(frame)
+			       : libevdev_get_event_value(frame->evdev, EV_KEY, BTN_LEFT);
+	struct screen_point point = pointer->placed || !caps.mouse
+					    ? follow_absolute(pointer, frame, pressed)
+					    : follow_mouse(pointer, frame, pressed);
 
-	bool is_fine = libevdev_has_event_code(report->evdev, EV_REL, REL_WHEEL_HI_RES);
+	bool is_fine = libevdev_has_event_code(frame->evdev, EV_REL, REL_WHEEL_HI_RES);
 
-	seat_wheel(report->seat, is_fine ? pointer->fine_notches : pointer->notches, point,
-		   report->time);
+	seat_wheel(frame->seat, is_fine ? pointer->fine_notches : pointer->notches, point,
+		   frame->time);
 	/* It may be a finger: see follow_absolute(). */
-	if (abilities.absolute_pointer)
-		report->source->gesture.surface.pixels_per_mm = report_pixels_per_mm(report, ABS_X);
+	if (caps.absolute_pointer)
+		frame->source->gesture.surface.pixels_per_mm = frame_pixels_per_mm(frame, ABS_X);
 	/* With the button down it is left to the touch, which must know that it woke the display.
 	 */
-	if (!pressed && !pointer->pressed && report->source->points && has_moved(pointer))
-		seat_note_activity(report->seat, report->time, true);
+	if (!pressed && !pointer->pressed && frame->source->points && has_moved(pointer))
+		seat_note_activity(frame->seat, frame->time, true);
 	if (pressed != pointer->pressed)
-		report_touch(report, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
+		frame_touch(frame, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
 	else if (pressed)
-		report_touch(report, TOUCH_MOVE, POINTER_SLOT, point);
-	*pointer = (struct pointer){ .abilities = abilities, .pressed = pressed };
+		frame_touch(frame, TOUCH_MOVE, POINTER_SLOT, point);
+	*pointer = (struct pointer){ .caps = caps, .pressed = pressed };
 }

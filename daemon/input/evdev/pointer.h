@@ -6,7 +6,7 @@
 
 /* All zeroes but the abilities is a new one. */
 struct pointer {
-	struct abilities abilities;
+	struct capabilities caps;
 	bool pressed;
 
 	/* What the report under way has said so far. */
@@ -17,4 +17,4 @@ struct pointer {
 
 /* Takes each event between reports. */
 void pointer_event(struct pointer *pointer, const struct input_event *event);
-void pointer_report(struct pointer *pointer, const struct report *report);
+void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame);

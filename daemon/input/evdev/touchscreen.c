@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-void touchscreen_event(struct touchscreen *panel, const struct input_event *event)
+void touchscreen_event(struct touchscreen *screen, const struct input_event *event)
 {
-	struct contact_list *list = &panel->list;
+	struct contact_list *list = &screen->list;
 
-	if (panel->protocol != PANEL_ANONYMOUS)
+	if (screen->protocol != PROTOCOL_ANONYMOUS)
 		return;
 	if (libevdev_event_is_code(event, EV_ABS, ABS_MT_POSITION_X)) {
 		list->next.x = event->value;
@@ -15,7 +15,7 @@ void touchscreen_event(struct touchscreen *panel, const struct input_event *even
 		list->next.y = event->value;
 		list->has_next = true;
 	} else if (libevdev_event_is_code(event, EV_SYN, SYN_MT_REPORT)) {
-		if (list->has_next && list->count < PANEL_MAX_LISTED)
+		if (list->has_next && list->count < MAX_LISTED_CONTACTS)
 			list->points[list->count++] = list->next;
 		list->has_next = false;
 		list->begun = true;
@@ -24,7 +24,7 @@ void touchscreen_event(struct touchscreen *panel, const struct input_event *even
 
 static void read_slots(const struct libevdev *evdev, struct contact *contacts)
 {
-	for (int slot = 0; slot < MIN(libevdev_get_num_slots(evdev), PANEL_SLOT_COUNT); slot++) {
+	for (int slot = 0; slot < MIN(libevdev_get_num_slots(evdev), CONTACT_SLOTS); slot++) {
 		int id = libevdev_get_slot_value(evdev, slot, ABS_MT_TRACKING_ID);
 		struct axis_point at = { libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_X),
 					 libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_Y) };
@@ -40,7 +40,7 @@ static bool match_closest(struct contact_list *list, const struct contact *befor
 	double least = INFINITY;
 	int best_slot = -1, best_point = -1;
 
-	for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++) {
+	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
 		if (!before[slot].down || contacts[slot].down)
 			continue;
 		for (int i = 0; i < list->count; i++) {
@@ -61,22 +61,22 @@ static bool match_closest(struct contact_list *list, const struct contact *befor
 	return true;
 }
 
-static void read_list(struct touchscreen *panel, const struct report *report,
+static void read_list(struct touchscreen *screen, const struct evdev_frame *frame,
 		      struct contact *contacts)
 {
-	struct contact_list list = panel->list;
-	bool has_button = libevdev_has_event_code(report->evdev, EV_KEY, BTN_TOUCH);
+	struct contact_list list = screen->list;
+	bool has_button = libevdev_has_event_code(frame->evdev, EV_KEY, BTN_TOUCH);
 
-	panel->list = (struct contact_list){ 0 };
-	if (has_button && !report_is_pressed(report))
+	screen->list = (struct contact_list){ 0 };
+	if (has_button && !frame_is_pressed(frame))
 		return;
 	if (has_button && !list.begun) {
 		/* The report was about something else, a key perhaps. */
-		for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++)
-			contacts[slot] = panel->contacts[slot];
+		for (int slot = 0; slot < CONTACT_SLOTS; slot++)
+			contacts[slot] = screen->contacts[slot];
 		return;
 	}
-	while (match_closest(&list, panel->contacts, contacts))
+	while (match_closest(&list, screen->contacts, contacts))
 		continue;
 	for (int slot = 0; list.count > 0; slot++) {
 		if (!contacts[slot].down)
@@ -85,72 +85,71 @@ static void read_list(struct touchscreen *panel, const struct report *report,
 	}
 }
 
-static void send_touch(const struct touchscreen *panel, const struct report *report,
+static void send_touch(const struct touchscreen *screen, const struct evdev_frame *frame,
 		       enum touch_phase phase, int slot)
 {
-	unsigned x_axis = panel->protocol == PANEL_SINGLE ? ABS_X : ABS_MT_POSITION_X;
+	unsigned x_axis = screen->protocol == PROTOCOL_SINGLE ? ABS_X : ABS_MT_POSITION_X;
 
-	report->source->gesture.surface = (struct touch_surface){
-		.pixels_per_mm = report_pixels_per_mm(report, x_axis),
-		.resistive = panel->protocol == PANEL_SINGLE,
+	frame->source->gesture.surface = (struct touch_surface){
+		.pixels_per_mm = frame_pixels_per_mm(frame, x_axis),
+		.resistive = screen->protocol == PROTOCOL_SINGLE,
 	};
-	report_touch(report, phase, slot,
-		     report_to_screen(report, x_axis, panel->contacts[slot].at));
+	frame_touch(frame, phase, slot, frame_to_screen(frame, x_axis, screen->contacts[slot].at));
 }
 
 /* Tells the seat how the contacts differ from the last ones. */
-static void update(struct touchscreen *panel, const struct report *report,
+static void update(struct touchscreen *screen, const struct evdev_frame *frame,
 		   const struct contact *contacts)
 {
-	for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++) {
-		struct contact *old = &panel->contacts[slot];
+	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
+		struct contact *old = &screen->contacts[slot];
 		struct contact new = contacts[slot];
 
 		/* It lifts where it last was: resistive panels give wild positions as they open. */
 		if (old->down && (!new.down || new.id != old->id)) {
-			send_touch(panel, report, TOUCH_UP, slot);
+			send_touch(screen, frame, TOUCH_UP, slot);
 			old->down = false;
 		} else if (old->down && (new.at.x != old->at.x || new.at.y != old->at.y)) {
 			*old = new;
-			send_touch(panel, report, TOUCH_MOVE, slot);
+			send_touch(screen, frame, TOUCH_MOVE, slot);
 		}
 	}
-	for (int slot = 0; slot < PANEL_SLOT_COUNT; slot++) {
-		if (contacts[slot].down && !panel->contacts[slot].down) {
-			panel->contacts[slot] = contacts[slot];
-			seat_hide_pointer(report->seat);
-			send_touch(panel, report, TOUCH_DOWN, slot);
+	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
+		if (contacts[slot].down && !screen->contacts[slot].down) {
+			screen->contacts[slot] = contacts[slot];
+			seat_hide_pointer(frame->seat);
+			send_touch(screen, frame, TOUCH_DOWN, slot);
 		}
 	}
 }
 
-void touchscreen_report(struct touchscreen *panel, const struct report *report)
+void touchscreen_frame(struct touchscreen *screen, const struct evdev_frame *frame)
 {
-	struct contact contacts[PANEL_SLOT_COUNT] = { 0 };
+	struct contact contacts[CONTACT_SLOTS] = { 0 };
 
-	switch (panel->protocol) {
-	case PANEL_NONE:
+	switch (screen->protocol) {
+	case PROTOCOL_NONE:
 		return;
-	case PANEL_SINGLE:
-		contacts[0].down = report_is_pressed(report);
-		contacts[0].at = report_position(report);
+	case PROTOCOL_SINGLE:
+		contacts[0].down = frame_is_pressed(frame);
+		contacts[0].at = frame_position(frame);
 		break;
-	case PANEL_ANONYMOUS:
-		read_list(panel, report, contacts);
+	case PROTOCOL_ANONYMOUS:
+		read_list(screen, frame, contacts);
 		break;
-	case PANEL_SLOTS:
-		read_slots(report->evdev, contacts);
+	case PROTOCOL_SLOTS:
+		read_slots(frame->evdev, contacts);
 		break;
 	}
-	update(panel, report, contacts);
+	update(screen, frame, contacts);
 }
 
-void touchscreen_lose_track(struct touchscreen *panel, const struct report *report)
+void touchscreen_lose_track(struct touchscreen *screen, const struct evdev_frame *frame)
 {
-	static const struct contact none[PANEL_SLOT_COUNT];
+	static const struct contact none[CONTACT_SLOTS];
 
 	/* Only tracking ids can tell a finger that has moved from another that came meanwhile. */
-	if (panel->protocol != PANEL_SLOTS)
-		update(panel, report, none);
-	panel->list = (struct contact_list){ 0 };
+	if (screen->protocol != PROTOCOL_SLOTS)
+		update(screen, frame, none);
+	screen->list = (struct contact_list){ 0 };
 }

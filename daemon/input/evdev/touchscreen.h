@@ -5,8 +5,8 @@
 #include "input/evdev/frame.h"
 
 /* The last of a gesture's slots is left for a mouse in the same device. */
-#define PANEL_SLOT_COUNT (GESTURE_SLOTS - 1)
-#define PANEL_MAX_LISTED 16
+#define CONTACT_SLOTS (GESTURE_SLOTS - 1)
+#define MAX_LISTED_CONTACTS 16
 
 struct contact {
 	bool down;
@@ -16,12 +16,12 @@ struct contact {
 
 /* All zeroes but the protocol is a new one. */
 struct touchscreen {
-	enum panel_protocol protocol;
-	struct contact contacts[PANEL_SLOT_COUNT];
+	enum touch_protocol protocol;
+	struct contact contacts[CONTACT_SLOTS];
 
-	/* PANEL_ANONYMOUS: what the report under way has listed so far. */
+	/* PROTOCOL_ANONYMOUS: what the report under way has listed so far. */
 	struct contact_list {
-		struct axis_point points[PANEL_MAX_LISTED], next;
+		struct axis_point points[MAX_LISTED_CONTACTS], next;
 		int count;
 		bool has_next;
 		bool begun;
@@ -29,8 +29,8 @@ struct touchscreen {
 };
 
 /* Takes each event between reports. */
-void touchscreen_event(struct touchscreen *panel, const struct input_event *event);
-void touchscreen_report(struct touchscreen *panel, const struct report *report);
+void touchscreen_event(struct touchscreen *screen, const struct input_event *event);
+void touchscreen_frame(struct touchscreen *screen, const struct evdev_frame *frame);
 
 /* Call it when events were lost, before the reports that make up for them. */
-void touchscreen_lose_track(struct touchscreen *panel, const struct report *report);
+void touchscreen_lose_track(struct touchscreen *screen, const struct evdev_frame *frame);
