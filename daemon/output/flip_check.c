@@ -5,28 +5,28 @@
 
 #include "base/log.h"
 
-struct witness {
+struct flip_check {
 	struct surface screen;
 	bool lit;
 	struct flip last;
 };
 
-struct witness *witness_create(const struct output *output, struct error *error)
+struct flip_check *flip_check_create(const struct output *output, struct error *error)
 {
-	struct witness *witness = calloc(1, sizeof(*witness));
+	struct flip_check *check = calloc(1, sizeof(*check));
 
-	if (witness && surface_alloc(&witness->screen, output->buffers[0].format, output->size))
-		return witness;
-	free(witness);
+	if (check && surface_alloc(&check->screen, output->buffers[0].format, output->size))
+		return check;
+	free(check);
 	return no_memory(error);
 }
 
-void witness_destroy(struct witness *witness)
+void flip_check_destroy(struct flip_check *check)
 {
-	if (!witness)
+	if (!check)
 		return;
-	surface_free(&witness->screen);
-	free(witness);
+	surface_free(&check->screen);
+	free(check);
 }
 
 static void require(bool truth, const char *fault)
@@ -52,7 +52,8 @@ static bool shows(const struct surface *screen, const struct output *output,
 }
 
 /* As a panel with its own memory gets it: only the damage. */
-void witness_flip(struct witness *witness, const struct output *output, const struct flip *flip)
+void flip_check_verify(struct flip_check *check, const struct output *output,
+		       const struct flip *flip)
 {
 	const struct surface *buffer = &output->buffers[flip->buffer];
 	struct rect window = rect_at(flip->source.x, flip->source.y, output->size);
@@ -60,15 +61,15 @@ void witness_flip(struct witness *witness, const struct output *output, const st
 
 	require(rect_contains(rect_at(0, 0, buffer->size), window),
 		"a flip shows more than its buffer");
-	require(!witness->lit || shows(&witness->screen, output, &witness->last),
+	require(!check->lit || shows(&check->screen, output, &check->last),
 		"pixels were written while they were on display");
 	for (int i = 0; i < (flip->damage ? flip->damage->count : 1); i++) {
 		require(rect_contains(window, rects[i]), "a flip's damage is off the screen");
-		surface_copy(&witness->screen,
+		surface_copy(&check->screen,
 			     (struct offset){ rects[i].x0 - window.x0, rects[i].y0 - window.y0 },
 			     buffer, rects[i]);
 	}
-	require(shows(&witness->screen, output, flip), "pixels changed outside a flip's damage");
-	witness->lit = true;
-	witness->last = *flip;
+	require(shows(&check->screen, output, flip), "pixels changed outside a flip's damage");
+	check->lit = true;
+	check->last = *flip;
 }

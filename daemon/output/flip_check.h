@@ -3,10 +3,11 @@
 
 #include "output/output.h"
 
-struct witness;
+struct flip_check;
 
-struct witness *witness_create(const struct output *output, struct error *error);
-void witness_destroy(struct witness *witness);
+struct flip_check *flip_check_create(const struct output *output, struct error *error);
+void flip_check_destroy(struct flip_check *check);
 
 /* Aborts if what is on display was written since its flip, or if this flip's damage is short. */
-void witness_flip(struct witness *witness, const struct output *output, const struct flip *flip);
+void flip_check_verify(struct flip_check *check, const struct output *output,
+		       const struct flip *flip);

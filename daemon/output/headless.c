@@ -22,8 +22,8 @@ void headless_flip(struct output *output, const struct flip *flip)
 {
 	struct headless *headless = (struct headless *)output;
 
-	if (headless->witness)
-		witness_flip(headless->witness, output, flip);
+	if (headless->check)
+		flip_check_verify(headless->check, output, flip);
 	timer_set(headless->vblank, (clock_now() / output->period + 1) * output->period);
 }
 
@@ -32,7 +32,7 @@ void headless_clear(struct headless *headless)
 	sd_event_source_disable_unref(headless->vblank);
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
 		surface_free(&headless->output.buffers[i]);
-	witness_destroy(headless->witness);
+	flip_check_destroy(headless->check);
 }
 
 static void headless_destroy(struct output *output)
@@ -72,8 +72,8 @@ bool headless_init(struct headless *headless, sd_event *loop, const struct outpu
 	for (int i = 0; ok && i < OUTPUT_BUFFERS; i++)
 		ok = surface_alloc(&output->buffers[i], format, size) || fail_memory(error);
 	if (ok && getenv("TILEPAN_CHECK_FLIPS")) {
-		headless->witness = witness_create(output, error);
-		ok = headless->witness != NULL;
+		headless->check = flip_check_create(output, error);
+		ok = headless->check != NULL;
 	}
 	return ok;
 }

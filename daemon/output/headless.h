@@ -6,7 +6,7 @@
 struct headless {
 	struct output output;
 	sd_event_source *vblank;
-	struct witness *witness; /* NULL unless asked for */
+	struct flip_check *check; /* NULL unless asked for */
 };
 
 /* On one of all zeroes. Clear it afterwards, whatever the result. */

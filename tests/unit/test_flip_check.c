@@ -26,11 +26,11 @@ static bool is_refused(int buffer, struct offset pixel, const struct flip *secon
 		for (int i = 0; i < OUTPUT_BUFFERS; i++)
 			surface_alloc(&output.buffers[i], &pixel_formats[0], (struct size){ 8, 8 });
 
-		struct witness *witness = witness_create(&output, &error);
+		struct flip_check *check = flip_check_create(&output, &error);
 
-		witness_flip(witness, &output, &(struct flip){ 0, { 2, 2 }, NULL });
+		flip_check_verify(check, &output, &(struct flip){ 0, { 2, 2 }, NULL });
 		*surface_at(&output.buffers[buffer], pixel.x, pixel.y) = 1;
-		witness_flip(witness, &output, second);
+		flip_check_verify(check, &output, second);
 		_exit(0);
 	}
 	assert_int_equal(waitpid(child, &status, 0), child);

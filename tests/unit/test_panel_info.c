@@ -13,7 +13,7 @@ static double density(int32_t width, int32_t height, uint32_t width_mm, uint32_t
 {
 	drmModeConnector connector = { .mmWidth = width_mm, .mmHeight = height_mm };
 
-	return physical_pixels_per_mm(&connector, (struct size){ width, height });
+	return panel_info_pixels_per_mm(&connector, (struct size){ width, height });
 }
 
 static void a_real_size_gives_the_density_either_way_round(void **state)

@@ -17,10 +17,10 @@ static usec_t period_of(double hz)
 	return (usec_t)ceil(USEC_PER_SEC / hz);
 }
 
-void backing_init(struct backing *backing, struct output *output,
+void buffers_init(struct buffers *buffers, struct output *output,
 		  const struct output_config *config)
 {
-	*backing = (struct backing){
+	*buffers = (struct buffers){
 		.output = output,
 		.present = config->present,
 		.format = config->format ? config->format : &pixel_formats[0],
@@ -30,30 +30,30 @@ void backing_init(struct backing *backing, struct output *output,
 	output->period = period_of(config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ);
 }
 
-void backing_release(struct backing *backing)
+void buffers_release(struct buffers *buffers)
 {
 	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
-		if (!backing->scanout)
-			surface_free(&backing->output->buffers[i]);
-		backing->output->buffers[i] = (struct surface){ .format = backing->format };
+		if (!buffers->scanout)
+			surface_free(&buffers->output->buffers[i]);
+		buffers->output->buffers[i] = (struct surface){ .format = buffers->format };
 	}
-	scanout_destroy(backing->scanout);
-	backing->scanout = NULL;
+	scanout_destroy(buffers->scanout);
+	buffers->scanout = NULL;
 }
 
-bool backing_use_ram(struct backing *backing, struct error *error)
+bool buffers_use_ram(struct buffers *buffers, struct error *error)
 {
-	struct output *output = backing->output;
+	struct output *output = buffers->output;
 	struct size size = output->size;
 
-	backing_release(backing);
-	if (backing->present == PRESENT_PAN)
+	buffers_release(buffers);
+	if (buffers->present == PRESENT_PAN)
 		size = size_with_margin(size, (struct size){ INT32_MAX, INT32_MAX });
 	snprintf(output->name, sizeof(output->name), "none");
 	output->connected = false;
 	for (int i = 0; i < OUTPUT_BUFFERS; i++) {
-		if (!surface_alloc(&output->buffers[i], backing->format, size)) {
-			backing_release(backing);
+		if (!surface_alloc(&output->buffers[i], buffers->format, size)) {
+			buffers_release(buffers);
 			return fail_memory(error);
 		}
 	}
@@ -66,33 +66,33 @@ static bool make_plain_buffers(struct scanout *scanout, struct error *error)
 }
 
 /* `error` comes in as the reason why panning failed. */
-static bool fall_back(struct backing *backing, struct error *error)
+static bool fall_back(struct buffers *buffers, struct error *error)
 {
-	if (backing->present == PRESENT_PAN) {
+	if (buffers->present == PRESENT_PAN) {
 		error_locate(error, "--present pan");
 		return false;
 	}
-	if (!make_plain_buffers(backing->scanout, error))
+	if (!make_plain_buffers(buffers->scanout, error))
 		return false;
-	if (strcmp(error->message, backing->excuse.message) != 0)
+	if (strcmp(error->message, buffers->copy_reason.message) != 0)
 		log_line("copying instead of panning: %s", error->message);
-	backing->excuse = *error;
+	buffers->copy_reason = *error;
 	return true;
 }
 
-static bool make_buffers(struct backing *backing, struct error *error)
+static bool make_buffers(struct buffers *buffers, struct error *error)
 {
-	if (!panning_is_wanted(backing->scanout->card, backing->present))
-		return make_plain_buffers(backing->scanout, error);
-	return panning_make_buffers(backing->scanout, error) || fall_back(backing, error);
+	if (!panning_is_wanted(buffers->scanout->card, buffers->present))
+		return make_plain_buffers(buffers->scanout, error);
+	return panning_make_buffers(buffers->scanout, error) || fall_back(buffers, error);
 }
 
-static void describe_output(struct backing *backing)
+static void describe_output(struct buffers *buffers)
 {
-	const struct pipeline *pipeline = &backing->scanout->target.pipeline;
-	struct output *output = backing->output;
+	const struct pipeline *pipeline = &buffers->scanout->target.pipeline;
+	struct output *output = buffers->output;
 
-	backing->format = pipeline->format;
+	buffers->format = pipeline->format;
 	snprintf(output->name, sizeof(output->name), "%s", pipeline->name);
 	output->connected = true;
 	output->size = mode_size(&pipeline->mode);
@@ -100,39 +100,39 @@ static void describe_output(struct backing *backing)
 	output->pixels_per_mm = pipeline->pixels_per_mm;
 	output->period = period_of(mode_hz(&pipeline->mode));
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
-		output->buffers[i] = backing->scanout->buffers[i].surface;
+		output->buffers[i] = buffers->scanout->buffers[i].surface;
 }
 
-static void log_attachment(const struct backing *backing)
+static void log_attachment(const struct buffers *buffers)
 {
-	const struct output *output = backing->output;
-	const struct card *card = backing->scanout->card;
+	const struct output *output = buffers->output;
+	const struct card *card = buffers->scanout->card;
 
 	log_line("display: %s on %s (%s), %dx%d at %.2f Hz, %s, %s, %s", output->name, card->path,
 		 card->driver, output->size.width, output->size.height,
-		 mode_hz(&backing->scanout->target.pipeline.mode), backing->format->name,
+		 mode_hz(&buffers->scanout->target.pipeline.mode), buffers->format->name,
 		 card->atomic ? "atomic" : "legacy", output_pans(output) ? "pan" : "copy");
 	if (output_pans(output) && !panning_is_trusted(card))
 		log_line("%s is not known to pan; if the picture is wrong, use --present copy",
 			 card->driver);
 }
 
-bool backing_use_scanout(struct backing *backing, struct scanout *scanout, sd_event *loop,
+bool buffers_use_scanout(struct buffers *buffers, struct scanout *scanout, sd_event *loop,
 			 const struct scanout_listener *listener, struct error *error)
 {
-	backing_release(backing);
-	backing->scanout = scanout;
-	if (!make_buffers(backing, error) || !scanout_start(scanout, loop, listener, error))
+	buffers_release(buffers);
+	buffers->scanout = scanout;
+	if (!make_buffers(buffers, error) || !scanout_start(scanout, loop, listener, error))
 		return false;
-	describe_output(backing);
-	log_attachment(backing);
+	describe_output(buffers);
+	log_attachment(buffers);
 	return true;
 }
 
-bool backing_stop_panning(struct backing *backing, struct error *error)
+bool buffers_stop_panning(struct buffers *buffers, struct error *error)
 {
-	if (!fall_back(backing, error))
+	if (!fall_back(buffers, error))
 		return false;
-	describe_output(backing);
+	describe_output(buffers);
 	return true;
 }

@@ -53,7 +53,7 @@ static bool switch_others_off(drmModeAtomicReq *request, const struct commit_tar
 }
 
 static bool route(drmModeAtomicReq *request, const struct commit_target *target, uint32_t mode_blob,
-		  const struct commit *wish)
+		  const struct commit *wanted)
 {
 	const struct pipeline *pipeline = &target->pipeline;
 	uint16_t width = pipeline->mode.hdisplay, height = pipeline->mode.vdisplay;
@@ -61,15 +61,15 @@ static bool route(drmModeAtomicReq *request, const struct commit_target *target,
 		{ pipeline->connector, "CRTC_ID", pipeline->crtc },
 		{ pipeline->connector, "link-status", DRM_MODE_LINK_STATUS_GOOD },
 		{ pipeline->crtc, "MODE_ID", mode_blob },
-		{ pipeline->crtc, "ACTIVE", !wish->dark },
-		{ pipeline->plane, "FB_ID", wish->framebuffer },
+		{ pipeline->crtc, "ACTIVE", !wanted->dark },
+		{ pipeline->plane, "FB_ID", wanted->framebuffer },
 		{ pipeline->plane, "CRTC_ID", pipeline->crtc },
 		{ pipeline->plane, "CRTC_X", 0 },
 		{ pipeline->plane, "CRTC_Y", 0 },
 		{ pipeline->plane, "CRTC_W", width },
 		{ pipeline->plane, "CRTC_H", height },
-		{ pipeline->plane, "SRC_X", to_fixed(wish->source.x) },
-		{ pipeline->plane, "SRC_Y", to_fixed(wish->source.y) },
+		{ pipeline->plane, "SRC_X", to_fixed(wanted->source.x) },
+		{ pipeline->plane, "SRC_Y", to_fixed(wanted->source.y) },
 		{ pipeline->plane, "SRC_W", to_fixed(width) },
 		{ pipeline->plane, "SRC_H", to_fixed(height) },
 		{ pipeline->plane, "rotation", DRM_MODE_ROTATE_0 },
@@ -92,7 +92,7 @@ static void find_properties(struct commit_target *target)
 }
 
 /* Asks for no event: the kernel refuses one if any CRTC in the request is off and stays off. */
-static int atomic_set_mode(struct commit_target *target, const struct commit *wish)
+static int atomic_set_mode(struct commit_target *target, const struct commit *wanted)
 {
 	const struct pipeline *pipeline = &target->pipeline;
 	int fd = target->card->fd;
@@ -105,7 +105,7 @@ static int atomic_set_mode(struct commit_target *target, const struct commit *wi
 	drmModeAtomicReq *request = drmModeAtomicAlloc();
 
 	status = -ENOMEM;
-	if (request && switch_others_off(request, target) && route(request, target, blob, wish))
+	if (request && switch_others_off(request, target) && route(request, target, blob, wanted))
 		status = drmModeAtomicCommit(fd, request, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
 	drmModeAtomicFree(request);
 	drmModeDestroyPropertyBlob(fd, blob);
@@ -116,16 +116,16 @@ static int atomic_set_mode(struct commit_target *target, const struct commit *wi
 _Static_assert(sizeof(struct rect) == sizeof(struct drm_mode_rect), "rectangles go as they are");
 
 /* The id of a blob of clips, or 0, which stands for the whole plane. */
-static uint32_t create_clips(const struct commit_target *target, const struct commit *wish)
+static uint32_t create_clips(const struct commit_target *target, const struct commit *wanted)
 {
-	const struct region *damage = wish->damage;
+	const struct region *damage = wanted->damage;
 	uint32_t blob = 0;
 
 	if (!damage || !target->properties.damage)
 		return 0;
 
 	/* The kernel has no way to say "nothing": it refuses an empty list, and an empty clip. */
-	struct rect least = rect_at(wish->source.x, wish->source.y, (struct size){ 1, 1 });
+	struct rect least = rect_at(wanted->source.x, wanted->source.y, (struct size){ 1, 1 });
 
 	drmModeCreatePropertyBlob(target->card->fd, damage->count ? damage->rects : &least,
 				  (size_t)MAX(damage->count, 1) * sizeof(least), &blob);
@@ -133,13 +133,13 @@ static uint32_t create_clips(const struct commit_target *target, const struct co
 }
 
 /* drmModeAtomicCommit() allocates half a dozen arrays. A frame allocates nothing. */
-static int atomic_flip(const struct commit_target *target, const struct commit *wish)
+static int atomic_flip(const struct commit_target *target, const struct commit *wanted)
 {
-	const uint32_t clips = create_clips(target, wish);
+	const uint32_t clips = create_clips(target, wanted);
 	const uint32_t properties[] = { target->properties.framebuffer, target->properties.source_x,
 					target->properties.source_y, target->properties.damage };
-	const uint64_t values[] = { wish->framebuffer, to_fixed(wish->source.x),
-				    to_fixed(wish->source.y), clips };
+	const uint64_t values[] = { wanted->framebuffer, to_fixed(wanted->source.x),
+				    to_fixed(wanted->source.y), clips };
 	const uint32_t count = LENGTH(properties) - (clips ? 0 : 1);
 	struct drm_mode_atomic request = {
 		.flags = DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT,
@@ -148,7 +148,7 @@ static int atomic_flip(const struct commit_target *target, const struct commit *
 		.count_props_ptr = (uintptr_t)&count,
 		.props_ptr = (uintptr_t)properties,
 		.prop_values_ptr = (uintptr_t)values,
-		.user_data = (uintptr_t)wish->event_data,
+		.user_data = (uintptr_t)wanted->event_data,
 	};
 	int status = drmIoctl(target->card->fd, DRM_IOCTL_MODE_ATOMIC, &request) < 0 ? -errno : 0;
 
@@ -166,17 +166,17 @@ static int legacy_set_power(const struct commit_target *target, uint64_t level)
 					   level);
 }
 
-static int legacy_set_mode(struct commit_target *target, const struct commit *wish)
+static int legacy_set_mode(struct commit_target *target, const struct commit *wanted)
 {
 	struct pipeline *pipeline = &target->pipeline;
 	int fd = target->card->fd;
 
-	if (wish->dark)
+	if (wanted->dark)
 		return legacy_set_power(target, DRM_MODE_DPMS_OFF);
 	/* Hides a cursor that the last master left. It fails where there can be none. */
 	drmModeSetCursor(fd, pipeline->crtc, 0, 0, 0);
 
-	int status = drmModeSetCrtc(fd, pipeline->crtc, wish->framebuffer, 0, 0,
+	int status = drmModeSetCrtc(fd, pipeline->crtc, wanted->framebuffer, 0, 0,
 				    &pipeline->connector, 1, &pipeline->mode);
 
 	/* Most drivers have lit the display by now, so a refusal is no failure. */
@@ -185,33 +185,33 @@ static int legacy_set_mode(struct commit_target *target, const struct commit *wi
 	return status;
 }
 
-static int legacy_flip(const struct commit_target *target, const struct commit *wish)
+static int legacy_flip(const struct commit_target *target, const struct commit *wanted)
 {
-	return drmModePageFlip(target->card->fd, target->pipeline.crtc, wish->framebuffer,
-			       DRM_MODE_PAGE_FLIP_EVENT, wish->event_data);
+	return drmModePageFlip(target->card->fd, target->pipeline.crtc, wanted->framebuffer,
+			       DRM_MODE_PAGE_FLIP_EVENT, wanted->event_data);
 }
 
 static const struct interface {
-	int (*set_mode)(struct commit_target *target, const struct commit *wish);
-	int (*flip)(const struct commit_target *target, const struct commit *wish);
+	int (*set_mode)(struct commit_target *target, const struct commit *wanted);
+	int (*flip)(const struct commit_target *target, const struct commit *wanted);
 } atomic = { atomic_set_mode, atomic_flip }, legacy = { legacy_set_mode, legacy_flip };
 
-enum commit_result commit(struct commit_target *target, const struct commit *wish,
+enum commit_result commit(struct commit_target *target, const struct commit *wanted,
 			  struct error *error)
 {
-	if (wish->dark && target->state == TARGET_DARK)
+	if (wanted->dark && target->state == TARGET_DARK)
 		return COMMIT_SHOWN;
 
 	const struct interface *interface = target->card->atomic ? &atomic : &legacy;
-	bool flip = target->state == TARGET_LIT && !wish->dark;
-	const char *change = wish->dark ? "turn the display off" : "set the mode";
-	int status = flip ? interface->flip(target, wish) : interface->set_mode(target, wish);
+	bool flip = target->state == TARGET_LIT && !wanted->dark;
+	const char *change = wanted->dark ? "turn the display off" : "set the mode";
+	int status = flip ? interface->flip(target, wanted) : interface->set_mode(target, wanted);
 
 	if (status < 0) {
 		error_set(error, ERROR_INTERNAL, "%s on %s: cannot %s: %s", target->pipeline.name,
 			  target->card->path, flip ? "flip" : change, strerror(-status));
 		return COMMIT_FAILED;
 	}
-	target->state = wish->dark ? TARGET_DARK : TARGET_LIT;
+	target->state = wanted->dark ? TARGET_DARK : TARGET_LIT;
 	return flip ? COMMIT_QUEUED : COMMIT_SHOWN;
 }

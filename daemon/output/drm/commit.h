@@ -36,5 +36,5 @@ enum commit_result {
  * The first commit sets the mode, which blocks, as does one that turns the display off or on. The
  * others are flips, one at a time. While the display stays off, nothing reaches the card.
  */
-enum commit_result commit(struct commit_target *target, const struct commit *wish,
+enum commit_result commit(struct commit_target *target, const struct commit *wanted,
 			  struct error *error);

@@ -142,7 +142,7 @@ static bool take(struct console *console, struct error *error)
 	return true;
 }
 
-static void give_back(struct console *console)
+static void restore(struct console *console)
 {
 	struct vt_mode switching = { .mode = VT_AUTO };
 
@@ -172,7 +172,7 @@ void console_destroy(struct console *console)
 	if (!console)
 		return;
 	if (console->taken)
-		give_back(console);
+		restore(console);
 	sd_event_source_disable_unref(console->release);
 	sd_event_source_disable_unref(console->acquire);
 	if (console->fd >= 0)

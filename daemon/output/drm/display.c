@@ -26,7 +26,7 @@ struct display {
 	sd_event *loop;
 	struct output_config config;
 
-	struct backing backing;
+	struct buffers buffers;
 	struct console *console; /* from the first attachment on, if we may have it */
 	struct hotplug *hotplug;
 	bool console_asked, switched_away;
@@ -38,7 +38,7 @@ struct display {
 	struct error reported; /* the last reason for having no display that was logged */
 };
 
-static void appearance_again(void *data);
+static void rescan(void *data);
 
 static void announce_buffers(struct display *display)
 {
@@ -70,7 +70,7 @@ static void detach(struct display *display)
 	struct error error;
 
 	display->starting = false;
-	if (!backing_use_ram(&display->backing, &error)) {
+	if (!buffers_use_ram(&display->buffers, &error)) {
 		log_line("nowhere to draw: %s; trying again", error.message);
 		timer_set(display->ram_retry, clock_now() + RAM_RETRY);
 	}
@@ -84,7 +84,7 @@ static int on_ram_retry(sd_event_source *source, usec_t time, void *data)
 
 	if (output_has_buffers(&display->output))
 		return 0;
-	if (backing_use_ram(&display->backing, &error))
+	if (buffers_use_ram(&display->buffers, &error))
 		announce_buffers(display);
 	else
 		timer_set(source, clock_now() + RAM_RETRY);
@@ -107,8 +107,8 @@ static void on_console_switched(void *data, bool in_front)
 		return;
 	display->switched_away = !in_front;
 	if (in_front)
-		appearance_again(display);
-	else if (display->backing.scanout)
+		rescan(display);
+	else if (display->buffers.scanout)
 		detach(display);
 	if (listener->switched)
 		listener->switched(listener->data, in_front);
@@ -150,7 +150,7 @@ static void on_scanout_broken(void *data)
 	struct error error;
 
 	error_set(&error, ERROR_INTERNAL, "%s has stopped answering",
-		  display->backing.scanout->card->path);
+		  display->buffers.scanout->card->path);
 	detach_and_retry(display, &error);
 }
 
@@ -177,7 +177,7 @@ static bool attach(struct display *display, struct error *error)
 			retry_later(display);
 		return true;
 	}
-	if (!backing_use_scanout(&display->backing, scanout, display->loop, &listener, error)) {
+	if (!buffers_use_scanout(&display->buffers, scanout, display->loop, &listener, error)) {
 		if (refusal_is_fatal(display))
 			return false;
 		detach_and_retry(display, error);
@@ -189,10 +189,10 @@ static bool attach(struct display *display, struct error *error)
 	return true;
 }
 
-static void appearance_again(void *data)
+static void rescan(void *data)
 {
 	struct display *display = data;
-	const struct scanout *scanout = display->backing.scanout;
+	const struct scanout *scanout = display->buffers.scanout;
 	struct error error;
 
 	timer_set(display->retry, USEC_NEVER);
@@ -210,7 +210,7 @@ static void appearance_again(void *data)
 
 static int on_retry(sd_event_source *source, usec_t time, void *data)
 {
-	appearance_again(data);
+	rescan(data);
 	return 0;
 }
 
@@ -229,7 +229,7 @@ static void on_commit_refused(struct display *display, struct error *error)
 	const struct output *output = &display->output;
 
 	if (output_pans(output) && !output->blanked &&
-	    backing_stop_panning(&display->backing, error)) {
+	    buffers_stop_panning(&display->buffers, error)) {
 		announce_buffers(display);
 	} else if (refusal_is_fatal(display)) {
 		log_line("%s", error->message);
@@ -256,8 +256,8 @@ static void display_flip(struct output *output, const struct flip *flip)
 	enum commit_result result = COMMIT_SHOWN;
 
 	display->failure.code = 0;
-	if (display->backing.scanout)
-		result = scanout_flip(display->backing.scanout, flip, output->blanked,
+	if (display->buffers.scanout)
+		result = scanout_flip(display->buffers.scanout, flip, output->blanked,
 				      &display->failure);
 	display->flip_time = clock_now();
 
@@ -293,7 +293,7 @@ static void display_destroy(struct output *output)
 	/* Text mode seizes the display from any master, so it must come before the next one does.
 	 */
 	console_destroy(display->console);
-	backing_release(&display->backing);
+	buffers_release(&display->buffers);
 	hotplug_destroy(display->hotplug);
 	sd_event_source_disable_unref(display->flip_done);
 	sd_event_source_disable_unref(display->flip_failed);
@@ -308,7 +308,7 @@ static const struct output_backend backend = {
 	.destroy = display_destroy,
 };
 
-static bool create_alarms(struct display *display, struct error *error)
+static bool create_timers(struct display *display, struct error *error)
 {
 	display->flip_done = timer_add(display->loop, on_flip_done, display, error);
 	display->flip_failed = timer_add(display->loop, on_flip_failed, display, error);
@@ -335,13 +335,13 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 		.starting = true,
 		.retry_delay = FIRST_RETRY,
 	};
-	backing_init(&display->backing, &display->output, config);
-	if (!create_alarms(display, error) || !backing_use_ram(&display->backing, error)) {
+	buffers_init(&display->buffers, &display->output, config);
+	if (!create_timers(display, error) || !buffers_use_ram(&display->buffers, error)) {
 		display_destroy(&display->output);
 		return NULL;
 	}
 	/* Before the first look, so that no display can come between the two. */
-	display->hotplug = hotplug_create(loop, appearance_again, display, &warning);
+	display->hotplug = hotplug_create(loop, rescan, display, &warning);
 	if (!display->hotplug)
 		log_line("%s", warning.message);
 	if (attach(display, error))

@@ -8,7 +8,7 @@
 /* A 4:3 mode on a 16:9 panel is stretched by a third. */
 #define MOST_STRETCH 1.4
 
-enum rotation physical_rotation(const struct card *card, const drmModeConnector *connector)
+enum rotation panel_info_rotation(const struct card *card, const drmModeConnector *connector)
 {
 	/* The kernel's Normal, Upside Down, Left Side Up and Right Side Up. */
 	static const enum rotation turns[] = { ROTATE_0, ROTATE_180, ROTATE_270, ROTATE_90 };
@@ -26,7 +26,7 @@ static bool is_only_a_ratio(uint32_t width, uint32_t height)
 	return false;
 }
 
-double physical_pixels_per_mm(const drmModeConnector *connector, struct size pixels)
+double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size pixels)
 {
 	uint32_t width = connector->mmWidth, height = connector->mmHeight;
 

@@ -100,8 +100,8 @@ static bool route_to(struct pipeline *pipeline, const struct card *card,
 		return fail(error, ERROR_INVALID, "no CRTC with a primary plane can drive it");
 	pipeline->connector = connector->connector_id;
 	pipeline->rotation =
-		config->has_rotation ? config->rotation : physical_rotation(card, connector);
-	pipeline->pixels_per_mm = physical_pixels_per_mm(connector, mode_size(&pipeline->mode));
+		config->has_rotation ? config->rotation : panel_info_rotation(card, connector);
+	pipeline->pixels_per_mm = panel_info_pixels_per_mm(connector, mode_size(&pipeline->mode));
 	pipeline->plane = plane->plane_id;
 	pipeline->format = choose_format(plane, config->format);
 	drmModeFreePlane(plane);

@@ -121,10 +121,10 @@ bool scanout_start(struct scanout *scanout, sd_event *loop, const struct scanout
 enum commit_result scanout_flip(struct scanout *scanout, const struct flip *flip, bool dark,
 				struct error *error)
 {
-	const struct commit wish = { scanout->buffers[flip->buffer].framebuffer, flip->source,
-				     flip->damage, scanout, dark };
+	const struct commit wanted = { scanout->buffers[flip->buffer].framebuffer, flip->source,
+				       flip->damage, scanout, dark };
 
-	return commit(&scanout->target, &wish, error);
+	return commit(&scanout->target, &wanted, error);
 }
 
 /* If this fails, removing our framebuffer turns the display off until its next master comes. */

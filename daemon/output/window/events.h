@@ -5,11 +5,11 @@
 
 #include "output/output.h"
 
-#define HANDS_FINGERS 10
-#define HANDS_MOUSE_SLOT HANDS_FINGERS
+#define EVENTS_FINGERS 10
+#define EVENTS_MOUSE_SLOT EVENTS_FINGERS
 
 /* Start it with the first three, and zeroes. */
-struct hands {
+struct window_events {
 	struct window_listener listener;
 	struct size size; /* the window's */
 	enum rotation rotation;
@@ -20,8 +20,8 @@ struct hands {
 		bool down;
 		SDL_TouchID device;
 		SDL_FingerID id;
-	} fingers[HANDS_FINGERS];
+	} fingers[EVENTS_FINGERS];
 };
 
 /* Other kinds of event are ignored, as are fingers beyond the tenth. */
-void hands_feed(struct hands *hands, const SDL_Event *event, usec_t time);
+void events_feed(struct window_events *events, const SDL_Event *event, usec_t time);

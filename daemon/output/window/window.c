@@ -13,7 +13,7 @@ struct window {
 	sd_event *loop;
 	struct sdl sdl; /* all zeroes until it is loaded */
 	SDL_Window *handle;
-	struct hands hands;
+	struct window_events events;
 	struct flip shown;
 	/* Both read SDL's events. With no connection to watch, the timer rings at each tick. */
 	sd_event_source *connection, *timer;
@@ -64,7 +64,7 @@ static void draw_or_exit(struct window *window)
 	sd_event_exit(window->loop, EXIT_FAILURE);
 }
 
-static bool spoils_picture(const SDL_Event *event)
+static bool needs_redraw(const SDL_Event *event)
 {
 	return event->type == SDL_WINDOWEVENT &&
 	       (event->window.event == SDL_WINDOWEVENT_EXPOSED ||
@@ -73,24 +73,24 @@ static bool spoils_picture(const SDL_Event *event)
 
 static void read_events(struct window *window)
 {
-	const struct window_listener *listener = &window->hands.listener;
-	bool spoiled = false, any = false;
+	const struct window_listener *listener = &window->events.listener;
+	bool is_stale = false, any = false;
 	SDL_Event event;
 
 	while (window->sdl.PollEvent(&event)) {
 		any = true;
-		spoiled |= spoils_picture(&event);
+		is_stale |= needs_redraw(&event);
 		if (event.type == SDL_QUIT)
 			listener->closed(listener->data);
 		else
-			hands_feed(&window->hands, &event, clock_now());
+			events_feed(&window->events, &event, clock_now());
 	}
 	/* A round that finds events left in SDL's queue may end without asking for new ones. */
 	if (any)
 		timer_set(window->timer, clock_now());
 	else if (!window->connection)
 		timer_set(window->timer, clock_now() + window->headless.output.period);
-	if (spoiled)
+	if (is_stale)
 		draw_or_exit(window);
 }
 
@@ -203,9 +203,9 @@ struct output *output_create_window(sd_event *loop, const struct output_config *
 	struct output *output = &window->headless.output;
 
 	window->loop = loop;
-	window->hands = (struct hands){ .listener = *listener,
-					.size = config->mode.size,
-					.rotation = config->rotation };
+	window->events = (struct window_events){ .listener = *listener,
+						 .size = config->mode.size,
+						 .rotation = config->rotation };
 	if (headless_init(&window->headless, loop, config, error) && open_window(window, error)) {
 		output->backend = &backend;
 		strcpy(output->name, "window");
