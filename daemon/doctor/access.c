@@ -25,7 +25,7 @@ static bool has_joined(const struct group *group)
 	return false;
 }
 
-void examine_user(struct chart *chart)
+void examine_user(struct report *report)
 {
 	static const struct {
 		const char *name, *purpose;
@@ -36,46 +36,46 @@ void examine_user(struct chart *chart)
 	};
 	const struct passwd *user = getpwuid(geteuid());
 
-	chart_note(1, "%s (uid %u)", user ? user->pw_name : "nameless", geteuid());
+	report_note(1, "%s (uid %u)", user ? user->pw_name : "nameless", geteuid());
 	if (geteuid() == 0) {
-		chart_note(1, "root needs no groups; run this without sudo to examine your own");
+		report_note(1, "root needs no groups; run this without sudo to examine your own");
 		return;
 	}
 	for (size_t i = 0; i < LENGTH(groups); i++) {
 		const struct group *group = getgrnam(groups[i].name);
 
-		chart_note(1, "group %s, for %s: %s", groups[i].name, groups[i].purpose,
-			   !group	       ? "there is no such group"
-			   : is_in(group)      ? "a member"
-			   : has_joined(group) ? "a member from the next login"
-					       : "not a member");
+		report_note(1, "group %s, for %s: %s", groups[i].name, groups[i].purpose,
+			    !group		? "there is no such group"
+			    : is_in(group)	? "a member"
+			    : has_joined(group) ? "a member from the next login"
+						: "not a member");
 	}
 }
 
-void prescribe_access(const char *path, const char *usual_group)
+void suggest_access(const char *path, const char *usual_group)
 {
 	struct stat file;
 
 	if (stat(path, &file) < 0) {
-		chart_fix("let this user into the folders above it (namei -l shows them), or use "
-			  "sudo");
+		report_fix("let this user into the folders above it (namei -l shows them), or use "
+			   "sudo");
 		return;
 	}
 
 	const struct group *group = getgrgid(file.st_gid);
 	bool group_may = group && file.st_gid != 0 && (file.st_mode & 0060) == 0060;
 
-	chart_note(2, "%s has mode %04o and the group %s", path, file.st_mode & 07777,
-		   group ? group->gr_name : "of no name");
+	report_note(2, "%s has mode %04o and the group %s", path, file.st_mode & 07777,
+		    group ? group->gr_name : "of no name");
 	if (!group_may)
-		chart_fix("give it mode 0660 and the group %s, or use sudo%s", usual_group,
-			  S_ISCHR(file.st_mode) ? "; udev does so: sudo udevadm trigger" : "");
+		report_fix("give it mode 0660 and the group %s, or use sudo%s", usual_group,
+			   S_ISCHR(file.st_mode) ? "; udev does so: sudo udevadm trigger" : "");
 	else if (is_in(group))
-		chart_fix(
+		report_fix(
 			"the group is right, so a sandbox or container forbids it: allow it there");
 	else if (has_joined(group))
-		chart_fix("log out and in again, for the group %s to take effect", group->gr_name);
+		report_fix("log out and in again, for the group %s to take effect", group->gr_name);
 	else
-		chart_fix("sudo usermod -aG %s \"$USER\", then log out and in again",
-			  group->gr_name);
+		report_fix("sudo usermod -aG %s \"$USER\", then log out and in again",
+			   group->gr_name);
 }

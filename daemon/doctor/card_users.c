@@ -51,18 +51,18 @@ static bool leads_to(DIR *descriptors, const char *node)
 	return false;
 }
 
-static void add(struct holders *holders, const char *name, long pid)
+static void add(struct card_users *users, const char *name, long pid)
 {
-	size_t used = strlen(holders->names);
+	size_t used = strlen(users->names);
 
-	snprintf(holders->names + used, sizeof(holders->names) - used, "%s%s (pid %ld)",
+	snprintf(users->names + used, sizeof(users->names) - used, "%s%s (pid %ld)",
 		 used ? ", " : "", name, pid);
-	holders->is_tilepand |= strcmp(name, "tilepand") == 0;
+	users->is_tilepand |= strcmp(name, "tilepand") == 0;
 }
 
-struct holders holders_of(const char *card_path)
+struct card_users card_users_of(const char *card_path)
 {
-	struct holders seen = { 0 }, guessed = { .guessed = true };
+	struct card_users seen = { 0 }, guessed = { .guessed = true };
 	char resolved[PATH_MAX];
 	const char *node = realpath(card_path, resolved) ? resolved : card_path;
 	DIR *processes = opendir("/proc");

@@ -3,10 +3,10 @@
 
 #include <stdbool.h>
 
-struct holders {
+struct card_users {
 	char names[512]; /* "Xorg (pid 612), systemd-logind (pid 400)"; empty if none was found */
 	bool guessed;	 /* by their names alone: another user's descriptors are root's to see */
 	bool is_tilepand;
 };
 
-struct holders holders_of(const char *card_path);
+struct card_users card_users_of(const char *card_path);

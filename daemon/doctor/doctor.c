@@ -11,32 +11,33 @@
 
 #define SERVICE_CONFIG "/etc/tilepan/tilepand.conf"
 
-static void examine_config(struct chart *chart)
+static void examine_config(struct report *report)
 {
-	const struct patient *patient = chart->patient;
+	const struct patient *patient = report->patient;
 
 	if (patient->mistake) {
-		chart_fault(chart, "%s", patient->mistake->message);
-		chart_fix("correct that, and run this again: the rest of this report ignores the "
-			  "file");
+		report_fault(report, "%s", patient->mistake->message);
+		report_fix("correct that, and run this again: the rest of this report ignores the "
+			   "file");
 	} else if (patient->config) {
-		chart_note(1, "%s has no mistake", patient->config);
+		report_note(1, "%s has no mistake", patient->config);
 	} else if (access(SERVICE_CONFIG, F_OK) == 0) {
-		chart_note(1, "none given; to examine the service's, add --config " SERVICE_CONFIG);
+		report_note(1,
+			    "none given; to examine the service's, add --config " SERVICE_CONFIG);
 	} else {
-		chart_note(1, "none given");
+		report_note(1, "none given");
 	}
 }
 
-static void examine_map(struct chart *chart)
+static void examine_map(struct report *report)
 {
-	const struct patient *patient = chart->patient;
+	const struct patient *patient = report->patient;
 	struct budget budget = { .limit = patient->memory_limit };
 	atomic_bool cancelled = false;
 	struct error error;
 
 	if (!patient->map) {
-		chart_note(1, "none named, so the built-in town is shown");
+		report_note(1, "none named, so the built-in town is shown");
 		return;
 	}
 
@@ -44,27 +45,27 @@ static void examine_map(struct chart *chart)
 				   &cancelled, &error);
 
 	if (!map) {
-		chart_fault(chart, "%s", error.message);
-		chart_fix(error.code == ERROR_UNREADABLE
-				  ? "correct the path, or let this user read the file"
-				  : "mend the map; tilepand --check MAP tries it alone");
+		report_fault(report, "%s", error.message);
+		report_fix(error.code == ERROR_UNREADABLE
+				   ? "correct the path, or let this user read the file"
+				   : "mend the map; tilepand --check MAP tries it alone");
 		return;
 	}
-	chart_note(1, "%s loads, in %zu of the %zu MiB allowed", patient->map,
-		   howmany(budget.used, (size_t)1 << 20), budget.limit >> 20);
+	report_note(1, "%s loads, in %zu of the %zu MiB allowed", patient->map,
+		    howmany(budget.used, (size_t)1 << 20), budget.limit >> 20);
 	for (size_t i = 0; i < map->warning_count; i++)
-		chart_note(2, "warning: %s", map->warnings[i]);
+		report_note(2, "warning: %s", map->warnings[i]);
 	map_destroy(map);
 	if (patient->config && strcmp(patient->config, SERVICE_CONFIG) == 0 &&
 	    file_is_hidden_from_service(patient->map)) {
-		chart_fault(chart, "the service cannot see into home or temporary folders");
-		chart_fix("move the map and its images to /var/lib/tilepan, and name it there");
+		report_fault(report, "the service cannot see into home or temporary folders");
+		report_fix("move the map and its images to /var/lib/tilepan, and name it there");
 	}
 }
 
-static void examine_fonts(struct chart *chart)
+static void examine_fonts(struct report *report)
 {
-	const char *name = chart->patient->font ? chart->patient->font : "sans";
+	const char *name = report->patient->font ? report->patient->font : "sans";
 	PangoFontMap *fonts = pango_cairo_font_map_new();
 	PangoContext *context = pango_font_map_create_context(fonts);
 	PangoFontDescription *wanted = pango_font_description_new();
@@ -77,13 +78,13 @@ static void examine_fonts(struct chart *chart)
 	if (font) {
 		PangoFontDescription *found = pango_font_describe(font);
 
-		chart_note(1, "\"%s\" is drawn in %s", name,
-			   pango_font_description_get_family(found));
+		report_note(1, "\"%s\" is drawn in %s", name,
+			    pango_font_description_get_family(found));
 		pango_font_description_free(found);
 		g_object_unref(font);
 	} else {
-		chart_fault(chart, "no font is installed, so labels and panels cannot be read");
-		chart_fix("sudo apt install fonts-dejavu-core");
+		report_fault(report, "no font is installed, so labels and panels cannot be read");
+		report_fix("sudo apt install fonts-dejavu-core");
 	}
 	pango_font_description_free(wanted);
 	g_object_unref(context);
@@ -94,22 +95,22 @@ void doctor_examine(const struct patient *patient)
 {
 	static const struct {
 		const char *title;
-		void (*examine)(struct chart *chart);
+		void (*examine)(struct report *report);
 	} sections[] = {
 		{ "User", examine_user },	  { "Config", examine_config },
 		{ "Displays", examine_displays }, { "Inputs", examine_inputs },
 		{ "Socket", examine_socket },	  { "Map", examine_map },
 		{ "Fonts", examine_fonts },
 	};
-	struct chart chart = { .patient = patient };
+	struct report report = { .patient = patient };
 
 	for (size_t i = 0; i < LENGTH(sections); i++) {
 		puts(sections[i].title);
-		sections[i].examine(&chart);
+		sections[i].examine(&report);
 		putchar('\n');
 	}
-	if (chart.faults)
-		printf("%d fault%s found.\n", chart.faults, chart.faults == 1 ? "" : "s");
+	if (report.faults)
+		printf("%d fault%s found.\n", report.faults, report.faults == 1 ? "" : "s");
 	else
 		puts("No faults found.");
 }

@@ -6,42 +6,42 @@
 #include "input/evdev/device_list.h"
 #include "input/evdev/discovery.h"
 
-struct round {
-	struct chart *chart;
+struct scan {
+	struct report *report;
 	int used, forbidden;
 	char first_forbidden[PATH_MAX];
 };
 
-static void examine_calibration(struct chart *chart, dev_t number)
+static void examine_calibration(struct report *report, dev_t number)
 {
-	struct calibration matrix = chart->patient->input->calibration;
+	struct calibration matrix = report->patient->input->calibration;
 	struct error error;
 
-	if (chart->patient->input->calibrated || calibration_of_device(number, &matrix, &error)) {
-		chart_note(2, "calibration: %g %g %g %g %g %g", matrix.a, matrix.b, matrix.c,
-			   matrix.d, matrix.e, matrix.f);
+	if (report->patient->input->calibrated || calibration_of_device(number, &matrix, &error)) {
+		report_note(2, "calibration: %g %g %g %g %g %g", matrix.a, matrix.b, matrix.c,
+			    matrix.d, matrix.e, matrix.f);
 		return;
 	}
-	chart_fault(chart, "%s", error.message);
-	chart_fix("give six numbers in its rule in /etc/udev/rules.d, or use --calibration");
+	report_fault(report, "%s", error.message);
+	report_fix("give six numbers in its rule in /etc/udev/rules.d, or use --calibration");
 }
 
-static void tell_failure(struct round *round, const char *path, bool named,
-			 const struct error *error)
+static void print_failure(struct scan *scan, const char *path, bool named,
+			  const struct error *error)
 {
 	if (error->code == ERROR_UNREADABLE) {
-		chart_note(1, "%s", error->message);
-		if (round->forbidden++ == 0)
-			snprintf(round->first_forbidden, PATH_MAX, "%s", path);
+		report_note(1, "%s", error->message);
+		if (scan->forbidden++ == 0)
+			snprintf(scan->first_forbidden, PATH_MAX, "%s", path);
 	} else if (named) {
-		chart_fault(round->chart, "%s", error->message);
-		chart_fix("plug it in, or correct --input; the names in /dev/input/by-path last");
+		report_fault(scan->report, "%s", error->message);
+		report_fix("plug it in, or correct --input; the names in /dev/input/by-path last");
 	} else {
-		chart_note(1, "%s", error->message);
+		report_note(1, "%s", error->message);
 	}
 }
 
-static void examine_node(struct round *round, const char *path, bool named)
+static void examine_node(struct scan *scan, const char *path, bool named)
 {
 	struct device_facts facts;
 	struct error error;
@@ -49,54 +49,54 @@ static void examine_node(struct round *round, const char *path, bool named)
 
 	if (!device_identify(path, &number, &error) ||
 	    !device_examine(path, named, &facts, &error)) {
-		tell_failure(round, path, named, &error);
+		print_failure(scan, path, named, &error);
 	} else if (facts.kind) {
-		round->used++;
-		chart_note(1, "%s \"%s\": %s", path, facts.name, facts.kind);
+		scan->used++;
+		report_note(1, "%s \"%s\": %s", path, facts.name, facts.kind);
 		if (facts.is_absolute)
-			examine_calibration(round->chart, number);
+			examine_calibration(scan->report, number);
 	} else if (named) {
-		chart_fault(round->chart, "%s \"%s\": %s", path, facts.name, facts.why_unused);
-		chart_fix("take it out of --input");
+		report_fault(scan->report, "%s \"%s\": %s", path, facts.name, facts.why_unused);
+		report_fix("take it out of --input");
 	} else {
-		chart_note(1, "%s \"%s\": left alone: %s", path, facts.name, facts.why_unused);
+		report_note(1, "%s \"%s\": left alone: %s", path, facts.name, facts.why_unused);
 	}
 }
 
 static void on_found(void *data, const char *node)
 {
-	struct round *round = data;
-	const struct input_config *config = round->chart->patient->input;
+	struct scan *scan = data;
+	const struct input_config *config = scan->report->patient->input;
 
 	if (device_list_name_for(config, node))
 		return;
 	if (config->discover)
-		examine_node(round, node, false);
+		examine_node(scan, node, false);
 	else
-		chart_note(1, "%s: left alone: --input does not name it", node);
+		report_note(1, "%s: left alone: --input does not name it", node);
 }
 
-void examine_inputs(struct chart *chart)
+void examine_inputs(struct report *report)
 {
-	const struct input_config *config = chart->patient->input;
-	struct round round = { .chart = chart };
+	const struct input_config *config = report->patient->input;
+	struct scan scan = { .report = report };
 	struct error error;
 
 	if (!config->discover && config->path_count == 0) {
-		chart_note(1, "none is wanted; --input auto would use them all");
+		report_note(1, "none is wanted; --input auto would use them all");
 		return;
 	}
 	for (size_t i = 0; i < config->path_count; i++)
-		examine_node(&round, config->paths[i], true);
-	if (!discovery_scan(on_found, &round, &error)) {
-		chart_fault(chart, "%s", error.message);
-		chart_fix("sudo mount -t sysfs sysfs /sys");
+		examine_node(&scan, config->paths[i], true);
+	if (!discovery_scan(on_found, &scan, &error)) {
+		report_fault(report, "%s", error.message);
+		report_fix("sudo mount -t sysfs sysfs /sys");
 	}
-	if (round.forbidden) {
-		chart_fault(chart, "this user may not open %d of the devices", round.forbidden);
-		prescribe_access(round.first_forbidden, "input");
-	} else if (!round.used) {
-		chart_note(
+	if (scan.forbidden) {
+		report_fault(report, "this user may not open %d of the devices", scan.forbidden);
+		suggest_access(scan.first_forbidden, "input");
+	} else if (!scan.used) {
+		report_note(
 			1,
 			"there is no touch panel, mouse or keyboard; one may be plugged in later");
 	}

@@ -15,7 +15,7 @@ static void print_line(int depth, const char *label, const char *format, va_list
 	printf("%*s%s%s\n", 2 * depth, "", label, text);
 }
 
-void chart_note(int depth, const char *format, ...)
+void report_note(int depth, const char *format, ...)
 {
 	va_list arguments;
 
@@ -24,17 +24,17 @@ void chart_note(int depth, const char *format, ...)
 	va_end(arguments);
 }
 
-void chart_fault(struct chart *chart, const char *format, ...)
+void report_fault(struct report *report, const char *format, ...)
 {
 	va_list arguments;
 
-	chart->faults++;
+	report->faults++;
 	va_start(arguments, format);
 	print_line(1, "FAULT: ", format, arguments);
 	va_end(arguments);
 }
 
-void chart_fix(const char *format, ...)
+void report_fix(const char *format, ...)
 {
 	va_list arguments;
 

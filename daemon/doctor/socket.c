@@ -13,7 +13,7 @@
  * Returns the errno of connecting. A real connection would have systemd start the service, so this
  * is a datagram's, which a live stream socket refuses with EPROTOTYPE.
  */
-static int knock(const struct sockaddr_un *address)
+static int try_connect(const struct sockaddr_un *address)
 {
 	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
 
@@ -27,34 +27,34 @@ static int knock(const struct sockaddr_un *address)
 }
 
 /* Returns whether nothing is there. */
-static bool examine_address(struct chart *chart, const struct sockaddr_un *address)
+static bool examine_address(struct report *report, const struct sockaddr_un *address)
 {
 	const char *path = address->sun_path;
-	int cause = knock(address);
+	int cause = try_connect(address);
 	struct stat file;
 
 	if (cause == ENOENT) {
-		chart_note(1, "%s: absent, so no daemon is listening there", path);
+		report_note(1, "%s: absent, so no daemon is listening there", path);
 	} else if (cause == EPROTOTYPE) {
-		chart_note(1, "%s: live, and this user may connect", path);
+		report_note(1, "%s: live, and this user may connect", path);
 	} else if (stat(path, &file) == 0 && !S_ISSOCK(file.st_mode)) {
-		chart_fault(chart, "%s is not a socket", path);
-		chart_fix("move it away, or name another path with --socket");
+		report_fault(report, "%s is not a socket", path);
+		report_fix("move it away, or name another path with --socket");
 	} else if (cause == ECONNREFUSED) {
-		chart_fault(chart, "%s is stale: the daemon that made it has died", path);
-		chart_fix("start tilepand, which replaces it");
+		report_fault(report, "%s is stale: the daemon that made it has died", path);
+		report_fix("start tilepand, which replaces it");
 	} else if (cause == EACCES) {
-		chart_fault(chart, "this user may not connect to %s", path);
-		prescribe_access(path, "tilepan");
+		report_fault(report, "this user may not connect to %s", path);
+		suggest_access(path, "tilepan");
 	} else {
-		chart_fault(chart, "%s: %s", path,
-			    cause ? strerror(cause) : "it is another program's");
-		chart_fix("name another path with --socket");
+		report_fault(report, "%s: %s", path,
+			     cause ? strerror(cause) : "it is another program's");
+		report_fix("name another path with --socket");
 	}
 	return cause == ENOENT;
 }
 
-static void examine_folder(struct chart *chart, struct sockaddr_un address, bool named)
+static void examine_folder(struct report *report, struct sockaddr_un address, bool named)
 {
 	char *folder = dirname(address.sun_path);
 
@@ -63,24 +63,24 @@ static void examine_folder(struct chart *chart, struct sockaddr_un address, bool
 		folder = dirname(folder);
 	if (access(folder, W_OK | X_OK) == 0)
 		return;
-	chart_fault(chart, "tilepand cannot make its socket in %s: %s", folder, strerror(errno));
-	chart_fix("name one with --socket, in a folder that exists and that this user may write");
+	report_fault(report, "tilepand cannot make its socket in %s: %s", folder, strerror(errno));
+	report_fix("name one with --socket, in a folder that exists and that this user may write");
 }
 
-void examine_socket(struct chart *chart)
+void examine_socket(struct report *report)
 {
 	struct addresses addresses;
 	struct error error;
 	bool all_absent = true;
 
-	if (!address_list(chart->patient->socket, &addresses, &error)) {
-		chart_fault(chart, "%s", error.message);
-		chart_fix("name another path with --socket");
+	if (!address_list(report->patient->socket, &addresses, &error)) {
+		report_fault(report, "%s", error.message);
+		report_fix("name another path with --socket");
 		return;
 	}
 	for (int i = 0; i < addresses.count; i++)
-		all_absent &= examine_address(chart, &addresses.at[i]);
+		all_absent &= examine_address(report, &addresses.at[i]);
 	if (all_absent)
-		examine_folder(chart, addresses.at[geteuid() == 0 ? addresses.count - 1 : 0],
+		examine_folder(report, addresses.at[geteuid() == 0 ? addresses.count - 1 : 0],
 			       addresses.named);
 }
