@@ -275,7 +275,7 @@ static void run_doctor(const struct options *options, const struct error *mistak
 {
 	bool on_display = !options_want_window(options) && !options_are_headless(options);
 
-	doctor_examine(&(struct patient){
+	doctor_examine(&(struct doctor_config){
 		.output = on_display ? &options->output : NULL,
 		.input = &options->input,
 		.socket = options->socket,

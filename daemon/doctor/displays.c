@@ -153,7 +153,7 @@ static void print_choice(struct report *report, const struct candidate *best)
 		    mode_hz(&pipeline->mode), pipeline->format->name, 90 * (int)pipeline->rotation);
 	if (best->pans) {
 		report_note(2, "it would scroll by panning, if the card has the memory");
-	} else if (report->patient->output->present != PRESENT_PAN) {
+	} else if (report->config->output->present != PRESENT_PAN) {
 		report_note(2, "it would scroll by copying: %s", best->why_not_pan.message);
 	} else {
 		report_fault(report, "--present pan: %s", best->why_not_pan.message);
@@ -198,7 +198,7 @@ static void suggest_fixes(const struct candidate *best, const struct output_conf
 
 void examine_displays(struct report *report)
 {
-	const struct output_config *config = report->patient->output;
+	const struct output_config *config = report->config->output;
 	struct candidate best = { 0 };
 	glob_t cards = { 0 };
 

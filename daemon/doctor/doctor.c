@@ -13,14 +13,14 @@
 
 static void examine_config(struct report *report)
 {
-	const struct patient *patient = report->patient;
+	const struct doctor_config *config = report->config;
 
-	if (patient->mistake) {
-		report_fault(report, "%s", patient->mistake->message);
+	if (config->mistake) {
+		report_fault(report, "%s", config->mistake->message);
 		report_fix("correct that, and run this again: the rest of this report ignores the "
 			   "file");
-	} else if (patient->config) {
-		report_note(1, "%s has no mistake", patient->config);
+	} else if (config->config) {
+		report_note(1, "%s has no mistake", config->config);
 	} else if (access(SERVICE_CONFIG, F_OK) == 0) {
 		report_note(1,
 			    "none given; to examine the service's, add --config " SERVICE_CONFIG);
@@ -31,18 +31,18 @@ static void examine_config(struct report *report)
 
 static void examine_map(struct report *report)
 {
-	const struct patient *patient = report->patient;
-	struct budget budget = { .limit = patient->memory_limit };
+	const struct doctor_config *config = report->config;
+	struct budget budget = { .limit = config->memory_limit };
 	atomic_bool cancelled = false;
 	struct error error;
 
-	if (!patient->map) {
+	if (!config->map) {
 		report_note(1, "none named, so the built-in town is shown");
 		return;
 	}
 
-	struct map *map = map_load(&budget, &(struct map_request){ .path = patient->map },
-				   &cancelled, &error);
+	struct map *map =
+		map_load(&budget, &(struct map_request){ .path = config->map }, &cancelled, &error);
 
 	if (!map) {
 		report_fault(report, "%s", error.message);
@@ -51,13 +51,13 @@ static void examine_map(struct report *report)
 				   : "mend the map; tilepand --check MAP tries it alone");
 		return;
 	}
-	report_note(1, "%s loads, in %zu of the %zu MiB allowed", patient->map,
+	report_note(1, "%s loads, in %zu of the %zu MiB allowed", config->map,
 		    howmany(budget.used, (size_t)1 << 20), budget.limit >> 20);
 	for (size_t i = 0; i < map->warning_count; i++)
 		report_note(2, "warning: %s", map->warnings[i]);
 	map_destroy(map);
-	if (patient->config && strcmp(patient->config, SERVICE_CONFIG) == 0 &&
-	    file_is_hidden_from_service(patient->map)) {
+	if (config->config && strcmp(config->config, SERVICE_CONFIG) == 0 &&
+	    file_is_hidden_from_service(config->map)) {
 		report_fault(report, "the service cannot see into home or temporary folders");
 		report_fix("move the map and its images to /var/lib/tilepan, and name it there");
 	}
@@ -65,7 +65,7 @@ static void examine_map(struct report *report)
 
 static void examine_fonts(struct report *report)
 {
-	const char *name = report->patient->font ? report->patient->font : "sans";
+	const char *name = report->config->font ? report->config->font : "sans";
 	PangoFontMap *fonts = pango_cairo_font_map_new();
 	PangoContext *context = pango_font_map_create_context(fonts);
 	PangoFontDescription *wanted = pango_font_description_new();
@@ -91,7 +91,7 @@ static void examine_fonts(struct report *report)
 	g_object_unref(fonts);
 }
 
-void doctor_examine(const struct patient *patient)
+void doctor_examine(const struct doctor_config *config)
 {
 	static const struct {
 		const char *title;
@@ -102,7 +102,7 @@ void doctor_examine(const struct patient *patient)
 		{ "Socket", examine_socket },	  { "Map", examine_map },
 		{ "Fonts", examine_fonts },
 	};
-	struct report report = { .patient = patient };
+	struct report report = { .config = config };
 
 	for (size_t i = 0; i < LENGTH(sections); i++) {
 		puts(sections[i].title);

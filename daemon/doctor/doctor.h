@@ -5,7 +5,7 @@
 #include "output/output.h"
 
 /* What the daemon would be started with. Any pointer but `input` may be NULL. */
-struct patient {
+struct doctor_config {
 	const struct output_config *output; /* NULL if it would use no display */
 	const struct input_config *input;
 	const char *socket, *config, *map, *font;
@@ -14,4 +14,4 @@ struct patient {
 };
 
 /* Prints its report. It disturbs no daemon or desktop that is running, and starts none. */
-void doctor_examine(const struct patient *patient);
+void doctor_examine(const struct doctor_config *config);

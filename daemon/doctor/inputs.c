@@ -14,10 +14,10 @@ struct scan {
 
 static void examine_calibration(struct report *report, dev_t number)
 {
-	struct calibration matrix = report->patient->input->calibration;
+	struct calibration matrix = report->config->input->calibration;
 	struct error error;
 
-	if (report->patient->input->calibrated || calibration_of_device(number, &matrix, &error)) {
+	if (report->config->input->calibrated || calibration_of_device(number, &matrix, &error)) {
 		report_note(2, "calibration: %g %g %g %g %g %g", matrix.a, matrix.b, matrix.c,
 			    matrix.d, matrix.e, matrix.f);
 		return;
@@ -66,7 +66,7 @@ static void examine_node(struct scan *scan, const char *path, bool named)
 static void on_found(void *data, const char *node)
 {
 	struct scan *scan = data;
-	const struct input_config *config = scan->report->patient->input;
+	const struct input_config *config = scan->report->config->input;
 
 	if (device_list_name_for(config, node))
 		return;
@@ -78,7 +78,7 @@ static void on_found(void *data, const char *node)
 
 void examine_inputs(struct report *report)
 {
-	const struct input_config *config = report->patient->input;
+	const struct input_config *config = report->config->input;
 	struct scan scan = { .report = report };
 	struct error error;
 

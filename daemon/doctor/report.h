@@ -4,7 +4,7 @@
 #include "doctor/doctor.h"
 
 struct report {
-	const struct patient *patient;
+	const struct doctor_config *config;
 	int faults;
 };
 

@@ -73,7 +73,7 @@ void examine_socket(struct report *report)
 	struct error error;
 	bool all_absent = true;
 
-	if (!address_list(report->patient->socket, &addresses, &error)) {
+	if (!address_list(report->config->socket, &addresses, &error)) {
 		report_fault(report, "%s", error.message);
 		report_fix("name another path with --socket");
 		return;
