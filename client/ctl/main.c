@@ -20,10 +20,10 @@ static enum status wrong_usage(const struct verb *verb, const struct error *erro
 	return STATUS_USAGE;
 }
 
-static enum status explain(const struct order *order, const struct options *options)
+static enum status explain(const struct parsed_args *args, const struct options *options)
 {
-	const char *topic = json_string_value(json_object_get(order->params, "command"));
-	struct verb verb = order->verb;
+	const char *topic = json_string_value(json_object_get(args->params, "command"));
+	struct verb verb = args->verb;
 	struct error error;
 
 	if (verb.kind == VERB_HELP && topic && !verb_find(topic, &verb, &error))
@@ -40,15 +40,15 @@ static enum status explain(const struct order *order, const struct options *opti
 	return STATUS_REFUSED;
 }
 
-static enum status run(const struct order *order, const struct options *options)
+static enum status run(const struct parsed_args *args, const struct options *options)
 {
 	struct session session;
 
 	session_init(&session, options);
-	if (order->verb.kind == VERB_STREAM)
-		stream_run(&session);
+	if (args->verb.kind == VERB_STREAM)
+		stdin_mode_run(&session);
 	else
-		session_order(&session, order);
+		session_command(&session, args);
 	session_drain(&session);
 	session_finish(&session);
 	return session.status;
@@ -70,7 +70,7 @@ static void fill_standard_descriptors(void)
 int main(int argc, char **argv)
 {
 	struct options options;
-	struct order order = { 0 };
+	struct parsed_args args = { 0 };
 	struct error error;
 	enum status status;
 
@@ -80,12 +80,12 @@ int main(int argc, char **argv)
 		return STATUS_DONE;
 	}
 	if (!options_init(&options, &error) ||
-	    !order_parse(&order, argv + (argc > 0), &options, &error))
-		status = wrong_usage(&order.verb, &error);
-	else if (options.help || options.version || order.verb.kind == VERB_HELP)
-		status = explain(&order, &options);
+	    !parse_args(&args, argv + (argc > 0), &options, &error))
+		status = wrong_usage(&args.verb, &error);
+	else if (options.help || options.version || args.verb.kind == VERB_HELP)
+		status = explain(&args, &options);
 	else
-		status = run(&order, &options);
-	order_finish(&order);
+		status = run(&args, &options);
+	parsed_args_finish(&args);
 	return (int)status;
 }

@@ -8,7 +8,7 @@
 #include "protocol/text.h"
 
 struct parser {
-	struct order *order;
+	struct parsed_args *args;
 	struct options *options;
 	char **next;
 	/* Words without a name are gathered at the front, until all the named ones are known. */
@@ -38,7 +38,7 @@ static bool has_type(const struct param *param, const json_t *value, struct erro
 static json_t *values_of(const struct param *param, const char *word, struct error *error)
 {
 	if (param->type == PARAM_ROW)
-		return rows_from_word(param, word, error);
+		return parse_gids(param, word, error);
 
 	json_t *value = param_from_word(param, word, error);
 
@@ -54,7 +54,7 @@ static json_t *values_of(const struct param *param, const char *word, struct err
 
 static bool store(struct parser *parser, const struct param *param, const char *word)
 {
-	json_t *params = parser->order->params;
+	json_t *params = parser->args->params;
 	json_t *list = json_object_get(params, param->name);
 	json_t *values = values_of(param, word, parser->error);
 	int failed;
@@ -73,14 +73,14 @@ static bool store(struct parser *parser, const struct param *param, const char *
 
 static bool is_given(const struct parser *parser, const struct param *param)
 {
-	return json_object_get(parser->order->params, param->name) != NULL;
+	return json_object_get(parser->args->params, param->name) != NULL;
 }
 
 static bool lacks_required_words(const struct parser *parser, const struct param *except)
 {
 	int needed = 0;
 
-	for (const struct param *param = parser->order->verb.command.params; param->name; param++)
+	for (const struct param *param = parser->args->verb.command.params; param->name; param++)
 		needed += param != except && (param->flags & PARAM_REQUIRED) &&
 			  !is_given(parser, param);
 	return parser->loose_count < needed;
@@ -134,7 +134,7 @@ static bool parse_option(struct parser *parser, const struct param *option, cons
 
 static bool parse_flag(struct parser *parser, char *flag)
 {
-	const struct param *params = parser->order->verb.command.params;
+	const struct param *params = parser->args->verb.command.params;
 	char *value = strchr(flag, '=');
 
 	if (value)
@@ -154,7 +154,7 @@ static bool parse_flag(struct parser *parser, char *flag)
 
 static bool parse_words(struct parser *parser)
 {
-	struct verb *verb = &parser->order->verb;
+	struct verb *verb = &parser->args->verb;
 	bool flags_ended = false;
 
 	while (*parser->next) {
@@ -176,8 +176,8 @@ static bool parse_words(struct parser *parser)
 
 static bool place_assignments(struct parser *parser)
 {
-	const struct param *settings = parser->order->verb.command.params;
-	json_t *params = parser->order->params;
+	const struct param *settings = parser->args->verb.command.params;
+	json_t *params = parser->args->params;
 	const char *name;
 	json_t *value;
 
@@ -196,7 +196,7 @@ static bool place_by_position(struct parser *parser)
 {
 	int used = 0;
 
-	for (const struct param *param = parser->order->verb.command.params; param->name; param++) {
+	for (const struct param *param = parser->args->verb.command.params; param->name; param++) {
 		if (!param_is_positional(param) || is_given(parser, param))
 			continue;
 		if (used == parser->loose_count && (param->flags & PARAM_REQUIRED))
@@ -214,35 +214,35 @@ static bool place_by_position(struct parser *parser)
 }
 
 /* The table cannot say "x and y, or else at". */
-static bool check_pick(const struct order *order, struct error *error)
+static bool check_pick(const struct parsed_args *args, struct error *error)
 {
-	if (order->verb.method != commands[COMMAND_PICK].name ||
-	    json_object_get(order->params, "at"))
+	if (args->verb.method != commands[COMMAND_PICK].name || json_object_get(args->params, "at"))
 		return true;
-	if (!json_object_get(order->params, "x"))
+	if (!json_object_get(args->params, "x"))
 		return fail(error, ERROR_PARAMS, "x is missing: give x and y, or --at");
-	return json_object_get(order->params, "y") || fail(error, ERROR_PARAMS, "y is missing");
+	return json_object_get(args->params, "y") || fail(error, ERROR_PARAMS, "y is missing");
 }
 
-bool order_parse(struct order *order, char **words, struct options *options, struct error *error)
+bool parse_args(struct parsed_args *args, char **words, struct options *options,
+		struct error *error)
 {
-	struct parser parser = { order, options, words, words, 0, error };
+	struct parser parser = { args, options, words, words, 0, error };
 
-	*order = (struct order){ .params = json_object() };
-	if (!order->params)
+	*args = (struct parsed_args){ .params = json_object() };
+	if (!args->params)
 		return fail_memory(error);
 	if (!parse_words(&parser))
 		return false;
 	if (options && (options->help || options->version))
 		return true;
-	if (!order->verb.command.name)
+	if (!args->verb.command.name)
 		return fail(error, ERROR_METHOD, "a command is missing");
-	if (order->verb.kind == VERB_SET)
+	if (args->verb.kind == VERB_SET)
 		return place_assignments(&parser);
-	return place_by_position(&parser) && check_pick(order, error);
+	return place_by_position(&parser) && check_pick(args, error);
 }
 
-void order_finish(struct order *order)
+void parsed_args_finish(struct parsed_args *args)
 {
-	json_decref(order->params);
+	json_decref(args->params);
 }

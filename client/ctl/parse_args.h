@@ -4,7 +4,7 @@
 #include "client/ctl/options.h"
 #include "client/ctl/verbs.h"
 
-struct order {
+struct parsed_args {
 	struct verb verb;
 	json_t *params;
 };
@@ -14,8 +14,9 @@ struct order {
  * that is NULL. Types are checked here, but ranges and choices are the daemon's to judge. The verb
  * is known on failure too, if the words got that far. Finish the order either way.
  */
-bool order_parse(struct order *order, char **words, struct options *options, struct error *error);
-void order_finish(struct order *order);
+bool parse_args(struct parsed_args *args, char **words, struct options *options,
+		struct error *error);
+void parsed_args_finish(struct parsed_args *args);
 
 /* "-3", "-.5", "-3,4" and "-" are values. */
 bool word_is_flag(const char *word);

@@ -57,7 +57,7 @@ static json_t *rows_from_lines(const struct param *param, const char *text, stru
 	return NULL;
 }
 
-json_t *rows_from_word(const struct param *param, const char *word, struct error *error)
+json_t *parse_gids(const struct param *param, const char *word, struct error *error)
 {
 	if (strncmp(word, BOM, strlen(BOM)) == 0)
 		word += strlen(BOM);

@@ -7,4 +7,4 @@
  * The rows in a word, as a new array: "1,2", several of those on lines of their own, or JSON such
  * as "[1,2]" and "[[1,2],[3,4]]".
  */
-json_t *rows_from_word(const struct param *param, const char *word, struct error *error);
+json_t *parse_gids(const struct param *param, const char *word, struct error *error);

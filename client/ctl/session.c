@@ -159,14 +159,14 @@ static bool check_screenshot(const struct session *session, const json_t *file, 
 	return true;
 }
 
-void session_order(struct session *session, const struct order *order)
+void session_command(struct session *session, const struct parsed_args *args)
 {
-	bool watch = order->verb.kind == VERB_WATCH;
+	bool watch = args->verb.kind == VERB_WATCH;
 	struct pending pending = { .watch = watch, .untimed = watch };
-	json_t *params = order->params;
+	json_t *params = args->params;
 	struct error error;
 
-	if (order->verb.kind == VERB_SCREENSHOT) {
+	if (args->verb.kind == VERB_SCREENSHOT) {
 		pending.file = json_object_get(params, "file");
 		params = NULL;
 		if (!check_screenshot(session, pending.file, &error)) {
@@ -179,7 +179,7 @@ void session_order(struct session *session, const struct order *order)
 	if (!session->connected)
 		return;
 
-	json_t *request = json_pack("{sssssO*}", "jsonrpc", "2.0", "method", order->verb.method,
+	json_t *request = json_pack("{sssssO*}", "jsonrpc", "2.0", "method", args->verb.method,
 				    "params", params);
 
 	submit(session, request, pending);

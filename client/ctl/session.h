@@ -38,7 +38,7 @@ void session_connect(struct session *session);
 void session_fail(struct session *session, enum status status, const struct error *error);
 
 /* These queue a command. The second takes a request or a batch, and gives it ids of its own. */
-void session_order(struct session *session, const struct order *order);
+void session_command(struct session *session, const struct parsed_args *args);
 void session_request(struct session *session, json_t *message);
 
 /*

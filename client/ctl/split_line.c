@@ -35,7 +35,7 @@ static char *end_word(char *from, struct error *error)
 	return from;
 }
 
-char **words_split(char *line, struct error *error)
+char **split_line(char *line, struct error *error)
 {
 	/* Each word but the last takes at least two bytes. */
 	char **words = (char **)calloc(strlen(line) / 2 + 2, sizeof(*words));

@@ -4,4 +4,4 @@
 #include "protocol/error.h"
 
 /* Overwrites the line with its words, and returns a new array of them that ends with NULL. */
-char **words_split(char *line, struct error *error);
+char **split_line(char *line, struct error *error);

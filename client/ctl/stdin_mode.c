@@ -21,20 +21,20 @@ static bool run_json(struct session *session, const char *line, struct error *er
 
 static bool run_words(struct session *session, char *line, struct error *error)
 {
-	char **words = words_split(line, error);
-	struct order order;
+	char **words = split_line(line, error);
+	struct parsed_args args;
 
 	if (!words)
 		return false;
 
-	bool valid = order_parse(&order, words, NULL, error);
+	bool valid = parse_args(&args, words, NULL, error);
 
-	if (valid && !order.verb.method)
+	if (valid && !args.verb.method)
 		valid = fail(error, ERROR_METHOD, "\"%s\" is for the command line only",
-			     order.verb.command.name);
+			     args.verb.command.name);
 	if (valid)
-		session_order(session, &order);
-	order_finish(&order);
+		session_command(session, &args);
+	parsed_args_finish(&args);
 	free((void *)words);
 	return valid;
 }
@@ -106,7 +106,7 @@ static bool read_some(struct session *session, struct lines *input)
 	return size > 0;
 }
 
-void stream_run(struct session *session)
+void stdin_mode_run(struct session *session)
 {
 	struct lines input = { 0 };
 	bool more = true;

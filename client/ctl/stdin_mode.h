@@ -4,4 +4,4 @@
 #include "client/ctl/session.h"
 
 /* Sends every line, and goes on after one that fails. The last replies are left to drain. */
-void stream_run(struct session *session);
+void stdin_mode_run(struct session *session);

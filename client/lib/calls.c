@@ -78,7 +78,7 @@ static bool call(struct tilepan *tilepan, enum command_id id, json_t *params)
 
 const struct tilepan_map *tilepan_load(struct tilepan *tilepan, const char *path, unsigned flags)
 {
-	const struct loan *result = &tilepan->result.loan;
+	const struct held_value *result = &tilepan->result.held;
 
 	if (flags & ~(unsigned)(TILEPAN_LOAD_KEEP_CAMERA | TILEPAN_LOAD_KEEP_ITEMS))
 		return fail_null(&tilepan->error, ERROR_PARAMS, "unknown flags in %#x", flags);
@@ -106,7 +106,7 @@ static const struct tilepan_camera *move(struct tilepan *tilepan, enum command_i
 {
 	if (!call(tilepan, id, params))
 		return NULL;
-	return read_camera(&tilepan->result.camera, tilepan->result.loan.value);
+	return read_camera(&tilepan->result.camera, tilepan->result.held.value);
 }
 
 const struct tilepan_camera *tilepan_scroll(struct tilepan *tilepan, double dx, double dy,
@@ -138,7 +138,7 @@ const struct tilepan_camera *tilepan_center(struct tilepan *tilepan, double col,
 
 static const struct tilepan_spot *pick(struct tilepan *tilepan, json_t *params)
 {
-	const struct loan *result = &tilepan->result.loan;
+	const struct held_value *result = &tilepan->result.held;
 
 	if (!call(tilepan, COMMAND_PICK, params))
 		return NULL;
@@ -168,7 +168,7 @@ const char *tilepan_call(struct tilepan *tilepan, const char *method, const char
 		error_locate(&tilepan->error, "params");
 		return NULL;
 	}
-	return handle_call(tilepan, method, object) ? tilepan->result.loan.text : NULL;
+	return handle_call(tilepan, method, object) ? tilepan->result.held.text : NULL;
 }
 
 const char *tilepan_callf(struct tilepan *tilepan, const char *method, const char *format, ...)
@@ -199,7 +199,7 @@ const char *tilepan_callf(struct tilepan *tilepan, const char *method, const cha
 
 int tilepan_next_event(struct tilepan *tilepan, int timeout, const struct tilepan_event **event)
 {
-	const struct loan *loan = &tilepan->event.loan;
+	const struct held_value *held = &tilepan->event.held;
 	struct tilepan_event *next = &tilepan->event.event;
 	int found = handle_next_event(tilepan, timeout);
 
@@ -207,14 +207,14 @@ int tilepan_next_event(struct tilepan *tilepan, int timeout, const struct tilepa
 	if (found <= 0)
 		return found;
 
-	const json_t *params = json_object_get(loan->value, "params");
+	const json_t *params = json_object_get(held->value, "params");
 
-	*next = (struct tilepan_event){ .name = message_event(loan->value), .json = loan->text };
+	*next = (struct tilepan_event){ .name = message_event(held->value), .json = held->text };
 	if (strcmp(next->name, event_names[EVENT_CAMERA]) == 0)
 		next->camera = read_camera(&tilepan->event.camera, params);
 	if (strcmp(next->name, event_names[EVENT_TAP]) == 0 ||
 	    strcmp(next->name, event_names[EVENT_LONG_PRESS]) == 0) {
-		next->pick = read_pick(&tilepan->event.pick, params, loan->text);
+		next->pick = read_pick(&tilepan->event.pick, params, held->text);
 		next->x = number(params, "x");
 		next->y = number(params, "y");
 	}

@@ -8,27 +8,27 @@
 #include "protocol/commands.h"
 #include "protocol/wire.h"
 
-bool backlog_init(struct backlog *backlog)
+bool event_queue_init(struct event_queue *queue)
 {
-	*backlog = (struct backlog){ .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) };
-	return backlog->fd >= 0;
+	*queue = (struct event_queue){ .fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) };
+	return queue->fd >= 0;
 }
 
-static json_t *shift(struct backlog *backlog)
+static json_t *shift(struct event_queue *queue)
 {
-	json_t *event = backlog->ring[backlog->first];
+	json_t *event = queue->ring[queue->first];
 
-	backlog->first = (backlog->first + 1) % BACKLOG_SIZE;
-	backlog->count--;
+	queue->first = (queue->first + 1) % EVENT_QUEUE_SIZE;
+	queue->count--;
 	return event;
 }
 
-void backlog_finish(struct backlog *backlog)
+void event_queue_finish(struct event_queue *queue)
 {
-	while (backlog->count > 0)
-		json_decref(shift(backlog));
-	if (backlog->fd >= 0)
-		close(backlog->fd);
+	while (queue->count > 0)
+		json_decref(shift(queue));
+	if (queue->fd >= 0)
+		close(queue->fd);
 }
 
 /* The daemon's own "dropped" stands for many. */
@@ -39,35 +39,35 @@ static json_int_t events_in(const json_t *event)
 	return json_integer_value(json_object_get(json_object_get(event, "params"), "count"));
 }
 
-void backlog_push(struct backlog *backlog, json_t *event)
+void event_queue_push(struct event_queue *queue, json_t *event)
 {
-	if (backlog->count == 0)
-		eventfd_write(backlog->fd, 1);
-	if (backlog->count == BACKLOG_SIZE) {
-		json_t *oldest = shift(backlog);
+	if (queue->count == 0)
+		eventfd_write(queue->fd, 1);
+	if (queue->count == EVENT_QUEUE_SIZE) {
+		json_t *oldest = shift(queue);
 
-		backlog->dropped += events_in(oldest);
+		queue->dropped += events_in(oldest);
 		json_decref(oldest);
 	}
-	backlog->ring[(backlog->first + backlog->count++) % BACKLOG_SIZE] = event;
+	queue->ring[(queue->first + queue->count++) % EVENT_QUEUE_SIZE] = event;
 }
 
-json_t *backlog_pop(struct backlog *backlog)
+json_t *event_queue_pop(struct event_queue *queue)
 {
 	eventfd_t ignored;
 
-	if (backlog->dropped > 0) {
+	if (queue->dropped > 0) {
 		json_t *notice = wire_event(event_names[EVENT_DROPPED],
-					    json_pack("{sI}", "count", backlog->dropped));
+					    json_pack("{sI}", "count", queue->dropped));
 
 		if (notice) {
-			backlog->dropped = 0;
+			queue->dropped = 0;
 			return notice;
 		}
 	}
-	if (backlog->count == 0)
+	if (queue->count == 0)
 		return NULL;
-	if (backlog->count == 1)
-		eventfd_read(backlog->fd, &ignored);
-	return shift(backlog);
+	if (queue->count == 1)
+		eventfd_read(queue->fd, &ignored);
+	return shift(queue);
 }

@@ -19,11 +19,11 @@ static bool watch(int poll_fd, int fd)
 
 static bool open_descriptors(struct tilepan *tilepan)
 {
-	if (!backlog_init(&tilepan->backlog))
+	if (!event_queue_init(&tilepan->queue))
 		return false;
 	tilepan->poll_fd = epoll_create1(EPOLL_CLOEXEC);
 	return tilepan->poll_fd >= 0 && watch(tilepan->poll_fd, tilepan->connection.fd) &&
-	       watch(tilepan->poll_fd, tilepan->backlog.fd);
+	       watch(tilepan->poll_fd, tilepan->queue.fd);
 }
 
 struct tilepan *tilepan_connect(const char *path)
@@ -49,18 +49,19 @@ struct tilepan *tilepan_connect(const char *path)
 	return NULL;
 }
 
-static void end_loan(struct loan *loan)
+static void release_value(struct held_value *held)
 {
-	json_decref(loan->value);
-	free(loan->text);
+	json_decref(held->value);
+	free(held->text);
 }
 
-static bool lend(struct loan *loan, json_t *value, const json_t *shown, struct error *error)
+static bool hold_value(struct held_value *held, json_t *value, const json_t *shown,
+		       struct error *error)
 {
-	end_loan(loan);
-	loan->value = json_incref(value);
-	loan->text = shown ? json_dumps(shown, WIRE_JSON_FLAGS) : strdup("{}");
-	return loan->text || fail_memory(error);
+	release_value(held);
+	held->value = json_incref(value);
+	held->text = shown ? json_dumps(shown, WIRE_JSON_FLAGS) : strdup("{}");
+	return held->text || fail_memory(error);
 }
 
 void tilepan_close(struct tilepan *tilepan)
@@ -70,9 +71,9 @@ void tilepan_close(struct tilepan *tilepan)
 	if (tilepan->poll_fd >= 0)
 		close(tilepan->poll_fd);
 	connection_close(&tilepan->connection);
-	backlog_finish(&tilepan->backlog);
-	end_loan(&tilepan->result.loan);
-	end_loan(&tilepan->event.loan);
+	event_queue_finish(&tilepan->queue);
+	release_value(&tilepan->result.held);
+	release_value(&tilepan->event.held);
 	free(tilepan);
 }
 
@@ -117,7 +118,7 @@ static bool receive(struct tilepan *tilepan, json_t **reply, struct error *error
 		if (!message)
 			return true;
 		if (message_event(message))
-			backlog_push(&tilepan->backlog, message);
+			event_queue_push(&tilepan->queue, message);
 		else if (reply && !*reply && answers_last_call(tilepan, message))
 			*reply = message;
 		else
@@ -182,7 +183,7 @@ bool handle_call(struct tilepan *tilepan, const char *method, json_t *params)
 
 	json_t *reply = await_reply(tilepan, error);
 	json_t *result = reply ? message_result(reply, error) : NULL;
-	bool done = result && lend(&tilepan->result.loan, result, result, error);
+	bool done = result && hold_value(&tilepan->result.held, result, result, error);
 
 	json_decref(reply);
 	if (done)
@@ -195,13 +196,13 @@ int handle_next_event(struct tilepan *tilepan, int timeout)
 	deadline_t deadline = deadline_in(timeout);
 	bool connected = true;
 
-	while (tilepan->backlog.count == 0 && connected) {
+	while (tilepan->queue.count == 0 && connected) {
 		connected = receive(tilepan, NULL, &tilepan->error);
-		if (connected && tilepan->backlog.count == 0 && !await_socket(tilepan, deadline))
+		if (connected && tilepan->queue.count == 0 && !await_socket(tilepan, deadline))
 			break;
 	}
 
-	json_t *event = backlog_pop(&tilepan->backlog);
+	json_t *event = event_queue_pop(&tilepan->queue);
 
 	if (!event && !connected)
 		return -1;
@@ -209,9 +210,9 @@ int handle_next_event(struct tilepan *tilepan, int timeout)
 	if (!event)
 		return 0;
 
-	bool lent = lend(&tilepan->event.loan, event, json_object_get(event, "params"),
-			 &tilepan->error);
+	bool is_held = hold_value(&tilepan->event.held, event, json_object_get(event, "params"),
+				  &tilepan->error);
 
 	json_decref(event);
-	return lent ? 1 : -1;
+	return is_held ? 1 : -1;
 }

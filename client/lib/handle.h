@@ -5,27 +5,27 @@
 #include "client/lib/event_queue.h"
 
 /* A value that was handed to the program, and the memory that its strings point into. */
-struct loan {
+struct held_value {
 	json_t *value;
 	char *text;
 };
 
 struct tilepan {
 	struct connection connection;
-	struct backlog backlog;
+	struct event_queue queue;
 	int poll_fd; /* an epoll set of the two */
 	int timeout;
 	json_int_t last_id;
 	struct error error;
 
 	struct {
-		struct loan loan;
+		struct held_value held;
 		struct tilepan_map map;
 		struct tilepan_camera camera;
 		struct tilepan_spot pick;
 	} result;
 	struct {
-		struct loan loan;
+		struct held_value held;
 		struct tilepan_event event;
 		struct tilepan_camera camera;
 		struct tilepan_spot pick;
