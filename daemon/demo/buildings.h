@@ -25,11 +25,11 @@ struct house {
 };
 
 /* A box with a plinth, and the shade of its eaves. */
-void draw_walls(struct model *model, uint32_t color, struct box box);
+void draw_walls(struct solids *solids, uint32_t color, struct box box);
 /* On top of that box. Gables are in the colour of its walls. */
-void draw_roof(struct model *model, struct roof roof, struct box box, uint32_t walls);
-void draw_window(struct model *model, struct wall wall, float along, float up);
+void draw_roof(struct solids *solids, struct roof roof, struct box box, uint32_t walls);
+void draw_window(struct solids *solids, struct wall wall, float along, float up);
 /* Striped cloth that slopes out from a south wall, from that height. */
-void draw_awning(struct model *model, uint32_t color, struct wall wall, float up, float reach);
+void draw_awning(struct solids *solids, uint32_t color, struct wall wall, float up, float reach);
 
-void draw_house(struct model *model, const struct house *house);
+void draw_house(struct solids *solids, const struct house *house);

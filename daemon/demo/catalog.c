@@ -11,7 +11,7 @@
 #define SMALL(kind, function, rgb) { 1, 1 }, SOLID(kind), .draw = (function), .color = (rgb)
 
 /* clang-format off */
-static const struct thing things[] = {
+static const struct catalog_entry catalog[] = {
 	{ '1', "bakery", HOUSE(1.7F, 1.3F, 2, CREAM, { ROOF_EAST_GABLE, 0.6F, TERRACOTTA }, RED, true) },
 	{ '2', "grocer", HOUSE(1.4F, 1.4F, 2, SKY, { ROOF_SOUTH_GABLE, 0.7F, SLATE }, COPPER, true) },
 	{ '3', "inn", HOUSE(1.65F, 1.3F, 3, OCHRE, { ROOF_HIPPED, 0.55F, BRICK }, SLATE, true) },
@@ -51,30 +51,30 @@ static const struct thing things[] = {
 };
 /* clang-format on */
 
-const struct thing *thing_find(char symbol)
+const struct catalog_entry *catalog_find(char symbol)
 {
-	for (size_t i = 0; i < LENGTH(things); i++)
-		if (things[i].symbol == symbol)
-			return &things[i];
+	for (size_t i = 0; i < LENGTH(catalog); i++)
+		if (catalog[i].symbol == symbol)
+			return &catalog[i];
 	return NULL;
 }
 
-struct image *thing_draw(const struct thing *thing, struct model *model, struct pool *pool,
-			 struct offset *offset, struct error *error)
+struct image *catalog_draw(const struct catalog_entry *entry, struct solids *solids,
+			   struct pool *pool, struct offset *offset, struct error *error)
 {
 	/* Models stand on the middle of their cells. */
-	struct point cell = project(model->view, VEC((float)(1 - thing->cells.width) / 2,
-						     (float)(thing->cells.height - 1) / 2, 0));
-	struct size tile = model->view->tile;
+	struct point cell = project(solids->view, VEC((float)(1 - entry->cells.width) / 2,
+						      (float)(entry->cells.height - 1) / 2, 0));
+	struct size tile = solids->view->tile;
 	struct rect box;
 
-	model->shape_list.count = 0;
-	if (thing->draw)
-		thing->draw(model, thing->color);
+	solids->shape_list.count = 0;
+	if (entry->draw)
+		entry->draw(solids, entry->color);
 	else
-		draw_house(model, &thing->house);
+		draw_house(solids, &entry->house);
 
-	struct image *image = shape_list_render(&model->shape_list, pool, &box, error);
+	struct image *image = shape_list_render(&solids->shape_list, pool, &box, error);
 
 	*offset = (struct offset){ box.x0 - ((int32_t)cell.x - tile.width / 2),
 				   box.y1 - ((int32_t)cell.y + tile.height / 2) };

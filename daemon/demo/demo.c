@@ -15,16 +15,16 @@
  * properties, so that every cell of a house is blocked and every cell of a bridge is open.
  */
 #define GROUND_TILES (GROUND_KINDS * GROUND_FORMS)
-#define FIRST_THING_GID DEMO_HERO_GID
+#define FIRST_ENTRY_GID DEMO_HERO_GID
 
-_Static_assert(GROUND_TILES *SYMBOLS < FIRST_THING_GID, "the ground's gids reach the things'");
+_Static_assert(GROUND_TILES *SYMBOLS < FIRST_ENTRY_GID, "the ground's gids reach the things'");
 
 static const struct projection from_south = {
 	.tile = { 48, 48 },
 	.east = { 48, 0 },
 	.south = { 0, 48 },
 	.rise = 46,
-	.girth = 48,
+	.ball_width = 48,
 	.eye = { 0, 0.69F, 0.72F },
 };
 
@@ -33,7 +33,7 @@ static const struct projection from_south_east = {
 	.east = { 32, 16 },
 	.south = { -32, 16 },
 	.rise = 38,
-	.girth = 45,
+	.ball_width = 45,
 	.eye = { 0.61F, 0.61F, 0.51F },
 };
 
@@ -52,10 +52,10 @@ struct builder {
 	struct map *map;
 	struct tileset *ground_tiles;
 	struct layer *ground, *bridges, *actors;
-	struct plan plan;
-	struct model model;
+	struct town_layout town;
+	struct solids solids;
 	const struct image *ground_images[GROUND_TILES];
-	uint32_t thing_gids[SYMBOLS];
+	uint32_t entry_gids[SYMBOLS];
 };
 
 static bool add_tile(struct map *map, struct tileset *tileset, uint32_t id,
@@ -75,41 +75,42 @@ static bool put_ground(struct builder *builder, struct cell cell, struct site si
 {
 	struct map *map = builder->map;
 	uint32_t appearance = site.ground.kind * GROUND_FORMS + site.ground.form;
-	uint32_t id = (uint32_t)site.thing * GROUND_TILES + appearance, gid = id + 1;
+	uint32_t id = (uint32_t)site.symbol * GROUND_TILES + appearance, gid = id + 1;
 	const struct image **image = &builder->ground_images[appearance];
-	const char *properties =
-		site.thing ? thing_find(site.thing)->properties : ground_properties(site.ground);
+	const char *properties = site.symbol ? catalog_find(site.symbol)->properties
+					     : ground_properties(site.ground);
 
 	if (!*image)
-		*image = ground_draw(site.ground, builder->model.view, &map->pool, error);
+		*image = ground_draw(site.ground, builder->solids.view, &map->pool, error);
 	return *image && add_tile(map, builder->ground_tiles, id, *image, properties, error) &&
 	       map_put_tiles(map, builder->ground, cell, &gid, 1, error);
 }
 
 /* Each thing has a tileset to itself, since that is where an offset goes. Returns its gid, or 0. */
-static uint32_t add_thing(struct builder *builder, const struct thing *thing, struct error *error)
+static uint32_t add_entry(struct builder *builder, const struct catalog_entry *entry,
+			  struct error *error)
 {
 	struct map *map = builder->map;
-	uint32_t gid = FIRST_THING_GID + (uint32_t)map->tileset_count - 1;
-	struct tileset *tileset = map_add_tileset(map, thing->name, gid, error);
+	uint32_t gid = FIRST_ENTRY_GID + (uint32_t)map->tileset_count - 1;
+	struct tileset *tileset = map_add_tileset(map, entry->name, gid, error);
 
 	if (!tileset)
 		return 0;
 
 	struct image *image =
-		thing_draw(thing, &builder->model, &map->pool, &tileset->offset, error);
+		catalog_draw(entry, &builder->solids, &map->pool, &tileset->offset, error);
 
-	return image && add_tile(map, tileset, 0, image, thing->properties, error) ? gid : 0;
+	return image && add_tile(map, tileset, 0, image, entry->properties, error) ? gid : 0;
 }
 
-static bool put_thing(struct builder *builder, struct cell cell, const struct thing *thing,
+static bool put_entry(struct builder *builder, struct cell cell, const struct catalog_entry *entry,
 		      struct error *error)
 {
-	uint32_t *gid = &builder->thing_gids[(size_t)thing->symbol];
-	struct layer *layer = thing->underfoot ? builder->bridges : builder->actors;
+	uint32_t *gid = &builder->entry_gids[(size_t)entry->symbol];
+	struct layer *layer = entry->underfoot ? builder->bridges : builder->actors;
 
 	if (!*gid)
-		*gid = add_thing(builder, thing, error);
+		*gid = add_entry(builder, entry, error);
 	return *gid && map_put_tiles(builder->map, layer, cell, gid, 1, error);
 }
 
@@ -125,11 +126,11 @@ static struct site site_of(const struct builder *builder, struct cell cell)
 	struct map_point middle = grid_cell_center(grid, middle_of(grid));
 	struct map_point center = grid_cell_center(grid, cell);
 	struct vec at =
-		unproject(builder->model.view,
+		unproject(builder->solids.view,
 			  (struct point){ (float)(map_point_x(center) - map_point_x(middle)),
 					  (float)(map_point_y(center) - map_point_y(middle)) });
 
-	return plan_site(&builder->plan, (int)lrintf(at.x), (int)lrintf(at.y));
+	return town_site(&builder->town, (int)lrintf(at.x), (int)lrintf(at.y));
 }
 
 static bool fill_layers(struct builder *builder, struct error *error)
@@ -142,7 +143,8 @@ static bool fill_layers(struct builder *builder, struct error *error)
 
 			if (!put_ground(builder, cell, site, error))
 				return false;
-			if (site.anchor && !put_thing(builder, cell, thing_find(site.thing), error))
+			if (site.anchor &&
+			    !put_entry(builder, cell, catalog_find(site.symbol), error))
 				return false;
 		}
 	}
@@ -167,16 +169,16 @@ static bool build_town(struct map *map, enum layout layout, struct error *error)
 				   .rows = layouts[layout].rows };
 	map->background = 0xff000000 | SEA;
 	builder->map = map;
-	builder->model.view = layouts[layout].view;
-	plan_lay_out(&builder->plan);
+	builder->solids.view = layouts[layout].view;
+	town_lay_out(&builder->town);
 	builder->ground_tiles = map_add_tileset(map, "ground", 1, error);
 
-	bool built = builder->ground_tiles && add_thing(builder, thing_find(HERO_SYMBOL), error) &&
-		     add_layer(map, "ground", &builder->ground, error) &&
-		     add_layer(map, "bridges", &builder->bridges, error) &&
-		     add_layer(map, "actors", &builder->actors, error) &&
-		     fill_layers(builder, error) &&
-		     places_add(map, builder->model.view, middle_of(&map->grid), error);
+	bool built =
+		builder->ground_tiles && add_entry(builder, catalog_find(HERO_SYMBOL), error) &&
+		add_layer(map, "ground", &builder->ground, error) &&
+		add_layer(map, "bridges", &builder->bridges, error) &&
+		add_layer(map, "actors", &builder->actors, error) && fill_layers(builder, error) &&
+		places_add(map, builder->solids.view, middle_of(&map->grid), error);
 
 	pool_free(&map->pool, builder);
 	return built && map_finalize(map, error);

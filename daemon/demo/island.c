@@ -6,7 +6,7 @@
 
 #include "demo/palette.h"
 
-#define CORNERS (2 * PLAN_REACH + 1)
+#define CORNERS (2 * ISLAND_REACH + 1)
 #define SHELF_WIDTH 2
 
 enum depth {
@@ -83,7 +83,7 @@ struct site island_open_sea(int x, int y)
 	struct site site = { .ground = patterned(GROUND_SEA, x, y, 0.2F) };
 
 	if (scatter(x, y, 7) < 0.004F) {
-		site.thing = (x + y) % 2 ? 'y' : 'z';
+		site.symbol = (x + y) % 2 ? 'y' : 'z';
 		site.anchor = true;
 	}
 	return site;
@@ -105,13 +105,13 @@ static struct site wild_site(uint8_t depths[CORNERS][CORNERS], int col, int row)
 	return island_open_sea(col, row);
 }
 
-void island_shape(struct plan *plan)
+void island_shape(struct town_layout *town)
 {
 	uint8_t depths[CORNERS][CORNERS] = { 0 };
 
 	for (int row = 0; row < CORNERS; row++) {
 		for (int col = 0; col < CORNERS; col++) {
-			if (is_dry(col - PLAN_REACH, row - PLAN_REACH)) {
+			if (is_dry(col - ISLAND_REACH, row - ISLAND_REACH)) {
 				depths[row][col] = DRY;
 				raise_shelf(depths, col, row);
 			}
@@ -119,7 +119,7 @@ void island_shape(struct plan *plan)
 	}
 	for (int row = 0; row < CORNERS - 1; row++)
 		for (int col = 0; col < CORNERS - 1; col++)
-			plan->sites[row][col] = wild_site(depths, col, row);
+			town->sites[row][col] = wild_site(depths, col, row);
 }
 
 char island_growth(int x, int y)

@@ -4,7 +4,7 @@
 #include "demo/town_layout.h"
 
 /* Gives every site its water, shore or grass. */
-void island_shape(struct plan *plan);
+void island_shape(struct town_layout *town);
 
 /* Ripples, and now and then a sail, so that a scroll shows even out there. */
 struct site island_open_sea(int x, int y);

@@ -5,79 +5,79 @@
 #include "demo/buildings.h"
 #include "demo/palette.h"
 
-static void draw_clock(struct model *model, struct wall wall, float up)
+static void draw_clock(struct solids *solids, struct wall wall, float up)
 {
-	model_dial(model, IRON, wall, 0, up, 0.27F);
-	model_dial(model, WHITE, wall, 0, up, 0.23F);
-	model_patch(model, IRON, wall, 0, up, 0.035F, 0.19F);
-	model_patch(model, IRON, wall, 0.055F, up - 0.02F, 0.14F, 0.04F);
+	solids_dial(solids, IRON, wall, 0, up, 0.27F);
+	solids_dial(solids, WHITE, wall, 0, up, 0.23F);
+	solids_patch(solids, IRON, wall, 0, up, 0.035F, 0.19F);
+	solids_patch(solids, IRON, wall, 0.055F, up - 0.02F, 0.14F, 0.04F);
 }
 
-static void draw_clock_tower(struct model *model, uint32_t color, struct vec base)
+static void draw_clock_tower(struct solids *solids, uint32_t color, struct vec base)
 {
 	struct box shaft = { base, 0.8F, 0.8F, 2.7F };
 	struct box cornice = { vec_moved(base, 0, 0, 2.7F), 0.92F, 0.92F, 0.07F };
 	struct box belfry = { vec_moved(base, 0, 0, 2.77F), 0.62F, 0.62F, 0.46F };
 	struct vec tip = vec_moved(base, 0, 0, 4.05F);
 
-	draw_walls(model, color, shaft);
-	model_arch(model, WHITE, box_south(shaft), 0, 0, 0.54F, 0.72F);
-	model_arch(model, TIMBER, box_south(shaft), 0, 0, 0.42F, 0.65F);
-	draw_window(model, box_south(shaft), 0, 0.95F);
-	draw_window(model, box_south(shaft), 0, 1.42F);
-	model_patch(model, BRICK, box_south(shaft), 0, 1.85F, 0.8F, 0.06F);
-	model_patch(model, BRICK, box_east(shaft), 0, 1.85F, 0.8F, 0.06F);
-	draw_clock(model, box_south(shaft), 2.28F);
-	draw_clock(model, box_east(shaft), 2.28F);
-	model_box(model, BRICK, cornice);
-	model_box(model, color, belfry);
-	model_arch(model, IRON, box_south(belfry), 0, 0.04F, 0.26F, 0.32F);
-	model_arch(model, IRON, box_east(belfry), 0, 0.04F, 0.26F, 0.32F);
-	draw_roof(model, (struct roof){ ROOF_HIPPED, 0.82F, SLATE }, belfry, color);
-	model_ball(model, GOLD, tip, 0.06F);
+	draw_walls(solids, color, shaft);
+	solids_arch(solids, WHITE, box_south(shaft), 0, 0, 0.54F, 0.72F);
+	solids_arch(solids, TIMBER, box_south(shaft), 0, 0, 0.42F, 0.65F);
+	draw_window(solids, box_south(shaft), 0, 0.95F);
+	draw_window(solids, box_south(shaft), 0, 1.42F);
+	solids_patch(solids, BRICK, box_south(shaft), 0, 1.85F, 0.8F, 0.06F);
+	solids_patch(solids, BRICK, box_east(shaft), 0, 1.85F, 0.8F, 0.06F);
+	draw_clock(solids, box_south(shaft), 2.28F);
+	draw_clock(solids, box_east(shaft), 2.28F);
+	solids_box(solids, BRICK, cornice);
+	solids_box(solids, color, belfry);
+	solids_arch(solids, IRON, box_south(belfry), 0, 0.04F, 0.26F, 0.32F);
+	solids_arch(solids, IRON, box_east(belfry), 0, 0.04F, 0.26F, 0.32F);
+	draw_roof(solids, (struct roof){ ROOF_HIPPED, 0.82F, SLATE }, belfry, color);
+	solids_ball(solids, GOLD, tip, 0.06F);
 }
 
-static void draw_hall_windows(struct model *model, struct wall wall, int bays)
+static void draw_hall_windows(struct solids *solids, struct wall wall, int bays)
 {
-	model_patch(model, WHITE, wall, 0, 0.62F, wall.length, 0.05F);
+	solids_patch(solids, WHITE, wall, 0, 0.62F, wall.length, 0.05F);
 	for (int bay = 0; bay < bays; bay++) {
 		float along = (((float)bay + 0.5F) / (float)bays - 0.5F) * wall.length;
 
-		model_arch(model, CREAM, wall, along, 0.07F, 0.3F, 0.48F);
-		model_arch(model, IRON, wall, along, 0.07F, 0.21F, 0.43F);
-		draw_window(model, wall, along, 0.8F);
+		solids_arch(solids, CREAM, wall, along, 0.07F, 0.3F, 0.48F);
+		solids_arch(solids, IRON, wall, along, 0.07F, 0.21F, 0.43F);
+		draw_window(solids, wall, along, 0.8F);
 	}
 }
 
-void draw_town_hall(struct model *model, uint32_t color)
+void draw_town_hall(struct solids *solids, uint32_t color)
 {
 	struct box hall = { { 0, 0, 0 }, 4.2F, 1.5F, 1.25F };
 
-	draw_walls(model, color, hall);
-	draw_hall_windows(model, box_south(hall), 10);
-	draw_hall_windows(model, box_east(hall), 4);
-	draw_roof(model, (struct roof){ ROOF_HIPPED, 0.65F, COPPER }, hall, color);
-	draw_clock_tower(model, CREAM, VEC(0, 0.9F, 0));
+	draw_walls(solids, color, hall);
+	draw_hall_windows(solids, box_south(hall), 10);
+	draw_hall_windows(solids, box_east(hall), 4);
+	draw_roof(solids, (struct roof){ ROOF_HIPPED, 0.65F, COPPER }, hall, color);
+	draw_clock_tower(solids, CREAM, VEC(0, 0.9F, 0));
 }
 
-void draw_lighthouse(struct model *model, uint32_t color)
+void draw_lighthouse(struct solids *solids, uint32_t color)
 {
 	struct drum band = { { 0, 0, 0.12F }, 0.38F, 0.35F, 0.4F };
 
-	model_drum(model, STONE, (struct drum){ { 0, 0, 0 }, 0.48F, 0.46F, 0.12F });
+	solids_drum(solids, STONE, (struct drum){ { 0, 0, 0 }, 0.48F, 0.46F, 0.12F });
 	for (int i = 0; i < 5; i++) {
-		model_drum(model, i % 2 ? color : WHITE, band);
+		solids_drum(solids, i % 2 ? color : WHITE, band);
 		band.base.z += band.height;
 		band.radius = band.top_radius;
 		band.top_radius -= 0.03F;
 	}
-	model_arch(model, IRON, (struct wall){ { 0, 0.38F, 0.12F }, { 1, 0, 0 }, 0 }, 0, 0, 0.16F,
-		   0.3F);
-	model_drum(model, IRON, (struct drum){ band.base, 0.3F, 0.33F, 0.06F });
-	model_drum(model, GOLD,
-		   (struct drum){ vec_moved(band.base, 0, 0, 0.06F), 0.17F, 0.17F, 0.32F });
-	model_drum(model, color,
-		   (struct drum){ vec_moved(band.base, 0, 0, 0.38F), 0.23F, 0, 0.26F });
+	solids_arch(solids, IRON, (struct wall){ { 0, 0.38F, 0.12F }, { 1, 0, 0 }, 0 }, 0, 0, 0.16F,
+		    0.3F);
+	solids_drum(solids, IRON, (struct drum){ band.base, 0.3F, 0.33F, 0.06F });
+	solids_drum(solids, GOLD,
+		    (struct drum){ vec_moved(band.base, 0, 0, 0.06F), 0.17F, 0.17F, 0.32F });
+	solids_drum(solids, color,
+		    (struct drum){ vec_moved(band.base, 0, 0, 0.38F), 0.23F, 0, 0.26F });
 }
 
 /* The place that far along a sail's spar and that far to its side. */
@@ -87,42 +87,42 @@ static struct vec on_sail(struct vec hub, float angle, float out, float aside)
 			 out * sinf(angle) + aside * cosf(angle));
 }
 
-void draw_windmill(struct model *model, uint32_t color)
+void draw_windmill(struct solids *solids, uint32_t color)
 {
 	struct vec hub = { 0, 0.5F, 1.45F };
 
-	model_drum(model, CREAM, (struct drum){ { 0, 0, 0 }, 0.55F, 0.36F, 1.35F });
-	model_arch(model, TIMBER, (struct wall){ { 0, 0.52F, 0 }, { 1, 0, 0 }, 0 }, 0, 0, 0.22F,
-		   0.38F);
-	model_drum(model, color, (struct drum){ { 0, 0, 1.35F }, 0.44F, 0, 0.55F });
+	solids_drum(solids, CREAM, (struct drum){ { 0, 0, 0 }, 0.55F, 0.36F, 1.35F });
+	solids_arch(solids, TIMBER, (struct wall){ { 0, 0.52F, 0 }, { 1, 0, 0 }, 0 }, 0, 0, 0.22F,
+		    0.38F);
+	solids_drum(solids, color, (struct drum){ { 0, 0, 1.35F }, 0.44F, 0, 0.55F });
 	for (int i = 0; i < 4; i++) {
 		float angle = 0.6F + (float)(M_PI_2 * i);
 
-		model_face(model, WHITE, on_sail(hub, angle, 0.25F, 0),
-			   on_sail(hub, angle, 1.1F, 0), on_sail(hub, angle, 1.1F, 0.28F),
-			   on_sail(hub, angle, 0.25F, 0.22F));
+		solids_face(solids, WHITE, on_sail(hub, angle, 0.25F, 0),
+			    on_sail(hub, angle, 1.1F, 0), on_sail(hub, angle, 1.1F, 0.28F),
+			    on_sail(hub, angle, 0.25F, 0.22F));
 		for (int rib = 0; rib < 5; rib++) {
 			float out = 0.25F + (float)rib * 0.21F;
 
-			model_rod(model, PLANK, on_sail(hub, angle, out, 0),
-				  on_sail(hub, angle, out, 0.26F), 1);
+			solids_rod(solids, PLANK, on_sail(hub, angle, out, 0),
+				   on_sail(hub, angle, out, 0.26F), 1);
 		}
-		model_rod(model, TIMBER, hub, on_sail(hub, angle, 1.15F, 0), 2);
+		solids_rod(solids, TIMBER, hub, on_sail(hub, angle, 1.15F, 0), 2);
 	}
-	model_ball(model, IRON, hub, 0.06F);
+	solids_ball(solids, IRON, hub, 0.06F);
 }
 
-void draw_fountain(struct model *model, uint32_t color)
+void draw_fountain(struct solids *solids, uint32_t color)
 {
-	model_drum(model, color, (struct drum){ { 0, 0, 0 }, 0.92F, 0.92F, 0.16F });
-	model_disc(model, color_lit(SHALLOWS, -0.2F), VEC(0, 0, 0.16F), 0.8F);
-	model_disc(model, SHALLOWS, VEC(0, 0, 0.12F), 0.75F);
-	model_disc(model, LAGOON, VEC(0, 0, 0.12F), 0.54F);
-	model_disc(model, FOAM, VEC(0, 0, 0.12F), 0.42F);
-	model_disc(model, LAGOON, VEC(0, 0, 0.12F), 0.34F);
-	model_drum(model, color, (struct drum){ { 0, 0, 0.12F }, 0.15F, 0.08F, 0.36F });
-	model_drum(model, color, (struct drum){ { 0, 0, 0.48F }, 0.1F, 0.36F, 0.12F });
-	model_disc(model, LAGOON, VEC(0, 0, 0.6F), 0.3F);
+	solids_drum(solids, color, (struct drum){ { 0, 0, 0 }, 0.92F, 0.92F, 0.16F });
+	solids_disc(solids, color_lit(SHALLOWS, -0.2F), VEC(0, 0, 0.16F), 0.8F);
+	solids_disc(solids, SHALLOWS, VEC(0, 0, 0.12F), 0.75F);
+	solids_disc(solids, LAGOON, VEC(0, 0, 0.12F), 0.54F);
+	solids_disc(solids, FOAM, VEC(0, 0, 0.12F), 0.42F);
+	solids_disc(solids, LAGOON, VEC(0, 0, 0.12F), 0.34F);
+	solids_drum(solids, color, (struct drum){ { 0, 0, 0.12F }, 0.15F, 0.08F, 0.36F });
+	solids_drum(solids, color, (struct drum){ { 0, 0, 0.48F }, 0.1F, 0.36F, 0.12F });
+	solids_disc(solids, LAGOON, VEC(0, 0, 0.6F), 0.3F);
 	for (int jet = 0; jet < 7; jet++) {
 		float angle = (float)jet * 0.9F;
 		struct vec from = { 0, 0, 0.6F };
@@ -132,7 +132,7 @@ void draw_fountain(struct model *model, uint32_t color)
 			struct vec to = { out * cosf(angle), out * sinf(angle),
 					  0.6F + time * (2.4F - 2.8F * time) };
 
-			model_rod(model, FOAM, from, to, 1.1F);
+			solids_rod(solids, FOAM, from, to, 1.1F);
 			from = to;
 		}
 	}
@@ -148,33 +148,34 @@ static struct vec on_deck(int step, float y, float up)
 	return VEC(x, y, 0.3F * (1 - x * x / 4) + up);
 }
 
-static void draw_deck_strip(struct model *model, uint32_t color, float north, float south, float up)
+static void draw_deck_strip(struct solids *solids, uint32_t color, float north, float south,
+			    float up)
 {
 	for (int i = 0; i < BRIDGE_STEPS; i++)
-		model_face(model, color, on_deck(i, north, up), on_deck(i + 1, north, up),
-			   on_deck(i + 1, south, up), on_deck(i, south, up));
+		solids_face(solids, color, on_deck(i, north, up), on_deck(i + 1, north, up),
+			    on_deck(i + 1, south, up), on_deck(i, south, up));
 }
 
-static void draw_parapet(struct model *model, uint32_t color, float y)
+static void draw_parapet(struct solids *solids, uint32_t color, float y)
 {
 	for (int i = 0; i < BRIDGE_STEPS; i++) {
 		struct vec west = on_deck(i, y, 0.13F), east = on_deck(i + 1, y, 0.13F);
 
-		model_face(model, color_lit(color, -0.12F), VEC(west.x, y, 0), VEC(east.x, y, 0),
-			   east, west);
+		solids_face(solids, color_lit(color, -0.12F), VEC(west.x, y, 0), VEC(east.x, y, 0),
+			    east, west);
 	}
-	draw_deck_strip(model, WHITE, y - 0.1F, y, 0.13F);
+	draw_deck_strip(solids, WHITE, y - 0.1F, y, 0.13F);
 }
 
-void draw_bridge(struct model *model, uint32_t color)
+void draw_bridge(struct solids *solids, uint32_t color)
 {
 	struct wall side = { { 0, 0.5F, 0 }, { 1, 0, 0 }, 4 };
 
-	draw_parapet(model, color, -0.4F);
-	draw_deck_strip(model, PAVING, -0.4F, 0.4F, 0);
-	draw_deck_strip(model, color_lit(TARMAC, -0.06F), -0.33F, 0.33F, 0);
-	draw_parapet(model, color, 0.5F);
+	draw_parapet(solids, color, -0.4F);
+	draw_deck_strip(solids, PAVING, -0.4F, 0.4F, 0);
+	draw_deck_strip(solids, color_lit(TARMAC, -0.06F), -0.33F, 0.33F, 0);
+	draw_parapet(solids, color, 0.5F);
 	for (int i = -1; i <= 1; i++)
-		model_arch(model, color_lit(SHALLOWS, -0.5F), side, (float)i * 0.9F, 0, 0.7F,
-			   i ? 0.23F : 0.3F);
+		solids_arch(solids, color_lit(SHALLOWS, -0.5F), side, (float)i * 0.9F, 0, 0.7F,
+			    i ? 0.23F : 0.3F);
 }

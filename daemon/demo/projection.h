@@ -16,7 +16,7 @@ struct projection {
 	struct size tile;
 	struct point east, south; /* where a step of one cell goes */
 	float rise;		  /* pixels for a cell of height */
-	float girth;		  /* pixels across a ball one cell wide */
+	float ball_width;	  /* pixels across a ball one cell wide */
 	struct vec eye;		  /* toward the viewer */
 };
 

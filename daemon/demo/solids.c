@@ -23,20 +23,21 @@ static struct vec shadow_of(struct vec at)
 }
 
 /* How the side of the face that is seen is lit, for color_lit. */
-static float light_on(const struct model *model, struct vec a, struct vec b, struct vec c,
+static float light_on(const struct solids *solids, struct vec a, struct vec b, struct vec c,
 		      struct vec d)
 {
 	struct vec p = vec_moved(c, -a.x, -a.y, -a.z), q = vec_moved(d, -b.x, -b.y, -b.z);
 	struct vec normal = { p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x };
-	float length = copysignf(sqrtf(dot(normal, normal)) + 1e-9F, dot(normal, model->view->eye));
+	float length =
+		copysignf(sqrtf(dot(normal, normal)) + 1e-9F, dot(normal, solids->view->eye));
 
 	return (dot(normal, sun) / length - 0.48F) * 0.31F;
 }
 
-static struct shape quad(const struct model *model, struct vec a, struct vec b, struct vec c,
+static struct shape quad(const struct solids *solids, struct vec a, struct vec b, struct vec c,
 			 struct vec d)
 {
-	const struct projection *view = model->view;
+	const struct projection *view = solids->view;
 
 	return (struct shape){ .corners = { project(view, a), project(view, b), project(view, c),
 					    project(view, d) } };
@@ -50,25 +51,25 @@ static struct shape ellipse(struct point center, float half_width, float half_he
 	return (struct shape){ .corners = { corner, corner, opposite, opposite }, .round = true };
 }
 
-static struct shape flat_circle(const struct model *model, struct vec center, float radius)
+static struct shape flat_circle(const struct solids *solids, struct vec center, float radius)
 {
-	const struct projection *view = model->view;
+	const struct projection *view = solids->view;
 
 	return ellipse(project(view, center), radius * hypotf(view->east.x, view->south.x),
 		       radius * hypotf(view->east.y, view->south.y));
 }
 
-static void paint(struct model *model, struct shape shape, uint32_t top, uint32_t bottom)
+static void paint(struct solids *solids, struct shape shape, uint32_t top, uint32_t bottom)
 {
 	shape.top = top;
 	shape.bottom = bottom;
-	shape_list_add(&model->shape_list, shape);
+	shape_list_add(&solids->shape_list, shape);
 }
 
-static void cast(struct model *model, struct shape shape)
+static void cast(struct solids *solids, struct shape shape)
 {
 	shape.shadow = true;
-	shape_list_add(&model->shape_list, shape);
+	shape_list_add(&solids->shape_list, shape);
 }
 
 struct wall box_south(struct box box)
@@ -86,64 +87,64 @@ struct vec wall_point(struct wall wall, float along, float up)
 	return vec_moved(wall.origin, wall.right.x * along, wall.right.y * along, up);
 }
 
-void model_decal(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
+void solids_decal(struct solids *solids, uint32_t color, struct vec a, struct vec b, struct vec c,
+		  struct vec d)
+{
+	uint32_t lit = color_lit(color, light_on(solids, a, b, c, d));
+
+	paint(solids, quad(solids, a, b, c, d), lit, lit);
+}
+
+void solids_face(struct solids *solids, uint32_t color, struct vec a, struct vec b, struct vec c,
 		 struct vec d)
 {
-	uint32_t lit = color_lit(color, light_on(model, a, b, c, d));
-
-	paint(model, quad(model, a, b, c, d), lit, lit);
+	solids_decal(solids, color, a, b, c, d);
+	cast(solids, quad(solids, shadow_of(a), shadow_of(b), shadow_of(c), shadow_of(d)));
 }
 
-void model_face(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
-		struct vec d)
-{
-	model_decal(model, color, a, b, c, d);
-	cast(model, quad(model, shadow_of(a), shadow_of(b), shadow_of(c), shadow_of(d)));
-}
-
-void model_patch(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		 float width, float height)
+void solids_patch(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
+		  float width, float height)
 {
 	float left = along - width / 2, right = along + width / 2;
 
-	model_decal(model, color, wall_point(wall, left, up), wall_point(wall, right, up),
-		    wall_point(wall, right, up + height), wall_point(wall, left, up + height));
+	solids_decal(solids, color, wall_point(wall, left, up), wall_point(wall, right, up),
+		     wall_point(wall, right, up + height), wall_point(wall, left, up + height));
 }
 
 /* Half an ellipse, in level slices. A negative height turns it downward. */
-static void half_round(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		       float radius, float height)
+static void half_round(struct solids *solids, uint32_t color, struct wall wall, float along,
+		       float up, float radius, float height)
 {
 	for (int i = 0; i < ARC_STEPS; i++) {
 		float low = (float)(M_PI_2 * i / ARC_STEPS),
 		      high = (float)(M_PI_2 * (i + 1) / ARC_STEPS);
 		float foot = up + height * sinf(low), head = up + height * sinf(high);
 
-		model_decal(model, color, wall_point(wall, along - radius * cosf(low), foot),
-			    wall_point(wall, along + radius * cosf(low), foot),
-			    wall_point(wall, along + radius * cosf(high), head),
-			    wall_point(wall, along - radius * cosf(high), head));
+		solids_decal(solids, color, wall_point(wall, along - radius * cosf(low), foot),
+			     wall_point(wall, along + radius * cosf(low), foot),
+			     wall_point(wall, along + radius * cosf(high), head),
+			     wall_point(wall, along - radius * cosf(high), head));
 	}
 }
 
-void model_arch(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		float width, float height)
+void solids_arch(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
+		 float width, float height)
 {
 	float head = MIN(width / 2, height);
 
 	if (height > head)
-		model_patch(model, color, wall, along, up, width, height - head);
-	half_round(model, color, wall, along, up + height - head, width / 2, head);
+		solids_patch(solids, color, wall, along, up, width, height - head);
+	half_round(solids, color, wall, along, up + height - head, width / 2, head);
 }
 
-void model_dial(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		float radius)
+void solids_dial(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
+		 float radius)
 {
-	half_round(model, color, wall, along, up, radius, radius);
-	half_round(model, color, wall, along, up, radius, -radius);
+	half_round(solids, color, wall, along, up, radius, radius);
+	half_round(solids, color, wall, along, up, radius, -radius);
 }
 
-void model_box(struct model *model, uint32_t color, struct box box)
+void solids_box(struct solids *solids, uint32_t color, struct box box)
 {
 	float x = box.width / 2, y = box.depth / 2;
 	struct vec low[4], high[4];
@@ -152,11 +153,11 @@ void model_box(struct model *model, uint32_t color, struct box box)
 		low[i] = vec_moved(box.base, i < 2 ? -x : x, i % 3 ? y : -y, 0);
 		high[i] = vec_moved(low[i], 0, 0, box.height);
 	}
-	model_face(model, color, low[3], low[2], high[2], high[3]);
-	model_face(model, color, low[1], low[2], high[2], high[1]);
-	model_face(model, color, high[0], high[1], high[2], high[3]);
+	solids_face(solids, color, low[3], low[2], high[2], high[3]);
+	solids_face(solids, color, low[1], low[2], high[2], high[1]);
+	solids_face(solids, color, high[0], high[1], high[2], high[3]);
 	if (box.base.z == 0)
-		cast(model, quad(model, low[0], low[1], low[2], low[3]));
+		cast(solids, quad(solids, low[0], low[1], low[2], low[3]));
 }
 
 static struct vec on_circle(struct vec center, float radius, float side)
@@ -166,7 +167,7 @@ static struct vec on_circle(struct vec center, float radius, float side)
 	return vec_moved(center, radius * cosf(angle), radius * sinf(angle), 0);
 }
 
-void model_drum(struct model *model, uint32_t color, struct drum drum)
+void solids_drum(struct solids *solids, uint32_t color, struct drum drum)
 {
 	struct vec top = vec_moved(drum.base, 0, 0, drum.height);
 	struct vec lean = { 0, 0, (drum.radius - drum.top_radius) / drum.height };
@@ -174,29 +175,29 @@ void model_drum(struct model *model, uint32_t color, struct drum drum)
 	for (int i = 0; i < DRUM_SIDES; i++) {
 		float side = (float)i;
 
-		if (dot(on_circle(lean, 1, side + 0.5F), model->view->eye) > 0)
-			model_face(model, color, on_circle(drum.base, drum.radius, side),
-				   on_circle(drum.base, drum.radius, side + 1),
-				   on_circle(top, drum.top_radius, side + 1),
-				   on_circle(top, drum.top_radius, side));
+		if (dot(on_circle(lean, 1, side + 0.5F), solids->view->eye) > 0)
+			solids_face(solids, color, on_circle(drum.base, drum.radius, side),
+				    on_circle(drum.base, drum.radius, side + 1),
+				    on_circle(top, drum.top_radius, side + 1),
+				    on_circle(top, drum.top_radius, side));
 	}
-	model_disc(model, color_lit(color, 0.15F), top, drum.top_radius);
-	cast(model, flat_circle(model, shadow_of(drum.base), drum.radius));
-	cast(model, flat_circle(model, shadow_of(top), drum.top_radius));
+	solids_disc(solids, color_lit(color, 0.15F), top, drum.top_radius);
+	cast(solids, flat_circle(solids, shadow_of(drum.base), drum.radius));
+	cast(solids, flat_circle(solids, shadow_of(top), drum.top_radius));
 }
 
-void model_ball(struct model *model, uint32_t color, struct vec center, float radius)
+void solids_ball(struct solids *solids, uint32_t color, struct vec center, float radius)
 {
-	float pixels = radius * model->view->girth;
+	float pixels = radius * solids->view->ball_width;
 
-	paint(model, ellipse(project(model->view, center), pixels, pixels), color_lit(color, 0.14F),
-	      color_lit(color, -0.14F));
-	cast(model, flat_circle(model, shadow_of(center), radius));
+	paint(solids, ellipse(project(solids->view, center), pixels, pixels),
+	      color_lit(color, 0.14F), color_lit(color, -0.14F));
+	cast(solids, flat_circle(solids, shadow_of(center), radius));
 }
 
-void model_disc(struct model *model, uint32_t color, struct vec center, float radius)
+void solids_disc(struct solids *solids, uint32_t color, struct vec center, float radius)
 {
-	paint(model, flat_circle(model, center, radius), color, color);
+	paint(solids, flat_circle(solids, center, radius), color, color);
 }
 
 static struct shape line(struct point a, struct point b, float width)
@@ -210,10 +211,10 @@ static struct shape line(struct point a, struct point b, float width)
 					    { a.x - x, a.y - y } } };
 }
 
-void model_rod(struct model *model, uint32_t color, struct vec from, struct vec to, float width)
+void solids_rod(struct solids *solids, uint32_t color, struct vec from, struct vec to, float width)
 {
-	const struct projection *view = model->view;
+	const struct projection *view = solids->view;
 
-	paint(model, line(project(view, from), project(view, to), width), color, color);
-	cast(model, line(project(view, shadow_of(from)), project(view, shadow_of(to)), width));
+	paint(solids, line(project(view, from), project(view, to), width), color, color);
+	cast(solids, line(project(view, shadow_of(from)), project(view, shadow_of(to)), width));
 }

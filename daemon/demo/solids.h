@@ -8,7 +8,7 @@
 
 #define VEC(x, y, z) ((struct vec){ x, y, z })
 
-struct model {
+struct solids {
 	const struct projection *view;
 	struct shape_list shape_list;
 };
@@ -47,23 +47,23 @@ struct wall box_east(struct box box);
 struct vec wall_point(struct wall wall, float along, float up);
 
 /* A flat, convex face. For a triangle, give a corner twice. A decal casts no shadow. */
-void model_face(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
-		struct vec d);
-void model_decal(struct model *model, uint32_t color, struct vec a, struct vec b, struct vec c,
+void solids_face(struct solids *solids, uint32_t color, struct vec a, struct vec b, struct vec c,
 		 struct vec d);
+void solids_decal(struct solids *solids, uint32_t color, struct vec a, struct vec b, struct vec c,
+		  struct vec d);
 
 /* Decals on a wall: a rectangle by the middle of its foot, the same with a round head, a circle. */
-void model_patch(struct model *model, uint32_t color, struct wall wall, float along, float up,
+void solids_patch(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
+		  float width, float height);
+void solids_arch(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
 		 float width, float height);
-void model_arch(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		float width, float height);
-void model_dial(struct model *model, uint32_t color, struct wall wall, float along, float up,
-		float radius);
+void solids_dial(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
+		 float radius);
 
-void model_box(struct model *model, uint32_t color, struct box box);
-void model_drum(struct model *model, uint32_t color, struct drum drum);
-void model_ball(struct model *model, uint32_t color, struct vec center, float radius);
+void solids_box(struct solids *solids, uint32_t color, struct box box);
+void solids_drum(struct solids *solids, uint32_t color, struct drum drum);
+void solids_ball(struct solids *solids, uint32_t color, struct vec center, float radius);
 /* Lies flat, and casts no shadow. */
-void model_disc(struct model *model, uint32_t color, struct vec center, float radius);
+void solids_disc(struct solids *solids, uint32_t color, struct vec center, float radius);
 /* A line, `width` pixels thick. */
-void model_rod(struct model *model, uint32_t color, struct vec from, struct vec to, float width);
+void solids_rod(struct solids *solids, uint32_t color, struct vec from, struct vec to, float width);

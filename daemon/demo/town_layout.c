@@ -13,7 +13,7 @@
  * '-' on the rest. A space is left wild, '.' is lawn, and `surfaces` has the others.
  */
 /* clang-format off */
-static const char *const town[] = {
+static const char *const town_rows[] = {
 	"                     #",
 	"               vvvvv.#iwwwww",
 	"               vvvvv.#.wwwww",
@@ -86,21 +86,21 @@ static char symbol_at(int x, int y)
 {
 	size_t col = x + TOWN_REACH, row = y + TOWN_REACH;
 
-	if (row >= LENGTH(town) || col >= strlen(town[row]))
+	if (row >= LENGTH(town_rows) || col >= strlen(town_rows[row]))
 		return ' ';
-	return town[row][col];
+	return town_rows[row][col];
 }
 
-static struct site *site_at(struct plan *plan, int x, int y)
+static struct site *site_at(struct town_layout *town, int x, int y)
 {
-	return &plan->sites[y + PLAN_REACH][x + PLAN_REACH];
+	return &town->sites[y + ISLAND_REACH][x + ISLAND_REACH];
 }
 
-struct site plan_site(const struct plan *plan, int x, int y)
+struct site town_site(const struct town_layout *town, int x, int y)
 {
-	if (x < -PLAN_REACH || x >= PLAN_REACH || y < -PLAN_REACH || y >= PLAN_REACH)
+	if (x < -ISLAND_REACH || x >= ISLAND_REACH || y < -ISLAND_REACH || y >= ISLAND_REACH)
 		return island_open_sea(x, y);
-	return plan->sites[y + PLAN_REACH][x + PLAN_REACH];
+	return town->sites[y + ISLAND_REACH][x + ISLAND_REACH];
 }
 
 /* Water and shores stay as they are, so that the coast is never broken. */
@@ -111,22 +111,22 @@ static void lay_surface(struct site *site, char symbol)
 			site->ground = surfaces[i].ground;
 }
 
-static void build(struct plan *plan, const struct thing *thing, int x, int y)
+static void build(struct town_layout *town, const struct catalog_entry *entry, int x, int y)
 {
-	for (int south = 0; south < thing->cells.height; south++) {
-		for (int east = 0; east < thing->cells.width; east++) {
-			struct site *site = site_at(plan, x + east, y + south);
+	for (int south = 0; south < entry->cells.height; south++) {
+		for (int east = 0; east < entry->cells.width; east++) {
+			struct site *site = site_at(town, x + east, y + south);
 
-			lay_surface(site, thing->symbol);
-			site->thing = thing->symbol;
-			site->anchor = east == 0 && south == thing->cells.height - 1;
+			lay_surface(site, entry->symbol);
+			site->symbol = entry->symbol;
+			site->anchor = east == 0 && south == entry->cells.height - 1;
 		}
 	}
 }
 
-static void develop(struct plan *plan, int x, int y)
+static void fill_site(struct town_layout *town, int x, int y)
 {
-	struct site *site = site_at(plan, x, y);
+	struct site *site = site_at(town, x, y);
 	char symbol = symbol_at(x, y);
 
 	if (symbol == ' ' && site->ground.kind == GROUND_GRASS)
@@ -134,37 +134,38 @@ static void develop(struct plan *plan, int x, int y)
 	if (symbol == ' ' || symbol == 0)
 		return;
 
-	const struct thing *thing = thing_find(symbol);
+	const struct catalog_entry *entry = catalog_find(symbol);
 
-	if (thing)
-		build(plan, thing, x, y);
+	if (entry)
+		build(town, entry, x, y);
 	else
 		lay_surface(site, symbol);
 }
 
-static bool carries_traffic(const struct plan *plan, int x, int y)
+static bool carries_traffic(const struct town_layout *town, int x, int y)
 {
-	struct site site = plan_site(plan, x, y);
+	struct site site = town_site(town, x, y);
 
-	return site.ground.kind == GROUND_ROAD || (site.thing && thing_find(site.thing)->underfoot);
+	return site.ground.kind == GROUND_ROAD ||
+	       (site.symbol && catalog_find(site.symbol)->underfoot);
 }
 
-static uint8_t ways_out(const struct plan *plan, int x, int y)
+static uint8_t ways_out(const struct town_layout *town, int x, int y)
 {
-	return (carries_traffic(plan, x, y - 1) ? WAY_NORTH : 0) |
-	       (carries_traffic(plan, x + 1, y) ? WAY_EAST : 0) |
-	       (carries_traffic(plan, x, y + 1) ? WAY_SOUTH : 0) |
-	       (carries_traffic(plan, x - 1, y) ? WAY_WEST : 0);
+	return (carries_traffic(town, x, y - 1) ? WAY_NORTH : 0) |
+	       (carries_traffic(town, x + 1, y) ? WAY_EAST : 0) |
+	       (carries_traffic(town, x, y + 1) ? WAY_SOUTH : 0) |
+	       (carries_traffic(town, x - 1, y) ? WAY_WEST : 0);
 }
 
-void plan_lay_out(struct plan *plan)
+void town_lay_out(struct town_layout *town)
 {
-	island_shape(plan);
-	for (int y = -PLAN_REACH; y < PLAN_REACH; y++)
-		for (int x = -PLAN_REACH; x < PLAN_REACH; x++)
-			develop(plan, x, y);
-	for (int y = -PLAN_REACH; y < PLAN_REACH; y++)
-		for (int x = -PLAN_REACH; x < PLAN_REACH; x++)
-			if (site_at(plan, x, y)->ground.kind == GROUND_ROAD)
-				site_at(plan, x, y)->ground.form = ways_out(plan, x, y);
+	island_shape(town);
+	for (int y = -ISLAND_REACH; y < ISLAND_REACH; y++)
+		for (int x = -ISLAND_REACH; x < ISLAND_REACH; x++)
+			fill_site(town, x, y);
+	for (int y = -ISLAND_REACH; y < ISLAND_REACH; y++)
+		for (int x = -ISLAND_REACH; x < ISLAND_REACH; x++)
+			if (site_at(town, x, y)->ground.kind == GROUND_ROAD)
+				site_at(town, x, y)->ground.form = ways_out(town, x, y);
 }

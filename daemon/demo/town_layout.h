@@ -4,19 +4,19 @@
 #include "demo/ground.h"
 
 /* Beyond this there is only sea. */
-#define PLAN_REACH 40
+#define ISLAND_REACH 40
 
 struct site {
 	struct ground ground;
-	char thing;  /* the symbol of what covers it, or 0 */
+	char symbol; /* the symbol of what covers it, or 0 */
 	bool anchor; /* that thing's tile goes here */
 };
 
-struct plan {
-	struct site sites[2 * PLAN_REACH][2 * PLAN_REACH];
+struct town_layout {
+	struct site sites[2 * ISLAND_REACH][2 * ISLAND_REACH];
 };
 
 /* Fills a plan that is all zeroes. */
-void plan_lay_out(struct plan *plan);
+void town_lay_out(struct town_layout *town);
 
-struct site plan_site(const struct plan *plan, int x, int y);
+struct site town_site(const struct town_layout *town, int x, int y);

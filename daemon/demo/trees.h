@@ -3,8 +3,8 @@
 
 #include "demo/solids.h"
 
-void draw_broadleaf(struct model *model, uint32_t color);
-void draw_fruit_tree(struct model *model, uint32_t color);
-void draw_pine(struct model *model, uint32_t color);
-void draw_poplar(struct model *model, uint32_t color);
-void draw_bush(struct model *model, uint32_t color);
+void draw_broadleaf(struct solids *solids, uint32_t color);
+void draw_fruit_tree(struct solids *solids, uint32_t color);
+void draw_pine(struct solids *solids, uint32_t color);
+void draw_poplar(struct solids *solids, uint32_t color);
+void draw_bush(struct solids *solids, uint32_t color);
