@@ -30,10 +30,10 @@
 /* For what is compiled once for each gait. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum gait {
-	GAIT_EDGES,
-	GAIT_HEXAGONS,
-	GAIT_CORNERS,
+enum step_mode {
+	STEPS_EDGES,
+	STEPS_HEXAGONS,
+	STEPS_CORNERS,
 };
 
 struct span {
@@ -44,7 +44,7 @@ struct search {
 	struct pool pool;
 	struct pages pages;
 	struct queue queue;
-	enum gait gait;
+	enum step_mode step_mode;
 	struct span a, b, sum; /* round the goals */
 	struct node reached;
 };
@@ -65,13 +65,14 @@ static inline int32_t distance_to(struct span span, int32_t value)
 }
 
 /* What is left to go if nothing is in the way. It counts steps, unless they differ in cost. */
-static inline int64_t estimate(const struct search *search, enum gait gait, struct node node)
+static inline int64_t estimate(const struct search *search, enum step_mode step_mode,
+			       struct node node)
 {
 	int64_t a = distance_to(search->a, node.a), b = distance_to(search->b, node.b);
 
-	if (gait == GAIT_CORNERS)
+	if (step_mode == STEPS_CORNERS)
 		return MAX(a, b) * EDGE_COST + MIN(a, b) * (CORNER_COST - EDGE_COST);
-	if (gait == GAIT_HEXAGONS)
+	if (step_mode == STEPS_HEXAGONS)
 		return MAX(MAX(a, b), distance_to(search->sum, node.a + node.b));
 	return a + b;
 }
@@ -89,7 +90,7 @@ static inline void note_exit(struct exits *exits, int step, uint8_t byte)
 }
 
 /* Leaves out the corners that have a wall on either side. */
-static inline unsigned uncut(struct exits exits)
+static inline unsigned without_cut_corners(struct exits exits)
 {
 	static const unsigned sides[] = { 0x9, 0x6, 0x3, 0xc };
 	unsigned allowed = 0xf;
@@ -99,9 +100,9 @@ static inline unsigned uncut(struct exits exits)
 	return exits.open & allowed;
 }
 
-static inline int step_count(enum gait gait)
+static inline int step_count(enum step_mode step_mode)
 {
-	return gait == GAIT_EDGES ? 4 : gait == GAIT_HEXAGONS ? 6 : 8;
+	return step_mode == STEPS_EDGES ? 4 : step_mode == STEPS_HEXAGONS ? 6 : 8;
 }
 
 static inline int stride_of(int step)
@@ -121,18 +122,18 @@ struct arrival {
 };
 
 /* Returns false at a dead end. The way on is found by sums, since a branch would guess wrong. */
-ALWAYS_INLINE bool run_corridor(enum gait gait, struct arrival *at)
+ALWAYS_INLINE bool run_corridor(enum step_mode step_mode, struct arrival *at)
 {
 	static const uint8_t way_back[] = { 1 << 2, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 4 };
 	uint8_t *nodes = at->page->nodes;
 	int stride = stride_of(at->step);
 
-	for (; at->length < MAX_RUN && nodes[at->index] == NODE_FREE && is_inland(at->index);
+	for (; at->length < MAX_RUN && nodes[at->index] == NODE_FREE && is_interior(at->index);
 	     at->length++) {
 		unsigned ways = 0;
 
 #pragma GCC unroll 6
-		for (int step = 0; step < step_count(gait); step++) {
+		for (int step = 0; step < step_count(step_mode); step++) {
 			int is_free = nodes[at->index + stride_of(step)] & NODE_FREE;
 
 			ways += (unsigned)is_free << step;
@@ -148,21 +149,21 @@ ALWAYS_INLINE bool run_corridor(enum gait gait, struct arrival *at)
 	return true;
 }
 
-ALWAYS_INLINE bool expand(struct search *search, enum gait gait, struct page *page, int index,
-			  struct error *error)
+ALWAYS_INLINE bool expand(struct search *search, enum step_mode step_mode, struct page *page,
+			  int index, struct error *error)
 {
 	struct node node = node_at(page, index);
 	struct page *homes[LENGTH(grid_steps)];
 	struct exits exits = { 0 };
 
-	if (is_inland(index)) {
+	if (is_interior(index)) {
 #pragma GCC unroll 8
-		for (int step = 0; step < step_count(gait); step++) {
+		for (int step = 0; step < step_count(step_mode); step++) {
 			homes[step] = page;
 			note_exit(&exits, step, page->nodes[index + stride_of(step)]);
 		}
 	} else {
-		for (int step = 0; step < step_count(gait); step++) {
+		for (int step = 0; step < step_count(step_mode); step++) {
 			struct node next = stepped(node, step);
 
 			homes[step] = is_on_page(page, next) ? page
@@ -173,24 +174,24 @@ ALWAYS_INLINE bool expand(struct search *search, enum gait gait, struct page *pa
 		}
 	}
 
-	int64_t here = estimate(search, gait, node);
+	int64_t here = estimate(search, step_mode, node);
 
-	for (unsigned left = gait == GAIT_CORNERS ? uncut(exits) : exits.open; left;
-	     left &= left - 1) {
+	for (unsigned left = step_mode == STEPS_CORNERS ? without_cut_corners(exits) : exits.open;
+	     left; left &= left - 1) {
 		int step = __builtin_ctz(left);
 		struct arrival at = { homes[step], (int)index_of(stepped(node, step)), step, 1 };
 
-		if (gait != GAIT_CORNERS && !run_corridor(gait, &at))
+		if (step_mode != STEPS_CORNERS && !run_corridor(step_mode, &at))
 			continue;
 
 		struct node next = node_at(at.page, at.index);
-		int64_t cost = gait != GAIT_CORNERS ? at.length
-			       : step < 4	    ? EDGE_COST
-						    : CORNER_COST;
-		int64_t rise = cost + estimate(search, gait, next) - here;
+		int64_t cost = step_mode != STEPS_CORNERS ? at.length
+			       : step < 4		  ? EDGE_COST
+							  : CORNER_COST;
+		int64_t rise = cost + estimate(search, step_mode, next) - here;
 		uint32_t entry = entry_of(at.page, next, at.step);
 
-		if (gait == GAIT_CORNERS && rise > 0)
+		if (step_mode == STEPS_CORNERS && rise > 0)
 			queue_defer(&search->queue,
 				    (struct deferred){ search->queue.level + rise, entry });
 		else
@@ -199,7 +200,8 @@ ALWAYS_INLINE bool expand(struct search *search, enum gait gait, struct page *pa
 	return true;
 }
 
-ALWAYS_INLINE enum search_state burst(struct search *search, enum gait gait, struct error *error)
+ALWAYS_INLINE enum search_state burst(struct search *search, enum step_mode step_mode,
+				      struct error *error)
 {
 	for (int i = 0; i < BURST; i++) {
 		uint32_t entry;
@@ -218,7 +220,7 @@ ALWAYS_INLINE enum search_state burst(struct search *search, enum gait gait, str
 			search->reached = node_at(page, index);
 			return SEARCH_FOUND;
 		}
-		if (!expand(search, gait, page, index, error))
+		if (!expand(search, step_mode, page, index, error))
 			return SEARCH_FAILED;
 	}
 	return SEARCH_GOES_ON;
@@ -232,12 +234,12 @@ enum search_state search_run(struct search *search, size_t effort, struct error 
 		if (!queue_make_room(&search->queue, &search->pool, BURST * LENGTH(grid_steps),
 				     error))
 			return SEARCH_FAILED;
-		if (search->gait == GAIT_EDGES)
-			state = burst(search, GAIT_EDGES, error);
-		else if (search->gait == GAIT_HEXAGONS)
-			state = burst(search, GAIT_HEXAGONS, error);
+		if (search->step_mode == STEPS_EDGES)
+			state = burst(search, STEPS_EDGES, error);
+		else if (search->step_mode == STEPS_HEXAGONS)
+			state = burst(search, STEPS_HEXAGONS, error);
 		else
-			state = burst(search, GAIT_CORNERS, error);
+			state = burst(search, STEPS_CORNERS, error);
 	}
 	return state;
 }
@@ -269,7 +271,7 @@ static bool add_start(struct search *search, struct cell cell, struct error *err
 	if (!page)
 		return false;
 	page->nodes[index_of(node)] |= NODE_START;
-	queue_defer(&search->queue, (struct deferred){ estimate(search, search->gait, node),
+	queue_defer(&search->queue, (struct deferred){ estimate(search, search->step_mode, node),
 						       entry_of(page, node, NO_STEP) });
 	return true;
 }
@@ -284,9 +286,9 @@ struct search *search_create(struct budget *budget, const struct terrain *terrai
 		return no_memory(error);
 	search->pool.budget = budget;
 	search->pages = (struct pages){ .pool = &search->pool, .terrain = terrain };
-	search->gait = diagonal ? GAIT_CORNERS : GAIT_EDGES;
+	search->step_mode = diagonal ? STEPS_CORNERS : STEPS_EDGES;
 	if (terrain->grid.layout == LAYOUT_HEXAGONAL)
-		search->gait = GAIT_HEXAGONS;
+		search->step_mode = STEPS_HEXAGONS;
 	search->a = search->b = search->sum = (struct span){ INT32_MAX, INT32_MIN };
 
 	bool ok = queue_make_room(&search->queue, &search->pool, starts.count, error);
@@ -323,8 +325,8 @@ bool search_trace(struct search *search, struct pool *pool, struct cell_list *wa
 		  struct error *error)
 {
 	const struct grid *grid = &search->pages.terrain->grid;
-	int64_t most = (search->gait == GAIT_CORNERS ? search->queue.level / EDGE_COST
-						     : search->queue.level) +
+	int64_t most = (search->step_mode == STEPS_CORNERS ? search->queue.level / EDGE_COST
+							   : search->queue.level) +
 		       1;
 	struct node node = search->reached;
 	const struct page *page = page_of(&search->pages, node, error);

@@ -51,7 +51,7 @@ static inline bool is_on_page(const struct page *page, struct node node)
 }
 
 /* Whether all of its neighbours are on its page. */
-static inline bool is_inland(int index)
+static inline bool is_interior(int index)
 {
 	return (unsigned)(index - PAGE_SIDE) < PAGE_NODES - 2 * PAGE_SIDE &&
 	       (unsigned)(index - 1) % PAGE_SIDE < PAGE_SIDE - 2;

@@ -8,7 +8,7 @@
 /* In map pixels. Feet stop this far from a wall, which is more than a pick's rounding. */
 #define CLEARANCE (1.0 / 64)
 /* Less than this is no move. */
-#define TRIFLE 1e-5
+#define MIN_MOVE 1e-5
 /* Turns without a move. Going round the cells that meet at a corner takes fewer. */
 #define MAX_STALLS 8
 
@@ -16,7 +16,7 @@ struct slider {
 	const struct map *map;
 	struct vertex at;
 	struct cell cell, before;
-	struct vertex wish, velocity; /* the unit vector asked for, and what walls leave of it */
+	struct vertex wanted, velocity; /* the unit vector asked for, and what walls leave of it */
 };
 
 struct crossing {
@@ -95,13 +95,13 @@ static bool trace(struct slider *slider, double time)
 		if (next.time >= time)
 			break;
 		time -= next.time;
-		stalls = next.time < TRIFLE ? stalls + 1 : 0;
-		slider->velocity = slider->wish;
+		stalls = next.time < MIN_MOVE ? stalls + 1 : 0;
+		slider->velocity = slider->wanted;
 		if (next.is_wall) {
-			slider->velocity =
-				along(slider->wish, next.normal, -dot(slider->wish, next.normal));
+			slider->velocity = along(slider->wanted, next.normal,
+						 -dot(slider->wanted, next.normal));
 			met_wall = true;
-			if (dot(slider->velocity, slider->wish) < 1e-12)
+			if (dot(slider->velocity, slider->wanted) < 1e-12)
 				break;
 		} else {
 			slider->before = slider->cell;
@@ -112,7 +112,7 @@ static bool trace(struct slider *slider, double time)
 }
 
 /* The exact pick has the last word. It can differ from the trace on an edge that feet graze. */
-static bool is_sound(const struct slider *slider)
+static bool is_valid(const struct slider *slider)
 {
 	return cell_equals(cell_under(&slider->map->grid, slider->at), slider->cell);
 }
@@ -125,18 +125,18 @@ struct vertex map_slide(const struct map *map, struct vertex feet, struct vertex
 		return feet;
 
 	struct cell cell = cell_under(&map->grid, feet);
-	struct vertex wish = { distance.x / length, distance.y / length };
-	struct slider slider = { map, feet, cell, cell, wish, wish };
+	struct vertex wanted = { distance.x / length, distance.y / length };
+	struct slider slider = { map, feet, cell, cell, wanted, wanted };
 	bool met_wall = trace(&slider, length);
 
-	if (!is_sound(&slider)) {
+	if (!is_valid(&slider)) {
 		struct vertex inward = toward(slider.at, grid_cell_center(&map->grid, slider.cell));
 
 		slider.at = along(slider.at, inward, CLEARANCE / hypot(inward.x, inward.y));
-		if (!is_sound(&slider))
+		if (!is_valid(&slider))
 			return feet;
 	}
-	if (met_wall && hypot(slider.at.x - feet.x, slider.at.y - feet.y) < TRIFLE)
+	if (met_wall && hypot(slider.at.x - feet.x, slider.at.y - feet.y) < MIN_MOVE)
 		return feet;
 	return slider.at;
 }

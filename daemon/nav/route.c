@@ -62,7 +62,7 @@ static bool is_walled_in(struct route *route, struct cell_list starts, struct ce
 	return state == SEARCH_EXHAUSTED;
 }
 
-static enum search_state pursue_attempt(struct route *route, struct error *error)
+static enum search_state run_attempt(struct route *route, struct error *error)
 {
 	struct cell_list starts = route->from.tiers[route->attempt % TIER_COUNT];
 	struct cell_list goals = route->to.tiers[route->attempt / TIER_COUNT];
@@ -83,7 +83,7 @@ static enum search_state pursue_attempt(struct route *route, struct error *error
 
 bool route_advance(struct route *route, struct error *error)
 {
-	enum search_state state = pursue_attempt(route, error);
+	enum search_state state = run_attempt(route, error);
 
 	if (state == SEARCH_GOES_ON)
 		return true;

@@ -80,8 +80,8 @@ static bool is_beside(const struct grid *grid, struct footprint footprint, struc
 	return false;
 }
 
-static bool survey(const struct map *map, const struct route_place *place, struct pool *pool,
-		   struct route_end *end, struct error *error)
+static bool collect_cells(const struct map *map, const struct route_place *place, struct pool *pool,
+			  struct route_end *end, struct error *error)
 {
 	const struct grid *grid = &map->grid;
 	struct rect box = box_round(grid, place);
@@ -137,7 +137,7 @@ bool route_find_start(const struct map *map, const struct route_place *place, st
 {
 	name_end(end, place);
 	if (place->object && map_is_blocked(map, place->cell))
-		return survey(map, place, pool, end, error);
+		return collect_cells(map, place, pool, end, error);
 	return take_cell(map, place->cell, pool, end, error);
 }
 
@@ -148,7 +148,7 @@ bool route_find_goal(const struct map *map, const struct route_place *place, str
 
 	name_end(end, place);
 	if (place->object || (is_blocked && place->or_beside))
-		return survey(map, place, pool, end, error);
+		return collect_cells(map, place, pool, end, error);
 	return take_cell(map, place->cell, pool, end, error) &&
 	       (!is_blocked || fail(error, ERROR_NOT_NOW, "%s is blocked", end->name));
 }

@@ -93,7 +93,7 @@ static bool chooses_output(const char *name)
 	       text_is(name, "connector");
 }
 
-static bool is_overruled(const struct reading *reading, const char *name)
+static bool is_overridden(const struct reading *reading, const char *name)
 {
 	const json_t *flags = reading->flags;
 	bool off_display = json_object_get(flags, "headless") || json_object_get(flags, "window");
@@ -139,8 +139,8 @@ static bool read_option(struct reading *reading, const struct option *option, co
 		return fail(error, ERROR_PARAMS, "--%s is for the command line only", option->name);
 	if (strcmp(option->name, "set") == 0)
 		return fail(error, ERROR_PARAMS, "a setting needs no \"set\": write %.100s", value);
-	if (take(is_overruled(reading, option->name) ? &reading->ignored : reading->options, option,
-		 value, error))
+	if (take(is_overridden(reading, option->name) ? &reading->ignored : reading->options,
+		 option, value, error))
 		return true;
 	error_locate(error, "%s", option->name);
 	return false;

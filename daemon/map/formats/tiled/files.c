@@ -11,7 +11,7 @@ struct shared_file {
 	struct shared_file *next; /* with the same key */
 	dev_t device;
 	uint64_t variant;
-	void *thing; /* NULL while it is being made */
+	void *content; /* NULL while it is being made */
 };
 
 void *reader_share(struct reader *reader, const char *source, uint64_t variant,
@@ -30,17 +30,17 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	for (file = first; file; file = file->next) {
 		if (file->device != status.st_dev || file->variant != variant)
 			continue;
-		return file->thing ? file->thing
-				   : fail_null(reader->error, ERROR_INVALID,
-					       "%s: a cycle: the file includes itself", path);
+		return file->content ? file->content
+				     : fail_null(reader->error, ERROR_INVALID,
+						 "%s: a cycle: the file includes itself", path);
 	}
 	file = pool_alloc(&reader->scratch, 1, sizeof(*file), reader->error);
 	if (!file ||
 	    !hash_table_put(&reader->files, &reader->scratch, status.st_ino, file, reader->error))
 		return NULL;
 	*file = (struct shared_file){ first, status.st_dev, variant, NULL };
-	file->thing = make(reader, path, variant);
-	return file->thing;
+	file->content = make(reader, path, variant);
+	return file->content;
 }
 
 /* Above the variants of images, which are colours. */

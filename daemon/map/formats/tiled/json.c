@@ -317,7 +317,7 @@ static bool emit_gids(struct reader *reader, json_t *owner)
 			return false;
 		count = 0;
 	}
-	return emit_string(reader, data) && json_bulk_emit(reader, data);
+	return emit_string(reader, data) && json_layer_data_emit(reader, data);
 }
 
 static bool emit_chunk(struct reader *reader, json_t *chunk)

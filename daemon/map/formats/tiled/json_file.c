@@ -23,7 +23,7 @@ static size_t read_block(void *block, size_t room, void *data)
 {
 	struct json_file *file = data;
 	struct reader *reader = file->reader;
-	ssize_t length = json_bulk_filter(&file->bulk, reader, block, room);
+	ssize_t length = json_layer_data_filter(&file->filter, reader, block, room);
 	size_t size = length > 0 ? tree_size(block, (size_t)length) : 0;
 
 	file->failed = length < 0 || !budget_take(reader->scratch.budget, size, reader->error);
@@ -52,7 +52,7 @@ bool json_file_parse(struct json_file *file, struct reader *reader, int fd)
 	void *root;
 
 	*file = (struct json_file){ .reader = reader,
-				    .bulk = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
+				    .filter = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
 
 	bool had_memory = json_guard(parse, &parsing, &root);
 

@@ -6,7 +6,7 @@
 struct json_file {
 	json_t *root;
 	struct reader *reader;
-	struct json_bulk bulk;
+	struct json_layer_data filter;
 	size_t borrowed; /* from the budget */
 	bool failed;
 };

@@ -24,19 +24,20 @@ static ssize_t read_at(struct reader *reader, int fd, off_t at, char *block, siz
  * The length of the list or string whose content starts there, if it is plain digits or base64.
  * Anything else is 0, and left for the parser to judge.
  */
-static off_t measure(struct json_bulk *bulk, struct reader *reader, off_t start, bool is_list)
+static off_t measure(struct json_layer_data *filter, struct reader *reader, off_t start,
+		     bool is_list)
 {
 	char text[PIECE + 1];
 	ssize_t size;
 
-	for (off_t at = start; (size = read_at(reader, bulk->fd, at, text, PIECE)) > 0;) {
+	for (off_t at = start; (size = read_at(reader, filter->fd, at, text, PIECE)) > 0;) {
 		const char *next = text;
 
 		text[size] = '\0';
 		for (;; next++) {
 			next += strspn(next, is_list ? LIST_CHARACTERS : BASE64_CHARACTERS);
 			if (is_list && *next == '\n')
-				bulk->newlines++;
+				filter->newlines++;
 			else if (is_list || next[0] != '\\' || next[1] != '/')
 				break;
 		}
@@ -50,80 +51,82 @@ static off_t measure(struct json_bulk *bulk, struct reader *reader, off_t start,
 	return 0;
 }
 
-static bool leave_out(struct json_bulk *bulk, struct reader *reader, off_t opening, bool is_list)
+static bool leave_out(struct json_layer_data *filter, struct reader *reader, off_t opening,
+		      bool is_list)
 {
-	off_t length = measure(bulk, reader, opening + 1, is_list);
+	off_t length = measure(filter, reader, opening + 1, is_list);
 
 	if (length < MIN_LENGTH) {
-		bulk->newlines = 0;
+		filter->newlines = 0;
 		return false;
 	}
-	snprintf(bulk->note, sizeof(bulk->note), "{\"\":[%lld,%lld,%d]}", (long long)opening + 1,
-		 (long long)length, is_list);
-	bulk->at = opening + length + 2;
+	snprintf(filter->note, sizeof(filter->note), "{\"\":[%lld,%lld,%d]}",
+		 (long long)opening + 1, (long long)length, is_list);
+	filter->at = opening + length + 2;
 	return true;
 }
 
-static void follow_string(struct json_bulk *bulk, char c)
+static void follow_string(struct json_layer_data *filter, char c)
 {
-	bulk->in_string = bulk->escaped || c != '"';
-	bulk->escaped = !bulk->escaped && c == '\\';
-	if (bulk->in_string && bulk->key_length < sizeof(bulk->key) - 1)
-		bulk->key[bulk->key_length++] = c;
-	bulk->key[bulk->key_length] = '\0';
+	filter->in_string = filter->escaped || c != '"';
+	filter->escaped = !filter->escaped && c == '\\';
+	if (filter->in_string && filter->key_length < sizeof(filter->key) - 1)
+		filter->key[filter->key_length++] = c;
+	filter->key[filter->key_length] = '\0';
 }
 
-static void follow_structure(struct json_bulk *bulk, char c)
+static void follow_structure(struct json_layer_data *filter, char c)
 {
-	bulk->before_data = false;
+	filter->before_data = false;
 	if (c == '"') {
-		bulk->in_string = true;
-		bulk->key_length = 0;
-	} else if (c == ':' && !bulk->properties_depth) {
-		bulk->before_data = strcasecmp(bulk->key, "data") == 0;
-		if (strcasestr(bulk->key, "properties"))
-			bulk->properties_depth = bulk->depth;
-	} else if ((c == ',' || c == '}') && bulk->depth == bulk->properties_depth) {
-		bulk->properties_depth = 0;
+		filter->in_string = true;
+		filter->key_length = 0;
+	} else if (c == ':' && !filter->properties_depth) {
+		filter->before_data = strcasecmp(filter->key, "data") == 0;
+		if (strcasestr(filter->key, "properties"))
+			filter->properties_depth = filter->depth;
+	} else if ((c == ',' || c == '}') && filter->depth == filter->properties_depth) {
+		filter->properties_depth = 0;
 	}
-	bulk->depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+	filter->depth += (c == '{' || c == '[') - (c == '}' || c == ']');
 }
 
 /* The newlines keep the parser's count of lines true. */
-static ssize_t pass_note(struct json_bulk *bulk, char *block, size_t room)
+static ssize_t pass_note(struct json_layer_data *filter, char *block, size_t room)
 {
-	size_t length = strlen(bulk->note);
-	size_t newlines = (size_t)MIN(bulk->newlines, room - length);
+	size_t length = strlen(filter->note);
+	size_t newlines = (size_t)MIN(filter->newlines, room - length);
 
-	memcpy(block, bulk->note, length);
+	memcpy(block, filter->note, length);
 	memset(block + length, '\n', newlines);
-	bulk->note[0] = '\0';
-	bulk->newlines -= newlines;
+	filter->note[0] = '\0';
+	filter->newlines -= newlines;
 	return (ssize_t)(length + newlines);
 }
 
-ssize_t json_bulk_filter(struct json_bulk *bulk, struct reader *reader, char *block, size_t room)
+ssize_t json_layer_data_filter(struct json_layer_data *filter, struct reader *reader, char *block,
+			       size_t room)
 {
-	if (bulk->note[0] || bulk->newlines > 0)
-		return pass_note(bulk, block, room);
+	if (filter->note[0] || filter->newlines > 0)
+		return pass_note(filter, block, room);
 
-	ssize_t size = read_at(reader, bulk->fd, bulk->at, block, room);
+	ssize_t size = read_at(reader, filter->fd, filter->at, block, room);
 
 	for (ssize_t i = 0; i < size; i++) {
 		char c = block[i];
 
-		if (bulk->in_string) {
-			follow_string(bulk, c);
-		} else if (bulk->before_data && (c == '"' || c == '[') &&
-			   leave_out(bulk, reader, bulk->at + i, c == '[')) {
-			bulk->before_data = false;
+		if (filter->in_string) {
+			follow_string(filter, c);
+		} else if (filter->before_data && (c == '"' || c == '[') &&
+			   leave_out(filter, reader, filter->at + i, c == '[')) {
+			filter->before_data = false;
 			block[i] = ' ';
 			return i + 1;
 		} else if (!strchr(BLANKS, c)) {
-			follow_structure(bulk, c);
+			follow_structure(filter, c);
 		}
 	}
-	bulk->at += MAX(size, 0);
+	filter->at += MAX(size, 0);
 	return size;
 }
 
@@ -143,7 +146,7 @@ static size_t unescape(char *text, size_t length)
 	return (size_t)(kept - text);
 }
 
-bool json_bulk_emit(struct reader *reader, const json_t *value)
+bool json_layer_data_emit(struct reader *reader, const json_t *value)
 {
 	json_int_t at, left, is_list;
 	char text[PIECE];

@@ -10,7 +10,7 @@
 #include "map/formats/tiled/reader.h"
 
 /* Starts as zeroes, but for `fd` and `at`. */
-struct json_bulk {
+struct json_layer_data {
 	int fd;
 	off_t at; /* of the text that the parser gets next */
 
@@ -26,7 +26,8 @@ struct json_bulk {
 };
 
 /* The next of the text for the parser, in a block of at least 64 bytes: 0 at the end, or -1. */
-ssize_t json_bulk_filter(struct json_bulk *bulk, struct reader *reader, char *block, size_t room);
+ssize_t json_layer_data_filter(struct json_layer_data *filter, struct reader *reader, char *block,
+			       size_t room);
 
 /* If the value is such a note, feeds the reader the layer data that it stands for. */
-bool json_bulk_emit(struct reader *reader, const json_t *value);
+bool json_layer_data_emit(struct reader *reader, const json_t *value);
