@@ -1,4 +1,4 @@
-/* Where the socket is. */
+/* Finds the path of the daemon's socket. */
 #pragma once
 
 #include <sys/un.h>

@@ -27,8 +27,7 @@ void error_locate(struct error *error, const char *format, ...)
 	vsnprintf(where, sizeof(where), format, args);
 	va_end(args);
 
-	/* After a long chain of places it is the middle that goes, since the cause is at the end.
-	 */
+	/* If the message is too long, its middle is cut, because the cause is at the end. */
 	size_t room = sizeof(error->message) - strlen(where) - sizeof(": ...");
 	size_t length = strlen(cause.message), cut = length > room ? length - room : 0;
 

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An address for each malloc() and each free(). One that is there an odd number of times is live.
- */
+/* Logs the address of each malloc() and free(). One that appears an odd number of times is live. */
 struct journal {
 	jmp_buf way_out;
 	void **entries;
@@ -14,7 +13,7 @@ struct journal {
 	void *first_entries[256];
 };
 
-/* Jansson's allocator has no argument to carry it in. */
+/* This is a global because jansson's allocator takes no context argument. */
 static _Thread_local struct journal *current;
 
 static void make_room(struct journal *journal)
@@ -84,7 +83,7 @@ static void free_live_blocks(struct journal *journal)
 	}
 }
 
-/* Apart, since the locals of the function that calls setjmp() are lost in the jump. */
+/* This is a separate function, because longjmp() loses the locals of setjmp()'s caller. */
 __attribute__((noinline)) static bool attempt(struct journal *journal, void *(*work)(void *data),
 					      void *data, void **result)
 {

@@ -8,13 +8,13 @@
 
 #include "protocol/error.h"
 
-/* It takes over jansson's allocator, so it is for a program to call, never for the library. */
+/* Replaces jansson's allocator. Only a program may call it, never the library. */
 void json_guard_install(void);
 
 /*
- * Runs `work`, which returns what it has made or NULL. Without memory it is cut short, all that it
- * took from jansson is freed, and the result is false. So it may change no value from before. It
- * does not nest.
+ * Runs `work`, which returns what it has made or NULL. If memory runs out, `work` is cut short, all
+ * that it allocated through jansson is freed, and the result is false. So `work` must not change
+ * any value that existed before. Calls must not be nested.
  */
 bool json_guard(void *(*work)(void *data), void *data, void **result);
 
@@ -22,5 +22,5 @@ bool json_guard(void *(*work)(void *data), void *data, void **result);
 json_t *json_guard_load(const char *text, size_t length, size_t flags, struct error *error);
 char *json_guard_dump(const json_t *value, size_t flags);
 
-/* json_copy() of an object, which gives NULL where that would leave a member out. */
+/* Like json_copy() of an object, but returns NULL where json_copy() would lose a member. */
 json_t *json_guard_copy(json_t *object);

@@ -24,14 +24,14 @@ static void shrink(struct lines *lines)
 		lines_clear(lines);
 }
 
-/* There is room for a terminator too. */
+/* It also reserves a byte for a terminator. */
 bool lines_reserve(struct lines *lines, size_t size)
 {
 	size_t used = lines_size(lines);
 
 	if (lines->capacity - lines->end > size)
 		return true;
-	/* Moving no more than was consumed keeps the cost of moving linear. */
+	/* Bytes are moved only if at least as many were consumed, which keeps the cost linear. */
 	if (lines->start > 0 && lines->start >= used) {
 		memmove(lines->bytes, lines->bytes + lines->start, used);
 		lines->start = 0;

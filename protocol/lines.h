@@ -26,7 +26,7 @@ static inline size_t lines_size(const struct lines *lines)
 	return lines->end - lines->start;
 }
 
-/* Takes back what was added since it had that size. */
+/* Removes what was added since the queue had that size. */
 static inline void lines_truncate(struct lines *lines, size_t size)
 {
 	lines->end = lines->start + size;

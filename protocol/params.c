@@ -248,7 +248,7 @@ static struct param element_of(const struct param *param, size_t index, char *na
 	return element;
 }
 
-/* Of a row that does not fit, it is the first wrong number that is named. */
+/* If a row is invalid, the error names its first wrong number. */
 static bool check_row(const struct param *param, const json_t *row, struct error *error)
 {
 	char name[96];

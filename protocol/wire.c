@@ -60,7 +60,7 @@ static bool add_text(struct lines *lines, const char *text)
 	return lines_add(lines, text, strlen(text));
 }
 
-/* By hand, as are ids, since jansson would need memory to say that there is none. */
+/* This is written without jansson, as ids are, because an out-of-memory reply cannot allocate. */
 static bool add_string(struct lines *lines, const char *text)
 {
 	bool ok = add_text(lines, "\"");
@@ -110,7 +110,7 @@ bool wire_add_reply(struct lines *lines, const struct reply *reply)
 {
 	size_t before = lines_size(lines);
 
-	/* With room for the line's end. */
+	/* The line's end is reserved too. */
 	if (add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") && add_id(lines, reply->id) &&
 	    add_outcome(lines, reply) && add_text(lines, "}") && lines_reserve(lines, 1))
 		return true;

@@ -29,7 +29,7 @@ struct request {
 /* One line as a new JSON value, or NULL. */
 json_t *wire_parse(const char *line, size_t length, struct error *error);
 
-/* On failure `request->id` still says whom to tell: a null id if the message has no usable one. */
+/* On failure `request->id` is still set for the reply. It is null if no usable id was given. */
 bool wire_open_request(json_t *message, struct request *request, struct error *error);
 
 /* It carries the first of its error, its text and its result that is not NULL. */

@@ -5,7 +5,7 @@
 
 #include "client/ctl/parse_args.h"
 
-/* What the words before the last have said. */
+/* What is known from the words before the last one. */
 struct context {
 	struct verb verb;
 	const struct param *flag; /* that the next word may be a value of */
@@ -91,7 +91,7 @@ static const struct param *next_by_position(const struct context *context)
 	return NULL;
 }
 
-/* False if the word should be a verb, and is none. */
+/* Returns false if a verb is expected here and the word is not one. */
 static bool read_word(struct context *context, const char *word)
 {
 	struct error error;

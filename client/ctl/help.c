@@ -63,7 +63,7 @@ void help_usage(FILE *out, const struct verb *verb)
 	fputc('\n', out);
 }
 
-/* Goes on from `column`, with lines that start at `indent` and break between words. */
+/* Prints the text from `column` on. Lines break between words, and new ones start at `indent`. */
 static void print_wrapped(int column, int indent, const char *text)
 {
 	while (*text) {

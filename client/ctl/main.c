@@ -54,8 +54,7 @@ static enum status run(const struct parsed_args *args, const struct options *opt
 	return session.status;
 }
 
-/* Otherwise the socket could take the number of a closed one, and be read as input or printed to.
- */
+/* If one stayed closed, the socket could get its number and be used as stdin or stdout. */
 static void fill_standard_descriptors(void)
 {
 	int fd;

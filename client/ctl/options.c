@@ -38,7 +38,7 @@ bool options_set(struct options *options, const struct param *option, const char
 		[OPTION_VERSION] = &options->version,
 	};
 
-	/* It is never sent, so it need not be UTF-8. */
+	/* The socket's path is never sent, so it need not be UTF-8. */
 	if (option == &option_params[OPTION_SOCKET]) {
 		options->socket = word;
 		return true;

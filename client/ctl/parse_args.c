@@ -22,7 +22,7 @@ bool word_is_flag(const char *word)
 	return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
 }
 
-/* What param_from_word() lets through, though no range would make it right. */
+/* Rejects values that param_from_word() accepts but that are wrong whatever the range is. */
 static bool has_type(const struct param *param, const json_t *value, struct error *error)
 {
 	bool suspect = param->type == PARAM_COLOR ||
@@ -34,7 +34,7 @@ static bool has_type(const struct param *param, const json_t *value, struct erro
 	return !suspect || param_check(&element, value, error);
 }
 
-/* As an array, since one word can hold several rows. */
+/* Returns the word's values as an array, because one word can hold several rows. */
 static json_t *values_of(const struct param *param, const char *word, struct error *error)
 {
 	if (param->type == PARAM_ROW)
@@ -86,7 +86,7 @@ static bool lacks_required_words(const struct parser *parser, const struct param
 	return parser->loose_count < needed;
 }
 
-/* "true" or "false" after a switch is its value. So is "0" or "on", if nothing else needs it. */
+/* "true" or "false" after a switch is its value. So is "0" or "on", unless a parameter needs it. */
 static const char *take_switch_value(struct parser *parser, const struct param *param)
 {
 	const char *word = *parser->next;
@@ -213,7 +213,7 @@ static bool place_by_position(struct parser *parser)
 	       fail(parser->error, ERROR_PARAMS, "unexpected word \"%.100s\"", parser->loose[used]);
 }
 
-/* The table cannot say "x and y, or else at". */
+/* `pick` needs either x and y, or at. The table of commands cannot express that rule. */
 static bool check_pick(const struct parsed_args *args, struct error *error)
 {
 	if (args->verb.method != commands[COMMAND_PICK].name || json_object_get(args->params, "at"))

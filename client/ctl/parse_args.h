@@ -1,4 +1,4 @@
-/* Typed words, read against the table of commands. */
+/* Parses the words of a command line into a verb and its parameters, by the table of commands. */
 #pragma once
 
 #include "client/ctl/options.h"
@@ -10,9 +10,9 @@ struct parsed_args {
 };
 
 /*
- * `words` ends with NULL, and is rearranged. Options among them go to `options`, or are refused if
- * that is NULL. Types are checked here, but ranges and choices are the daemon's to judge. The verb
- * is known on failure too, if the words got that far. Finish the order either way.
+ * `words` ends with NULL, and is reordered. Options among the words go to `options`, or are refused
+ * if that is NULL. This checks types; the daemon checks ranges and choices. After a failure the
+ * verb is still set, if it was read. Always call parsed_args_finish() afterwards.
  */
 bool parse_args(struct parsed_args *args, char **words, struct options *options,
 		struct error *error);

@@ -20,8 +20,8 @@ static json_t *rows_from_json(const struct param *param, const char *text, struc
 }
 
 /*
- * Tiled's CSV ends each line but the last with a comma. One at a word's end is not forgiven: that
- * would turn "1, 2, 3" without its quotes into a column.
+ * Tiled's CSV ends each line but the last with a comma. A comma at the end of a word is refused,
+ * because otherwise "1, 2, 3" typed without quotes would become a column.
  */
 static bool add_line(json_t *rows, const struct param *param, char *line, bool ends_word,
 		     struct error *error)

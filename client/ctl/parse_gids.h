@@ -1,4 +1,4 @@
-/* Rows of numbers, in the ways that people type and paste them. */
+/* Parses rows of gids, in the forms that people type and paste. */
 #pragma once
 
 #include "protocol/params.h"

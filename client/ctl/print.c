@@ -53,7 +53,7 @@ static bool is_cell_list(const json_t *value)
 	return count > 0 && count == json_array_size(value);
 }
 
-/* As they are typed, so that a route can be pasted into a command. */
+/* Prints cells in the form that is typed, so that a route can be pasted into a command. */
 static void put_cells(const json_t *cells)
 {
 	json_t *cell;
@@ -81,7 +81,7 @@ static bool is_leaf(const json_t *value)
 	return json_object_size(value) == 0 && json_array_size(value) == 0;
 }
 
-/* An object of leaves and rects fits on a line, as do numbers or cells. Sentences get one each. */
+/* An object of leaves and rects, or a list of numbers or cells, fits one line. Sentences do not. */
 static bool is_flat(const json_t *value)
 {
 	const char *name;
@@ -113,7 +113,7 @@ static void put_leaf(const json_t *value, const char *separators)
 		put_json(value);
 }
 
-/* Those of a rect that is itself a member go as "rect.x=1". */
+/* The members of a nested rect are printed as "rect.x=1". */
 static void put_members(const json_t *object, const char *owner) /* NOLINT(misc-no-recursion) */
 {
 	const char *gap = "";

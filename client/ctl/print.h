@@ -1,9 +1,9 @@
-/* Results on standard output. Text from maps never gets there as a control character. */
+/* Prints results on standard output. Control characters in a map's text are never printed raw. */
 #pragma once
 
 #include <jansson.h>
 
-/* One line. */
+/* Prints the value as one line of JSON. */
 void print_json(const json_t *value);
 
 /* For people: a line for each member, with what is nested indented below it. */

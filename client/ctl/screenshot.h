@@ -7,5 +7,5 @@
 
 #define SCREENSHOT_STDOUT "-"
 
-/* Writes the result's `png` to the file, and leaves the file's name in its place. */
+/* Writes the result's `png` to the file, and replaces that member with the file's name. */
 bool screenshot_save(json_t *result, json_t *file, struct error *error);

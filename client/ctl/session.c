@@ -216,7 +216,7 @@ static void show_message(struct session *session, const json_t *message)
 	} else if (event) {
 		print_json(message);
 	} else if (!oldest) {
-		/* The daemon speaks unasked only to turn a client away. */
+		/* The daemon sends a reply without a request only when it refuses a client. */
 		show_reply(session, &(struct pending){ 0 }, message);
 	} else {
 		for (size_t i = 0; i < json_array_size(message); i++)
@@ -263,7 +263,7 @@ bool session_step(struct session *session, int input_fd)
 	struct pollfd fds[] = {
 		connection_pollfd(&session->connection),
 		{ .fd = has_room ? input_fd : -1, .events = POLLIN },
-		/* So that `watch | head -1` ends with its reader, not at the event after. */
+		/* Polling stdout ends `watch | head -1` at once, not at the next event. */
 		{ .fd = session->watching && input_fd < 0 ? STDOUT_FILENO : -1 },
 	};
 	struct error error;
@@ -275,7 +275,7 @@ bool session_step(struct session *session, int input_fd)
 	if (fds[0].revents)
 		receive(session);
 	flush(session);
-	/* Time lost to a slow reader of the output is not held against the daemon. */
+	/* Time spent waiting for a slow reader of the output does not count toward the timeout. */
 	if (session->deadline != DEADLINE_NEVER)
 		session->deadline += deadline_now() - woken;
 	if (!session->stopped && deadline_left(session->deadline) == 0) {

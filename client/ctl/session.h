@@ -1,6 +1,6 @@
 /*
- * One connection's worth of commands. They are sent without waiting for replies, which come in the
- * same order, and are printed as they come. Every failure is reported here, and sets the status.
+ * Runs commands on one connection. They are sent without waiting for replies. The replies come in
+ * the same order and are printed at once. Every failure is reported here, and sets the status.
  */
 #pragma once
 
@@ -9,7 +9,7 @@
 #include "client/ctl/parse_args.h"
 #include "client/lib/connection.h"
 
-/* Exit statuses. Of several, the highest counts. */
+/* Exit statuses. If several apply, the highest is used. */
 enum status {
 	STATUS_DONE,
 	STATUS_REFUSED,
@@ -47,5 +47,5 @@ void session_request(struct session *session, json_t *message);
  */
 bool session_step(struct session *session, int input_fd);
 
-/* Steps until every command is answered, or, if one was a `watch`, for as long as it can. */
+/* Runs until every command is answered. After a `watch`, it runs until the session stops. */
 void session_drain(struct session *session);

@@ -53,10 +53,7 @@ static bool run_line(struct session *session, char *line, size_t length, struct 
 	return run_words(session, line, error);
 }
 
-/*
- * lines_take() passes over blank lines, yet messages should give the numbers that an editor shows.
- * So a line is let into the queue only when the one before it has been run.
- */
+/* Lines are queued one at a time: lines_take() skips blank ones, but messages must count them. */
 static void run_piece(struct session *session, struct lines *input, const char *bytes, size_t size,
 		      bool at_end)
 {

@@ -3,5 +3,5 @@
 
 #include "client/ctl/session.h"
 
-/* Sends every line, and goes on after one that fails. The last replies are left to drain. */
+/* Sends every line, even after one fails. Call session_drain() to get the last replies. */
 void stdin_mode_run(struct session *session);

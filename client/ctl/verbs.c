@@ -69,7 +69,7 @@ bool verb_at(int index, struct verb *verb)
 bool verb_find(const char *name, struct verb *verb, struct error *error)
 {
 	for (int i = 0; verb_at(i, verb); i++) {
-		/* Commands may be spelled as loosely as parameters. */
+		/* Command names are matched by the same loose rules as parameter names. */
 		const struct param names[] = { { .name = verb->command.name }, { 0 } };
 
 		if (param_find(names, name))

@@ -6,7 +6,7 @@
 enum verb_kind {
 	VERB_CALL,	 /* sends its parameters as they are */
 	VERB_SET,	 /* the same, typed as NAME=VALUE */
-	VERB_SCREENSHOT, /* keeps its file to itself */
+	VERB_SCREENSHOT, /* does not send the file's name */
 	VERB_WATCH,
 	VERB_STREAM,
 	VERB_HELP,

@@ -94,7 +94,7 @@ const struct tilepan_map *tilepan_load(struct tilepan *tilepan, const char *path
 	return read_map(&tilepan->result.map, result->value, result->text);
 }
 
-/* JSON has no way to write the others, so the daemon cannot be left to refuse them. */
+/* JSON cannot hold NaN or infinity, so the library must refuse them instead of the daemon. */
 static bool are_finite(struct tilepan *tilepan, const char *names, double first, double second)
 {
 	return (isfinite(first) && isfinite(second)) ||

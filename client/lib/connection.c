@@ -9,13 +9,10 @@
 
 #include "protocol/address.h"
 
-/* Above the screenshot of the largest screen, if its PNG does not compress at all. */
+/* This is more than a screenshot of the largest screen, even if its PNG does not compress. */
 #define MAX_REPLY ((size_t)512 * 1024 * 1024)
 
-/*
- * Returns 0 or an errno. A Unix socket whose backlog is full cannot be polled for, so this connects
- * in blocking mode, which heeds the timeout for sending.
- */
+/* Returns 0 or an errno. It blocks up to the send timeout, as a full backlog cannot be polled. */
 static int connect_by(int fd, const struct sockaddr_un *address, deadline_t deadline)
 {
 	for (;;) {
@@ -91,7 +88,7 @@ bool connection_open(struct connection *connection, const char *path, deadline_t
 
 		if (result == 0)
 			return true;
-		/* A socket that is there but cannot be used says more than one that is missing. */
+		/* The error of a socket that exists is more useful than that of a missing one. */
 		if (is_absence(cause) || !is_absence(result)) {
 			cause = result;
 			explain(&addresses, addresses.at[i].sun_path, cause, error);
@@ -121,7 +118,7 @@ struct pollfd connection_pollfd(const struct connection *connection)
 	};
 }
 
-/* Shutting down keeps the descriptor readable, so that whoever polls it finds out. */
+/* shutdown() keeps the descriptor readable, so a program that polls it notices the end. */
 static void end(struct connection *connection)
 {
 	shutdown(connection->fd, SHUT_RDWR);
@@ -130,8 +127,7 @@ static void end(struct connection *connection)
 
 void connection_exchange(struct connection *connection)
 {
-	/* A daemon that hung up may have said why, so a failure to send does not stop the reading.
-	 */
+	/* Reading goes on after a failed send: the daemon may have said why it hung up. */
 	if (!lines_send(&connection->out, connection->fd)) {
 		lines_clear(&connection->out);
 		shutdown(connection->fd, SHUT_RDWR);

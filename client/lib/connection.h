@@ -28,7 +28,7 @@ bool connection_queue(struct connection *connection, const json_t *message, stru
 /* What to wait for before connection_exchange() can do more. */
 struct pollfd connection_pollfd(const struct connection *connection);
 
-/* Sends what the socket takes, and reads some of what it has. */
+/* Sends as much as the socket accepts, and reads some of the data that is waiting. */
 void connection_exchange(struct connection *connection);
 
 /*

@@ -31,7 +31,7 @@ void event_queue_finish(struct event_queue *queue)
 		close(queue->fd);
 }
 
-/* The daemon's own "dropped" stands for many. */
+/* Counts the events that this one stands for. The daemon's "dropped" stands for many. */
 static json_int_t events_in(const json_t *event)
 {
 	if (strcmp(message_event(event), event_names[EVENT_DROPPED]) != 0)

@@ -1,4 +1,4 @@
-/* Events that have arrived and were not asked for yet, with a descriptor that tells of them. */
+/* A queue of events that the program has not read yet, with a descriptor that it can poll. */
 #pragma once
 
 #include <jansson.h>
@@ -13,13 +13,12 @@ struct event_queue {
 	json_int_t dropped;
 };
 
-/* False with errno. Finish it even then. */
+/* Returns false and sets errno on failure. Call event_queue_finish() even then. */
 bool event_queue_init(struct event_queue *queue);
 void event_queue_finish(struct event_queue *queue);
 
-/* Takes over the event. When full, the oldest one goes, so the camera's last word is kept. */
+/* Takes ownership. A full queue drops its oldest event, so the latest camera event is kept. */
 void event_queue_push(struct event_queue *queue, json_t *event);
 
-/* The oldest event, for the caller to own, or NULL. A "dropped" event stands for those that went.
- */
+/* Returns the oldest event (the caller owns it) or NULL. "dropped" replaces discarded events. */
 json_t *event_queue_pop(struct event_queue *queue);

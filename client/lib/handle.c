@@ -97,7 +97,7 @@ int tilepan_get_fd(const struct tilepan *tilepan)
 	return tilepan->poll_fd;
 }
 
-/* A refusal has a null id if the daemon did not get as far as reading ours. */
+/* An error reply has a null id if the daemon failed before it read the request's id. */
 static bool answers_last_call(const struct tilepan *tilepan, const json_t *reply)
 {
 	const json_t *id = json_object_get(reply, "id");
@@ -106,8 +106,8 @@ static bool answers_last_call(const struct tilepan *tilepan, const json_t *reply
 }
 
 /*
- * Talks to the daemon once, and sorts every whole message that came, so that none is left where the
- * program's poll cannot see it. `reply` is NULL when no call waits.
+ * Exchanges data with the daemon once, and handles every complete message, so that none stays in a
+ * buffer where the program's poll cannot see it. `reply` is NULL when no call is waiting.
  */
 static bool receive(struct tilepan *tilepan, json_t **reply, struct error *error)
 {

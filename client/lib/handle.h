@@ -1,4 +1,4 @@
-/* What is behind `struct tilepan`: one command at a time, while events wait their turn. */
+/* The private side of `struct tilepan`. It runs one command at a time, and queues events. */
 #pragma once
 
 #include "client/lib/connection.h"
@@ -32,8 +32,8 @@ struct tilepan {
 	} event;
 };
 
-/* Runs a command, and leaves its result in `result.loan`. Takes over `params`. */
+/* Runs a command, and leaves its result in `result.held`. Takes ownership of `params`. */
 bool handle_call(struct tilepan *tilepan, const char *method, json_t *params);
 
-/* As tilepan_next_event(). The loan's value is the whole event, and its text the parameters. */
+/* Like tilepan_next_event(). The held value is the whole event; its text is the parameters. */
 int handle_next_event(struct tilepan *tilepan, int timeout);

@@ -7,7 +7,7 @@
 
 #include "protocol/commands.h"
 
-/* Not realpath(3): a map finds its tilesets beside the name it was given, link or not. */
+/* Avoids realpath(3): tilesets are looked for beside the given path, even if it is a link. */
 static bool make_absolute(json_t *params, const char *name, struct error *error)
 {
 	const char *path = json_string_value(json_object_get(params, name));

@@ -56,7 +56,7 @@ int file_open(const char *path, struct error *error)
 {
 	struct stat status;
 
-	/* Look first, since opening a device can set it off; and again, in case it was swapped. */
+	/* Check before opening, as opening a device has effects, and after, in case of a swap. */
 	if (!check_regular(stat(path, &status), &status, path, error))
 		return -1;
 

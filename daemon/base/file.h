@@ -7,7 +7,7 @@
 
 #include "base/pool.h"
 
-/* By the unit's ProtectHome and PrivateTmp. */
+/* Whether the unit's ProtectHome or PrivateTmp hides this path. */
 bool file_is_hidden_from_service(const char *path);
 
 /* A descriptor for reading a regular file, or -1. It never opens a pipe or a device. */
@@ -23,8 +23,8 @@ ssize_t file_peek(const char *path, void *buffer, size_t size, struct error *err
 uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error);
 
 /*
- * The path of the file that `reference` means where it stands in the file `from`. Maps made on
- * Windows have backslashes, and names in the wrong letter case, which are found if only one fits.
+ * Gives the path of the file that `reference` names inside the file `from`. Maps made on Windows
+ * may have backslashes and the wrong letter case. Such a name is found if only one file matches.
  */
 bool file_resolve(const char *from, const char *reference, char path[PATH_MAX],
 		  struct error *error);

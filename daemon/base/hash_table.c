@@ -33,7 +33,7 @@ bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, v
 	return true;
 }
 
-/* Those after it that were pushed past its slot move up, so that no search stops short. */
+/* Later entries that were displaced past the slot move back, so that searches still find them. */
 void hash_table_remove(struct hash_table *table, uint64_t key)
 {
 	if (!hash_table_get(table, key))

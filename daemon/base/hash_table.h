@@ -16,7 +16,7 @@ struct hash_table {
 	int shift;
 };
 
-/* Its top bits are the best. */
+/* The top bits of the result are the best mixed. */
 static inline uint64_t hash_mix(uint64_t key)
 {
 	return key * 0x9e3779b97f4a7c15;
@@ -41,16 +41,16 @@ static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
 	return table->count ? hash_table_slot(table, key)->value : NULL;
 }
 
-/* Replaces what the key had. The value is not NULL. */
+/* Replaces any value that the key had. `value` must not be NULL. */
 bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
 		    struct error *error);
 
 void hash_table_remove(struct hash_table *table, uint64_t key);
 
-/* A table never shrinks but by this. */
+/* This is the only call that shrinks a table. */
 void hash_table_release_if_empty(struct hash_table *table, struct pool *pool);
 
-/* FNV-1a. Two texts can have the same key, so whoever finds by it must compare them too. */
+/* FNV-1a. Two texts can have the same key, so the caller must also compare the texts. */
 static inline uint64_t hash_text(const char *text)
 {
 	uint64_t key = 0xcbf29ce484222325;

@@ -25,7 +25,7 @@ struct pool {
 /* Half of the machine's memory, or of the cgroup's limit if that is less. */
 size_t budget_default_limit(void);
 
-/* For memory that a library allocates. Give back what was taken. */
+/* Accounts for memory that a library allocates. The caller must return the same amount later. */
 bool budget_take(struct budget *budget, size_t size, struct error *error);
 void budget_give(struct budget *budget, size_t size);
 

@@ -15,7 +15,7 @@ int rect_subtract(struct rect rect, struct rect hole, struct rect rest[4])
 		return !rect_is_empty(rect);
 	}
 
-	/* Whole rows above and below, since rows are what is quick to write. */
+	/* The parts above and below get the full width, because rows are quick to write. */
 	const struct rect sides[] = {
 		{ rect.x0, rect.y0, rect.x1, cut.y0 },
 		{ rect.x0, cut.y0, cut.x0, cut.y1 },
@@ -35,7 +35,7 @@ static void remove_rect(struct region *region, int index)
 	region->rects[index] = region->rects[--region->count];
 }
 
-/* Cuts the hole out of the rectangles from `first` on. False if the pieces have no room. */
+/* Cuts the hole out of the rectangles from `first` on. False if the pieces do not fit. */
 static bool cut_from(struct region *region, int first, struct rect hole)
 {
 	for (int i = region->count - 1; i >= first; i--) {
@@ -52,7 +52,7 @@ static bool cut_from(struct region *region, int first, struct rect hole)
 	return true;
 }
 
-/* Adds the pieces of it that are new. False, with none added, if they are too many. */
+/* Adds the new parts of the rectangle. If they are too many, adds none and returns false. */
 static bool add_exactly(struct region *region, struct rect rect)
 {
 	for (int i = region->count - 1; i >= 0; i--) {

@@ -1,9 +1,9 @@
 /*
- * A set of pixels, as rectangles. Its room is fixed, so that a frame allocates nothing.
+ * A set of pixels, as rectangles. Its capacity is fixed, so that a frame allocates nothing.
  *
- * While the rectangles are few, they are exact and do not overlap. More than that are only listed,
- * so that adding one takes constant time, and may overlap until region_tidy(). That can gain some
- * pixels, all within the region's hull, but loses none.
+ * While the rectangles are few, they are exact and do not overlap. Further ones are only appended,
+ * in constant time, and may overlap until region_tidy(). Tidying can add pixels, all within the
+ * region's hull, but never loses any.
  */
 #pragma once
 
@@ -37,11 +37,11 @@ void region_add_difference(struct region *region, struct rect rect, struct rect 
 /* The same, exactly and with no search, for a region that is tidy and lies within `hole`. */
 void region_surround(struct region *region, struct rect rect, struct rect hole);
 
-/* Leaves no overlap, in time that is linear in the rectangles. For before they are painted. */
+/* Removes all overlap, in linear time. Call it before the rectangles are painted. */
 void region_tidy(struct region *region);
 
 void region_clip(struct region *region, struct rect clip);
 void region_move(struct region *region, int32_t dx, int32_t dy);
 
-/* Of one that is not loose. */
+/* The region must not be loose. */
 uint64_t region_area(const struct region *region);

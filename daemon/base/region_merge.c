@@ -4,10 +4,10 @@
 /* Painting this many needless pixels costs less than starting on another rectangle. */
 #define SLACK 256
 
-/* Its hull with any rectangle is that rectangle, with no test for being empty. */
+/* The hull of this and any rectangle is that rectangle, so no test for emptiness is needed. */
 #define BLANK ((struct rect){ INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN })
 
-/* Tiles lie on multiples of their size, so gathering a second time finds the same boxes. */
+/* Tiles are aligned to multiples of their size, so a second merge finds the same boxes. */
 struct merge_grid {
 	int shift_x, shift_y;
 	struct offset first; /* tile */
@@ -20,7 +20,7 @@ static struct rect joined(struct rect a, struct rect b)
 	return (struct rect){ MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1) };
 }
 
-/* The tiles that it touches. */
+/* The tiles of the merge grid that the rectangle touches. */
 static struct rect tiles_of(const struct merge_grid *merge_grid, struct rect rect)
 {
 	return (struct rect){ rect.x0 >> merge_grid->shift_x, rect.y0 >> merge_grid->shift_y,
@@ -99,7 +99,7 @@ static int join_across(struct rect *boxes, int32_t columns)
 	return count;
 }
 
-/* Each run takes in the one above that it continues exactly, which is left empty. */
+/* Merges each run with the run above it, if they line up exactly. The upper one becomes empty. */
 static void join_down(struct rect *above, int above_count, struct rect *runs, int count)
 {
 	const struct rect *end = above + above_count;

@@ -1,12 +1,12 @@
 /*
- * Many rectangles, rid of their overlaps in linear time. A grid is laid over them, and each of its
- * tiles keeps the box round what falls on it. That is far tighter than whole tiles would be.
+ * Removes the overlaps from many rectangles in linear time. Each tile of a merge grid keeps the
+ * bounding box of what falls on it. That covers far fewer pixels than whole tiles would.
  */
 #pragma once
 
 #include "base/geometry.h"
 
-/* Enough for tiles of 32x32 on 1920x1080. A wider scatter gets larger tiles. */
+/* Enough for tiles of 32x32 on 1920x1080. A larger area gets larger tiles. */
 #define MERGE_TILES 2304
 
 /*

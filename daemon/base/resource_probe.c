@@ -12,7 +12,7 @@
 
 bool probe_heap(struct error *error)
 {
-	/* Or the compiler would leave out both calls. */
+	/* Without volatile, the compiler would remove both calls. */
 	void *volatile probe = malloc(SPARE_BYTES);
 
 	if (!probe)
@@ -23,7 +23,7 @@ bool probe_heap(struct error *error)
 
 bool probe_address_space(size_t size, struct error *error)
 {
-	/* Unreserved, so that only a limit refuses it, and not a board that has less in all. */
+	/* The mapping is not reserved, so only a limit refuses it, not a board with less RAM. */
 	void *probe = mmap(NULL, size, PROT_READ | PROT_WRITE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 

@@ -1,11 +1,11 @@
-/* Looks ahead, before work that could not fail cleanly, or that must leave something over. */
+/* Tests for free resources before work that cannot fail cleanly, or that must leave a reserve. */
 #pragma once
 
 #include <stddef.h>
 
 #include "protocol/error.h"
 
-/* Whether more can be kept, and still leave enough to draw a frame and to answer `remove`. */
+/* Whether the heap can hold more and still have enough to draw a frame and answer `remove`. */
 bool probe_heap(struct error *error);
 
 /* Whether the kernel would map that much more, as for a thread's stack. */

@@ -120,7 +120,7 @@ static void draw_facade(struct solids *solids, const struct house *house, struct
 	}
 }
 
-/* It stands a little way down the slope that faces the viewer. */
+/* The chimney stands a little way down the slope that faces the viewer. */
 static void draw_chimney(struct solids *solids, struct roof roof, struct box box)
 {
 	bool southward = roof.kind == ROOF_SOUTH_GABLE;

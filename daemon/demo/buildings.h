@@ -26,7 +26,7 @@ struct house {
 
 /* A box with a plinth, and the shade of its eaves. */
 void draw_walls(struct solids *solids, uint32_t color, struct box box);
-/* On top of that box. Gables are in the colour of its walls. */
+/* Draws a roof on top of the box. Gables have the colour of the walls. */
 void draw_roof(struct solids *solids, struct roof roof, struct box box, uint32_t walls);
 void draw_window(struct solids *solids, struct wall wall, float along, float up);
 /* Striped cloth that slopes out from a south wall, from that height. */

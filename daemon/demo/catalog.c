@@ -62,7 +62,7 @@ const struct catalog_entry *catalog_find(char symbol)
 struct image *catalog_draw(const struct catalog_entry *entry, struct solids *solids,
 			   struct pool *pool, struct offset *offset, struct error *error)
 {
-	/* Models stand on the middle of their cells. */
+	/* Solids are centred on their cells. */
 	struct point cell = project(solids->view, VEC((float)(1 - entry->cells.width) / 2,
 						      (float)(entry->cells.height - 1) / 2, 0));
 	struct size tile = solids->view->tile;

@@ -1,4 +1,4 @@
-/* Everything that the plan can put on the ground, each known by one character. */
+/* The catalog of all that can be placed in the town. One character names each entry. */
 #pragma once
 
 #include "demo/buildings.h"
@@ -10,19 +10,19 @@ struct catalog_entry {
 	const char *name;
 	struct size cells;
 	const char *properties;
-	/* How it looks: a function and its main colour, or else a house. */
+	/* An entry is drawn by this function in `color`, or else as `house`. */
 	void (*draw)(struct solids *solids, uint32_t color);
 	uint32_t color;
 	struct house house;
-	bool underfoot; /* is walked on, so lies below whatever stands */
+	bool underfoot; /* is walked on, so it is drawn below upright entries */
 };
 
-/* NULL if the symbol is not a thing's. */
+/* Returns NULL if no entry has this symbol. */
 const struct catalog_entry *catalog_find(char symbol);
 
 /*
- * A thing is a tile on its south-west cell, which is painted after all that stands behind it and
- * before all that stands in front. `offset` places the image from the foot of that cell.
+ * An entry is a tile on its south-west cell. That cell is painted after all that stands behind it
+ * and before all that stands in front. `offset` places the image from the foot of that cell.
  */
 struct image *catalog_draw(const struct catalog_entry *entry, struct solids *solids,
 			   struct pool *pool, struct offset *offset, struct error *error);

@@ -1,4 +1,4 @@
-/* Lays the plan on a grid, and draws each tile when the first cell needs it. */
+/* Builds the town's layout as a map, and draws each tile when the first cell needs it. */
 #include "demo/demo.h"
 
 #include <math.h>
@@ -11,8 +11,8 @@
 #define SYMBOLS 128
 
 /*
- * The ground's gids come first: once bare, then again under each thing, with the thing's
- * properties, so that every cell of a house is blocked and every cell of a bridge is open.
+ * The ground's gids come first: once bare, then again under each catalog entry with that entry's
+ * properties. So every cell of a house is blocked, and every cell of a bridge is open.
  */
 #define GROUND_TILES (GROUND_KINDS * GROUND_FORMS)
 #define FIRST_ENTRY_GID DEMO_HERO_GID
@@ -37,7 +37,7 @@ static const struct projection from_south_east = {
 	.eye = { 0.61F, 0.61F, 0.51F },
 };
 
-/* Each holds the whole island, and has a cell at its very centre, for the fountain. */
+/* Each grid holds the whole island, and has a cell at its exact centre for the fountain. */
 static const struct {
 	const struct projection *view;
 	int32_t cols, rows;
@@ -86,7 +86,7 @@ static bool put_ground(struct builder *builder, struct cell cell, struct site si
 	       map_put_tiles(map, builder->ground, cell, &gid, 1, error);
 }
 
-/* Each thing has a tileset to itself, since that is where an offset goes. Returns its gid, or 0. */
+/* Each entry gets its own tileset, because offsets are set per tileset. Returns its gid, or 0. */
 static uint32_t add_entry(struct builder *builder, const struct catalog_entry *entry,
 			  struct error *error)
 {
@@ -119,7 +119,7 @@ static struct cell middle_of(const struct grid *grid)
 	return (struct cell){ grid->cols / 2, grid->rows / 2 };
 }
 
-/* Going by where a cell is seen makes one plan serve however the cells are numbered. */
+/* Sites are found by screen position, so one town works however the cells are numbered. */
 static struct site site_of(const struct builder *builder, struct cell cell)
 {
 	const struct grid *grid = &builder->map->grid;

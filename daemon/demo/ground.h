@@ -1,4 +1,4 @@
-/* The tiles of the ground. Any two that the plan puts side by side meet without a seam. */
+/* The ground's tiles. Any two that the town puts side by side meet without a seam. */
 #pragma once
 
 #include "demo/projection.h"
@@ -6,7 +6,7 @@
 
 #define GROUND_FORMS 16
 
-/* What a form means depends on the kind. Unless it says here, it is one of a few patterns. */
+/* The meaning of a form depends on the kind. Unless noted here, it picks one of a few patterns. */
 enum ground_kind {
 	GROUND_SEA,
 	GROUND_SHELF, /* from sea to shallows; a bit for each shallow corner */

@@ -15,7 +15,7 @@ enum depth {
 	DRY
 };
 
-/* Smooth, from 0 to 1, with hills about `size` cells apart. */
+/* Smooth noise from 0 to 1, with hills about `size` cells apart. */
 static float rolling(int x, int y, int size, int salt)
 {
 	int col = (int)floor_div(x, size), row = (int)floor_div(y, size);
@@ -33,7 +33,7 @@ static bool within(int x, int y, float radius)
 	return (float)(x * x + y * y) < radius * radius;
 }
 
-/* It runs straight through the town, so that one bridge fits every street. */
+/* The river runs straight through the town, so that one bridge fits every street. */
 static bool in_river(int x, int y)
 {
 	int beyond = abs(y) - 19;
@@ -42,7 +42,7 @@ static bool in_river(int x, int y)
 	return fabsf((float)x - 8 - bend) < 1.5F;
 }
 
-/* Of the north-west corner of that cell. */
+/* Whether the north-west corner of that cell is on land. */
 static bool is_dry(int x, int y)
 {
 	bool island = within(x + 1, y, 30 + 6 * rolling(x, y, 7, 1));
@@ -70,7 +70,7 @@ static uint8_t corners_above(uint8_t depths[CORNERS][CORNERS], int col, int row,
 	       (depths[row + 1][col + 1] > depth ? CORNER_SE : 0);
 }
 
-/* Plain, but for a share of the cells, which get one of two patterns. */
+/* Most cells are plain. A share of them get one of two patterns. */
 static struct ground patterned(enum ground_kind kind, int x, int y, float share)
 {
 	float luck = scatter(x, y, 2);

@@ -1,4 +1,4 @@
-/* What people find their way by. */
+/* Draws the town's landmarks, such as the clock tower, the lighthouse and the bridge. */
 #pragma once
 
 #include "demo/solids.h"
@@ -7,5 +7,5 @@ void draw_town_hall(struct solids *solids, uint32_t color);
 void draw_lighthouse(struct solids *solids, uint32_t color);
 void draw_windmill(struct solids *solids, uint32_t color);
 void draw_fountain(struct solids *solids, uint32_t color);
-/* Four cells from west to east. */
+/* The bridge is four cells long, from west to east. */
 void draw_bridge(struct solids *solids, uint32_t color);

@@ -2,7 +2,7 @@
 
 #define CORNERS 4
 
-/* In the plan's cells, from the north-west one. A building's place takes in its doorstep. */
+/* Places are in town cells, from their north-west cell. A building's includes its doorstep. */
 static const struct town_place {
 	const char *name, *class_name;
 	int32_t x, y;
@@ -16,7 +16,7 @@ static const struct town_place {
 	{ "Farm", "district", -25, 5, { 7, 6 } },
 };
 
-/* A distance in the plan, as objects count it: on a diamond map, along the cells' edges. */
+/* Converts a town distance to object units. On a diamond map these run along the cells' edges. */
 static struct vertex object_distance(const struct grid *grid, const struct projection *view,
 				     struct vec distance)
 {

@@ -1,4 +1,4 @@
-/* From the town's own space to pixels. This is all that the art knows of the layout. */
+/* Projects the town's 3D space to pixels. The drawing code knows nothing else about the grid. */
 #pragma once
 
 #include "base/geometry.h"

@@ -81,7 +81,7 @@ void draw_pier(struct solids *solids, uint32_t color)
 	draw_post(solids, TIMBER, VEC(0, 0.37F, -0.06F), 0.29F, 3);
 }
 
-/* A point of a figure that faces the viewer: so far to the right on the screen, and so far up. */
+/* A point on a person who faces the viewer, by its distance to the right on the screen and up. */
 static struct vec facing(const struct solids *solids, float right, float up)
 {
 	struct vec foot =

@@ -1,4 +1,4 @@
-/* The small things of the streets, the farms and the harbour, each on one cell. */
+/* Draws the small props of the streets, the farms and the harbour. Each takes one cell. */
 #pragma once
 
 #include "demo/solids.h"
@@ -9,7 +9,7 @@ void draw_lamp(struct solids *solids, uint32_t color);
 void draw_bench(struct solids *solids, uint32_t color);
 void draw_haystack(struct solids *solids, uint32_t color);
 void draw_boat(struct solids *solids, uint32_t color);
-/* Faces the viewer, in a coat of that colour. */
+/* The hero faces the viewer, and wears a coat of that colour. */
 void draw_hero(struct solids *solids, uint32_t color);
-/* A length of one that runs from west to east. */
+/* Draws one section of a pier that runs from west to east. */
 void draw_pier(struct solids *solids, uint32_t color);

@@ -7,10 +7,7 @@
 
 #include "demo/palette.h"
 
-/*
- * A pixel is the mean of 4x4 samples. Blending by coverage would be cheaper, but lets the ground
- * show through wherever two faces meet.
- */
+/* A pixel is the mean of 4x4 samples. Coverage is cheaper, but leaves gaps where faces meet. */
 #define SAMPLES 4
 #define MAX_WIDTH 320
 #define SHADOW_BLUR 2

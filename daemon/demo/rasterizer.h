@@ -15,7 +15,7 @@ struct shape {
 	struct point min, max; /* shape_list_add works these out */
 };
 
-/* Later shapes cover earlier ones. It has no edges: the image is as large as it needs to be. */
+/* Later shapes cover earlier ones. Nothing is clipped: the image is as large as it needs to be. */
 struct shape_list {
 	size_t count;
 	struct shape shapes[MAX_SHAPES];
@@ -23,6 +23,6 @@ struct shape_list {
 
 void shape_list_add(struct shape_list *shape_list, struct shape shape);
 
-/* Also tells which part of the canvas the image shows. */
+/* `box` gets the part of the drawing plane that the image shows. */
 struct image *shape_list_render(const struct shape_list *shape_list, struct pool *pool,
 				struct rect *box, struct error *error);

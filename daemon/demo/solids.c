@@ -9,7 +9,7 @@
 
 /* Toward the sun, which is high in the south-west. */
 static const struct vec sun = { -0.50F, 0.42F, 0.76F };
-/* Shadows are kept short, since every pixel of them is memory and blending. */
+/* Shadows are kept short, because each of their pixels costs memory and blending. */
 static const struct point shadow_per_height = { 0.40F, -0.10F };
 
 static float dot(struct vec a, struct vec b)
@@ -22,7 +22,7 @@ static struct vec shadow_of(struct vec at)
 	return vec_moved(at, shadow_per_height.x * at.z, shadow_per_height.y * at.z, -at.z);
 }
 
-/* How the side of the face that is seen is lit, for color_lit. */
+/* The light on the visible side of the face, as a value for color_lit(). */
 static float light_on(const struct solids *solids, struct vec a, struct vec b, struct vec c,
 		      struct vec d)
 {

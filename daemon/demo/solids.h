@@ -1,6 +1,6 @@
 /*
- * Solids in the town's space, lit by one sun and drawn on a canvas with their shadows. There is no
- * depth buffer: draw from the back to the front, and from the ground up.
+ * Solids in the town's space, lit by one sun and added to a shape list with their shadows. There is
+ * no depth buffer: draw from the back to the front, and from the ground up.
  */
 #pragma once
 
@@ -13,7 +13,7 @@ struct solids {
 	struct shape_list shape_list;
 };
 
-/* Stands on the middle of its floor. */
+/* `base` is the middle of the box's floor. */
 struct box {
 	struct vec base;
 	float width, depth, height;
@@ -41,7 +41,7 @@ static inline struct vec vec_between(struct vec a, struct vec b, float part)
 	return vec_moved(a, (b.x - a.x) * part, (b.y - a.y) * part, (b.z - a.z) * part);
 }
 
-/* Their origins are the middle of their foot. */
+/* A wall's origin is the middle of its bottom edge. */
 struct wall box_south(struct box box);
 struct wall box_east(struct box box);
 struct vec wall_point(struct wall wall, float along, float up);

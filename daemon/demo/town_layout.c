@@ -5,12 +5,12 @@
 #include "demo/catalog.h"
 #include "demo/island.h"
 
-/* How far the fountain is from the picture's left and top. */
+/* The fountain's distance from the left and the top of the rows below. */
 #define TOWN_REACH 25
 
 /*
- * The town, a character for each cell. A thing's symbol (things.c) is on its north-west cell, with
- * '-' on the rest. A space is left wild, '.' is lawn, and `surfaces` has the others.
+ * The town, a character for each cell. An entry's symbol (catalog.c) is on its north-west cell,
+ * with '-' on the rest. A space is left wild, '.' is lawn, and `surfaces` has the others.
  */
 /* clang-format off */
 static const char *const town_rows[] = {

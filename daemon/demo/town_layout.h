@@ -1,4 +1,4 @@
-/* What is where on the island, in cells east and south of the fountain, whatever the layout. */
+/* What stands where on the island, in cells east and south of the fountain, for every grid. */
 #pragma once
 
 #include "demo/ground.h"
@@ -8,15 +8,15 @@
 
 struct site {
 	struct ground ground;
-	char symbol; /* the symbol of what covers it, or 0 */
-	bool anchor; /* that thing's tile goes here */
+	char symbol; /* of the catalog entry that covers it, or 0 */
+	bool anchor; /* that entry's tile goes here */
 };
 
 struct town_layout {
 	struct site sites[2 * ISLAND_REACH][2 * ISLAND_REACH];
 };
 
-/* Fills a plan that is all zeroes. */
+/* `town` must be all zeroes. */
 void town_lay_out(struct town_layout *town);
 
 struct site town_site(const struct town_layout *town, int x, int y);

@@ -1,4 +1,4 @@
-/* Who we are, and what it would take to be let into a file. */
+/* Checks the current user, and suggests how to get access to a file. */
 #include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@ static bool is_in(const struct group *group)
 	return getegid() == group->gr_gid || group_member(group->gr_gid);
 }
 
-/* Groups are given out at login, so a session can lack one that its user has joined. */
+/* Groups are assigned at login, so a session can lack a group that its user has joined since. */
 static bool has_joined(const struct group *group)
 {
 	const struct passwd *user = getpwuid(geteuid());

@@ -38,7 +38,7 @@ static void read_name(long pid, char name[static 32])
 		fclose(file);
 }
 
-/* By the links' text, since stat() would hang on a file of a dead network mount. */
+/* Compares the text of the links, because stat() would hang on a dead network mount. */
 static bool leads_to(DIR *descriptors, const char *node)
 {
 	for (const struct dirent *entry; (entry = readdir(descriptors));) {

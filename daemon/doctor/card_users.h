@@ -1,11 +1,11 @@
-/* Which processes have a card open. Only debugfs would say which of them is its master. */
+/* Finds the processes that have a card open. Only debugfs could say which is the DRM master. */
 #pragma once
 
 #include <stdbool.h>
 
 struct card_users {
 	char names[512]; /* "Xorg (pid 612), systemd-logind (pid 400)"; empty if none was found */
-	bool guessed;	 /* by their names alone: another user's descriptors are root's to see */
+	bool guessed;	 /* from process names: only root sees other users' descriptors */
 	bool is_tilepand;
 };
 

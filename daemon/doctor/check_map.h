@@ -1,4 +1,4 @@
-/* `tilepand --check`: what a map holds, and what of it the picture would lack. */
+/* `tilepand --check`: reports what a map contains, and which parts of it cannot be drawn. */
 #pragma once
 
 #include <stdbool.h>

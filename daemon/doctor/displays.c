@@ -8,7 +8,7 @@
 #include "output/drm/panning.h"
 #include "output/drm/pipeline.h"
 
-/* How near a card comes to showing the map. Only the nearest one's trouble is a fault. */
+/* How close a card is to showing the map. Only the closest card's problem counts as a fault. */
 enum card_status {
 	CARD_ABSENT,
 	CARD_UNPLUGGED,
@@ -44,9 +44,9 @@ static bool has_been_probed(const struct card *card)
 }
 
 /*
- * Opening a free card makes us its master, like it or not, and a desktop on another console may
- * want it back at any moment. But only a master can have the kernel look for displays, so we stay
- * one where it knows of none.
+ * Opening a free card always makes us its master, and a desktop on another console may need it back
+ * at any moment. But only a master can make the kernel probe for displays, so we stay master if the
+ * kernel knows of no display.
  */
 static void drop_master(const struct card *card)
 {
@@ -122,7 +122,7 @@ static enum card_status status_of(struct candidate *candidate, const struct card
 	return candidate->users.is_tilepand ? CARD_OURS : CARD_HELD;
 }
 
-/* As in the daemon, the first of equals wins. */
+/* Of two equally good cards the first is chosen, as in the daemon. */
 static void consider(struct candidate *best, const char *path, const struct output_config *config)
 {
 	struct candidate candidate = { 0 };

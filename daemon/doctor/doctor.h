@@ -1,4 +1,4 @@
-/* --doctor: what the daemon would find on this machine, and how to mend what is wrong. */
+/* --doctor: reports what the daemon would find on this machine, and how to fix what is wrong. */
 #pragma once
 
 #include "input/input.h"
@@ -9,7 +9,7 @@ struct doctor_config {
 	const struct output_config *output; /* NULL if it would use no display */
 	const struct input_config *input;
 	const char *socket, *config, *map, *font;
-	const struct error *mistake; /* in the config, which was then left out */
+	const struct error *mistake; /* in the config file, which was then ignored */
 	size_t memory_limit;
 };
 

@@ -1,4 +1,4 @@
-/* Each input device, and what the daemon would make of it. */
+/* Checks each input device, and reports how the daemon would use it. */
 #include <stdio.h>
 
 #include "doctor/report.h"

@@ -1,4 +1,4 @@
-/* The doctor's report as it is printed, and the examinations that write it. */
+/* Prints the doctor's report, and declares the checks that write its sections. */
 #pragma once
 
 #include "doctor/doctor.h"
@@ -18,5 +18,5 @@ void examine_displays(struct report *report);
 void examine_inputs(struct report *report);
 void examine_socket(struct report *report);
 
-/* The fix for a file that we may not use. `usual_group` is the one that it should belong to. */
+/* Prints the fix for a file that we may not use. It should belong to `usual_group`. */
 void suggest_access(const char *path, const char *usual_group);

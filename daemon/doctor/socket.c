@@ -10,8 +10,8 @@
 #include "protocol/address.h"
 
 /*
- * Returns the errno of connecting. A real connection would have systemd start the service, so this
- * is a datagram's, which a live stream socket refuses with EPROTOTYPE.
+ * Returns the errno of connecting. A real connection would make systemd start the service, so this
+ * uses a datagram socket, which a live stream socket refuses with EPROTOTYPE.
  */
 static int try_connect(const struct sockaddr_un *address)
 {
@@ -26,7 +26,7 @@ static int try_connect(const struct sockaddr_un *address)
 	return cause;
 }
 
-/* Returns whether nothing is there. */
+/* Returns true if nothing exists at that address. */
 static bool examine_address(struct report *report, const struct sockaddr_un *address)
 {
 	const char *path = address->sun_path;

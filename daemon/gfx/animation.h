@@ -18,7 +18,7 @@ struct animation {
 	uint32_t count;
 };
 
-/* As in Tiled, a frame with no duration stays for good. */
+/* As in Tiled, a frame with no duration is shown forever. */
 bool animation_add(struct animation *animation, struct pool *pool, uint32_t tile_id,
 		   uint32_t duration, struct error *error);
 

@@ -1,21 +1,21 @@
-/* Work goes band by band: pieces of a rectangle, small enough to stay in the processor's cache. */
+/* Painting is done in bands: pieces of a rectangle that fit in the processor's cache. */
 #pragma once
 
 #include "gfx/canvas.h"
 
 #define BAND_PIXELS (32 * 1024)
-/* Not the screen's width, or a band would be so flat that each tile is visited many times. */
+/* A band as wide as the screen would be so flat that each tile is visited many times. */
 #define BAND_MAX_WIDTH 512
 
-/* Where one band after another is kept. */
+/* The memory that is reused for each band in turn. */
 struct band_store {
 	const struct kernels *kernels;
 	uint32_t pixels[BAND_PIXELS + 16 + IMAGE_SLACK];
 };
 
 /*
- * The rectangle has at most BAND_PIXELS. They start on a cache line. Rows are whole vectors apart
- * where there is room, or each row of a narrow column would have to wait for the store of the last.
+ * The rectangle has at most BAND_PIXELS, and they start on a cache line. If they fit, rows are
+ * whole vectors apart, so that a narrow row does not wait for the store of the row before it.
  */
 static inline struct canvas band_for(struct band_store *store, struct rect rect)
 {

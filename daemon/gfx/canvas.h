@@ -22,7 +22,7 @@ static inline uint32_t *canvas_at(const struct canvas *canvas, int32_t x, int32_
 /* Replaces what is there. */
 void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color);
 
-/* Draws over what is there, with the figure's origin at `foot`. */
+/* Blends the placed sprite over the canvas, with its origin at `foot`. */
 void canvas_draw_sprite(const struct canvas *canvas, const struct placed_sprite *picture,
 			struct offset foot, uint8_t alpha);
 
@@ -30,12 +30,12 @@ void canvas_draw_sprite(const struct canvas *canvas, const struct placed_sprite 
 void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
 			struct offset shift, uint8_t alpha);
 
-/* Fills a canvas from one whose rectangle, rotated, is its own. */
+/* Fills the canvas with a rotated copy of another. The rectangles must match after rotation. */
 void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation);
 
 /* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
 void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
 		    struct offset at);
 
-/* The same of all of it, for a surface that will not be read. */
+/* Like canvas_convert(), but for the whole canvas and a surface that will not be read. */
 void canvas_send(const struct canvas *canvas, const struct surface *to, struct offset at);

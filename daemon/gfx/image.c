@@ -48,7 +48,7 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 
 	if (!png)
 		return no_memory(error);
-	/* Text and colour profiles are not used, and may be bombs. */
+	/* Text and colour profiles are not used, and may be decompression bombs. */
 	spng_set_chunk_limits(png, (size_t)64 << 20, (size_t)64 << 20);
 	spng_set_png_buffer(png, bytes, size);
 	errno = 0;
@@ -63,7 +63,7 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 		status = spng_decode_image(png, image->pixels, pixel_count(image) * 4,
 					   SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
 	spng_ctx_free(png);
-	/* spng blames the file when it is zlib that had no memory. */
+	/* spng reports a bad file when in fact zlib ran out of memory. */
 	if (status != 0 && errno == ENOMEM)
 		return no_memory(error);
 	if (status != 0)
@@ -73,7 +73,7 @@ static struct image *decode_png(struct pool *pool, const uint8_t *bytes, size_t 
 	return image;
 }
 
-/* The formats that people use, so that those we don't are refused by name. */
+/* Common formats. Those that we cannot decode are listed so that the error can name them. */
 static const struct format {
 	const char *name, *magic;
 	struct image *(*decode)(struct pool *pool, const uint8_t *bytes, size_t size,

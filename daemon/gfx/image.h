@@ -23,7 +23,7 @@ static inline struct image *image_create(struct pool *pool, struct size size, st
 	return image_create_within(pool, size, IMAGE_MAX_SIDE, error);
 }
 
-/* Whether a file that starts with these bytes is an image, if perhaps not one that we decode. */
+/* Whether a file that starts with these bytes is an image, even one that we cannot decode. */
 bool image_is_known(const uint8_t *bytes, size_t size);
 
 /* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
@@ -33,7 +33,7 @@ struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
 /* Makes the opaque pixels of exactly this colour transparent. */
 void image_clear_color(struct image *image, uint32_t rgb);
 
-/* Each channel times factor / 255, rounded as Qt does it, and so Tiled. */
+/* Multiplies each channel by factor / 255. It rounds as Qt does, to match Tiled. */
 static inline uint32_t pixel_scale(uint32_t pixel, uint32_t factor)
 {
 	uint32_t even = (pixel & 0xff00ff) * factor, odd = (pixel >> 8 & 0xff00ff) * factor;

@@ -8,7 +8,7 @@
 #define EXIF_SEGMENT 0xe1
 #define EXIF_ORIENTATION 0x112
 
-/* Cameras and scanners leave these flaws, which spoil no pixel. libjpeg tells them only by text. */
+/* Accepts harmless flaws that cameras and scanners leave. libjpeg reports them only as text. */
 static bool went_well(tjhandle decoder, int status)
 {
 	if (status == 0)
@@ -20,7 +20,7 @@ static bool went_well(tjhandle decoder, int status)
 	return warning && (strstr(text, "extraneous bytes") || strstr(text, "Invalid SOS"));
 }
 
-/* As Adobe's programs save it, and Tiled reads it: 255 is no ink. */
+/* In CMYK as Adobe's programs save it and Tiled reads it, 255 means no ink. */
 static void convert_from_cmyk(struct image *image)
 {
 	for (size_t i = 0; i < (size_t)image->size.width * (size_t)image->size.height; i++) {
@@ -78,7 +78,7 @@ struct tiff {
 	size_t size;
 };
 
-/* 0 past the end. */
+/* Returns 0 if the number lies past the end. */
 static uint32_t read_number(struct tiff tiff, size_t at, size_t length)
 {
 	uint32_t number = 0;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Between these, a warp's sums fit 64 bits. What is smaller covers no pixel to speak of. */
+/* Between these scales, a warp's sums fit 64 bits. A smaller sprite covers almost no pixel. */
 #define MIN_SCALE 0x1p-13
 #define MAX_REACH (1 << 22)
 
@@ -16,7 +16,7 @@ struct angle angle_of(double degrees)
 	return (struct angle){ cos(radians), sin(radians) };
 }
 
-/* The pixels whose centres lie within the ink's four corners. */
+/* Finds the pixels whose centres lie within the four corners of the trimmed part. */
 static bool find_box(const struct sprite *sprite, const struct sprite_transform *placement,
 		     struct angle angle, struct rect *box)
 {

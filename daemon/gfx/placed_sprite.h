@@ -6,9 +6,9 @@
 #define WARP_SHIFT 24
 
 /*
- * Where in the sprite's ink, in fixed point, the centre of the box's first pixel falls, and how
- * that changes with x and y. It counts from the figure, never from what is being painted, so a
- * pixel is the same whichever rectangle it is painted in.
+ * Where the centre of the box's first pixel falls in the sprite's trimmed part, in fixed point, and
+ * how that changes with x and y. It is relative to the placed sprite, never to the area being
+ * painted, so a pixel is the same whichever rectangle it is painted in.
  */
 struct warp {
 	int64_t u, v;
@@ -18,7 +18,7 @@ struct warp {
 struct placed_sprite {
 	const struct sprite *sprite;
 	struct rect box;	 /* round all that it draws */
-	const struct warp *warp; /* NULL if the box is just the sprite's ink */
+	const struct warp *warp; /* NULL if the box is just the trimmed part */
 };
 
 /* A rotation, clockwise on the screen. */
@@ -26,7 +26,7 @@ struct angle {
 	double cos, sin;
 };
 
-/* Exact at right angles. */
+/* The result is exact at right angles. */
 struct angle angle_of(double degrees);
 
 static inline void rotate_point(struct angle angle, double *x, double *y)
@@ -37,7 +37,7 @@ static inline void rotate_point(struct angle angle, double *x, double *y)
 	*y = old_x * angle.sin + *y * angle.cos;
 }
 
-/* The sprite is scaled, turned about its centre, and that is put at (x, y). */
+/* The sprite is scaled and rotated about its centre, and the centre is put at (x, y). */
 struct sprite_transform {
 	double x, y;
 	double scale_x, scale_y;
@@ -48,6 +48,6 @@ bool placed_sprite_init(struct placed_sprite *picture, struct pool *pool,
 			const struct sprite *sprite, const struct sprite_transform *placement,
 			struct error *error);
 
-/* The pixels from (x, y) to the right. They are all in the figure's box. */
+/* Samples the pixels from (x, y) to the right. All must be in the placed sprite's box. */
 void placed_sprite_sample(const struct placed_sprite *picture, int32_t x, int32_t y, int32_t count,
 			  uint32_t *pixels);

@@ -3,7 +3,7 @@
 #include <spng.h>
 #include <stdlib.h>
 
-/* Screenshots are waited for, so speed counts for more than size. */
+/* A client is waiting for the screenshot, so speed matters more than size. */
 #define COMPRESSION_LEVEL 3
 
 static void read_upright(const struct surface *surface, enum rotation rotation, int32_t y,

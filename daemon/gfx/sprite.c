@@ -1,6 +1,6 @@
 #include "gfx/sprite.h"
 
-/* Blending gives the right result for any pixel, and beats starting a run as short as this. */
+/* Blending is correct for any pixel, and is faster than starting a run as short as this. */
 #define SHORT_RUN 8
 
 static int32_t span_of(const uint32_t *row, int32_t x, int32_t width, uint32_t alpha)
@@ -69,7 +69,7 @@ struct sprite *sprite_create(struct pool *pool, const struct image *image, struc
 	for (int32_t y = 0; y < height; y++)
 		run_count += sort_row(pixels + (size_t)y * stride, width, NULL);
 
-	/* In one block, since they are read together. */
+	/* The sprite and its runs share one allocation, because they are read together. */
 	size_t size = sizeof(struct sprite) + ((size_t)height + 1) * sizeof(uint32_t) +
 		      run_count * sizeof(struct run);
 	struct sprite *sprite = pool_alloc(pool, 1, size, error);

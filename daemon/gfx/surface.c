@@ -32,14 +32,14 @@ const struct pixel_format pixel_formats[PIXEL_FORMAT_COUNT] = {
 
 bool surface_alloc(struct surface *surface, const struct pixel_format *format, struct size size)
 {
-	/* An odd number of lines, so that a column is spread over all of the cache's sets. */
+	/* The pitch is an odd number of cache lines, so a column uses all of the cache's sets. */
 	size_t pitch = (howmany((size_t)(size.width * format->bytes), CACHE_LINE) | 1) * CACHE_LINE;
 	void *pixels = mmap(NULL, pitch * (size_t)size.height, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (pixels == MAP_FAILED)
 		return false;
-	/* A column of small pages takes a miss of the TLB for each row. It is only advice. */
+	/* With small pages, each row of a column misses the TLB. The kernel may ignore this. */
 	madvise(pixels, pitch * (size_t)size.height, MADV_HUGEPAGE);
 	*surface = (struct surface){ format, size, pitch, pixels };
 	surface_prefault(surface);

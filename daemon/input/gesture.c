@@ -5,7 +5,7 @@
 
 #define SLOP_MM 2.0
 #define RESISTIVE_SLOP_MM 3.5
-/* Sizes are often reported wrong, so the scale that they give is only believed so far. */
+/* Devices often report a wrong size, so the scale that follows from it is clamped. */
 #define MIN_PIXELS_PER_MM 4.0
 #define MAX_PIXELS_PER_MM 24.0
 
@@ -29,8 +29,7 @@ static double distance(struct screen_point a, struct screen_point b)
 	return hypot(a.x - b.x, a.y - b.y);
 }
 
-/* Fingers that all but coincide would turn their jitter into a wild zoom, hence the least spread.
- */
+/* The spread has a minimum, or the jitter of two very close fingers would cause a large zoom. */
 static struct finger_group group_of(const struct gesture *gesture)
 {
 	struct finger_group group = { 0 };
@@ -70,7 +69,7 @@ static struct gesture_effect press(struct gesture *gesture, struct finger *finge
 {
 	if (finger->down)
 		forget_finger(gesture, finger);
-	/* What an earlier finger has strayed within the slop is dropped, lest the map twitch. */
+	/* Forget earlier fingers' movement within the slop, so that the map does not jump. */
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++)
 		gesture->fingers[slot].anchor = gesture->fingers[slot].at;
 	*finger = (struct finger){ .down = true, .at = touch.point, .anchor = touch.point };
@@ -98,7 +97,7 @@ static struct gesture_effect pinch(struct gesture *gesture, struct finger *finge
 	};
 }
 
-/* Within the slop the anchor stays behind, so the first step of a drag makes up the whole way. */
+/* The anchor does not move within the slop, so a drag's first step covers the whole distance. */
 static struct gesture_effect drag(struct gesture *gesture, struct finger *finger,
 				  struct touch touch)
 {
@@ -134,7 +133,7 @@ static bool doubles_last_tap(const struct gesture *gesture)
 	       distance(first.at, second.at) <= DOUBLE_TAP_SLOPS * gesture_slop(gesture->surface);
 }
 
-/* A finger rolls as it lifts. Where it landed is what the visitor aimed at. */
+/* A tap is where the finger landed, because a finger rolls as it lifts. */
 static struct gesture_effect tap(struct gesture *gesture, usec_t time)
 {
 	bool doubles = doubles_last_tap(gesture);

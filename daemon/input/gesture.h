@@ -1,5 +1,5 @@
 /*
- * What the fingers on one surface mean. A pure state machine: it has no clock, device or camera.
+ * Recognises gestures on one surface. A pure state machine: it has no clock, device or camera.
  *
  *	IDLE --a finger--> PRESSED --it stays: a long press--> RESTING
  *	  ^                 |    | it strays, or another joins    | the same
@@ -19,11 +19,11 @@ struct touch {
 	int slot; /* below GESTURE_SLOTS */
 	struct screen_point point;
 	usec_t time;
-	/* After events were lost, or from a device that is leaving. It neither taps nor flings. */
+	/* Set after lost events, or when a device is removed. It neither taps nor flings. */
 	bool inferred;
 };
 
-/* What is known of the thing that is touched. */
+/* What is known about the surface that is touched. */
 struct touch_surface {
 	double pixels_per_mm; /* 0 if unknown */
 	bool resistive;	      /* it jitters, and its contact bounces */
@@ -42,11 +42,11 @@ struct gesture {
 	struct finger {
 		bool down;
 		struct screen_point at;
-		struct screen_point anchor; /* where it was when the map last kept up with it */
+		struct screen_point anchor; /* its position when the map last followed it */
 	} fingers[GESTURE_SLOTS];
 	struct velocity_tracker tracker; /* of a lone finger */
 
-	/* Where and when the first finger landed; and the tap before it, which it may double. */
+	/* Where and when the first finger landed, and the previous tap, for a double tap. */
 	struct moment {
 		bool valid;
 		struct screen_point at;
@@ -54,15 +54,15 @@ struct gesture {
 	} landing, last_tap;
 };
 
-/* Several fingers, as one. */
+/* The centre and the spread of several fingers. */
 struct finger_group {
 	struct screen_point middle;
 	double spread; /* never 0 */
 };
 
-/* What a touch asks for, in this order. */
+/* The actions that a touch causes. Apply them in this order. */
 struct gesture_effect {
-	bool catches; /* whatever glides should stop */
+	bool catches; /* any glide should stop */
 	bool long_presses;
 	struct screen_delta drag; /* how far a lone finger has pulled the map */
 	bool pinches;		  /* several fingers have moved, `from` and `to` */
@@ -75,17 +75,17 @@ struct gesture_effect {
 /* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
 double gesture_slop(struct touch_surface surface);
 
-/* A finger that is not down can only go down. One that goes down again starts afresh. */
+/* A finger that is not down accepts only TOUCH_DOWN. A second TOUCH_DOWN restarts the finger. */
 struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch);
 
-/* When gesture_wait() next has something to tell, or USEC_NEVER. */
+/* When to call gesture_wait() next, or USEC_NEVER. */
 usec_t gesture_deadline(const struct gesture *gesture);
 
-/* No finger has done anything until this time. */
+/* Tells the state machine that no finger has done anything until this time. */
 struct gesture_effect gesture_wait(struct gesture *gesture, usec_t time);
 
-/* The press under way has served its purpose: it may still drag, but is no tap or long press. */
+/* The current press may still become a drag, but no longer a tap or a long press. */
 void gesture_consume_press(struct gesture *gesture);
 
-/* Lifts every finger, to no effect. */
+/* Lifts every finger without causing a tap or a fling. */
 void gesture_cancel(struct gesture *gesture);

@@ -12,7 +12,7 @@ struct input {
 	sd_event_source *after_work;
 };
 
-/* Any request may have changed the settings. This runs after other work, and wakes nothing. */
+/* Any request may change the settings. This runs after other work, and never wakes the loop. */
 static int on_after_work(sd_event_source *source, void *data)
 {
 	struct input *input = data;
@@ -61,7 +61,7 @@ void input_destroy(struct input *input)
 void input_suspend(struct input *input, bool suspended)
 {
 	device_list_suspend(input->list, suspended);
-	/* Whoever switched back is there, though we saw none of their keys. */
+	/* A switch back to our console counts as activity, although we saw no keys. */
 	if (!suspended)
 		seat_note_activity(&input->seat, clock_now(), true);
 }

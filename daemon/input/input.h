@@ -13,7 +13,7 @@ struct input_config {
 	const char *const *paths; /* they must outlast the input */
 	size_t path_count;
 	bool kiosk;	 /* no key quits or switches the console */
-	bool calibrated; /* else each panel has the matrix that udev gives it */
+	bool calibrated; /* otherwise each touchscreen uses udev's matrix */
 	struct calibration calibration;
 };
 
@@ -25,12 +25,11 @@ struct input_device_info {
 
 struct input_listener {
 	/*
-	 * Comes before whatever else an input causes. Unless that only ends or continues something,
-	 * it `wakes` a blank display. Returns whether it did.
+	 * Called before anything else that an input causes. `wakes` asks to wake a blank display;
+	 * it is false if the input only ends or continues something. Returns whether it woke.
 	 */
 	bool (*activity)(void *data, bool wakes);
-	/* No key scrolls a blank display, or a stuck one would keep the daemon busy. May be NULL.
-	 */
+	/* Keys do not scroll a blank display, so a stuck key costs no CPU. May be NULL. */
 	bool (*is_blank)(void *data);
 	void (*tap)(void *data, struct screen_point point);
 	void (*long_press)(void *data, struct screen_point point);
@@ -54,7 +53,7 @@ struct input *input_create(sd_event *loop, struct scene *scene, const struct inp
 			   const struct input_listener *listener, struct error *error);
 void input_destroy(struct input *input);
 
-/* Lets go of every device while another console has the screen, so that one can type there. */
+/* Closes every device while another console has the screen, so that the user can type there. */
 void input_suspend(struct input *input, bool suspended);
 
 /* A finger of the `touch` command. Fails, changing nothing, if it moves or lifts while not down. */
@@ -76,7 +75,7 @@ void input_window_wheel(struct input *input, double notches, struct screen_point
 			usec_t time);
 /* `code` is evdev's. Esc and Ctrl+C quit, as on any real keyboard. */
 void input_window_key(struct input *input, unsigned code, bool down, usec_t time);
-/* Lifts its fingers without a tap, and releases its keys: for when it loses the focus. */
+/* Lifts the window's fingers without a tap, and releases its keys. Call it when focus is lost. */
 void input_window_release(struct input *input, usec_t time);
 
 /* The time of the last input, or of the start if there was none. */

@@ -33,7 +33,7 @@ bool key_to_name(unsigned code, struct key_name *name)
 	return true;
 }
 
-/* Negative unless the text is one word that evdev knows, with or without the prefix. */
+/* Returns the code of a one-word evdev name, with or without the prefix. Negative if unknown. */
 static int look_up(const char *name)
 {
 	char full[sizeof(PREFIX) + 64] = PREFIX, extra;

@@ -30,5 +30,5 @@ struct held_keys {
 /* A unit step for an arrow or one of WASD; else zero. */
 struct screen_delta key_direction(unsigned code);
 
-/* Where the held keys lead together: a unit vector, or zero. */
+/* The combined direction of the held keys: a unit vector, or zero. */
 struct screen_delta keys_heading(const struct held_keys *keys);

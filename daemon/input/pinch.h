@@ -1,22 +1,22 @@
-/* The hold that several fingers have on the map. */
+/* Pans and zooms the camera to follow a pinch. */
 #pragma once
 
 #include "input/gesture.h"
 
 /*
- * Each step of a pinch is worked out from where it began, so that neither rounding nor a limit on
- * the way makes the map slip. All zeroes is no hold.
+ * Each step of a pinch is computed from its start, so that neither rounding nor a limit on the way
+ * makes the map slip. All zeroes means that no pinch has started.
  */
 struct pinch {
 	struct finger_group first;
 	struct map_point held;
 	int32_t first_zoom;
 
-	/* How the last step left things. If they are otherwise now, it takes a new hold. */
+	/* The state after the last step. If it has changed since, the pinch starts again. */
 	struct finger_group last;
 	struct camera_pose pose;
 };
 
-/* `gain` is the map's movement per movement of the hand. */
+/* `gain` is how far the map moves for each pixel that the fingers move. */
 void pinch_update(struct pinch *pinch, struct camera *camera, struct finger_group from,
 		  struct finger_group to, double gain, usec_t time);

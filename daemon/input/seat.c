@@ -27,7 +27,7 @@ bool seat_note_activity(struct seat *seat, usec_t time, bool wakes)
 	return seat->listener.activity(seat->listener.data, wakes);
 }
 
-/* From where the zoom was heading, so that quick steps add up. */
+/* Zooms relative to the camera's target, so that quick steps add up. */
 static void zoom_by(struct seat *seat, double doublings, struct screen_point about, usec_t duration,
 		    usec_t time)
 {
@@ -94,7 +94,7 @@ bool source_init(struct source *source, struct seat *seat, struct error *error)
 	source->timer = timer_add(seat->loop, on_timer, source, error);
 	if (!source->timer)
 		return false;
-	/* After a stall, the events that wait may show that the finger lifted in time. */
+	/* After a stall, read waiting events first: the finger may have lifted in time. */
 	sd_event_source_set_priority(source->timer, SD_EVENT_PRIORITY_NORMAL + 1);
 	return true;
 }
@@ -110,7 +110,7 @@ void seat_touch(struct seat *seat, struct source *source, struct touch touch)
 	bool woke = seat_note_activity(seat, touch.time, lands);
 	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
 
-	/* Nobody aims at what is dark, or flying past. */
+	/* A touch that wakes the display or stops a fling is not a tap. */
 	if (woke || (lands && is_flinging(seat)))
 		gesture_consume_press(&source->gesture);
 	act(seat, source, effect, touch.time);
@@ -163,7 +163,7 @@ static void scroll(struct seat *seat, bool pressed, usec_t time)
 	scene_changed(seat->scene);
 }
 
-/* The scene is told even if it steers no marker, for when it starts to while a key is held. */
+/* The scene is told even if no marker is steered: steering may start while a key is held. */
 static void steer(struct seat *seat, usec_t time)
 {
 	struct screen_delta heading = keys_heading(&seat->keys);
@@ -176,7 +176,7 @@ static void steer(struct seat *seat, usec_t time)
 	motion_head(seat->scene, (struct vertex){ heading.x, heading.y }, time);
 }
 
-/* Near the map's edge a followed marker is off the middle, and a zoom about that would lose it. */
+/* A zoom centres on the followed marker, which could else leave the view near the map's edge. */
 static struct screen_point focus_of(const struct scene *scene)
 {
 	struct size screen = scene->camera.screen;

@@ -1,12 +1,12 @@
-/* Where all input meets, and the one place where it acts on the scene and becomes events. */
+/* The seat collects all input. Only here does input change the scene or become events. */
 #pragma once
 
 #include "input/keys.h"
 #include "input/pinch.h"
 
 /*
- * A device, or the `touch` and `key` commands. Each has its own fingers, so one that a script left
- * down spoils no visitor's tap.
+ * A device, or the `touch` and `key` commands. Each source has its own fingers, so a finger that a
+ * script left down does not block a user's tap.
  */
 struct source {
 	struct seat *seat;
@@ -33,11 +33,11 @@ struct seat {
 	struct screen_point pointer; /* kept while it is hidden */
 };
 
-/* Takes one that is all zeroes. It must not move until it is cleared, which tells nobody. */
+/* `source` must be all zeroes, and must not move until source_clear(), which sends no events. */
 bool source_init(struct source *source, struct seat *seat, struct error *error);
 void source_clear(struct source *source);
 
-/* Somebody is there: see the listener's `activity`. Returns whether it woke the display. */
+/* Reports user activity to the listener's `activity`. Returns whether it woke the display. */
 bool seat_note_activity(struct seat *seat, usec_t time, bool wakes);
 
 void seat_touch(struct seat *seat, struct source *source, struct touch touch);
@@ -49,7 +49,7 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 /* Quits or switches the console, if that is what this press of a real key means. */
 void seat_shortcut(struct seat *seat, const struct source *source, unsigned code);
 
-/* Lets held keys follow a change of the settings, or of blanking. */
+/* Updates the speed of held keys after the settings or the blanking have changed. */
 void seat_refresh_speed(struct seat *seat, usec_t time);
 
 /* The nearest point that is on the screen. */
@@ -62,5 +62,5 @@ struct screen_point seat_pointer(const struct seat *seat);
 void seat_point(struct seat *seat, struct source *source, struct screen_point point, usec_t time);
 void seat_hide_pointer(struct seat *seat);
 
-/* For a source that leaves: lifts its fingers without a tap, and releases its keys. */
+/* Call it when a source is removed. It lifts the fingers without a tap, and releases the keys. */
 void seat_release(struct seat *seat, struct source *source, usec_t time);

@@ -5,11 +5,11 @@
 
 /* The speed is the mean over this much of the end of a stroke. */
 #define WINDOW (100 * USEC_PER_MSEC)
-/* A finger that has got nowhere in this time is at rest. */
+/* A finger that has not moved in this time is at rest. */
 #define REST (60 * USEC_PER_MSEC)
-/* No finger makes a stroke in less. Events that come in a burst tell nothing of a speed. */
+/* No real stroke is shorter than this. Events that arrive in a burst give no usable speed. */
 #define SHORTEST_STROKE (20 * USEC_PER_MSEC)
-/* Marks are thinned to this, so that the trail spans the window at any rate of events. */
+/* Samples are kept this far apart, so that they span the window at any rate of events. */
 #define SPACING (WINDOW / (VELOCITY_SAMPLES - 2))
 
 void velocity_add(struct velocity_tracker *tracker, struct screen_point at, usec_t time)
@@ -23,7 +23,7 @@ void velocity_add(struct velocity_tracker *tracker, struct screen_point at, usec
 	samples[0] = (struct velocity_sample){ at, time };
 }
 
-/* How many marks were made less than `age` before that time. */
+/* Counts the samples that were taken less than `age` before that time. */
 static int count_newer(const struct velocity_tracker *tracker, usec_t time, usec_t age)
 {
 	int count = 0;

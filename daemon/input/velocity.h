@@ -1,11 +1,11 @@
-/* Where a finger has lately been, to tell how fast it went as it lifted. */
+/* Tracks a finger's recent positions, to find its velocity when it lifts. */
 #pragma once
 
 #include "scene/camera.h"
 
 #define VELOCITY_SAMPLES 32
 
-/* All zeroes is an empty one. */
+/* All zeroes is an empty tracker. */
 struct velocity_tracker {
 	int count;
 	struct velocity_sample {

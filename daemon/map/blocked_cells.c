@@ -154,7 +154,7 @@ bool map_find_blocked(struct map *map, struct error *error)
 	return true;
 }
 
-/* Leaves the walls that a search holds to that search. */
+/* If a search holds the walls, gives the map its own copy, so that the search sees no change. */
 static bool own_walls(struct map *map, struct error *error)
 {
 	if (atomic_load(&map->walls->holders) == 1)

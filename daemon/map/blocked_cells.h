@@ -10,7 +10,7 @@ struct walls {
 	struct hash_table chunks;
 };
 
-/* Once the map's tiles and extent are final. */
+/* Call it once the map's tiles and extent are final. */
 bool map_find_blocked(struct map *map, struct error *error);
 
 /* An edit calls the first before it changes those cells, so that the second cannot fail. */
@@ -19,15 +19,14 @@ void map_refresh_blocked(struct map *map, struct rect cells);
 
 bool map_is_blocked(const struct map *map, struct cell cell);
 
-/* A map's blocked cells at one moment. No edit changes it, it outlives the map, any thread reads.
- */
+/* A snapshot of a map's blocked cells. It outlives edits and the map. Any thread may read it. */
 struct terrain {
 	struct grid grid;
 	struct rect extent;
 	struct walls *walls;
 };
 
-/* Copies nothing: an edit does, if it comes before the walls are released. */
+/* This copies nothing. An edit makes a copy if the walls are still held. */
 struct terrain map_hold_terrain(const struct map *map);
 void walls_release(struct walls *walls);
 

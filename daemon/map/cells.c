@@ -5,7 +5,7 @@
 #define CHUNK_CELLS ((size_t)CHUNK_SIDE * CHUNK_SIDE)
 #define MAX_SPARE 256
 
-/* Several at once as a layer grows: on a thread's heap, each would cost a system call. */
+/* Allocates several chunks at once: on a thread's heap, each one would cost a system call. */
 static uint32_t *take_chunk(struct cells *cells, struct pool *pool, struct error *error)
 {
 	if (cells->emptied_count > 0)
@@ -53,7 +53,7 @@ static struct cell first_cell(struct rect chunks, uint64_t index)
 			      (chunks.y0 + (int32_t)(index / width)) * CHUNK_SIDE };
 }
 
-/* Asked first, so that an area that is refused has not used up the budget on the way. */
+/* Checks the whole area first, so that a refused area does not use up the budget. */
 static bool can_afford(const struct cells *cells, struct budget *budget, struct rect chunks,
 		       struct error *error)
 {

@@ -1,4 +1,4 @@
-/* A number for each cell of an endless grid, in chunks, so that where all are 0 costs nothing. */
+/* A number for each cell of an endless grid. Chunks in which all cells are 0 take no memory. */
 #pragma once
 
 #include "base/hash_table.h"
@@ -11,7 +11,7 @@
 struct cells {
 	struct hash_table chunks;
 	uint32_t *spare, *spare_end; /* chunks that are allocated and not yet in use */
-	uint32_t **emptied;	     /* and those that are in use no more */
+	uint32_t **emptied;	     /* chunks that are no longer in use */
 	size_t emptied_count;
 };
 
@@ -61,5 +61,5 @@ bool cells_reserve(struct cells *cells, struct pool *pool, struct rect area, str
 /* For a cell that was reserved, or that is not 0. */
 void cells_set(struct cells *cells, struct cell cell, uint32_t number);
 
-/* Takes back, for use elsewhere, the room of chunks there in which all is 0. */
+/* Recycles the chunks in that area in which all cells are 0. */
 void cells_sweep(struct cells *cells, struct pool *pool, struct rect area);

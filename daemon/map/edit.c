@@ -1,4 +1,4 @@
-/* An edit first gets all that it needs, which shows nowhere; then it writes, which cannot fail. */
+/* An edit first allocates all that it needs, with no visible effect. Then writing cannot fail. */
 #include "map/edit.h"
 
 #include "map/blocked_cells.h"
@@ -37,7 +37,7 @@ static bool check_target(const struct editor *editor, struct error *error)
 		    extent.x1 - 1, extent.y1 - 1);
 }
 
-/* Finds the cells that change, and makes their stamps. */
+/* Finds the cells that change, and makes their placed tiles. */
 static bool survey(struct editor *editor, struct error *error)
 {
 	struct rect cells = editor->block->cells;
@@ -57,7 +57,7 @@ static bool survey(struct editor *editor, struct error *error)
 				continue;
 			editor->filling = rect_hull(editor->filling, rect);
 			if (!map_place_tile(editor->map, layer, gid, error)) {
-				/* It is the request that is wrong, not the map. */
+				/* Report this as an error in the request, not in the map. */
 				if (error->code == ERROR_INVALID)
 					error->code = ERROR_PARAMS;
 				error_locate(error, "cell %d,%d", cell.col, cell.row);
@@ -68,7 +68,7 @@ static bool survey(struct editor *editor, struct error *error)
 	return true;
 }
 
-/* Neighbours join a run, as long as that is no more to paint than each of them by itself. */
+/* Joins neighbours into a run, if the run is no more to paint than the separate rectangles. */
 static void add_damage(struct editor *editor, struct rect rect)
 {
 	struct edit *edit = editor->edit;
@@ -109,7 +109,7 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 	cells_set(&layer->cells, cell, now ? now->number : 0);
 	editor->edit->changed++;
 
-	/* From far away a vast map's tile is spread over its brick, however small it is. */
+	/* In a far view of a large map, even a small tile is spread over its whole brick. */
 	struct rect reach = map->is_large ? grid_brick(&map->grid) : (struct rect){ 0 };
 	struct offset foot = foot_of(&map->grid, cell);
 
@@ -151,7 +151,7 @@ static bool apply(struct editor *editor, struct error *error)
 	    !map_finalize_tiles(map, layer, editor->filling, error))
 		return false;
 	write_block(editor);
-	/* Far views are sketched outside the ink, where only such an image can show it. */
+	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
 		was_large != map->is_large ||
 		(!rect_equals(drawn_bounds, map->drawn_bounds) && has_repeating_image(map));

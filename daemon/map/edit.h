@@ -13,7 +13,7 @@ struct tile_block {
 /* What an edit did. */
 struct edit {
 	size_t changed; /* cells */
-	/* The map pixels that look different. The last run takes in all that found no room. */
+	/* The map pixels that changed. If there are too many runs, the last covers the rest. */
 	struct rect runs[EDIT_MAX_RUNS];
 	int run_count;
 	bool alters_mipmaps; /* also where no cell has changed */

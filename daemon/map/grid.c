@@ -131,7 +131,7 @@ static struct site hexagon_at(const struct grid *grid, struct map_point point)
 	int64_t depth =
 		(along - strip * step) * (half / point.scale) - llabs(aside) * hex_tip(grid);
 
-	/* On an edge it is the cell below, which for the lower half of a left tip is the other. */
+	/* An edge belongs to the cell below: for the lower half of a left tip, the other one. */
 	if (depth < 0 || (depth == 0 && flat && aside >= 0 && hex_tip(grid) > 0)) {
 		strip--;
 		place += aside < 0 ? -1 : 1;

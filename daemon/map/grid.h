@@ -80,7 +80,7 @@ void grid_center_between(const struct grid *grid, double col, double row, double
 /* The whole map pixels round the boxes of these cells; false if they lie too far out. */
 bool grid_bounds(const struct grid *grid, struct rect cells, struct rect *bounds);
 
-/* From a cell's foot: a rectangle round its centre. Those of all cells leave no gap. */
+/* A rectangle round a cell's centre, relative to its foot. These bricks cover the plane. */
 struct rect grid_brick(const struct grid *grid);
 
 /* Cells side by side on the screen, in the order that they are painted. */
@@ -100,7 +100,7 @@ static inline void grid_line_step(struct grid_line *line)
 	line->foot.x += line->foot_step;
 }
 
-/* The feet from which something that covers `reach` gets into the area. */
+/* The foot positions from which something that covers `reach` would touch the area. */
 static inline struct rect feet_reaching(struct rect area, struct rect reach)
 {
 	return (struct rect){ area.x0 - reach.x1 + 1, area.y0 - reach.y1 + 1, area.x1 - reach.x0,

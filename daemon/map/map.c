@@ -69,7 +69,7 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 
 	if (tile)
 		return tile;
-	/* Clients can ask for wrong gids without end, so no record of one stays. */
+	/* Keep no record of a wrong gid, because clients can ask for any number of them. */
 	if (!is_known && hash_table_get(tiles, id)) {
 		pool_free(pool, hash_table_get(tiles, id));
 		hash_table_remove(tiles, id);
@@ -177,7 +177,7 @@ const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, u
 	return placed ? placed : add_placed_tile(map, layer, gid, error);
 }
 
-/* A tile's flipped forms fall far from it, and so from its neighbours in the sheet. */
+/* A tile's flipped forms get slots far from its own, and so from those of its sheet neighbours. */
 static struct recent_tile *recent_slot(struct map *map, uint32_t gid)
 {
 	return &map->recent.slots[(gid ^ gid >> 19) % LENGTH(map->recent.slots)];

@@ -8,7 +8,7 @@
 #include "map/layer.h"
 #include "map/tileset.h"
 
-/* Of a layer or an object in a file. Those that have none get one past the last. */
+/* The largest id of a layer or an object in a file. One without an id gets the last id plus 1. */
 #define MAP_MAX_ID 2000000000
 
 /* A tileset, as a map numbers it. */
@@ -21,7 +21,7 @@ struct numbering {
 struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint32_t gid,
 			    struct error *error);
 
-/* The stamps that the layer being filled was last given: quicker than its table, cell by cell. */
+/* A cache of the placed tiles last used in the layer being filled. It is faster than the table. */
 struct recent_tiles {
 	const struct layer *layer;
 	struct recent_tile {
@@ -32,13 +32,13 @@ struct recent_tiles {
 struct map {
 	struct pool pool;
 
-	const char *path; /* NULL for the demo, and for one that began blank */
+	const char *path; /* NULL for the demo, and for a map that began empty */
 	struct grid grid;
 	bool infinite;		  /* its extent is where it has tiles */
 	struct rect extent;	  /* in cells */
 	struct rect bounds;	  /* in map pixels */
 	struct rect drawn_bounds; /* round all that it draws, but for images that repeat */
-	bool is_large;		  /* too large to compose all of it for a view from far away */
+	bool is_large;		  /* too large to compose in full for a far view */
 	uint32_t background;	  /* 0xAARRGGBB, not premultiplied */
 	const char *properties;	  /* a JSON object as text, or NULL */
 
@@ -49,7 +49,7 @@ struct map {
 	const char **warnings;
 	size_t warning_count;
 
-	struct walls *walls; /* see blocked.h */
+	struct walls *walls; /* see blocked_cells.h */
 	struct hash_table objects_by_id, objects_by_name;
 	struct recent_tiles recent;
 };
@@ -70,7 +70,7 @@ struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
 struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
 			    struct error *error);
 
-/* The tile layer's stamp for a gid that has a tile, made if need be. */
+/* The tile layer's placed tile for a gid that has a tile. It is made on first use. */
 const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
 					 struct error *error);
 
@@ -78,7 +78,7 @@ const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, u
 bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
 		   size_t count, struct error *error);
 
-/* Notes something that the map has and the picture will lack. The same text is noted once. */
+/* Records a warning about something in the map that is not drawn. Each text is recorded once. */
 bool map_warn(struct map *map, struct error *error, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /*
@@ -91,8 +91,8 @@ bool map_change_layout(struct map *map, enum layout layout, struct error *error)
 bool map_finalize(struct map *map, struct error *error);
 
 /*
- * The part of that which an edit repeats: it takes in the layer's newest stamps, and cells that are
- * about to get a tile. If it fails, the map looks as it did.
+ * The part of map_finalize() that an edit repeats. It covers the layer's newest placed tiles, and
+ * the cells that are about to get a tile. If it fails, the map looks as it did.
  */
 bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
 			struct error *error);

@@ -1,9 +1,9 @@
-/* Which tiles hide all that is under their cell, so that it need not be painted. */
+/* Finds the tiles that hide everything under their cell, so that it need not be painted. */
 #pragma once
 
 #include "map/map.h"
 
-/* Sets `covers_cell` and `keeps_to_cell` of the stamps not yet finished, for the final grid. */
+/* Sets `covers_cell` and `keeps_to_cell` of the new placed tiles. The grid must be final. */
 bool layer_find_covers(struct map *map, struct layer *layer, struct error *error);
 
 /* Whether the layer's tiles, drawn solid, hide every pixel of the rectangle. */

@@ -29,7 +29,7 @@ static bool place_sprite(struct placed_sprite *picture, struct pool *pool, struc
 		.degrees = transform->degrees,
 	};
 
-	/* Qt breaks a tie between two pixels before it flips them, so the other way round. */
+	/* Qt breaks a tie between two pixels before it flips them, so a flip reverses the tie. */
 	placement.x -= flags & GID_FLIP_X ? HAIR : 0;
 	placement.y -= flags & GID_FLIP_Y ? HAIR : 0;
 	if (transform->hexagonal)
@@ -105,7 +105,7 @@ void placed_tile_find_mean(struct placed_tile *placed, uint64_t cell_area)
 	double scaling = (double)rect_area(placed->still.box) / (double)rect_area(sprite->trimmed);
 	double alpha = (double)sums[3] * scaling / (double)cell_area;
 
-	/* A diamond that is drawn a little small still leaves no gap to speak of. */
+	/* A diamond that is drawn slightly too small counts as opaque: the gap is negligible. */
 	alpha = alpha > 230 ? 255 : alpha;
 	for (int i = 0; i < 4; i++)
 		placed->mean |= (uint32_t)lround(alpha * (double)sums[i] / (double)sums[3])

@@ -1,11 +1,11 @@
-/* A stamp is a picture made ready to paint: flipped, tinted, and placed from a point, its foot. */
+/* A placed tile is ready to paint: flipped, tinted, and positioned from a point, its foot. */
 #pragma once
 
 #include "gfx/placed_sprite.h"
 #include "map/tileset.h"
 
 struct placed_tile {
-	struct placed_sprite still; /* how it looks, or at first if it is animated */
+	struct placed_sprite still; /* its picture, or its first frame */
 	const struct placed_sprite
 		*frames;   /* one for each frame of the tile's animation, or NULL */
 	struct rect reach; /* round all of them */
@@ -13,8 +13,8 @@ struct placed_tile {
 	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
 	bool covers_cell, keeps_to_cell;
 	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
-	uint32_t number; /* and what its cells hold */
-	uint32_t mean;	 /* and its colour if it were spread over its cell */
+	uint32_t number; /* the value that its cells hold */
+	uint32_t mean;	 /* its colour if it were spread over its cell */
 	const struct tile *tile;
 };
 

@@ -15,7 +15,7 @@ struct tileset *tileset_create(struct pool *pool, const char *name, struct error
 	return tileset && tileset->name ? tileset : NULL;
 }
 
-/* As in Tiled, the margin counts once, and a partial tile is none. */
+/* As in Tiled, the margin counts once, and a partial tile does not count. */
 static uint32_t tiles_along(const struct tileset *tileset, int32_t sheet, int32_t tile)
 {
 	int32_t room = sheet - tileset->margin + tileset->spacing;
@@ -83,7 +83,7 @@ static uint32_t tinted(uint32_t pixel, uint32_t tint)
 	return pixel_scale(pixel_scale(color, alpha), tint >> 24);
 }
 
-/* The tile's pixels alone. The axes are swapped first, and then each is flipped. */
+/* Copies out the tile's pixels. The axes are swapped first, and then each is flipped. */
 static const struct image *cut(struct pool *pool, const struct tile *tile, uint32_t flips,
 			       uint32_t tint, struct error *error)
 {

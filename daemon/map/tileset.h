@@ -21,7 +21,7 @@ struct tile {
 	struct rect source;	   /* its part of the image */
 	const char *class_name;	   /* or NULL */
 	const char *properties;	   /* a JSON object as text, or NULL */
-	bool blocks;		   /* they say that it cannot be walked on; see blocked.h */
+	bool blocks;		   /* its properties forbid walking on it; see blocked_cells.h */
 	struct animation animation;
 	struct variant *variants; /* its sprites so far */
 };

@@ -1,11 +1,11 @@
 /*
  * The search works on nodes (see grid.h), so it is the same for all layouts.
  *
- * No cost is stored. The estimate is consistent, so the way by which a node is first taken is a
- * shortest one; and all that is being taken has the same total of cost and estimate, the level.
+ * No cost is stored. The estimate is consistent, so the first path to a node is a shortest one. All
+ * nodes being taken have the same sum of cost and estimate. That sum is called the level.
  *
- * A corridor offers no choice, so it is run through at once, and only its far end is queued. If
- * that end is reached sooner from elsewhere, no shortest way needs the corridor.
+ * A corridor offers no choice, so the search runs through it at once and queues only its far end.
+ * If that end is reached sooner from elsewhere, no shortest path needs the corridor.
  */
 #include "nav/astar.h"
 
@@ -22,12 +22,12 @@
 #define EDGE_COST 93222358
 #define CORNER_COST 131836323
 
-/* The most steps at once, so that the level rises by less than the ring holds. */
+/* The most steps in one run. It keeps the level's rise within the queue's ring of stacks. */
 #define MAX_RUN (STACK_COUNT / 2 - 1)
 /* Entries that are taken between two checks that the queue has room. */
 #define BURST 256
 
-/* For what is compiled once for each gait. */
+/* Marks the functions that are compiled once for each step mode. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum step_mode {
@@ -64,7 +64,7 @@ static inline int32_t distance_to(struct span span, int32_t value)
 	return MAX(MAX(span.low - value, value - span.high), 0);
 }
 
-/* What is left to go if nothing is in the way. It counts steps, unless they differ in cost. */
+/* The remaining cost if nothing is in the way. It counts steps, unless steps differ in cost. */
 static inline int64_t estimate(const struct search *search, enum step_mode step_mode,
 			       struct node node)
 {
@@ -77,8 +77,7 @@ static inline int64_t estimate(const struct search *search, enum step_mode step_
 	return a + b;
 }
 
-/* Of a node's neighbours, a bit for each step: those yet to be taken, and those that are no wall.
- */
+/* A node's neighbours, one bit for each step: those not yet taken, and those that are not walls. */
 struct exits {
 	unsigned open, free;
 };
@@ -121,7 +120,7 @@ struct arrival {
 	int index, step, length;
 };
 
-/* Returns false at a dead end. The way on is found by sums, since a branch would guess wrong. */
+/* Returns false at a dead end. Sums find the next step, as a branch would be mispredicted. */
 ALWAYS_INLINE bool run_corridor(enum step_mode step_mode, struct arrival *at)
 {
 	static const uint8_t way_back[] = { 1 << 2, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 4 };

@@ -3,7 +3,7 @@
 
 #include "map/blocked_cells.h"
 
-/* The most cells that a search may hold, at a byte each, and that a way may have. */
+/* The most cells that a search may hold, at a byte each, and that a path may have. */
 #define SEARCH_MAX_CELLS (1 << 26)
 #define SEARCH_MAX_LENGTH (1 << 20)
 
@@ -30,6 +30,6 @@ void search_destroy(struct search *search);
 /* Looks at no more than that many cells. */
 enum search_state search_run(struct search *search, size_t effort, struct error *error);
 
-/* The way that was found, from its start, in memory of that pool. */
+/* Gives the path that was found, from its start, in memory from that pool. */
 bool search_trace(struct search *search, struct pool *pool, struct cell_list *way,
 		  struct error *error);

@@ -24,7 +24,7 @@ static void fill_by_rows(const struct terrain *terrain, struct page *page)
 	}
 }
 
-/* A line of nodes runs aslant through the cells, in steps that repeat after two. */
+/* A line of nodes crosses the cells diagonally, in steps that repeat after two. */
 static void fill_line(const struct terrain *terrain, struct node first, uint8_t *nodes)
 {
 	struct terrain_cursor cursor = terrain_cursor(terrain);

@@ -7,7 +7,7 @@
 #define PAGE_SIDE (1 << PAGE_SHIFT)
 #define PAGE_NODES (PAGE_SIDE * PAGE_SIDE)
 
-/* A node's byte. That of a taken one also holds the step that led to it. */
+/* The values of a node's byte. A taken node's byte also holds the step that led to it. */
 #define NODE_WALL 0x00
 #define NODE_FREE 0x01
 #define NODE_GOAL 0x02
@@ -29,7 +29,7 @@ struct pages {
 	struct page **all; /* by number */
 };
 
-/* With each node free or a wall, as the terrain has it. */
+/* Adds a page, in which each node is free or a wall according to the terrain. */
 struct page *pages_add(struct pages *pages, struct node origin, struct error *error);
 
 static inline struct page *page_of(struct pages *pages, struct node node, struct error *error)
@@ -50,7 +50,7 @@ static inline bool is_on_page(const struct page *page, struct node node)
 	return (uint32_t)((node.a ^ page->origin.a) | (node.b ^ page->origin.b)) < PAGE_SIDE;
 }
 
-/* Whether all of its neighbours are on its page. */
+/* Whether all of the node's neighbours are on the same page. */
 static inline bool is_interior(int index)
 {
 	return (unsigned)(index - PAGE_SIDE) < PAGE_NODES - 2 * PAGE_SIDE &&

@@ -23,7 +23,7 @@ struct deferred {
 /* All zeroes is empty, and has room for nothing. */
 struct queue {
 	int64_t level;		    /* of the entry that was last taken */
-	uint32_t tops[STACK_COUNT]; /* by level, round and round */
+	uint32_t tops[STACK_COUNT]; /* indexed by level, as a ring */
 	uint64_t filled;	    /* a bit for each stack that has entries, this level's lowest */
 	struct link *links;
 	uint32_t link_count, spare;
@@ -33,11 +33,11 @@ struct queue {
 
 bool queue_make_room(struct queue *queue, struct pool *pool, size_t more, struct error *error);
 
-/* At any level that is not below the queue's. */
+/* Adds an entry at any level that is not below the queue's level. */
 void queue_defer(struct queue *queue, struct deferred added);
 uint32_t queue_take_deferred(struct queue *queue);
 
-/* That much above the queue's level, which is less than STACK_COUNT. */
+/* Adds an entry `rise` above the queue's level. `rise` is less than STACK_COUNT. */
 static inline void queue_add(struct queue *queue, int64_t rise, uint32_t entry)
 {
 	uint32_t *top = &queue->tops[(uint64_t)(queue->level + rise) % STACK_COUNT];
@@ -49,7 +49,7 @@ static inline void queue_add(struct queue *queue, int64_t rise, uint32_t entry)
 	queue->filled |= (uint64_t)1 << rise;
 }
 
-/* The newest of the lowest level, so that on open ground the search runs straight for the goal. */
+/* Takes the newest entry of the lowest level, so on open ground the search goes straight on. */
 static inline bool queue_take(struct queue *queue, uint32_t *entry)
 {
 	int rise = queue->filled ? __builtin_ctzll(queue->filled) : 0;

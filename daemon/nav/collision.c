@@ -1,4 +1,4 @@
-/* Feet are traced from edge to edge of the cells that they cross, so no speed skips a wall. */
+/* A move is traced from edge to edge of the cells that it crosses, so no speed skips a wall. */
 #include "nav/collision.h"
 
 #include <math.h>
@@ -7,9 +7,9 @@
 
 /* In map pixels. Feet stop this far from a wall, which is more than a pick's rounding. */
 #define CLEARANCE (1.0 / 64)
-/* Less than this is no move. */
+/* A shorter distance than this does not count as a move. */
 #define MIN_MOVE 1e-5
-/* Turns without a move. Going round the cells that meet at a corner takes fewer. */
+/* The most turns without a move. Going round the cells that meet at a corner takes fewer. */
 #define MAX_STALLS 8
 
 struct slider {
@@ -83,7 +83,7 @@ static struct crossing next_crossing(const struct slider *slider)
 	return first;
 }
 
-/* Returns whether they met a wall. */
+/* Returns whether the move met a wall. */
 static bool trace(struct slider *slider, double time)
 {
 	bool met_wall = false;
@@ -111,7 +111,7 @@ static bool trace(struct slider *slider, double time)
 	return met_wall;
 }
 
-/* The exact pick has the last word. It can differ from the trace on an edge that feet graze. */
+/* Checks the result with the exact pick, which can differ from the trace along an edge. */
 static bool is_valid(const struct slider *slider)
 {
 	return cell_equals(cell_under(&slider->map->grid, slider->at), slider->cell);

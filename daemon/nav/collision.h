@@ -1,4 +1,4 @@
-/* Feet that move freely, and are stopped by blocked cells. */
+/* Collision for a marker's feet, which move freely and are stopped by blocked cells. */
 #pragma once
 
 #include "map/map.h"
@@ -10,7 +10,7 @@ static inline struct cell cell_under(const struct grid *grid, struct vertex feet
 }
 
 /*
- * Where feet end up that try to go that far, however far that is. They slide along walls, and never
- * enter a blocked cell or pass between two that touch. They can leave one that they start in.
+ * Returns where the feet end up after a move of any length. They slide along walls, and never enter
+ * a blocked cell or pass between two that touch. They can leave one that they start in.
  */
 struct vertex map_slide(const struct map *map, struct vertex feet, struct vertex distance);

@@ -41,7 +41,7 @@ void route_destroy(struct route *route)
 	free(route);
 }
 
-/* The probe only saves time, so one that fails, or finds a way, is just dropped. */
+/* The probe only saves time, so it is simply dropped if it fails or finds a path. */
 static bool is_walled_in(struct route *route, struct cell_list starts, struct cell_list goals)
 {
 	struct error ignored;

@@ -1,7 +1,4 @@
-/*
- * A shortest way round blocked cells. Once it is created it needs nothing of the map, so any one
- * thread can advance it.
- */
+/* Finds a shortest path round blocked cells. It uses a snapshot, so any one thread can run it. */
 #pragma once
 
 #include "nav/route_endpoints.h"
@@ -12,9 +9,9 @@ struct route {
 	struct route_end from, to;
 	bool diagonal;
 
-	int attempt; /* counts through the pairs of a tier of each end */
+	int attempt; /* counts through the pairs of start tier and goal tier */
 	struct search *search;
-	/* The same from the other end, which soon finds out that a goal is walled in. */
+	/* A search from the other end, which quickly finds out if a goal is walled in. */
 	struct search *probe;
 	bool has_probed;
 

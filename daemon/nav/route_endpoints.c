@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-/* Which nodes are in an object. Those along the rim of the box are not, but may be beside it. */
+/* Marks the nodes that are in an object. Nodes on the box's rim are not, but may be beside it. */
 struct footprint {
 	struct rect box;
 	bool *holds;
@@ -49,7 +49,7 @@ static bool *slot(struct footprint footprint, struct node node)
 	return &footprint.holds[(node.b - box.y0) * rect_width(box) + node.a - box.x0];
 }
 
-/* An object has the cells whose centres it holds; or if there are none, the one under its own. */
+/* An object covers the cells whose centres it holds, or else the cell under its own centre. */
 static void mark(const struct grid *grid, const struct route_place *place,
 		 struct footprint footprint)
 {

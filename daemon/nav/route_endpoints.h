@@ -6,7 +6,7 @@
 /* Of a larger object, only the cells within this many steps of its centre, on each axis, count. */
 #define ROUTE_OBJECT_REACH 128
 
-/* A route is for the cells in a place if it can be, and else for those beside it. */
+/* A route uses the cells in a place if it can, and otherwise the cells beside the place. */
 enum route_tier {
 	TIER_IN,
 	TIER_BESIDE,

@@ -20,7 +20,7 @@ struct reading {
 	void *data;
 };
 
-/* Word processors curl them. */
+/* Word processors turn straight quotes into curly ones. */
 static const char *const quotes[][2] = {
 	{ "\"", "\"" },
 	{ "'", "'" },
@@ -117,7 +117,7 @@ static bool clean_value(char *value, struct error *error)
 	return cut_comment(make_spaces_plain(value), error);
 }
 
-/* There are none, but people who know other such files begin with one. */
+/* The config has no sections, but people who know INI files often begin with one. */
 static bool check_section(char *line, struct error *error)
 {
 	if (!cut_comment(make_spaces_plain(line), error))
@@ -145,7 +145,7 @@ static bool parse_line(struct reading *reading, char *line, struct error *error)
 							     value, reading->line, error);
 }
 
-/* Not by inih, whose lines are short and whose syntax is fixed, but for Debian's build of it. */
+/* inih is not used: except in Debian's build, its lines are short and its syntax is fixed. */
 static bool parse(struct reading *reading, const char *path, struct error *error)
 {
 	char line[MAX_LINE + 1] = "";

@@ -9,5 +9,5 @@
 typedef bool config_handler(void *data, const char *name, const char *value, int line,
 			    struct error *error);
 
-/* Stops at the first mistake, the handler's too, and names the file and the line. */
+/* Stops at the first mistake or failure of the handler. The error names the file and the line. */
 bool config_read(const char *path, config_handler *handler, void *data, struct error *error);

@@ -243,7 +243,7 @@ const struct option *option_find(const char *name, size_t length)
 	return NULL;
 }
 
-/* Each `input` adds one. Of the others, the last counts. */
+/* Every value of `input` counts. For other options, only the last value counts. */
 static json_t *in_force(const struct options *options, const struct option *option)
 {
 	json_t *values = json_object_get(options->given, option->name);

@@ -11,7 +11,7 @@ struct option {
 	const char *help;
 	enum {
 		ANYWHERE,
-		FLAG_ONLY, /* it has no place in the config file */
+		FLAG_ONLY, /* it is not allowed in the config file */
 	} use;
 };
 

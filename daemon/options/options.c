@@ -81,10 +81,10 @@ static bool check_agreement(const struct options *options, struct error *error)
 struct reading {
 	struct options *options;
 	const json_t *flags;	/* `given`, as the command line left it */
-	json_t *flag_settings;	/* the same of `settings` */
-	struct options ignored; /* what flags win over is read into these, to find its mistakes */
+	json_t *flag_settings;	/* `settings`, as the command line left it */
+	struct options ignored; /* overridden entries are parsed into this, to find mistakes */
 	bool has_map;
-	int clash; /* the line since which some have not agreed, or 0 */
+	int clash; /* the line since which settings conflict, or 0 */
 };
 
 static bool chooses_output(const char *name)
@@ -170,7 +170,7 @@ static bool read_entry(struct reading *reading, const char *typed, const char *v
 		       : read_option(reading, option, value, error);
 }
 
-/* A later line can still settle a clash, as max_zoom after min_zoom does. */
+/* A later line can still resolve a conflict, as max_zoom after min_zoom does. */
 static bool on_entry(void *data, const char *name, const char *value, int line, struct error *error)
 {
 	struct reading *reading = data;

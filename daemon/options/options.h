@@ -1,4 +1,4 @@
-/* The daemon's command line, and under it the config file. */
+/* The daemon's options, from the command line and the config file. The command line wins. */
 #pragma once
 
 #include <jansson.h>
@@ -26,7 +26,7 @@ struct options {
 	bool input_given;
 	json_t *settings;
 	size_t memory_limit;
-	json_t *given; /* the name of each option that was, with a list of its values as text */
+	json_t *given; /* each given option's name, with a list of its values as text */
 };
 
 /* The words end with NULL. Clear the options afterwards, whatever the result. */
@@ -35,7 +35,7 @@ bool options_parse(struct options *options, char **words, struct error *error);
 /* The same, as if the config file were empty. */
 bool options_parse_flags_alone(struct options *options, char **words, struct error *error);
 
-/* A new list of the names of those that differ, the map and the settings aside. */
+/* Returns a new list of the names of the options that differ, except the map and the settings. */
 json_t *options_compare(const struct options *a, const struct options *b);
 
 void options_clear(struct options *options);

@@ -51,7 +51,7 @@ static bool shows(const struct surface *screen, const struct output *output,
 	return true;
 }
 
-/* As a panel with its own memory gets it: only the damage. */
+/* Copies only the damage, as a display with its own memory would. */
 void flip_check_verify(struct flip_check *check, const struct output *output,
 		       const struct flip *flip)
 {

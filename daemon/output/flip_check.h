@@ -1,4 +1,4 @@
-/* For tests: keeps its own copy of what a display would show, and holds each flip to the rules. */
+/* For tests: keeps a copy of what a display would show, and checks each flip against it. */
 #pragma once
 
 #include "output/output.h"
@@ -8,6 +8,6 @@ struct flip_check;
 struct flip_check *flip_check_create(const struct output *output, struct error *error);
 void flip_check_destroy(struct flip_check *check);
 
-/* Aborts if what is on display was written since its flip, or if this flip's damage is short. */
+/* Aborts if the displayed buffer was written since its flip, or if the damage misses a change. */
 void flip_check_verify(struct flip_check *check, const struct output *output,
 		       const struct flip *flip);

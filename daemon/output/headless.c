@@ -1,4 +1,4 @@
-/* An output with no display: its flips complete at the ticks of an imagined one. */
+/* An output with no display. Its flips complete at the ticks of a simulated display. */
 #include "output/headless.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* The headless output's insides, for an output that adds a way to see it. */
+/* The headless output's internals, which the window output builds on. */
 #pragma once
 
 #include "output/output.h"
@@ -9,7 +9,7 @@ struct headless {
 	struct flip_check *check; /* NULL unless asked for */
 };
 
-/* On one of all zeroes. Clear it afterwards, whatever the result. */
+/* `headless` must be all zeroes. Call headless_clear() afterwards, even after a failure. */
 bool headless_init(struct headless *headless, sd_event *loop, const struct output_config *config,
 		   struct error *error);
 void headless_clear(struct headless *headless);

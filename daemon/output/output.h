@@ -1,7 +1,4 @@
-/*
- * Where frames go: two buffers, and flips between them at the display's rate. While no display is
- * attached, the buffers are in RAM.
- */
+/* Where frames go: two buffers, flipped at the display's rate. With no display they are in RAM. */
 #pragma once
 
 #include <systemd/sd-event.h>
@@ -29,14 +26,14 @@ enum present {
 
 struct output_config {
 	enum present present;
-	bool has_rotation; /* else it follows the panel's orientation */
+	bool has_rotation; /* else it follows the display's orientation */
 	enum rotation rotation;
 	struct mode mode;
 	const struct pixel_format *format; /* NULL for the best */
 	const char *device, *connector;	   /* NULL for the first with a display */
 };
 
-/* But for `blanking_changed`, called from the event loop, never from within a call to it. */
+/* Only `blanking_changed` may be called from within an output call. The loop calls the rest. */
 struct output_listener {
 	/* The last flip is on the display since `time`, and the next one may be made. */
 	void (*flipped)(void *data, usec_t time);
@@ -45,13 +42,12 @@ struct output_listener {
 	 * and a flip that was under way is not reported.
 	 */
 	void (*replaced)(void *data);
-	/* Asks for a flip, even of the same picture: it is a flip that turns a display off or on.
-	 */
+	/* Asks for a flip, even of the same picture: only a flip turns a display off or on. */
 	void (*blanking_changed)(void *data);
 	void *data;
 };
 
-/* While another console is in front, the display and the input devices are its own. */
+/* While another console is in front, that console owns the display and the input devices. */
 struct console_listener {
 	void (*switched)(void *data, bool in_front); /* may be NULL */
 	void *data;
@@ -63,14 +59,14 @@ enum window_phase {
 	WINDOW_UP,
 };
 
-/* What is done to a window. The mouse is one more finger while its left button is down. */
+/* Receives a window's input. The mouse is one more finger while its left button is down. */
 struct window_listener {
 	void (*touch)(void *data, enum window_phase phase, int slot, struct screen_point point,
 		      usec_t time);
 	/* Positive is away from the user. */
 	void (*wheel)(void *data, double notches, struct screen_point point, usec_t time);
 	void (*key)(void *data, unsigned evdev_code, bool down, usec_t time);
-	/* Fingers and keys that are down will not be seen to lift. */
+	/* No release will be reported for the fingers and keys that are down. */
 	void (*unfocused)(void *data, usec_t time);
 	void (*closed)(void *data);
 	void *data;
@@ -85,7 +81,7 @@ struct flip {
 
 struct output {
 	const struct output_backend *backend;
-	struct output_listener listener; /* for whoever draws to fill in */
+	struct output_listener listener; /* the renderer fills this in */
 	struct console_listener console_listener;
 
 	char name[64]; /* "headless", "window", a connector's name, or "none" */
@@ -135,13 +131,13 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 struct output *output_create_window(sd_event *loop, const struct output_config *config,
 				    const struct window_listener *listener, struct error *error);
 
-/* One at a time. It cannot fail: `flipped` or `replaced` follows. */
+/* Only one flip may be pending. It cannot fail: `flipped` or `replaced` follows. */
 static inline void output_flip(struct output *output, const struct flip *flip)
 {
 	output->backend->flip(output, flip);
 }
 
-/* It holds for whichever display is attached, now or later. */
+/* The setting applies to whichever display is attached, now or later. */
 static inline void output_set_blanked(struct output *output, bool blanked)
 {
 	if (output->blanked == blanked)

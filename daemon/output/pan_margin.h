@@ -1,11 +1,11 @@
-/* How much larger than the screen the buffers of a display that pans are. */
+/* Chooses the size of the buffers for panning, which are larger than the screen. */
 #pragma once
 
 #include "base/geometry.h"
 
 /*
- * A quarter more on each axis, so that a steady scroll copies the screen once for each quarter of a
- * screen that it goes. Less where that would pass `limit`, and none where too little is left.
+ * Adds a quarter on each axis, so that a steady scroll copies the screen once for each quarter
+ * screen. The margin shrinks to fit `limit`, and is dropped if too little of it is left.
  */
 static inline struct size size_with_margin(struct size screen, struct size limit)
 {

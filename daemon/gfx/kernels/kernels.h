@@ -22,7 +22,7 @@ struct kernels {
 
 	void (*fill)(const struct block *block, uint32_t color);
 	void (*blend)(const struct block *block, uint8_t alpha);
-	/* A blend from the sprite's ink, from (x, y) on, that goes by its runs. */
+	/* Blends the sprite's trimmed part from (x, y) on, using its runs. */
 	void (*draw)(const struct block *block, const struct sprite *sprite, int32_t x, int32_t y,
 		     uint8_t alpha);
 
@@ -40,7 +40,7 @@ struct kernels {
 extern const struct kernels *const all_kernels[];
 extern const struct kernels kernels_plain, kernels_sse2, kernels_avx2, kernels_neon;
 
-/* Asked from a file that is compiled without NEON: the first Raspberry Pi has none. */
+/* This is in a file that is compiled without NEON, because the first Raspberry Pi has none. */
 bool kernels_have_neon(void);
 
 const struct kernels *kernels_best(void);

@@ -19,7 +19,7 @@
 #define VECTOR_BYTES ((int32_t)sizeof(vector))
 /* Up to this width, blending every pixel is quicker than looking at the runs. */
 #define NARROW (2 * LANES)
-/* A narrow column meets a new cache line on each row. They are asked for this many rows ahead. */
+/* Each row of a narrow column is a new cache line. Lines are prefetched this many rows ahead. */
 #define AHEAD 12
 
 /* Ones in the first `count` lanes. */
@@ -35,7 +35,7 @@ INLINE void blend_vector(uint32_t *to, vector above, uint8_t alpha)
 	store(to, over(alpha == 255 ? above : scale(above, alpha), load(to)));
 }
 
-/* Past the end, what is blended is transparent. */
+/* Pixels past the row's end are blended as transparent. */
 INLINE void blend_row(uint32_t *to, const uint32_t *from, int32_t count, uint8_t alpha)
 {
 	for (; count > LANES; count -= LANES, to += LANES, from += LANES)
@@ -43,7 +43,7 @@ INLINE void blend_row(uint32_t *to, const uint32_t *from, int32_t count, uint8_t
 	blend_vector(to, both(load(from), first_lanes(count)), alpha);
 }
 
-/* At least a vector's bytes. The last vector overlaps the one before. */
+/* The row is at least one vector long. The last vector overlaps the one before. */
 INLINE void copy_row(uint8_t *to, const uint8_t *from, int32_t size)
 {
 	for (int32_t i = 0; i < size - VECTOR_BYTES; i += VECTOR_BYTES)
@@ -106,7 +106,7 @@ INLINE void blend_rows(struct block rows, uint8_t alpha)
 		blend_row((uint32_t *)rows.to, (const uint32_t *)rows.from, rows.width, alpha);
 }
 
-/* Twice, so that the compiler leaves the scaling out of the usual case. */
+/* The loop is written twice, so that the compiler removes the scaling from the usual case. */
 KERNEL static void blend(const struct block *block, uint8_t alpha)
 {
 	if (alpha == 255)
@@ -144,7 +144,7 @@ INLINE bool row_misses(const struct sprite *sprite, int32_t y, int32_t left, int
 	       sprite->runs[end - 1].end <= left;
 }
 
-/* A column through a diamond is half empty, and each of its rows would fetch a cache line. */
+/* Skips empty rows. Half of a column through a diamond is empty, and a row costs a cache line. */
 INLINE void trim_rows(struct block *rows, const struct sprite *sprite, int32_t left, int32_t top)
 {
 	for (; rows->height > 0 && row_misses(sprite, top, left, rows->width);

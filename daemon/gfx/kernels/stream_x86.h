@@ -6,7 +6,7 @@
 #include "gfx/kernels/loops.h"
 
 #define LINE 64
-/* Only whole lines gain by it, so a column of fewer than this many goes through the cache. */
+/* Streaming only helps whole cache lines, so columns of fewer lines than this use the cache. */
 #define FEW_LINES 4
 
 INLINE void copy_edge(uint8_t *to, const uint8_t *from, int32_t size)

@@ -10,7 +10,7 @@
 
 #define PROPERTY "LIBINPUT_CALIBRATION_MATRIX"
 #define SEPARATORS " \t\r\n,"
-/* The numbers count panel widths. Any near this one were meant as pixels, or as tslib's. */
+/* The unit is the touchscreen's width. A number near this was meant as pixels, or for tslib. */
 #define MAX_NUMBER 100
 
 static bool parse_number(const char *text, int length, double *number, struct error *error)

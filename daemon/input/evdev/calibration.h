@@ -1,11 +1,11 @@
-/* libinput's calibration matrix, which maps a touch panel's axes onto its display. */
+/* libinput's calibration matrix, which maps a touchscreen's axes onto its display. */
 #pragma once
 
 #include <sys/types.h>
 
 #include "protocol/error.h"
 
-/* From 0 to 1 across a panel. */
+/* Coordinates from 0 to 1 across a touchscreen. */
 struct unit_point {
 	double x, y;
 };
@@ -18,10 +18,10 @@ struct calibration {
 /* Six numbers, with white space or commas between them. */
 bool calibration_parse(const char *text, struct calibration *calibration, struct error *error);
 
-/* What udev has for that device, else the identity. If udev's is malformed, it fails with that. */
+/* Gives udev's matrix for that device, or else the identity. Fails if udev's is malformed. */
 bool calibration_of_device(dev_t number, struct calibration *calibration, struct error *error);
 
 struct unit_point calibration_apply(const struct calibration *calibration, struct unit_point point);
 
-/* By what factor it enlarges areas. */
+/* The factor by which the matrix enlarges areas. */
 double calibration_area(const struct calibration *calibration);

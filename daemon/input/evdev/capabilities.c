@@ -30,7 +30,7 @@ static enum touch_protocol multitouch_protocol(const struct libevdev *evdev)
 	return libevdev_get_num_slots(evdev) > 0 ? PROTOCOL_SLOTS : PROTOCOL_NONE;
 }
 
-/* Power, sleep, volume and brightness buttons have none of these, and stay the system's. */
+/* Power, sleep, volume and brightness buttons have none of these keys, and are left alone. */
 static bool types_or_navigates(unsigned code)
 {
 	return code <= KEY_KPDOT || (code >= KEY_HOME && code <= KEY_DELETE);

@@ -1,4 +1,4 @@
-/* What a device is, judged by the codes it has: many resistive panels set no property. */
+/* Classifies a device by its event codes, because many resistive touchscreens set no property. */
 #pragma once
 
 #include <libevdev/libevdev.h>
@@ -7,11 +7,11 @@
 enum touch_protocol {
 	PROTOCOL_NONE,
 	PROTOCOL_SINGLE,    /* ABS_X, ABS_Y and a button or a pressure */
-	PROTOCOL_ANONYMOUS, /* the kernel's type A: each report lists all contacts, in any order */
+	PROTOCOL_ANONYMOUS, /* the kernel's type A: a frame lists all contacts, in any order */
 	PROTOCOL_SLOTS,	    /* type B */
 };
 
-/* One device may be several things. */
+/* One device may have several capabilities. */
 struct capabilities {
 	enum touch_protocol touchscreen;
 	bool absolute_pointer;
@@ -19,10 +19,10 @@ struct capabilities {
 	bool keyboard;
 };
 
-/* A device that the user has `named` is a keyboard if it has any key, a power button even. */
+/* A device that the user has `named` is a keyboard if it has any key, even a power button. */
 struct capabilities capabilities_of(const struct libevdev *evdev, bool named);
 
-/* Why a device that has no abilities is left alone. */
+/* Says why a device that has no capabilities is not used. */
 const char *capabilities_why_unused(const struct libevdev *evdev);
 
 /* The kind that `status` shows, or NULL if the device is of no use. */

@@ -43,8 +43,8 @@ static bool any_key_is_down(const struct device *device)
 }
 
 /*
- * Without a grab, keys reach the console behind. But the console must see the release of what it
- * saw pressed, or Ctrl and Alt stay stuck there. A kiosk cannot wait for that.
+ * Without a grab, keys also reach the console. But the console must see the release of each key
+ * that it saw pressed, or Ctrl and Alt stay stuck there. A kiosk grabs without waiting for that.
  */
 static void grab_when_due(struct device *device)
 {
@@ -101,7 +101,7 @@ static void handle_key(struct device *device, const struct input_event *event)
 static void handle_event(struct device *device, const struct input_event *event, bool inferred)
 {
 	if (libevdev_event_is_code(event, EV_SYN, SYN_REPORT)) {
-		/* The kernel marks its own reports, as when it lifts a leaving device's buttons. */
+		/* The kernel marks frames that it makes up, such as at an unplug. */
 		finish_frame(device, time_of(event), inferred || event->value != 0);
 	} else if (event->type == EV_KEY) {
 		handle_key(device, event);
@@ -187,7 +187,7 @@ bool device_identify(const char *path, dev_t *number, struct error *error)
 	return true;
 }
 
-/* libevdev mends what faulty drivers send. Left alone, it also prints each fault, for months. */
+/* libevdev corrects the events of faulty drivers. By default it also prints every fault. */
 static void discard_log(const struct libevdev *evdev, enum libevdev_log_priority priority,
 			void *data, const char *file, int line, const char *function,
 			const char *format, va_list arguments)
@@ -262,7 +262,7 @@ static bool describe(struct device *device, const char *path, bool named, struct
 	return true;
 }
 
-/* A panel that is off its mark is more use than none, so a bad matrix of udev's is only logged. */
+/* An inaccurate touchscreen is better than none, so a bad matrix from udev is only logged. */
 static void calibrate(struct device *device)
 {
 	struct stat status = { 0 };

@@ -19,11 +19,11 @@ struct device_owner {
 struct device_facts {
 	char name[256];		/* printable UTF-8 */
 	const char *kind;	/* NULL if it is of no use */
-	const char *why_unused; /* and then why */
+	const char *why_unused; /* set if `kind` is NULL */
 	bool is_absolute;	/* so that a calibration applies */
 };
 
-/* What device_create() would make of it, found without a grab and without reading an event. */
+/* Tells how device_create() would classify the device, without a grab or reading an event. */
 bool device_examine(const char *path, bool named, struct device_facts *facts, struct error *error);
 
 /* The number of the evdev device at this path, found without opening it. Errors as below. */
@@ -37,10 +37,10 @@ bool device_identify(const char *path, dev_t *number, struct error *error);
 struct device *device_create(const struct device_owner *owner, const char *path, bool named,
 			     struct error *error);
 
-/* Lifts its fingers and keys first. */
+/* Releases the device's fingers and keys first. */
 void device_destroy(struct device *device);
 
-/* For when the seat's listener may be gone: closes it and tells nobody. */
+/* Closes the device without sending events. Use it when the seat's listener may be gone. */
 void device_abandon(struct device *device);
 
 bool device_is_present(const struct device *device);

@@ -22,7 +22,7 @@ struct device_list {
 	struct entry *entries;	     /* the oldest first */
 	bool suspended;
 	sd_event_source *retry;
-	bool at_limit, was_at_limit; /* of descriptors or memory: in this try, and in the last */
+	bool at_limit, was_at_limit; /* of descriptors or memory: in this try, and the last */
 };
 
 static void announce(const struct device_list *list, const struct device *device, bool added)
@@ -74,7 +74,7 @@ static bool add_device(struct device_list *list, const char *path, bool named, s
 
 	if (*link && device_is_present((*link)->device))
 		return true;
-	/* A new device can have the number of one whose leaving we have not read yet. */
+	/* A new device can reuse the number of one whose removal we have not read yet. */
 	if (*link)
 		remove_device(list, link);
 
@@ -97,7 +97,7 @@ static bool add_device(struct device_list *list, const char *path, bool named, s
 	return true;
 }
 
-/* No event says that descriptors or memory are to be had again. Their lack is logged once. */
+/* No event says when descriptors or memory are free again, so retry. A shortage is logged once. */
 static void log_failure(struct device_list *list, const struct error *error)
 {
 	if (error->code != ERROR_LIMIT || !list->was_at_limit)
@@ -154,7 +154,7 @@ static int on_retry(sd_event_source *source, usec_t time, void *data)
 	return 0;
 }
 
-/* What is absent or forbidden now may be put right by udev. What is the wrong thing will not be. */
+/* udev may still fix a missing or forbidden path, but not one that is the wrong kind of file. */
 static bool add_named(struct device_list *list, struct error *error)
 {
 	for (size_t i = 0; i < list->config.path_count; i++) {
@@ -193,7 +193,7 @@ struct device_list *device_list_create(sd_event *loop, struct seat *seat,
 	if (!config->discover && config->path_count == 0)
 		return list;
 
-	/* Listen before looking, so that nothing comes in between. */
+	/* Listen before scanning, so that no device is missed in between. */
 	list->discovery =
 		discovery_create(loop, (struct discovery_listener){ on_found, scan, list }, error);
 	list->retry = timer_add(loop, on_retry, list, error);

@@ -1,11 +1,11 @@
-/* Which devices are open: those that --input asks for, as they come and go. */
+/* The list of open devices. It keeps those open that --input asks for, as they come and go. */
 #pragma once
 
 #include "input/seat.h"
 
 struct device_list;
 
-/* Fails if a named path is there but is no device that can be used. The paths must outlast it. */
+/* Fails if a named path exists but is not a usable device. The paths must outlive the list. */
 struct device_list *device_list_create(sd_event *loop, struct seat *seat,
 				       const struct input_config *config, struct error *error);
 void device_list_destroy(struct device_list *list);

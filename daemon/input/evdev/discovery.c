@@ -14,8 +14,8 @@ struct monitor {
 };
 
 /*
- * udevd announces a node once it has its permissions and links. The kernel does so sooner, and is
- * heeded only while there is no udevd, which may start later than we do.
+ * udevd announces a node once it has its permissions and links. The kernel announces it sooner, but
+ * is used only while udevd is not running. udevd may start later than the daemon.
  */
 struct discovery {
 	struct udev *udev;
@@ -73,7 +73,7 @@ static int on_message(sd_event_source *source, int fd, uint32_t events, void *da
 
 	const char *action = udev_device_get_action(device);
 
-	/* A device that leaves says so on its own descriptor. */
+	/* A removal is noticed on the device's own descriptor instead. */
 	if (action && strcmp(action, "remove") != 0 && !(from_kernel && udevd_is_running()))
 		announce(device, discovery->listener.found, discovery->listener.data);
 	udev_device_unref(device);

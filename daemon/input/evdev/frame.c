@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* From 0 to 1. Each of the axis's values covers an equal share, and stands for its middle. */
+/* Maps a value to 0..1. Each value of the axis covers an equal share, and maps to its middle. */
 static double normalize(const struct libevdev *evdev, unsigned code, int value)
 {
 	const struct input_absinfo *axis = libevdev_get_abs_info(evdev, code);
@@ -20,7 +20,7 @@ struct screen_point frame_to_screen(const struct evdev_frame *frame, unsigned x_
 				   normalize(frame->evdev, x_axis + 1, point.y) };
 
 	unit = calibration_apply(frame->calibration, unit);
-	/* The picture was turned clockwise to get onto the panel, so a touch is turned back. */
+	/* The picture was rotated clockwise for the display, so a touch is rotated back. */
 	for (unsigned i = 0; i < scene->display.rotation; i++)
 		unit = (struct unit_point){ unit.y, 1 - unit.x };
 	return seat_on_screen(frame->seat, (struct screen_point){ unit.x * screen.width,
@@ -35,7 +35,7 @@ static double millimetre(const struct libevdev *evdev, unsigned code)
 	return MAX(axis->resolution, 0) / ((double)axis->maximum - axis->minimum + 1);
 }
 
-/* By way of areas, which swapped or turned axes leave alone. */
+/* The scale is computed from areas, because swapped or rotated axes do not change an area. */
 double frame_pixels_per_mm(const struct evdev_frame *frame, unsigned x_axis)
 {
 	const struct display_facts *display = &frame->seat->scene->display;

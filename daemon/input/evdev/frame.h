@@ -23,7 +23,7 @@ struct axis_point {
 struct screen_point frame_to_screen(const struct evdev_frame *frame, unsigned x_axis,
 				    struct axis_point point);
 
-/* Of the screen: by that axis's resolution, else the display's size. 0 if neither is known. */
+/* Screen pixels per mm, from that axis's resolution or else the display's size. 0 if unknown. */
 double frame_pixels_per_mm(const struct evdev_frame *frame, unsigned x_axis);
 
 /* ABS_X and ABS_Y. */

@@ -24,7 +24,7 @@ static struct screen_point follow_absolute(const struct pointer *pointer,
 	struct screen_point point = frame_to_screen(frame, ABS_X, frame_position(frame));
 	bool hovers = pointer->placed && !pressed && !pointer->pressed && !frame->inferred;
 
-	/* Many USB touch panels pose as pointers. They never hover, and so get no arrow. */
+	/* Many USB touchscreens claim to be pointers. They never hover, so get no arrow. */
 	if (hovers || (frame->source->points && (pointer->placed || pressed)))
 		seat_point(frame->seat, frame->source, point, frame->time);
 	else if (pressed)
@@ -56,7 +56,7 @@ void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame)
 	if (!caps.mouse && !caps.absolute_pointer)
 		return;
 
-	/* Beside a panel in the same device, BTN_TOUCH is the panel's. */
+	/* If the device is also a touchscreen, BTN_TOUCH belongs to the touchscreen. */
 	bool pressed = caps.absolute_pointer
 			       ? frame_is_pressed(frame)
 			       : libevdev_get_event_value(frame->evdev, EV_KEY, BTN_LEFT);
@@ -71,8 +71,7 @@ void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame)
 	/* It may be a finger: see follow_absolute(). */
 	if (caps.absolute_pointer)
 		frame->source->gesture.surface.pixels_per_mm = frame_pixels_per_mm(frame, ABS_X);
-	/* With the button down it is left to the touch, which must know that it woke the display.
-	 */
+	/* With the button down, the touch does this: it must know if it woke the display. */
 	if (!pressed && !pointer->pressed && frame->source->points && has_moved(pointer))
 		seat_note_activity(frame->seat, frame->time, true);
 	if (pressed != pointer->pressed)

@@ -4,17 +4,17 @@
 #include "input/evdev/capabilities.h"
 #include "input/evdev/frame.h"
 
-/* All zeroes but the abilities is a new one. */
+/* To initialise it, set the capabilities and zero the rest. */
 struct pointer {
 	struct capabilities caps;
 	bool pressed;
 
-	/* What the report under way has said so far. */
+	/* What the current frame has reported so far. */
 	struct screen_delta motion;
 	bool placed;
-	double notches, fine_notches; /* a fine wheel tells of each turn in both ways */
+	double notches, fine_notches; /* a high-resolution wheel reports both */
 };
 
-/* Takes each event between reports. */
+/* Call it for each event between two SYN_REPORTs. */
 void pointer_event(struct pointer *pointer, const struct input_event *event);
 void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame);

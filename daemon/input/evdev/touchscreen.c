@@ -33,7 +33,7 @@ static void read_slots(const struct libevdev *evdev, struct contact *contacts)
 	}
 }
 
-/* Gives the closest pair of a listed point and an old finger to that finger, if there is a pair. */
+/* Finds the closest pair of a listed point and a known finger, if any, and matches the two. */
 static bool match_closest(struct contact_list *list, const struct contact *before,
 			  struct contact *contacts)
 {
@@ -71,7 +71,7 @@ static void read_list(struct touchscreen *screen, const struct evdev_frame *fram
 	if (has_button && !frame_is_pressed(frame))
 		return;
 	if (has_button && !list.begun) {
-		/* The report was about something else, a key perhaps. */
+		/* The frame was about something else, perhaps a key. */
 		for (int slot = 0; slot < CONTACT_SLOTS; slot++)
 			contacts[slot] = screen->contacts[slot];
 		return;
@@ -105,7 +105,7 @@ static void update(struct touchscreen *screen, const struct evdev_frame *frame,
 		struct contact *old = &screen->contacts[slot];
 		struct contact new = contacts[slot];
 
-		/* It lifts where it last was: resistive panels give wild positions as they open. */
+		/* A finger lifts at its last position: resistive screens misreport a release. */
 		if (old->down && (!new.down || new.id != old->id)) {
 			send_touch(screen, frame, TOUCH_UP, slot);
 			old->down = false;
@@ -148,7 +148,7 @@ void touchscreen_lose_track(struct touchscreen *screen, const struct evdev_frame
 {
 	static const struct contact none[CONTACT_SLOTS];
 
-	/* Only tracking ids can tell a finger that has moved from another that came meanwhile. */
+	/* Without tracking ids, a finger that moved looks the same as a new finger. */
 	if (screen->protocol != PROTOCOL_SLOTS)
 		update(screen, frame, none);
 	screen->list = (struct contact_list){ 0 };

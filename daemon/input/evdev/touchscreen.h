@@ -1,4 +1,4 @@
-/* Touch panels: each of the kernel's three protocols, turned into fingers in slots. */
+/* Touchscreens: turns each of the kernel's three protocols into fingers in slots. */
 #pragma once
 
 #include "input/evdev/capabilities.h"
@@ -14,12 +14,12 @@ struct contact {
 	struct axis_point at;
 };
 
-/* All zeroes but the protocol is a new one. */
+/* To initialise it, set the protocol and zero the rest. */
 struct touchscreen {
 	enum touch_protocol protocol;
 	struct contact contacts[CONTACT_SLOTS];
 
-	/* PROTOCOL_ANONYMOUS: what the report under way has listed so far. */
+	/* For PROTOCOL_ANONYMOUS: the contacts that the current frame has listed so far. */
 	struct contact_list {
 		struct axis_point points[MAX_LISTED_CONTACTS], next;
 		int count;
@@ -28,9 +28,9 @@ struct touchscreen {
 	} list;
 };
 
-/* Takes each event between reports. */
+/* Call it for each event between two SYN_REPORTs. */
 void touchscreen_event(struct touchscreen *screen, const struct input_event *event);
 void touchscreen_frame(struct touchscreen *screen, const struct evdev_frame *frame);
 
-/* Call it when events were lost, before the reports that make up for them. */
+/* Call it when events were lost, before the frames that restore the device's state. */
 void touchscreen_lose_track(struct touchscreen *screen, const struct evdev_frame *frame);

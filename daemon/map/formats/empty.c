@@ -56,7 +56,7 @@ static struct tileset *read_tiles(struct map *map, const char *path, const atomi
 		       : tiled_read_tileset(map, path, cancelled, error);
 }
 
-/* As in a regular hexagon that stands on a tip, each tip is a quarter of the height. */
+/* Each tip is a quarter of the height, as in a regular hexagon that stands on a tip. */
 static int32_t hex_side_for(const struct grid *grid)
 {
 	int32_t height = grid_box(grid).height;

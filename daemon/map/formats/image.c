@@ -5,7 +5,7 @@
 
 #define CELL_SIDE 32
 
-/* What sets a photograph upright, by its Exif orientation. */
+/* The flips that make a photograph upright, indexed by its Exif orientation. */
 static const uint32_t uprighting[] = {
 	[2] = GID_FLIP_X,
 	[3] = GID_FLIP_X | GID_FLIP_Y,

@@ -115,8 +115,8 @@ void card_close(struct card *card)
 }
 
 /*
- * The first to open a card is its master, and without privileges there is no other way to become
- * one. So whoever is refused here must close the card before trying again.
+ * The first process to open a card is its master. Without privileges there is no other way to
+ * become master, so after a refusal the caller must close the card before it tries again.
  */
 bool card_claim(const struct card *card, struct error *error)
 {

@@ -27,7 +27,7 @@ struct card_property {
 /* The paths of all cards, perhaps none. Release them with globfree(), whatever the result. */
 bool card_list(glob_t *paths, struct error *error);
 
-/* False if something other than a card is at this path. Where nothing is, one may come. */
+/* False if the path exists but is not a card. A missing path is fine: a card may appear later. */
 bool card_check_path(const char *path, struct error *error);
 
 /*

@@ -17,7 +17,7 @@ static uint64_t to_fixed(int32_t pixels)
 	return (uint64_t)pixels << 16;
 }
 
-/* Passes over a property that the object lacks. Those that a modeset needs are always there. */
+/* Skips a property that the object lacks. The properties that a modeset needs always exist. */
 static bool assign(drmModeAtomicReq *request, const struct card *card, struct assignment assignment)
 {
 	uint32_t id = card_property(card, assignment.object, assignment.property).id;
@@ -124,7 +124,7 @@ static uint32_t create_clips(const struct commit_target *target, const struct co
 	if (!damage || !target->properties.damage)
 		return 0;
 
-	/* The kernel has no way to say "nothing": it refuses an empty list, and an empty clip. */
+	/* The kernel cannot accept "no damage": it refuses an empty list, and an empty clip. */
 	struct rect least = rect_at(wanted->source.x, wanted->source.y, (struct size){ 1, 1 });
 
 	drmModeCreatePropertyBlob(target->card->fd, damage->count ? damage->rects : &least,
@@ -132,7 +132,7 @@ static uint32_t create_clips(const struct commit_target *target, const struct co
 	return blob;
 }
 
-/* drmModeAtomicCommit() allocates half a dozen arrays. A frame allocates nothing. */
+/* drmModeAtomicCommit() is avoided: it allocates about six arrays, and a frame must not. */
 static int atomic_flip(const struct commit_target *target, const struct commit *wanted)
 {
 	const uint32_t clips = create_clips(target, wanted);

@@ -83,12 +83,12 @@ static int on_release(sd_event_source *source, const struct signalfd_siginfo *in
 {
 	struct console *console = data;
 
-	/* Anybody may send this signal, but only the kernel's means that a switch is waiting. */
+	/* Any process may send this signal. Only one from the kernel means that a switch waits. */
 	if (info->ssi_code != SI_KERNEL)
 		return 0;
 	console->switched(console->data, false);
 	ioctl(console->fd, VT_RELDISP, 1);
-	/* The switch may have been called off, and then no signal says that we are back. */
+	/* The switch may have been cancelled, and then no signal says that we are back. */
 	if (front_number(console) == console->number)
 		console->switched(console->data, true);
 	return 0;
@@ -105,7 +105,7 @@ static int on_acquire(sd_event_source *source, const struct signalfd_siginfo *in
 	return 0;
 }
 
-/* The signals stay blocked for good: one that is still on its way at the end would kill us. */
+/* The signals stay blocked forever, because one that is pending at exit would kill the process. */
 static bool catch_signals(struct console *console, sd_event *loop, struct error *error)
 {
 	sigset_t signals;

@@ -14,7 +14,7 @@ struct console;
 struct console *console_create(sd_event *loop, void (*switched)(void *data, bool in_front),
 			       void *data, struct error *error);
 
-/* Gives it back as it was found. */
+/* Restores the console to the state in which it was found. */
 void console_destroy(struct console *console);
 
 /* Asks for another console. `switched` follows, if there is one of that number. */

@@ -1,8 +1,8 @@
 /*
  * An output on a DRM display. It is either attached, with the card's buffers, or detached, with
- * buffers in RAM and no card open. Whatever happens to a display (unplugged, failing, switched to
- * another console) has the one answer: detach, and attach again when that may work.
- * Only a refusal to pan has a milder one: copy, until the next attachment.
+ * buffers in RAM and no card open. When the display is unplugged, fails or is switched to another
+ * console, the output detaches, and attaches again when that may work. The one exception is a
+ * refusal to pan: the output then copies until the next attachment.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 #include "output/drm/hotplug.h"
 
 #define FLIP_TIMEOUT (5 * USEC_PER_SEC)
-/* No event says that a master has left, so a card that has one is asked again. */
+/* No event says that another master has left, so a busy card is tried again after this time. */
 #define BUSY_RETRY USEC_PER_SEC
 #define RAM_RETRY USEC_PER_SEC
 /* After failures, the wait doubles from the first to the last. */
@@ -34,7 +34,7 @@ struct display {
 
 	sd_event_source *flip_done, *flip_failed, *retry, *ram_retry;
 	usec_t flip_time, retry_delay;
-	struct error failure;  /* why, if `flip_failed` rings */
+	struct error failure;  /* the reason, if `flip_failed` fires */
 	struct error reported; /* the last reason for having no display that was logged */
 };
 
@@ -114,7 +114,7 @@ static void on_console_switched(void *data, bool in_front)
 		listener->switched(listener->data, in_front);
 }
 
-/* It is kept while the display is away, so that no text shows when the display comes back. */
+/* The console is kept while the display is away, so that no text shows when it comes back. */
 static void take_console(struct display *display)
 {
 	struct error error;
@@ -127,13 +127,13 @@ static void take_console(struct display *display)
 		log_line("leaving the console as it is: %s", error.message);
 }
 
-/* The end of the period in which the flip was made: the pace where no vblank sets one. */
+/* The end of the period in which the flip was made. It paces frames when there is no vblank. */
 static usec_t next_tick(const struct display *display)
 {
 	return (display->flip_time / display->output.period + 1) * display->output.period;
 }
 
-/* The report goes through a timer, so that everything else has its turn between two frames. */
+/* The flip is reported through a timer, so that other work can run between two frames. */
 static void on_scanout_flipped(void *data, usec_t vblank)
 {
 	struct display *display = data;
@@ -154,7 +154,7 @@ static void on_scanout_broken(void *data)
 	detach_and_retry(display, &error);
 }
 
-/* Whoever starts the daemon with a --present that the display refuses is there to be told. */
+/* A refused --present is fatal only at startup, when the user is there to see the error. */
 static bool refusal_is_fatal(const struct display *display)
 {
 	return display->starting && display->config.present == PRESENT_PAN;
@@ -171,8 +171,7 @@ static bool attach(struct display *display, struct error *error)
 		report(display, error);
 		if (error->code == ERROR_NOT_NOW)
 			timer_set(display->retry, clock_now() + BUSY_RETRY);
-		/* Nor does one say that a card may be opened, or that descriptors are free again.
-		 */
+		/* No event says when a card may be opened, or when descriptors are free again. */
 		else if (error->code != ERROR_NO_SUCH && error->code != ERROR_INVALID)
 			retry_later(display);
 		return true;
@@ -290,8 +289,7 @@ static void display_destroy(struct output *output)
 {
 	struct display *display = (struct display *)output;
 
-	/* Text mode seizes the display from any master, so it must come before the next one does.
-	 */
+	/* Text mode takes the display from any master, so set it before the next one comes. */
 	console_destroy(display->console);
 	buffers_release(&display->buffers);
 	hotplug_destroy(display->hotplug);
@@ -340,7 +338,7 @@ struct output *output_create_display(sd_event *loop, const struct output_config 
 		display_destroy(&display->output);
 		return NULL;
 	}
-	/* Before the first look, so that no display can come between the two. */
+	/* Listen before the first scan, so that no display is missed in between. */
 	display->hotplug = hotplug_create(loop, rescan, display, &warning);
 	if (!display->hotplug)
 		log_line("%s", warning.message);

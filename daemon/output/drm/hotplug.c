@@ -17,7 +17,7 @@ struct hotplug {
 static int on_readable(sd_event_source *source, int fd, uint32_t events, void *data)
 {
 	struct hotplug *hotplug = data;
-	/* The socket overflowed, and ours may be among the events that were lost. */
+	/* The socket overflowed, and an event about our card may have been lost. */
 	bool changed = events & EPOLLERR;
 	struct udev_device *device;
 
@@ -30,7 +30,7 @@ static int on_readable(sd_event_source *source, int fd, uint32_t events, void *d
 	return 0;
 }
 
-/* udevd reports a card once its node has its permissions. Without it, the kernel must do. */
+/* udevd reports a card once its node has its permissions. Without udevd, the kernel is used. */
 static const char *event_sender(void)
 {
 	return access("/run/udev/control", F_OK) == 0 ? "udev" : "kernel";

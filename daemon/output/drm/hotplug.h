@@ -1,4 +1,4 @@
-/* Hears when cards and displays come and go. */
+/* Reports when cards and displays are plugged in or removed. */
 #pragma once
 
 #include <systemd/sd-event.h>

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define ASSUMED_HZ 60
-/* People say 60 for 59.94, and for a panel's 60.4. */
+/* People say 60 for a rate of 59.94, and for a display's 60.4. */
 #define HZ_TOLERANCE 0.5
 
 double mode_hz(const drmModeModeInfo *mode)
@@ -17,7 +17,7 @@ double mode_hz(const drmModeModeInfo *mode)
 	if (mode->flags & DRM_MODE_FLAG_DBLSCAN)
 		hz /= 2;
 	hz /= MAX(mode->vscan, 1);
-	/* SPI panels have no timings. Their modes give a clock of 1 kHz, to pass validation. */
+	/* SPI displays have no timings. Their modes give a clock of 1 kHz, to pass validation. */
 	return hz >= 1 ? hz : ASSUMED_HZ;
 }
 

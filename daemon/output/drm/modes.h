@@ -14,9 +14,9 @@ double mode_hz(const drmModeModeInfo *mode);
 
 #define MODE_LIST_SIZE 768
 
-/* As many as fit, each once and after a space: " 1920x1080@60 1280x720@50". */
+/* Lists as many modes as fit, each once and after a space: " 1920x1080@60 1280x720@50". */
 void mode_list(const drmModeConnector *connector, char list[static MODE_LIST_SIZE]);
 
-/* The connector's best mode that is as wanted. The error lists those that it has. */
+/* Chooses the connector's best mode that matches the request. The error lists its modes. */
 bool mode_choose(const drmModeConnector *connector, struct mode wanted, drmModeModeInfo *chosen,
 		 struct error *error);

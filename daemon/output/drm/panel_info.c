@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* From a wall of 4 m at 1920x1080 to more than any phone has. */
+/* Pixels per mm range from a 4 m wall at 1920x1080 to more than any phone has. */
 #define LEAST_DENSITY 0.45
 #define MOST_DENSITY 35.0
-/* A 4:3 mode on a 16:9 panel is stretched by a third. */
+/* A 4:3 mode on a 16:9 display is stretched by a third. */
 #define MOST_STRETCH 1.4
 
 enum rotation panel_info_rotation(const struct card *card, const drmModeConnector *connector)
@@ -33,7 +33,7 @@ double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size p
 	if (!width || !height || is_only_a_ratio(width, height))
 		return 0;
 
-	/* Long side to long side: a panel that is mounted turned may give its size as mounted. */
+	/* Compare the long sides, because a rotated display may give its size as mounted. */
 	double along = (double)MAX(pixels.width, pixels.height) / MAX(width, height);
 	double across = (double)MIN(pixels.width, pixels.height) / MIN(width, height);
 	double least = fmin(along, across), most = fmax(along, across);

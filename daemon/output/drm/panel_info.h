@@ -1,11 +1,11 @@
-/* What a connector tells of its panel as a thing: how it is mounted, and how large it is. */
+/* Reads from a connector how its display is mounted, and the display's physical size. */
 #pragma once
 
 #include "base/rotation.h"
 #include "output/drm/card.h"
 
-/* The turn that makes a picture upright. None if the kernel does not know. */
+/* The rotation that makes a picture upright. ROTATE_0 if the kernel does not know. */
 enum rotation panel_info_rotation(const struct card *card, const drmModeConnector *connector);
 
-/* At a mode of that size. 0 if the panel gives no size, or one that cannot be true. */
+/* The density at a mode of that size. 0 if the display gives no size, or an impossible one. */
 double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size pixels);

@@ -15,7 +15,7 @@ void connector_name(const drmModeConnector *connector, char name[static CONNECTO
 		 connector->connector_type_id);
 }
 
-/* Some connectors, such as composite video, cannot tell. Whoever names one knows better. */
+/* Some connectors, such as composite video, cannot sense a display. They count if named. */
 static bool has_display(const drmModeConnector *connector, const struct output_config *config)
 {
 	return connector->count_modes > 0 &&

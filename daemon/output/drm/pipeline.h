@@ -1,4 +1,4 @@
-/* The way through a card to one display: plane, CRTC and connector, with a mode and a format. */
+/* Finds the path through a card to one display: plane, CRTC, connector, mode and format. */
 #pragma once
 
 #include "output/drm/card.h"

@@ -20,7 +20,7 @@ static struct scanout *try_card(const char *path, const struct output_config *co
 	return NULL;
 }
 
-/* Keeps the error of the card that came nearest. Cards that have no display are all named. */
+/* Keeps the error of the card that came closest to working. It names all cards with no display. */
 static void keep_nearest(struct error *kept, const struct error *next)
 {
 	if (kept->code == ERROR_NO_SUCH && next->code == ERROR_NO_SUCH) {

@@ -4,7 +4,7 @@
 
 #include "output/window/scancodes.h"
 
-/* The window stands for the panel, onto which the picture was turned clockwise. */
+/* The window acts as the display, for which the picture was rotated clockwise. */
 static struct screen_point to_screen(const struct window_events *events, double x, double y)
 {
 	struct screen_point point = { x, y };
@@ -36,7 +36,7 @@ static void press_button(struct window_events *events, const SDL_MouseButtonEven
 			       EVENTS_MOUSE_SLOT, events->mouse, time);
 }
 
-/* The finger's own, else a free one if it is just going down, else -1. */
+/* Returns the finger's slot, or a free slot if the finger is just going down, or -1. */
 static int find_slot(const struct window_events *events, const SDL_TouchFingerEvent *event)
 {
 	int vacant = -1;

@@ -1,4 +1,4 @@
-/* SDL's mouse, finger and key events, told to a window's listener. It calls nothing of SDL. */
+/* Passes SDL's mouse, finger and key events to a window's listener. It calls no SDL function. */
 #pragma once
 
 #include <SDL.h>
@@ -8,7 +8,7 @@
 #define EVENTS_FINGERS 10
 #define EVENTS_MOUSE_SLOT EVENTS_FINGERS
 
-/* Start it with the first three, and zeroes. */
+/* To initialise it, set the first three fields and zero the rest. */
 struct window_events {
 	struct window_listener listener;
 	struct size size; /* the window's */

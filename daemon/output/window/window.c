@@ -1,4 +1,4 @@
-/* An output in a desktop's window: a headless one, of which each flip is copied there. */
+/* An output in a desktop window. It is a headless output that copies each flip to the window. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +15,7 @@ struct window {
 	SDL_Window *handle;
 	struct window_events events;
 	struct flip shown;
-	/* Both read SDL's events. With no connection to watch, the timer rings at each tick. */
+	/* Both read SDL's events. With no connection to watch, the timer fires at each tick. */
 	sd_event_source *connection, *timer;
 };
 
@@ -123,7 +123,7 @@ static void watch_connection(struct window *window)
 static bool start_sdl(struct sdl *sdl, struct error *error)
 {
 	static const char *const hints[][2] = {
-		/* Left to choose, it ends with a driver that shows nothing. */
+		/* By default, SDL falls back to a driver that shows nothing. */
 		{ "SDL_VIDEODRIVER", "x11,wayland" },
 		{ SDL_HINT_NO_SIGNAL_HANDLERS, "1" },
 		{ SDL_HINT_TOUCH_MOUSE_EVENTS, "0" },

@@ -17,7 +17,7 @@ const char *tag_text(const struct tag *tag, const char *name, const char *fallba
 	return fallback;
 }
 
-/* An empty value is no value. */
+/* An empty value counts as a missing attribute. */
 static const char *value_of(const struct tag *tag, const char *name)
 {
 	const char *text = tag_text(tag, name, "");
@@ -120,6 +120,6 @@ uint32_t tag_color(struct tag *tag, const char *name, uint32_t fallback)
 		       ERROR_INVALID);
 		return fallback;
 	}
-	/* CSS has the alpha last, so it was read one place round. */
+	/* CSS has the alpha last and Tiled has it first, so rotate the channels by one. */
 	return strcspn(css, " ") == strlen("#AARRGGBB") ? color << 8 | color >> 24 : color;
 }

@@ -4,7 +4,7 @@
 
 #include "map/formats/tiled/elements.h"
 
-/* In all layers together. It bounds the time that a small file can take. */
+/* The limit for all layers together. It bounds the time that a small file can take. */
 #define MAX_CELLS ((uint64_t)1 << 30)
 
 static bool put_gids(void *context, const uint32_t *gids, size_t count)
@@ -39,7 +39,7 @@ static bool in_layer(struct reader *reader, bool ok)
 	return ok;
 }
 
-/* Not before the first gid, since until then the data may turn out to be chunks. */
+/* Called at the first gid, because until then the data may still turn out to be chunks. */
 static bool begin(struct reader *reader)
 {
 	struct layer_data *data = &reader->data;

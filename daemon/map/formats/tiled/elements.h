@@ -1,9 +1,9 @@
-/* What each element does. The table in reader.c says where each may stand. */
+/* The handlers of Tiled's elements. The table in reader.c says where each element may appear. */
 #pragma once
 
 #include "map/formats/tiled/reader.h"
 
-/* root.c */
+/* map_element.c */
 bool open_map(struct reader *reader, struct tag *tag);
 
 /* tilesets.c */
@@ -45,5 +45,5 @@ bool close_text(struct reader *reader);
 /* properties.c */
 bool open_property(struct reader *reader, struct tag *tag);
 bool close_property(struct reader *reader);
-/* Moves the innermost element's properties to their home, over any that are there. */
+/* Stores the innermost element's properties in `properties_home`, overriding any there. */
 bool store_properties(struct reader *reader);

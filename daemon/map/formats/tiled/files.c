@@ -1,4 +1,4 @@
-/* The files that a map names: each is read once, in whichever syntax it has. */
+/* Reads the files that a map names. Each is read once, as XML or JSON. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,7 +23,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	if (!reader_may_go_on(reader) || !file_resolve(reader->path, source, path, reader->error))
 		return NULL;
 	if (stat(path, &status) < 0)
-		return make(reader, path, variant); /* which says what is wrong */
+		return make(reader, path, variant); /* it reports the error */
 
 	struct shared_file *first = hash_table_get(&reader->files, status.st_ino), *file;
 
@@ -43,7 +43,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	return file->content;
 }
 
-/* Above the variants of images, which are colours. */
+/* This is greater than any variant of an image, which is a colour. */
 #define INCLUDED ((uint64_t)1 << 32)
 
 static void *include(struct reader *reader, const char *path, uint64_t variant)
@@ -60,7 +60,7 @@ void *reader_include(struct reader *reader, const char *source, enum element roo
 	return reader_share(reader, source, INCLUDED + root, include);
 }
 
-/* Whether expat, which reads UTF-16 too, has a chance with it. If not, says what is amiss. */
+/* Whether the file may be XML for expat, which reads UTF-16 too. If not, the error says why. */
 static bool check_start(const struct reader *reader, const char *text, unsigned long line)
 {
 	bool utf16 = strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0;
@@ -74,7 +74,7 @@ static bool check_start(const struct reader *reader, const char *text, unsigned 
 		    line);
 }
 
-/* By what it starts with, not by its name. Blank lines before an XML declaration are forgiven. */
+/* The content picks the syntax, not the name. Blank lines may come before an XML declaration. */
 bool syntax_read(struct reader *reader)
 {
 	int fd = file_open(reader->path, reader->error);

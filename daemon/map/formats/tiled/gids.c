@@ -44,7 +44,7 @@ struct gid_decoder *gid_decoder_create(enum gid_encoding encoding, gid_sink *sin
 
 	if (!decoder)
 		return no_memory(error);
-	/* Not the buffers: an infinite map has a decoder for each small chunk. */
+	/* The buffers are not cleared, as an infinite map has a decoder for each small chunk. */
 	memset(decoder, 0, offsetof(struct gid_decoder, packed));
 	decoder->size = 0;
 	decoder->encoding = encoding;
@@ -99,7 +99,7 @@ static bool end_number(struct gid_decoder *decoder)
 	return decoder->size < sizeof(decoder->gids) || flush(decoder);
 }
 
-/* A line's end parts two numbers as well as a comma does. */
+/* A newline separates two numbers, as a comma does. */
 static bool feed_csv(struct gid_decoder *decoder, const char *text, size_t length)
 {
 	for (const char *end = text + length; text < end; text++) {

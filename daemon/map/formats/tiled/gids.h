@@ -1,4 +1,4 @@
-/* The text of a layer's data, CSV or base64 and perhaps compressed, to gids, piece by piece. */
+/* Decodes a layer's data (CSV, or base64 that may be compressed) to gids, piece by piece. */
 #pragma once
 
 #include "base/pool.h"
@@ -14,7 +14,7 @@ enum gid_encoding {
 
 struct gid_decoder;
 
-/* Returning false stops the decoder, so a bomb gets no further than the first gid too many. */
+/* Returning false stops the decoder, so a decompression bomb stops at the first extra gid. */
 typedef bool gid_sink(void *data, const uint32_t *gids, size_t count);
 
 struct gid_decoder *gid_decoder_create(enum gid_encoding encoding, gid_sink *sink, void *data,

@@ -1,6 +1,6 @@
 /*
- * The JSON syntax: TMJ, TSJ and TJ. It is TMX's vocabulary in another shape, so this only walks the
- * tree and tells the reader what elements it would have been. Scalar members are attributes.
+ * The JSON syntax: TMJ, TSJ and TJ. It has the same content as TMX, so this file only walks the
+ * tree and gives the reader the matching TMX elements. Scalar members become attributes.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ static void add_text(struct attributes *attributes, const char *name, const char
 	attributes->pairs[2 * ++attributes->count] = NULL;
 }
 
-/* A list or an object shows as such, so that where a number is wanted, it is refused by name. */
+/* A list or an object gets a placeholder, so that an error can name it where a number belongs. */
 static void add_value(struct attributes *attributes, const char *name, const json_t *value)
 {
 	char *number = attributes->numbers[attributes->count % MAX_ATTRIBUTES];
@@ -62,7 +62,7 @@ static void add_value(struct attributes *attributes, const char *name, const jso
 					  : "{...}");
 }
 
-/* The attributes that are given come before the object's members, and so win. */
+/* The given attributes come before the object's members, and so override them. */
 static bool open_with(struct reader *reader, const char *element, json_t *object,
 		      const char *given_name, const char *given_value)
 {
@@ -171,7 +171,7 @@ static bool emit_property(struct reader *reader, json_t *property)
 			  member(property, "value"));
 }
 
-/* Before Tiled 1.2 they were an object, with their types in another. */
+/* Before Tiled 1.2, properties were an object, and their types were in a second object. */
 static bool emit_properties(struct reader *reader, json_t *owner)
 {
 	json_t *properties = member(owner, "properties");

@@ -4,8 +4,7 @@
 
 #include "protocol/json_guard.h"
 
-/* What jansson and its guard will need for this much text, at most: a tree can take 100 times as
- * much. */
+/* The most memory that jansson and its guard need for this text. It can be 100 times the length. */
 static size_t tree_size(const char *text, size_t length)
 {
 	size_t size = 2 * length;

@@ -20,10 +20,7 @@ static ssize_t read_at(struct reader *reader, int fd, off_t at, char *block, siz
 					: -1;
 }
 
-/*
- * The length of the list or string whose content starts there, if it is plain digits or base64.
- * Anything else is 0, and left for the parser to judge.
- */
+/* The length of the list or string there, if plain digits or base64. 0 leaves it to the parser. */
 static off_t measure(struct json_layer_data *filter, struct reader *reader, off_t start,
 		     bool is_list)
 {
@@ -44,7 +41,7 @@ static off_t measure(struct json_layer_data *filter, struct reader *reader, off_
 		at += next - text;
 		if (*next == (is_list ? ']' : '"'))
 			return at - start;
-		/* Short of the piece's end, or of an escape that the end has cut in two. */
+		/* Stop before the piece's end, or before an escape that the end cuts. */
 		if (next - text < PIECE - 1)
 			break;
 	}
@@ -130,7 +127,7 @@ ssize_t json_layer_data_filter(struct json_layer_data *filter, struct reader *re
 	return size;
 }
 
-/* The only escape is that of a slash, so all but the backslashes is the text. */
+/* The only possible escape is that of a slash, so removing the backslashes is enough. */
 static size_t unescape(char *text, size_t length)
 {
 	char *end = text + length, *kept = text;

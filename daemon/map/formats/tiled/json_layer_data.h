@@ -1,7 +1,7 @@
 /*
- * Keeps layer data out of a JSON tree, where it would take many times the time and memory of its
- * cells. On its way to the parser, each long "data" value is replaced by a note of where it is in
- * the file. It is streamed from there when its layer's turn comes.
+ * Keeps layer data out of the JSON tree, where it would cost far more time and memory than the
+ * cells do. Before parsing, each long "data" value is replaced by a note of its place in the file.
+ * The data is streamed from there when its layer is read.
  */
 #pragma once
 
@@ -20,12 +20,12 @@ struct json_layer_data {
 	int depth;
 	int properties_depth; /* or 0. Inside properties, "data" is a user's own name. */
 
-	/* What stands in for the value that was last left out, and is yet to be passed on. */
+	/* The note that replaces the last value left out, until the parser gets it. */
 	char note[64];
 	uint64_t newlines;
 };
 
-/* The next of the text for the parser, in a block of at least 64 bytes: 0 at the end, or -1. */
+/* Fills a block of at least 64 bytes for the parser. Returns the length, 0 at the end, or -1. */
 ssize_t json_layer_data_filter(struct json_layer_data *filter, struct reader *reader, char *block,
 			       size_t room);
 

@@ -4,8 +4,7 @@
 #include "map/formats/tiled/elements.h"
 #include "protocol/text.h"
 
-/* With groups nested as deep as they can be, offsets still add up to no more than a map's extent.
- */
+/* Even with groups nested to the limit, the sum of the offsets stays within a map's extent. */
 #define MAX_OFFSET (GRID_MAX_EXTENT / (double)READER_MAX_DEPTH)
 
 static bool warn_of_effects(struct reader *reader, struct tag *tag, const char *name)
@@ -20,7 +19,7 @@ static bool warn_of_effects(struct reader *reader, struct tag *tag, const char *
 	       reader_warn(reader, "layer \"%s\": blend mode %.40s is drawn as normal", name, mode);
 }
 
-/* Tiled takes a tint without its "#" for none. */
+/* Tiled ignores a tint that has no "#". */
 static bool read_tint(struct reader *reader, struct tag *tag, struct layer *layer)
 {
 	layer->tint = tag_color(tag, "tintcolor", NO_TINT);

@@ -102,7 +102,7 @@ bool close_object(struct reader *reader)
 	return false;
 }
 
-/* The element has the shape's name. An object with a tile stays one, as in Tiled. */
+/* The element's name is the shape. As in Tiled, a tile object stays a tile object. */
 bool open_shape(struct reader *reader, struct tag *tag)
 {
 	struct object *object = reader->scope->subject.object;

@@ -36,7 +36,7 @@ static enum property_type type_from_name(const char *name)
 	return TYPE_STRING; /* colours and files too */
 }
 
-/* Charges the element whose properties these are, until it closes. */
+/* Takes memory from the budget for the properties of an element, until that element closes. */
 static bool borrow(struct reader *reader, size_t size)
 {
 	struct scope *owner = reader->scope;
@@ -123,7 +123,7 @@ static json_t *merge(const char *text, json_t *over, struct error *error)
 	return all;
 }
 
-/* As text they take a fraction of the memory, and belong to the map's pool like the rest. */
+/* Properties are stored as text, which needs far less memory and can live in the map's pool. */
 bool store_properties(struct reader *reader)
 {
 	const struct scope *scope = reader->scope;

@@ -70,7 +70,7 @@ static const struct rule rules[] = {
 	{ "imagelayer", IN_LAYERS, ELEMENT_IMAGE_LAYER, .open = open_image_layer },
 	{ "group", IN_LAYERS, ELEMENT_GROUP, .open = open_group },
 
-	/* These serve the editor alone. */
+	/* Only the Tiled editor uses these elements. */
 	{ "editorsettings", IN(MAP), .element = ELEMENT_IGNORED },
 	{ "grid", IN(TILESET), .element = ELEMENT_IGNORED },
 	{ "terraintypes", IN(TILESET), .element = ELEMENT_IGNORED },

@@ -35,7 +35,7 @@ enum element {
 	ELEMENT_IGNORED, /* and so is all that is in it */
 };
 
-/* What an element is building, or is part of. It starts as its parent's. */
+/* What an element is building, or is part of. It starts as a copy of its parent's subject. */
 struct subject {
 	struct tileset *tileset;
 	struct tile *tile;
@@ -44,7 +44,7 @@ struct subject {
 	struct text_style *style;
 	struct numbering template_tiles;
 	struct rect area;     /* a layer's cells, or a tile's part of its image */
-	uint32_t transparent; /* an image's colour that is, or 0 */
+	uint32_t transparent; /* an image's transparent colour, or 0 */
 };
 
 /* An open element. */
@@ -56,7 +56,7 @@ struct scope {
 	const char **properties_home; /* where its properties go when it closes */
 	json_t *properties;
 	size_t borrowed; /* from the budget, for them */
-	/* A property's own. */
+	/* These are set only for a property element. */
 	char *name;
 	int type;
 	json_t *value;
@@ -92,7 +92,7 @@ struct reader {
 	struct text_context *text_context;
 };
 
-/* For a syntax to call. After a failure the reader takes nothing more. */
+/* The XML and JSON readers call these. After a failure the reader accepts nothing more. */
 bool reader_open(struct reader *reader, const char *name, const char *const *attributes);
 bool reader_text(struct reader *reader, const char *text, size_t length);
 bool reader_close(struct reader *reader);
@@ -110,8 +110,8 @@ bool syntax_read(struct reader *reader); /* one or the other */
 bool reader_read_file(struct reader *reader, const char *path, enum element root);
 
 /*
- * What `make` makes of the file that `source` names. Each file is made into each variant only once,
- * however many name it; one that names itself, by whatever way round, is an error.
+ * Returns the result of `make` for the file that `source` names. Each variant of a file is made
+ * only once. A file that names itself, directly or through others, is an error.
  */
 void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 		   void *(*make)(struct reader *reader, const char *path, uint64_t variant));
@@ -125,7 +125,7 @@ static inline const char *reader_collected(const struct reader *reader)
 	return reader->text_length ? reader->text : "";
 }
 
-/* A copy in the map's pool of an attribute that is there and not empty; else `*home` stays. */
+/* Copies an attribute to the map's pool. If it is missing or empty, `*home` is not changed. */
 bool reader_keep_text(struct reader *reader, const struct tag *tag, const char *name,
 		      const char **home);
 

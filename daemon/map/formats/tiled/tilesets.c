@@ -81,7 +81,7 @@ bool open_tile_offset(struct reader *reader, struct tag *tag)
 	return true;
 }
 
-/* Tiled 1.9 alone wrote "class" for "type". */
+/* Only Tiled 1.9 wrote "class" instead of "type". */
 bool open_tile(struct reader *reader, struct tag *tag)
 {
 	struct subject *subject = &reader->scope->subject;
