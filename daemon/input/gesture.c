@@ -32,21 +32,20 @@ static double distance(struct screen_point a, struct screen_point b)
 /* The spread has a minimum, or the jitter of two very close fingers would cause a large zoom. */
 static struct finger_group group_of(const struct gesture *gesture)
 {
-	struct finger_group group = { 0 };
+	struct finger_group all = { 0 };
 
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
 		if (gesture->fingers[slot].down) {
-			group.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
-			group.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
+			all.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
+			all.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
 		}
 	}
 	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
 		if (gesture->fingers[slot].down)
-			group.spread += distance(gesture->fingers[slot].at, group.middle);
+			all.spread += distance(gesture->fingers[slot].at, all.middle);
 	}
-	group.spread =
-		fmax(group.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
-	return group;
+	all.spread = fmax(all.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
+	return all;
 }
 
 /* Only a tap that comes straight after another is a double tap. */

@@ -1,11 +1,10 @@
 #include "input/pinch.h"
 
 static bool is_unchanged(const struct pinch *pinch, const struct camera *camera,
-			 struct finger_group group)
+			 struct finger_group now)
 {
-	return group.middle.x == pinch->last.middle.x && group.middle.y == pinch->last.middle.y &&
-	       group.spread == pinch->last.spread &&
-	       !camera_poses_differ(camera->pose, pinch->pose);
+	return now.middle.x == pinch->last.middle.x && now.middle.y == pinch->last.middle.y &&
+	       now.spread == pinch->last.spread && !camera_poses_differ(camera->pose, pinch->pose);
 }
 
 void pinch_update(struct pinch *pinch, struct camera *camera, struct finger_group from,

@@ -44,7 +44,7 @@ struct search {
 	struct pool pool;
 	struct pages pages;
 	struct queue queue;
-	enum step_mode step_mode;
+	enum step_mode mode;
 	struct span a, b, sum; /* round the goals */
 	struct node reached;
 };
@@ -65,14 +65,13 @@ static inline int32_t distance_to(struct span span, int32_t value)
 }
 
 /* The remaining cost if nothing is in the way. It counts steps, unless steps differ in cost. */
-static inline int64_t estimate(const struct search *search, enum step_mode step_mode,
-			       struct node node)
+static inline int64_t estimate(const struct search *search, enum step_mode mode, struct node node)
 {
 	int64_t a = distance_to(search->a, node.a), b = distance_to(search->b, node.b);
 
-	if (step_mode == STEPS_CORNERS)
+	if (mode == STEPS_CORNERS)
 		return MAX(a, b) * EDGE_COST + MIN(a, b) * (CORNER_COST - EDGE_COST);
-	if (step_mode == STEPS_HEXAGONS)
+	if (mode == STEPS_HEXAGONS)
 		return MAX(MAX(a, b), distance_to(search->sum, node.a + node.b));
 	return a + b;
 }
@@ -99,9 +98,9 @@ static inline unsigned without_cut_corners(struct exits exits)
 	return exits.open & allowed;
 }
 
-static inline int step_count(enum step_mode step_mode)
+static inline int step_count(enum step_mode mode)
 {
-	return step_mode == STEPS_EDGES ? 4 : step_mode == STEPS_HEXAGONS ? 6 : 8;
+	return mode == STEPS_EDGES ? 4 : mode == STEPS_HEXAGONS ? 6 : 8;
 }
 
 static inline int stride_of(int step)
@@ -121,7 +120,7 @@ struct arrival {
 };
 
 /* Returns false at a dead end. Sums find the next step, as a branch would be mispredicted. */
-ALWAYS_INLINE bool run_corridor(enum step_mode step_mode, struct arrival *at)
+ALWAYS_INLINE bool run_corridor(enum step_mode mode, struct arrival *at)
 {
 	static const uint8_t way_back[] = { 1 << 2, 1 << 3, 1 << 0, 1 << 1, 1 << 5, 1 << 4 };
 	uint8_t *nodes = at->page->nodes;
@@ -132,7 +131,7 @@ ALWAYS_INLINE bool run_corridor(enum step_mode step_mode, struct arrival *at)
 		unsigned ways = 0;
 
 #pragma GCC unroll 6
-		for (int step = 0; step < step_count(step_mode); step++) {
+		for (int step = 0; step < step_count(mode); step++) {
 			int is_free = nodes[at->index + stride_of(step)] & NODE_FREE;
 
 			ways += (unsigned)is_free << step;
@@ -148,8 +147,8 @@ ALWAYS_INLINE bool run_corridor(enum step_mode step_mode, struct arrival *at)
 	return true;
 }
 
-ALWAYS_INLINE bool expand(struct search *search, enum step_mode step_mode, struct page *page,
-			  int index, struct error *error)
+ALWAYS_INLINE bool expand(struct search *search, enum step_mode mode, struct page *page, int index,
+			  struct error *error)
 {
 	struct node node = node_at(page, index);
 	struct page *homes[LENGTH(grid_steps)];
@@ -157,12 +156,12 @@ ALWAYS_INLINE bool expand(struct search *search, enum step_mode step_mode, struc
 
 	if (is_interior(index)) {
 #pragma GCC unroll 8
-		for (int step = 0; step < step_count(step_mode); step++) {
+		for (int step = 0; step < step_count(mode); step++) {
 			homes[step] = page;
 			note_exit(&exits, step, page->nodes[index + stride_of(step)]);
 		}
 	} else {
-		for (int step = 0; step < step_count(step_mode); step++) {
+		for (int step = 0; step < step_count(mode); step++) {
 			struct node next = stepped(node, step);
 
 			homes[step] = is_on_page(page, next) ? page
@@ -173,24 +172,24 @@ ALWAYS_INLINE bool expand(struct search *search, enum step_mode step_mode, struc
 		}
 	}
 
-	int64_t here = estimate(search, step_mode, node);
+	int64_t here = estimate(search, mode, node);
 
-	for (unsigned left = step_mode == STEPS_CORNERS ? without_cut_corners(exits) : exits.open;
-	     left; left &= left - 1) {
+	for (unsigned left = mode == STEPS_CORNERS ? without_cut_corners(exits) : exits.open; left;
+	     left &= left - 1) {
 		int step = __builtin_ctz(left);
 		struct arrival at = { homes[step], (int)index_of(stepped(node, step)), step, 1 };
 
-		if (step_mode != STEPS_CORNERS && !run_corridor(step_mode, &at))
+		if (mode != STEPS_CORNERS && !run_corridor(mode, &at))
 			continue;
 
 		struct node next = node_at(at.page, at.index);
-		int64_t cost = step_mode != STEPS_CORNERS ? at.length
-			       : step < 4		  ? EDGE_COST
-							  : CORNER_COST;
-		int64_t rise = cost + estimate(search, step_mode, next) - here;
+		int64_t cost = mode != STEPS_CORNERS ? at.length
+			       : step < 4	     ? EDGE_COST
+						     : CORNER_COST;
+		int64_t rise = cost + estimate(search, mode, next) - here;
 		uint32_t entry = entry_of(at.page, next, at.step);
 
-		if (step_mode == STEPS_CORNERS && rise > 0)
+		if (mode == STEPS_CORNERS && rise > 0)
 			queue_defer(&search->queue,
 				    (struct deferred){ search->queue.level + rise, entry });
 		else
@@ -199,7 +198,7 @@ ALWAYS_INLINE bool expand(struct search *search, enum step_mode step_mode, struc
 	return true;
 }
 
-ALWAYS_INLINE enum search_state burst(struct search *search, enum step_mode step_mode,
+ALWAYS_INLINE enum search_state burst(struct search *search, enum step_mode mode,
 				      struct error *error)
 {
 	for (int i = 0; i < BURST; i++) {
@@ -219,7 +218,7 @@ ALWAYS_INLINE enum search_state burst(struct search *search, enum step_mode step
 			search->reached = node_at(page, index);
 			return SEARCH_FOUND;
 		}
-		if (!expand(search, step_mode, page, index, error))
+		if (!expand(search, mode, page, index, error))
 			return SEARCH_FAILED;
 	}
 	return SEARCH_GOES_ON;
@@ -233,9 +232,9 @@ enum search_state search_run(struct search *search, size_t effort, struct error 
 		if (!queue_make_room(&search->queue, &search->pool, BURST * LENGTH(grid_steps),
 				     error))
 			return SEARCH_FAILED;
-		if (search->step_mode == STEPS_EDGES)
+		if (search->mode == STEPS_EDGES)
 			state = burst(search, STEPS_EDGES, error);
-		else if (search->step_mode == STEPS_HEXAGONS)
+		else if (search->mode == STEPS_HEXAGONS)
 			state = burst(search, STEPS_HEXAGONS, error);
 		else
 			state = burst(search, STEPS_CORNERS, error);
@@ -270,7 +269,7 @@ static bool add_start(struct search *search, struct cell cell, struct error *err
 	if (!page)
 		return false;
 	page->nodes[index_of(node)] |= NODE_START;
-	queue_defer(&search->queue, (struct deferred){ estimate(search, search->step_mode, node),
+	queue_defer(&search->queue, (struct deferred){ estimate(search, search->mode, node),
 						       entry_of(page, node, NO_STEP) });
 	return true;
 }
@@ -285,9 +284,9 @@ struct search *search_create(struct budget *budget, const struct terrain *terrai
 		return no_memory(error);
 	search->pool.budget = budget;
 	search->pages = (struct pages){ .pool = &search->pool, .terrain = terrain };
-	search->step_mode = diagonal ? STEPS_CORNERS : STEPS_EDGES;
+	search->mode = diagonal ? STEPS_CORNERS : STEPS_EDGES;
 	if (terrain->grid.layout == LAYOUT_HEXAGONAL)
-		search->step_mode = STEPS_HEXAGONS;
+		search->mode = STEPS_HEXAGONS;
 	search->a = search->b = search->sum = (struct span){ INT32_MAX, INT32_MIN };
 
 	bool ok = queue_make_room(&search->queue, &search->pool, starts.count, error);
@@ -324,8 +323,8 @@ bool search_trace(struct search *search, struct pool *pool, struct cell_list *wa
 		  struct error *error)
 {
 	const struct grid *grid = &search->pages.terrain->grid;
-	int64_t most = (search->step_mode == STEPS_CORNERS ? search->queue.level / EDGE_COST
-							   : search->queue.level) +
+	int64_t most = (search->mode == STEPS_CORNERS ? search->queue.level / EDGE_COST
+						      : search->queue.level) +
 		       1;
 	struct node node = search->reached;
 	const struct page *page = page_of(&search->pages, node, error);

@@ -19,7 +19,7 @@ static void move_mouse(struct window_events *events, int x, int y, usec_t time)
 {
 	events->mouse = to_screen(events, x + 0.5, y + 0.5);
 	if (events->mouse_down)
-		events->listener.touch(events->listener.data, WINDOW_MOVE, EVENTS_MOUSE_SLOT,
+		events->listener.touch(events->listener.data, WINDOW_MOVE, MOUSE_SLOT,
 				       events->mouse, time);
 }
 
@@ -32,8 +32,8 @@ static void press_button(struct window_events *events, const SDL_MouseButtonEven
 		return;
 	events->mouse = to_screen(events, event->x + 0.5, event->y + 0.5);
 	events->mouse_down = down;
-	events->listener.touch(events->listener.data, down ? WINDOW_DOWN : WINDOW_UP,
-			       EVENTS_MOUSE_SLOT, events->mouse, time);
+	events->listener.touch(events->listener.data, down ? WINDOW_DOWN : WINDOW_UP, MOUSE_SLOT,
+			       events->mouse, time);
 }
 
 /* Returns the finger's slot, or a free slot if the finger is just going down, or -1. */
@@ -41,7 +41,7 @@ static int find_slot(const struct window_events *events, const SDL_TouchFingerEv
 {
 	int vacant = -1;
 
-	for (int i = 0; i < EVENTS_FINGERS; i++) {
+	for (int i = 0; i < MAX_FINGERS; i++) {
 		const struct contact *finger = &events->fingers[i];
 
 		if (finger->down && finger->device == event->touchId &&

@@ -5,8 +5,8 @@
 
 #include "output/output.h"
 
-#define EVENTS_FINGERS 10
-#define EVENTS_MOUSE_SLOT EVENTS_FINGERS
+#define MAX_FINGERS 10
+#define MOUSE_SLOT MAX_FINGERS
 
 /* To initialise it, set the first three fields and zero the rest. */
 struct window_events {
@@ -20,7 +20,7 @@ struct window_events {
 		bool down;
 		SDL_TouchID device;
 		SDL_FingerID id;
-	} fingers[EVENTS_FINGERS];
+	} fingers[MAX_FINGERS];
 };
 
 /* Other kinds of event are ignored, as are fingers beyond the tenth. */
