@@ -3,7 +3,7 @@
 
 #include "map/map.h"
 
-/* The layer of all that stands, and a figure to walk among it, which is on no cell. */
+/* The layer of all upright tiles, and the gid of the hero, who is not on any cell. */
 #define DEMO_ACTORS 2
 #define DEMO_HERO_GID 20000
 
