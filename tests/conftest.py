@@ -64,15 +64,15 @@ def show(start, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def studio(tmp_path_factory):
+def art_folder(tmp_path_factory):
     """A folder with the art that samples name, to write them into."""
-    folder = tmp_path_factory.mktemp("studio")
+    folder = tmp_path_factory.mktemp("art")
     samples.write_art(folder)
     return folder
 
 
 @pytest.fixture
-def show_sample(start, studio):
+def show_sample(start, art_folder):
     """The same as show(), for a Sample."""
-    return lambda sample, *arguments, **options: start(sample.write(studio / "sample.tmx"),
+    return lambda sample, *arguments, **options: start(sample.write(art_folder / "sample.tmx"),
                                                        *arguments, **options).client

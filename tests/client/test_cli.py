@@ -11,7 +11,8 @@ import time
 import pytest
 from harness import TIMEOUT, assert_same_picture, command, environment, random_map, tilepanctl
 from PIL import Image
-from harness.fake_daemon import command_table, echo, event, line, reply, running_ctl, fake_daemon, tap
+from harness.fake_daemon import (command_table, echo, event, fake_daemon, line, reply, running_ctl,
+                                 tap)
 
 
 @pytest.fixture

@@ -130,7 +130,8 @@ def test_events_that_came_during_a_call_keep_the_descriptor_readable(socket_path
 
 def test_the_queue_keeps_the_newest_events_and_counts_the_rest(socket_path):
     flood = event("dropped", count=500) + b"".join(event("key", n=n) for n in range(3000))
-    with fake_daemon(socket_path, lambda request: flood + echo(request)), library(socket_path) as lib:
+    with (fake_daemon(socket_path, lambda request: flood + echo(request)),
+          library(socket_path) as lib):
         lib("call", "status")
         notice = lib("event", 0)
         assert (notice["name"], notice["json"]) == ("dropped", {"count": 500 + 3000 - 1024})

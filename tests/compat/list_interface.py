@@ -187,7 +187,7 @@ def daemon_facts(table, folder):
             yield from fields(f"params {name}", params)
 
 
-def survey():
+def list_facts():
     table = run("tests/client/command_table").json
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -201,4 +201,4 @@ def recorded():
 
 
 if __name__ == "__main__":
-    RECORD.write_text("".join(f"{fact}\n" for fact in sorted(recorded() | survey())))
+    RECORD.write_text("".join(f"{fact}\n" for fact in sorted(recorded() | list_facts())))

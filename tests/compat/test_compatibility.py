@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import pytest
-from list_interface import recorded, survey
+from list_interface import recorded, list_facts
 
 from harness import random_map
 
 
 @pytest.fixture(scope="module")
 def facts():
-    return survey()
+    return list_facts()
 
 
 def still_holds(fact, facts):

@@ -1,4 +1,4 @@
-"""What the keeper of a kiosk does: follows the manual, and looks at the screen."""
+"""What the operator of a kiosk does: follows the manual, and looks at the screen."""
 
 import re
 import textwrap

@@ -24,7 +24,7 @@ def state(daemon):
 
 
 @pytest.fixture
-def assert_wanders(rig, town):
+def assert_long_scrolls(rig, town):
     """Each frame is right, over several ends of the margin in each direction."""
     def check(daemon, convert=lambda picture: picture):
         x, y = 100, 90
@@ -51,19 +51,19 @@ def assert_wanders(rig, town):
     ({"driver": "vc4", "max_height": 140}, "auto", (WIDE, 140)),
     ({"driver": "vc4", "pixels_per_buffer": 250 * TALL}, "auto", (250, TALL)),
 ])
-def test_the_margin_suits_the_card(rig, launch, assert_wanders, traits, present, buffer_size):
+def test_the_margin_suits_the_card(rig, launch, assert_long_scrolls, traits, present, buffer_size):
     rig.set(**traits)
     daemon = launch("--present", present)
-    assert_wanders(daemon)
+    assert_long_scrolls(daemon)
     assert rig.screen().buffer_size == buffer_size
     assert state(daemon) == ("copy" if buffer_size == SIZE else "pan", True)
     assert FALLBACK not in daemon.log
     assert ("is not known to pan" in daemon.log) == (traits["driver"] == "fake")
 
 
-def test_panning_follows_the_format_and_the_kernels_pitch(rig, launch, assert_wanders):
+def test_panning_follows_the_format_and_the_kernels_pitch(rig, launch, assert_long_scrolls):
     rig.set(driver="vc4", padding=24)
-    assert_wanders(launch("--format", "rgb565"), to_rgb565)
+    assert_long_scrolls(launch("--format", "rgb565"), to_rgb565)
     assert rig.screen().pitch == WIDE * 2 + 24
 
 

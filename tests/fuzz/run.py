@@ -29,7 +29,7 @@ def prepare(target, home):
         (home / name).mkdir(parents=True)
     (home / "corpus").mkdir(exist_ok=True)
     (home / "dictionary").write_text(seeds.dictionary(target))
-    seeds.furnish(home / "folder")
+    seeds.write_seed_files(home / "folder")
     inputs = list(seeds.SEEDS[target](home / "folder"))
     for number, seed in enumerate(inputs):
         (home / "seeds" / str(number)).write_bytes(seed)

@@ -32,7 +32,7 @@ TOWN = Sample(sheet("solid.png", samples.animated(0, (1, 1), (2, 1)), tag("tile"
               dict(width=6, height=5))
 
 
-def furnish(folder):
+def write_seed_files(folder):
     """The files that the seeds name."""
     samples.write_art(folder)
     TOWN.write(folder / "town.tmx")

@@ -1,4 +1,4 @@
-/* What libFuzzer calls. A target runs in a folder of its own, which seeds.py has furnished. */
+/* What libFuzzer calls. A target runs in a folder of its own, which seeds.py has filled. */
 #pragma once
 
 #include <stddef.h>

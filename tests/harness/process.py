@@ -5,19 +5,19 @@ import time
 from pathlib import Path
 
 
-def figure(status_file, name):
+def status_number(status_file, name):
     return sum(map(int, re.findall(rf"{name}:\s*(\d+)", status_file.read_text())))
 
 
 def resident_mib(daemon):
-    return figure(Path(f"/proc/{daemon.pid}/status"), "VmRSS") / 1024
+    return status_number(Path(f"/proc/{daemon.pid}/status"), "VmRSS") / 1024
 
 
 def sleeps_through_a_second(daemon):
     def activity():
         process = Path(f"/proc/{daemon.pid}")
         ticks = (process / "stat").read_text().rpartition(")")[2].split()[11:13]
-        return ticks, sum(figure(task / "status", "ctxt_switches")
+        return ticks, sum(status_number(task / "status", "ctxt_switches")
                           for task in (process / "task").iterdir())
 
     before = activity()

@@ -1,4 +1,4 @@
-"""A moving crowd is drawn over the bare map, and looks as it does when painted with the tiles."""
+"""Many moving markers are drawn over the bare map, and look as if painted with the tiles."""
 
 import random
 
@@ -26,7 +26,7 @@ def painted_by(client, action):
 
 
 @pytest.fixture(params=["copy", "pan"])
-def crowd(request, show):
+def moving_markers(request, show):
     """A client whose markers have moved for some frames, a way to move them, and a check."""
     present, count = request.param, 60
     moving, still = (show(MAP, "--present", present, "--set", "clamp=false", size="640x480@1000",
@@ -45,8 +45,8 @@ def crowd(request, show):
     return moving, check
 
 
-def test_a_crowd_keeps_its_looks_through_scrolls_zooms_and_other_items(crowd):
-    _, check = crowd
+def test_a_crowd_keeps_its_looks_through_scrolls_zooms_and_other_items(moving_markers):
+    _, check = moving_markers
     check()
     check(("scroll", {"dx": 13, "dy": -7}))
     check(("line", {"id": "way", "points": [{"col": 3, "row": 9}, {"col": 25, "row": 20}]}))
@@ -55,13 +55,13 @@ def test_a_crowd_keeps_its_looks_through_scrolls_zooms_and_other_items(crowd):
         check(("zoom", {"factor": factor}))
 
 
-def test_a_marker_can_stand_among_the_tiles_beside_a_crowd(crowd):
-    _, check = crowd
+def test_a_marker_can_stand_among_the_tiles_beside_a_crowd(moving_markers):
+    _, check = moving_markers
     check(("marker", {"id": "hero", "at": {"col": 15, "row": 15}, "layer": "sprites", "size": 60}))
     check(("marker", {"id": "hero", "at": {"col": 16, "row": 15}}))
 
 
-def test_a_crowd_that_has_come_to_rest_is_painted_with_the_tiles_again(crowd):
-    moving, check = crowd
+def test_a_crowd_that_has_come_to_rest_is_painted_with_the_tiles_again(moving_markers):
+    moving, check = moving_markers
     check(*[("scroll", {"dx": 1, "dy": 0}), ("wait", {})] * 70)
     assert painted_by(moving, lambda: check(("remove", {"id": "m*"}))) > 0

@@ -33,7 +33,7 @@ def frame(client):
     return client.screenshot()
 
 
-def ink(client):
+def coverage(client):
     """From 0 to 255, of something white over black."""
     return numpy.asarray(frame(client), int)[:, :, 0]
 
@@ -93,7 +93,7 @@ def test_a_line_evenly_covers_what_is_within_half_its_width(blank, figure):
     away = distances(points, centres())
     for width in (2, 7.5, 60):
         client.call("line", id="a", points=places(points), color="#ffffff80", width=width)
-        assert_line(ink(client), away, width, 128)
+        assert_line(coverage(client), away, width, 128)
 
 
 @pytest.mark.parametrize("figure", FIGURES)
@@ -102,9 +102,9 @@ def test_an_area_fills_by_even_odd_within_a_solid_edge(blank, figure):
     ring = points + points[:1]
     away, filled = distances(ring, centres()), inside(ring, centres())
     client.call("area", id="a", points=places(points), color="#ffffff60")
-    assert (ink(client) == 0x60 * filled)[away > 0.8].all()
+    assert (coverage(client) == 0x60 * filled)[away > 0.8].all()
     client.call("area", id="a", width=5)
-    seen = ink(client)
+    seen = coverage(client)
     assert (seen == 0x60 * filled)[away > 3.3].all()
     assert (seen[away < 1.7] >= 254).all()
 
@@ -116,7 +116,7 @@ def test_the_edge_of_an_area_is_antialiased(blank, count):
     client.call("area", id="a", points=places(ring), color="#fff")
     shares = inside(ring[:3] + ring[:1], centres(4 * HEIGHT, 4 * WIDTH) / 4)
     expected = 255 * shares.reshape(HEIGHT, 4, WIDTH, 4).mean(axis=(1, 3))
-    assert abs(ink(client) - expected).max() < 48
+    assert abs(coverage(client) - expected).max() < 48
 
 
 @pytest.mark.parametrize("zoom", [1 / 4096, 0.3, 1, 64])
@@ -127,10 +127,10 @@ def test_points_far_away_leave_a_line_its_place_and_width_at_any_zoom(blank, zoo
     far = [-1e9 - 5e8j, 1e9 + 5e8j, 1e9 - 1e9j]
     below = (at / (2 + 1j) * abs(2 + 1j)).imag
     client.call("line", id="a", points=places(far), color="#fff", width=9)
-    assert_line(ink(client), abs(below), 9)
+    assert_line(coverage(client), abs(below), 9)
     client.call("remove", id="a")
     client.call("area", id="a", points=places(far), color="#fff")
-    assert (ink(client) == 255 * (below < 0))[abs(below) > 0.8].all()
+    assert (coverage(client) == 255 * (below < 0))[abs(below) > 0.8].all()
 
 
 def test_a_line_of_the_most_points_is_drawn_all_along(blank):
@@ -140,7 +140,7 @@ def test_a_line_of_the_most_points_is_drawn_all_along(blank):
     for angle in (0, 1, math.pi / 2, 4):
         x, y = round(3000 * math.cos(angle)) - 100, round(3000 * math.sin(angle)) - 75
         client.look_at(x, y)
-        assert_line(ink(client), abs(abs(centres() + complex(x, y)) - 3000), 6)
+        assert_line(coverage(client), abs(abs(centres() + complex(x, y)) - 3000), 6)
 
 
 def test_pick_names_the_line_or_area_at_a_pixel(blank):
@@ -158,7 +158,7 @@ def test_pick_names_the_line_or_area_at_a_pixel(blank):
 def assert_area_is_where(client, holds):
     """The pixels that are mostly covered are those whose pick passes."""
     pixels = [(x, y) for y in range(0, 60, 2) for x in range(y // 2 % 2, 60, 2)]
-    seen = ink(client).T[tuple(zip(*pixels))]
+    seen = coverage(client).T[tuple(zip(*pixels))]
     picks = client.batch(("pick", dict(x=x, y=y)) for x, y in pixels)
     held = numpy.array([holds(pick) for pick in picks])
     assert held.sum() > 20
@@ -193,7 +193,7 @@ def test_an_area_of_a_point_object_is_its_cell(show_sample):
     client = show_sample(Sample(objects(thing(tag("point"), name="here", x=37, y=20))), *FREE)
     client.call("area", id="a", points=["here"], color="#fff")
     by_name = frame(client)
-    assert (ink(client) == 255).sum() == 16 * 16
+    assert (coverage(client) == 255).sum() == 16 * 16
     client.call("area", id="a", points=[dict(col=2, row=1)])
     assert_same_picture(frame(client), by_name)
 
@@ -238,7 +238,7 @@ def test_thousands_of_small_lines_are_all_drawn(blank):
                  for x, y in starts)
     for x, y in starts:
         expected[y + 1, x + 1:x + 4] = True
-    assert ((ink(client) == 255) == expected).all()
+    assert ((coverage(client) == 255) == expected).all()
 
 
 def test_a_long_diagonal_line_redraws_little_of_the_screen(blank):
@@ -249,7 +249,7 @@ def test_a_long_diagonal_line_redraws_little_of_the_screen(blank):
         client.call(method, id="a", **params)
         client.call("wait")
         assert 6 * 1000 < client.call("stats")["pixels_drawn"] < 800 * 600 / 8
-    assert not ink(client).any()
+    assert not coverage(client).any()
 
 
 def test_naming_a_line_again_changes_only_what_is_given(blank):

@@ -217,21 +217,21 @@ def test_a_standing_tile_is_that_tile_on_its_cell(start, tmp_path, layout):
 
 
 @pytest.mark.parametrize("fill", ["stretch", "preserve-aspect-fit"])
-def test_a_tile_that_fills_its_cell_does_so_as_a_marker(start, studio, fill):
+def test_a_tile_that_fills_its_cell_does_so_as_a_marker(start, art_folder, fill):
     gids = {(i % 4 * 3, i // 4 * 3): 17 | flags for i, flags in enumerate(FLIPS[::2])}
 
     def write(name, gids):
         rows = [[gids.get((col, row), 0) for col in range(12)] for row in range(9)]
         return Sample(soft_sheet(tilerendersize="grid", fillmode=fill) +
-                      layer(rows, name="ground")).write(studio / name)
+                      layer(rows, name="ground")).write(art_folder / name)
 
     assert_markers_equal_tiles(start().client, write("sample.tmx", gids), write("bare.tmx", {}),
                                gids)
 
 
-def test_an_animated_tile_plays_as_a_marker(start, studio):
+def test_an_animated_tile_plays_as_a_marker(start, art_folder):
     sample = Sample(sheet("solid.png", animated(0, (1, 30), (2, 30))) + layer([[8] * 12] * 9))
-    client = start(sample.write(studio / "sample.tmx"), size="64x48@1000").client
+    client = start(sample.write(art_folder / "sample.tmx"), size="64x48@1000").client
     client.look_at(0, 0)
     client.call("marker", id="m", at=dict(x=8, y=8), gid=17, angle=180)
     for id in [1, 2, 1]:

@@ -102,10 +102,10 @@ def test_a_standing_marker_shows_from_far_away_and_hides_with_its_layer(field):
     assert field.call("pick", at="me")["item"] is None
 
 
-def test_an_animated_marker_on_a_hidden_layer_lets_the_daemon_rest(start, studio):
+def test_an_animated_marker_on_a_hidden_layer_lets_the_daemon_rest(start, art_folder):
     sample = Sample(sheet("solid.png", animated(0, (1, 5), (2, 5)))
                     + tiles(name="cast"))
-    daemon = start(sample.write(studio / "sample.tmx"))
+    daemon = start(sample.write(art_folder / "sample.tmx"))
     client = daemon.client
     client.call("marker", id="m", at=cell(2, 2), gid=17, layer="cast")
     client.call("layer", name="cast", visible=False)

@@ -11,7 +11,7 @@ import pytest
 from harness import Layer, Map, Tileset, oracle, until
 
 FREE, WALL = 1, 2
-VAST = 1_000_000
+LARGE = 1_000_000
 
 every_grid = pytest.mark.parametrize("grid", oracle.GRIDS)
 
@@ -195,7 +195,7 @@ def test_a_tap_on_a_blocked_cell_sends_the_steered_marker_beside_it(show):
     assert marker_cell(client) == (3, 0)
 
 
-def write_plain(folder, walls, side=VAST):
+def write_plain(folder, walls, side=LARGE):
     """An infinite map that is open but for these cells, `side` cells each way from the origin."""
     path = walled(["."]).write(folder)
     gids = {(-side, -side): FREE, (side - 1, side - 1): FREE, **dict.fromkeys(walls, WALL)}
@@ -212,7 +212,7 @@ def test_on_a_vast_plain_a_walled_in_goal_and_the_limits_end_a_search(start, tmp
     client = start(path, "--memory-limit", "16").client
     assert route(client, (-1, -10), (-1, 9990)) == [(-1, row) for row in range(-10, 9991)]
     assert client.refused("route", **{"from": at((0, 0))}, to=at((100, 0))).code == 5
-    error = client.refused("route", **{"from": at((-VAST, -VAST))}, to=at((VAST - 1, VAST - 1)))
+    error = client.refused("route", **{"from": at((-LARGE, -LARGE))}, to=at((LARGE - 1, LARGE - 1)))
     assert error.code == 4 and "--memory-limit" in error.message
     assert len(route(client, (0, 0), (0, 10000))) == 10001
 

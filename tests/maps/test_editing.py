@@ -78,7 +78,7 @@ def test_edits_leave_no_trail_at_any_zoom(start, tmp_path, layout):
     ground, sprites = map.layers
     sprites.gids = [[0] * 16 for _ in range(16)]
     sprites.attributes = {"offsetx": 7.5, "offsety": -11}
-    client, witness = (start(map.write(tmp_path), size=SIZE).client for _ in range(2))
+    client, reference = (start(map.write(tmp_path), size=SIZE).client for _ in range(2))
     for zoom in 1, 2, 0.6, 0.2, 0.07:
         view = [("set", {"min_zoom": 0.01}),
                 ("center", {"at": {"col": 8, "row": 8}, "zoom": zoom})]
@@ -94,8 +94,8 @@ def test_edits_leave_no_trail_at_any_zoom(start, tmp_path, layout):
                 changed += sum(a != b for a, b in zip(line[col:], new))
                 line[col:col + len(new)] = new
             assert put(client, gids, col, row, layer.name) == changed
-        witness.batch([("load", {"path": map.write(tmp_path)}), *view])
-        assert_same_picture(settled(client), settled(witness), note=f"at zoom {zoom}")
+        reference.batch([("load", {"path": map.write(tmp_path)}), *view])
+        assert_same_picture(settled(client), settled(reference), note=f"at zoom {zoom}")
     assert_as_redrawn(client)
 
 

@@ -70,14 +70,14 @@ def load_json(client, path, layers, tileset={}, **more):
     return client.call("load", path=path)
 
 
-def test_old_json_keys_its_tiles_and_properties(client, studio):
+def test_old_json_keys_its_tiles_and_properties(client, art_folder):
     layers = [dict(type="tilelayer", name="ground", width=2, height=1, data=[1, 2]),
               dict(type="objectgroup", name="places", objects=[
                   dict(name="door", x=1, y=2, width=0, height=0, properties=dict(to="hall"))])]
     tileset = dict(tiles={"1": dict(animation=[dict(tileid=5, duration=100)])},
                    tileproperties={"0": dict(solid=True)},
                    tilepropertytypes={"0": dict(solid="bool")})
-    loaded = load_json(client, studio / "old.json", layers, tileset, version=1,
+    loaded = load_json(client, art_folder / "old.json", layers, tileset, version=1,
                        properties=dict(floor="2"))
     assert (loaded["properties"], loaded["warnings"]) == (dict(floor="2"), [])
     assert client.call("pick", at=dict(col=0, row=0))["tiles"][0]["properties"] == dict(solid=True)
@@ -86,13 +86,13 @@ def test_old_json_keys_its_tiles_and_properties(client, studio):
     assert_same_picture(client.screenshot(), view_of(SOLID.tile(5), 0, 0, (320, 240)))
 
 
-def test_new_json_has_classes_capsules_and_lists(client, studio):
+def test_new_json_has_classes_capsules_and_lists(client, art_folder):
     items = [dict(type="int", value=1), dict(type="list", value=[dict(type="string", value="a")])]
     typed = [dict(name="list", type="list", value=items),
              dict(name="shop", type="class", propertytype="Shop", value=dict(hours=dict(to=17)))]
     capsule = {"id": 1, "class": "room", "capsule": True, "x": 0, "y": 0, "width": 40, "height": 20,
                "properties": typed}
-    load_json(client, studio / "new.tmj", [dict(type="objectgroup", objects=[capsule])])
+    load_json(client, art_folder / "new.tmj", [dict(type="objectgroup", objects=[capsule])])
     found, = client.call("pick", at=dict(x=10, y=1))["objects"]
     assert found["class"] == "room"
     assert found["properties"] == dict(list=[1, ["a"]], shop=dict(hours=dict(to=17)))
@@ -100,9 +100,9 @@ def test_new_json_has_classes_capsules_and_lists(client, studio):
 
 
 @pytest.mark.parametrize("format", ["GIF", "BMP", "WEBP", "TIFF"])
-def test_another_image_format_is_refused_by_name(client, studio, format):
-    SOFT.sheet().save(studio / "other.png", format)
-    path = Sample(sheet("other.png") + tiles([17])).write(studio / "sample.tmx")
+def test_another_image_format_is_refused_by_name(client, art_folder, format):
+    SOFT.sheet().save(art_folder / "other.png", format)
+    path = Sample(sheet("other.png") + tiles([17])).write(art_folder / "sample.tmx")
     assert format in client.refused("load", path=path).message.upper()
 
 

@@ -137,8 +137,8 @@ def test_match_is_a_glob_on_name_or_class_in_any_case(show_sample):
     assert {glob: ids(client.call("objects", match=glob)) for glob in expected} == expected
 
 
-def test_an_object_is_a_place_by_name_and_by_id(start, studio):
-    daemon = start(TOWN.write(studio / "sample.tmx"), "--set", "clamp=false")
+def test_an_object_is_a_place_by_name_and_by_id(start, art_folder):
+    daemon = start(TOWN.write(art_folder / "sample.tmx"), "--set", "clamp=false")
     for word in "Gift shop", "object:4":
         daemon.client.look_at(0, 0)
         camera = daemon.ctl("--json", "center", word).json
@@ -173,9 +173,9 @@ VALUES = dict(open=True, floor=-2, area=1.5, code="007", none="", ink="#ff102030
 
 
 @pytest.mark.parametrize("ending", ["tmx", "tmj"])
-def test_properties_come_out_as_json_values(client, studio, ending):
-    path = Sample(objects(thing(properties(*TYPED)))).write(studio / "sample.tmx")
-    client.call("load", path=path if ending == "tmx" else export(path, studio / "sample.tmj"))
+def test_properties_come_out_as_json_values(client, art_folder, ending):
+    path = Sample(objects(thing(properties(*TYPED)))).write(art_folder / "sample.tmx")
+    client.call("load", path=path if ending == "tmx" else export(path, art_folder / "sample.tmj"))
     found = client.call("objects")["objects"][0]["properties"]
     assert found == VALUES and found["open"] is True
 
@@ -231,9 +231,9 @@ def test_an_infinite_map_has_cells_at_negative_coordinates(show_sample):
     assert not picks[0]["tiles"] and any(pick["tiles"] for pick in picks)
 
 
-def test_a_long_list_holds_up_no_other_client_and_is_whole(start, studio):
-    crowd = Sample(objects(*(thing(id=id, x=id % 190, y=id % 140) for id in range(1, 30001))))
-    daemon = start(crowd.write(studio / "crowd.tmx"))
+def test_a_long_list_holds_up_no_other_client_and_is_whole(start, art_folder):
+    many = Sample(objects(*(thing(id=id, x=id % 190, y=id % 140) for id in range(1, 30001))))
+    daemon = start(many.write(art_folder / "many.tmx"))
     lister, other = daemon.connect(), daemon.client
     lister.send("objects")
     # If one turn of the event loop wrote the whole list, one answer at most would come first.

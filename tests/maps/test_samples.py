@@ -13,7 +13,7 @@ BACKGROUND = "#305070"
 STILL = "--set", "animate=false", "--set", f"background={BACKGROUND}"
 
 
-def ink_box(image):
+def drawn_box(image):
     """The corners of what is not background."""
     pixels = numpy.asarray(image, int)
     inked = numpy.argwhere(abs(pixels - pixels[0, 0]).max(axis=2) > 24)
@@ -21,12 +21,12 @@ def ink_box(image):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_sample_looks_as_it_does_in_tiled(start, studio, name):
+def test_a_sample_looks_as_it_does_in_tiled(start, art_folder, name):
     sample = SAMPLES[name]
-    path = fair = sample.write(studio / "sample.tmx")
+    path = comparable = sample.write(art_folder / "sample.tmx")
     if ".tx" in sample.body:  # which tmxrasterizer cannot read before 1.11
-        fair = export(path, studio / "detached.tmx", "--detach-templates")
-    reference = rasterize(fair)
+        comparable = export(path, art_folder / "detached.tmx", "--detach-templates")
+    reference = rasterize(comparable)
     assert reference.getbbox(), "the sample shows nothing"
     client = start(path, *STILL, size="%dx%d" % reference.size).client
     assert client.call("status")["map"]["warnings"] == []
@@ -34,17 +34,17 @@ def test_a_sample_looks_as_it_does_in_tiled(start, studio, name):
     ours, theirs = client.screenshot(), view_of(reference, 0, 0, reference.size, BACKGROUND)
     assert_same_picture(ours, theirs, 3, share=sample.share)
     if "<text" in sample.body:  # so few pixels that the share alone would pass without them
-        assert abs(ink_box(ours) - ink_box(theirs)).max() <= 2
+        assert abs(drawn_box(ours) - drawn_box(theirs)).max() <= 2
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if SAMPLES[name].exports and
                                   not name.startswith(("PNG", "JPEG"))])
-def test_a_sample_exported_to_json_is_the_same_map(start, studio, name):
-    path = SAMPLES[name].write(studio / "sample.tmx")
+def test_a_sample_exported_to_json_is_the_same_map(start, art_folder, name):
+    path = SAMPLES[name].write(art_folder / "sample.tmx")
     client = start(path, *STILL).client
     picture, objects = client.screenshot(), client.call("objects")
     bounds = client.call("status")["map"]["bounds"]
-    loaded = client.call("load", path=export(path, studio / "sample.tmj"))
+    loaded = client.call("load", path=export(path, art_folder / "sample.tmj"))
     assert (loaded["bounds"], loaded["warnings"]) == (bounds, [])
     assert_same_picture(client.screenshot(), picture)
     assert client.call("objects") == objects

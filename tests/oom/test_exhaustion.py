@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from harness.process import figure
+from harness.process import status_number
 
 from harness import Refused, assert_same_picture, random_map, request, until
 
@@ -35,7 +35,8 @@ def without_descriptors(daemon):
 
 
 def without_memory(daemon, kind):
-    return limited(daemon, MEMORIES[kind], figure(Path(f"/proc/{daemon.pid}/status"), kind) * 1024)
+    used = status_number(Path(f"/proc/{daemon.pid}/status"), kind) * 1024
+    return limited(daemon, MEMORIES[kind], used)
 
 
 def state_of(client):
@@ -71,7 +72,7 @@ def test_without_descriptors_old_clients_are_served_and_new_ones_wait(daemon, cl
 
 def test_a_client_that_cannot_be_accepted_does_not_keep_the_daemon_awake(daemon):
     def naps():
-        return figure(Path(f"/proc/{daemon.pid}/status"), r"\bvoluntary_ctxt_switches")
+        return status_number(Path(f"/proc/{daemon.pid}/status"), r"\bvoluntary_ctxt_switches")
 
     with without_descriptors(daemon):
         daemon.connect()
@@ -95,10 +96,10 @@ def test_text_is_refused_meanwhile_and_is_unharmed_afterwards(start, path, daemo
     with without_memory(daemon, kind) if kind in MEMORIES else without_descriptors(daemon):
         for method, params in texts:
             assert client.refused(method, **params).code == LIMIT
-    witness = start(path, size="640x480").client
-    for each in client, witness:
+    reference = start(path, size="640x480").client
+    for each in client, reference:
         each.pipeline([("load", dict(path=path)), ("marker", dict(id="me", at=CELL)), *texts])
-    assert_same_picture(client.screenshot(), witness.screenshot())
+    assert_same_picture(client.screenshot(), reference.screenshot())
 
 
 def use_up_the_heap(client):
@@ -117,13 +118,13 @@ def use_up_the_heap(client):
 
 @pytest.mark.parametrize("kind", MEMORIES)
 def test_without_memory_requests_fail_and_the_scene_is_kept(daemon, client, kind, tmp_path):
-    Image.new("1", (1024, 1024)).save(vast := tmp_path / "vast.png")
+    Image.new("1", (1024, 1024)).save(large := tmp_path / "vast.png")
     state, picture = state_of(client), client.screenshot()
     with without_memory(daemon, kind):
         fillers = use_up_the_heap(client)
         assert client.refused("area", id="lawn", points=[CELL]).code == LIMIT
         assert client.refused("screenshot").code == LIMIT
-        assert client.refused("load", path=vast).code == LIMIT
+        assert client.refused("load", path=large).code == LIMIT
         client.write(request("status", 0, padding="x" * 900_000))
         assert client.reply()["error"]["code"] == LIMIT
         client.pipeline([("zoom", dict(factor=0.2)), ("wait", {}), ("zoom", dict(factor=1)),
@@ -131,4 +132,4 @@ def test_without_memory_requests_fail_and_the_scene_is_kept(daemon, client, kind
         assert client.call("remove", id="filler *")["removed"] == fillers
     assert state_of(client) == state
     assert_same_picture(client.screenshot(), picture)
-    client.call("load", path=vast)
+    client.call("load", path=large)

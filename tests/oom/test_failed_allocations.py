@@ -80,7 +80,7 @@ LOADS = {
 
 
 class FailingDaemon:
-    def __init__(self, start, folder, studio):
+    def __init__(self, start, folder, art_folder):
         (folder / "failures").write_bytes(bytes(Failures()))
         with open(folder / "failures", "r+b") as file:
             self.failures = Failures.from_buffer(mmap.mmap(file.fileno(), 0))
@@ -88,7 +88,7 @@ class FailingDaemon:
         assert library.exists(), f"{library} is not built: run `make test-programs`"
         self.old = random_map(cols=3, rows=3).write(folder)
         config = folder / "tilepand.conf"
-        config.write_text(f"map = {endless_map(studio)}\nanimate = no\nhome = 1,1\n")
+        config.write_text(f"map = {endless_map(art_folder)}\nanimate = no\nhome = 1,1\n")
         self.daemon = start("--config", config, size="48x32@10000", env=dict(
             FAIL_MALLOC=folder / "failures", LD_PRELOAD=library,
             ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"))
@@ -127,9 +127,9 @@ class FailingDaemon:
 
 
 @pytest.mark.parametrize("name", LOADS)
-def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, studio, tmp_path, name):
+def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folder, tmp_path, name):
     sample_size, make = LOADS[name]
-    message, failing = make(studio), FailingDaemon(start, tmp_path, studio)
+    message, failing = make(art_folder), FailingDaemon(start, tmp_path, art_folder)
     failures, counts_blocks, outcomes = failing.failures, is_native(), collections.Counter()
     result = failing.attempt(message)
     total, loaded, before = failures.count, failing.state(), failing.go_back()

@@ -74,8 +74,8 @@ def count_wrong(ours, theirs):
 
 @pytest.mark.parametrize("name", MAPS)
 def test_looks_as_in_tiled(still, tmp_path, name):
-    fair = TiledReference(FOLDER / name, tmp_path)
-    reference, (left, top) = fair.draw(BACKGROUND), fair.origin()
+    tiled = TiledReference(FOLDER / name, tmp_path)
+    reference, (left, top) = tiled.draw(BACKGROUND), tiled.origin()
     screen, corners = views(reference.size)
     client = still(FOLDER / name, screen)
     wrong = worst = 0
@@ -91,10 +91,10 @@ def test_looks_as_in_tiled(still, tmp_path, name):
         wrong, worst = wrong + count, max(worst, largest)
     share = 1 - wrong / (reference.width * reference.height)
     print(f"{name}: {share:.4%} match; {wrong} pixels do not; differences reach {worst}")
-    assert share >= (0.97 if fair.draws_freely() else 0.999), f"see {tmp_path}"
+    assert share >= (0.97 if tiled.draws_freely() else 0.999), f"see {tmp_path}"
 
 
-def wander(client, seed):
+def random_views(client, seed):
     """Random views within the map's bounds."""
     bounds, chance = client.call("status")["map"]["bounds"], random.Random(seed)
     screen = client.call("status")["screen"]
@@ -122,7 +122,7 @@ def test_is_the_same_once_tiled_has_exported_it_to_json(still, mirror, name):
     assert exported.call("objects") == original.call("objects")
     bounds = original.call("status")["map"]["bounds"]
     assert exported.call("status")["map"]["bounds"] == bounds
-    for x, y in {tuple(view) for view, _ in zip(wander(original, name), range(3))}:
+    for x, y in {tuple(view) for view, _ in zip(random_views(original, name), range(3))}:
         original.look_at(x, y)
         exported.look_at(x, y)
         assert original.call("screenshot") == exported.call("screenshot"), f"the view at {x}, {y}"
@@ -132,7 +132,7 @@ def test_is_the_same_once_tiled_has_exported_it_to_json(still, mirror, name):
 def test_scrolling_while_layers_come_and_go_equals_drawing_anew(still, name):
     client, chance = still(FOLDER / name, (320, 240)), random.Random(name)
     layers = client.call("status")["map"]["layers"]
-    for (x, y), _ in zip(wander(client, name), range(5)):
+    for (x, y), _ in zip(random_views(client, name), range(5)):
         client.look_at(x, y)
         for _ in range(4):
             if layers and chance.random() < 0.5:

@@ -31,9 +31,9 @@ def await_frames(client, *ids):
 
 
 @pytest.fixture
-def watch(start, studio):
+def watch(start, art_folder):
     def watch(sample, x):
-        daemon = start(sample.write(studio / "sample.tmx"), size="64x48@1000")
+        daemon = start(sample.write(art_folder / "sample.tmx"), size="64x48@1000")
         daemon.client.look_at(x, 0)
         return daemon
 
@@ -82,8 +82,8 @@ def test_a_tile_that_changed_while_partly_or_wholly_out_of_view_is_not_stale(wat
     client = watch(sample, 130).client
     client.call("wait")
     client.look_at(away, 0)
-    witness = watch(sample, 130).client  # started later, so it changes later
-    await_frames(witness, 2)
+    reference = watch(sample, 130).client  # started later, so it changes later
+    await_frames(reference, 2)
     client.look_at(130, 0)
     assert shown(client) == 2
 

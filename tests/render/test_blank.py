@@ -34,8 +34,8 @@ def test_moves_end_and_screenshots_show_them_while_blank(start, tmp_path, presen
     assert_same_picture(client.screenshot(), view_of(picture, 71, 22, (320, 240)))
 
 
-def test_animated_tiles_wake_nobody_while_blank_and_run_again_after(start, studio):
-    daemon = start(pond((1, 30), (2, 30)).write(studio / "sample.tmx"), size="64x48@1000")
+def test_animated_tiles_wake_nobody_while_blank_and_run_again_after(start, art_folder):
+    daemon = start(pond((1, 30), (2, 30)).write(art_folder / "sample.tmx"), size="64x48@1000")
     client = daemon.client
     client.look_at(130, 0)
     await_frames(client, 2, 1)

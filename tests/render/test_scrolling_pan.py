@@ -26,15 +26,15 @@ def lake(water):
 
 
 @pytest.fixture(scope="module")
-def stills(studio):
-    return [rasterize(lake(gid).write(studio / f"still{gid}.tmx")) for gid in (18, 19)]
+def stills(art_folder):
+    return [rasterize(lake(gid).write(art_folder / f"still{gid}.tmx")) for gid in (18, 19)]
 
 
 @pytest.mark.parametrize("format", ["xrgb8888", "rgb565"])
 @pytest.mark.parametrize("present", ["pan", "copy"])
-def test_the_hud_and_animation_leave_no_trail(start, studio, stills, present, format):
-    client = start(lake(17).write(studio / "lake.tmx"), "--present", present, "--format", format,
-                   size="%dx%d@2000" % SIZE, env=CHECKED).client
+def test_the_hud_and_animation_leave_no_trail(start, art_folder, stills, present, format):
+    client = start(lake(17).write(art_folder / "lake.tmx"), "--present", present,
+                   "--format", format, size="%dx%d@2000" % SIZE, env=CHECKED).client
     dice, seen, hud = random.Random(4), set(), False
     for step in range(120):
         if step % 30 == 0:

@@ -33,7 +33,7 @@ def on_grid(grid, side, **options):
                       **options)
 
 
-def vast_map():
+def large_map():
     """Few cells, but more than 2^28 pixels."""
     return random_map(cols=140, rows=140, tile_width=128, tile_height=128)
 
@@ -105,7 +105,7 @@ def test_far_out_a_pixel_is_the_mean_of_its_square(show, factor):
 
 @pytest.mark.parametrize("limit", [[], ["--memory-limit", "4"]], ids=str)
 def test_a_vast_map_is_sketched_in_its_tiles_mean_colours(show, limit):
-    map = vast_map()
+    map = large_map()
     client = show(map, *FREE, *limit, size="140x140@2000")
     assert pose(client.call("fit")) == (0, 0, Fraction(1, 128))
     means = numpy.array([numpy.mean(map.tilesets[0].tile(id), axis=(0, 1))[:3] for id in range(8)])
@@ -143,15 +143,15 @@ def test_white_tiles_show_no_seam(show, layout):
 
 
 @pytest.fixture(scope="module")
-def paths(tmp_path_factory, studio):
+def paths(tmp_path_factory, art_folder):
     lake = Sample(sheet("solid.png", animated(0, (1, 3), (2, 3)))
                   + layer(random_gids(48, 40, [17, 5, 6, 7, 8])), dict(width=48, height=40))
-    maps = [on_grid(grid, 30, sprites=0.2) for grid in oracle.GRIDS] + [vast_map()]
+    maps = [on_grid(grid, 30, sprites=0.2) for grid in oracle.GRIDS] + [large_map()]
     return [map.write(tmp_path_factory.mktemp("map")) for map in maps] + [
-        lake.write(studio / "zoomed_lake.tmx")]
+        lake.write(art_folder / "zoomed_lake.tmx")]
 
 
-def stir(client, dice, zooms):
+def change_at_random(client, dice, zooms):
     """Some change, at random. Only a few of them are awaited."""
     def distance(most):
         return dict(dx=dice.randint(-most, most), dy=dice.randint(-most, most))
@@ -185,7 +185,7 @@ def test_any_run_of_changes_gives_the_frame_drawn_from_nothing(start, paths, for
             client.call("center", at=dict(col=15, row=15), zoom=zoom, duration=dice.choice([0, 4]))
             assert client.call("wait")["done"]
             for _ in range(5):
-                stir(client, dice, zooms if path != paths[-2] else [0.03, 0.01])
+                change_at_random(client, dice, zooms if path != paths[-2] else [0.03, 0.01])
             client.call("set", hud=False)
             assert client.call("wait")["done"]
             frame = client.screenshot()
@@ -195,11 +195,11 @@ def test_any_run_of_changes_gives_the_frame_drawn_from_nothing(start, paths, for
 
 @pytest.mark.parametrize("rotate, present, zoom", [
     (0, "copy", 0.3), (90, "pan", 0.5), (180, "pan", 1.7), (270, "copy", 3)])
-def test_animation_leaves_no_trail_at_any_zoom(start, paths, studio, rotate, present, zoom):
+def test_animation_leaves_no_trail_at_any_zoom(start, paths, art_folder, rotate, present, zoom):
     options = *FREE, "--rotate", str(rotate), "--set", "filter=smooth"
     client = start(paths[-1], *options, "--present", present, size=FAST, env=CHECKED).client
     stills = [start(Sample(sheet("solid.png") + layer(random_gids(48, 40, [gid, 5, 6, 7, 8])),
-                           dict(width=48, height=40)).write(studio / f"zoomed{gid}.tmx"),
+                           dict(width=48, height=40)).write(art_folder / f"zoomed{gid}.tmx"),
                     *options, size=FAST).client for gid in (18, 19)]
     dice, seen = random.Random(rotate), set()
     for step in range(30):

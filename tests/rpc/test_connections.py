@@ -189,13 +189,13 @@ def test_a_reply_of_more_than_a_mebibyte_arrives_whole(show):
 
 
 def test_the_257th_client_is_refused_until_another_leaves(daemon, client):
-    crowd = [daemon.connect() for _ in range(255)]
-    for member in crowd:
-        member.call("stats")
+    others = [daemon.connect() for _ in range(255)]
+    for other in others:
+        other.call("stats")
     full = descriptors(daemon)
     extra = daemon.connect()
     assert extra.read()["error"]["code"] == 4
     assert extra.read() is None
-    crowd.pop().close()
+    others.pop().close()
     until(lambda: descriptors(daemon) < full, "the connection to be closed")
     daemon.connect().call("status")

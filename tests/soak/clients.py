@@ -8,7 +8,7 @@ import time
 
 from harness import TIMEOUT
 
-from .requests import ANY, BAD, GENTLE, QUICK, UNREADABLE, Mix, line_of
+from .requests import ANY, BAD, GENTLE, QUICK, UNREADABLE, RequestSource, line_of
 
 EVENT = b'{"jsonrpc":"2.0","method":'
 REPLY = re.compile(rb'\{"jsonrpc":"2.0","id":([^,]+),"(?:result|error":\{"code":(-?\d+))')
@@ -18,28 +18,28 @@ REQUESTS_PER_LOAD = 1000
 REQUESTS_PER_VISIT = 100  # of a client that vanishes
 
 
-class Member:
+class SoakClient:
     """It sends what it was told to, reads all, and checks each reply against its request."""
 
     reads = True
 
-    def __init__(self, crowd, seed):
-        self.crowd = crowd
-        self.mix = Mix(seed, crowd.maps)
+    def __init__(self, pool, seed):
+        self.pool = pool
+        self.source = RequestSource(seed, pool.maps)
         self.socket = None
 
     def connect(self):
         self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.connect(str(self.crowd.path))
+        self.socket.connect(str(self.pool.path))
         self.socket.setblocking(False)
         self.unsent, self.unread, self.awaited = b"", b"", collections.deque()
-        self.crowd.by_descriptor[self.socket.fileno()] = self
-        self.crowd.poller.register(self.socket,
-                                   select.EPOLLET | select.EPOLLOUT | self.reads * select.EPOLLIN)
+        self.pool.by_descriptor[self.socket.fileno()] = self
+        self.pool.poller.register(self.socket,
+                                  select.EPOLLET | select.EPOLLOUT | self.reads * select.EPOLLIN)
 
     def close(self):
         if self.socket:
-            del self.crowd.by_descriptor[self.socket.fileno()]
+            del self.pool.by_descriptor[self.socket.fileno()]
             self.socket.close()
         self.socket = None
 
@@ -47,7 +47,7 @@ class Member:
         self.connect()
 
     def act(self):
-        """Called every few milliseconds of a storm."""
+        """Called every few milliseconds of a heavy load."""
 
     def is_busy(self):
         return bool(self.reads and self.awaited)
@@ -56,7 +56,7 @@ class Member:
         self.unsent += b"".join(line.text for line in lines)
         if self.reads:
             self.awaited.extend(line.ids for line in lines)
-            self.crowd.asked += sum(len(line.ids) for line in lines)
+            self.pool.asked += sum(len(line.ids) for line in lines)
         self.flush()
 
     def flush(self):
@@ -78,38 +78,38 @@ class Member:
 
     def check(self, line):
         if line.startswith(EVENT):
-            self.crowd.events += 1
+            self.pool.events += 1
             return
         replies = REPLY.findall(line if line.startswith(b"[") else line[:80])
         assert [id for id, _ in replies] == self.awaited.popleft(), line[:300]
         for id, code in replies:
             assert code if id in (BAD, UNREADABLE) else code not in FAULTS, line[:300]
-            (self.crowd.refused if code else self.crowd.done)[id] += 1
-        self.crowd.answered += len(replies)
+            (self.pool.refused if code else self.pool.done)[id] += 1
+        self.pool.answered += len(replies)
 
 
-class Script(Member):
+class Script(SoakClient):
     """Waits for each reply. The loads are theirs, spread evenly over everyone's requests."""
 
     def act(self):
         if self.awaited:
             return
-        if self.crowd.loads_asked * REQUESTS_PER_LOAD * 0.9 < self.crowd.answered:
-            self.crowd.loads_asked += 1
-            self.say(self.mix.any_load())
+        if self.pool.loads_asked * REQUESTS_PER_LOAD * 0.9 < self.pool.answered:
+            self.pool.loads_asked += 1
+            self.say(self.source.any_load())
         else:
-            self.say(self.mix.draw(ANY))
+            self.say(self.source.draw(ANY))
 
 
-class Flooder(Member):
+class Flooder(SoakClient):
     """Always has more requests waiting than a turn can run."""
 
     def act(self):
-        if len(self.awaited) < self.crowd.depth // 2:
-            self.say(*(self.mix.draw(QUICK) for _ in range(self.crowd.depth // 2)))
+        if len(self.awaited) < self.pool.depth // 2:
+            self.say(*(self.source.draw(QUICK) for _ in range(self.pool.depth // 2)))
 
 
-class Listener(Member):
+class Listener(SoakClient):
     def join(self):
         self.connect()
         self.say(line_of("subscribe"))
@@ -119,7 +119,7 @@ class DeafListener(Listener):
     reads = False
 
 
-class DeafFlooder(Member):
+class DeafFlooder(SoakClient):
     """Asks until the daemon stops reading, and never reads an answer."""
 
     reads = False
@@ -129,7 +129,7 @@ class DeafFlooder(Member):
             self.say(*[line_of("status")] * 20)
 
 
-class Stammerer(Member):
+class Stammerer(SoakClient):
     """Leaves a line unfinished for about a second, and then the next one."""
 
     rest = None
@@ -139,9 +139,9 @@ class Stammerer(Member):
         self.rest = None
 
     def act(self):
-        if self.rest and self.mix.dice.random() > 0.005:
+        if self.rest and self.source.dice.random() > 0.005:
             return
-        line = self.mix.draw(QUICK)
+        line = self.source.draw(QUICK)
         half = len(line.text) // 2
         if self.rest:
             self.say(self.rest)
@@ -150,7 +150,7 @@ class Stammerer(Member):
         self.flush()
 
 
-class Vanisher(Member):
+class Vanisher(SoakClient):
     """Comes, starts something, and goes while that is under way."""
 
     reads = False
@@ -159,22 +159,23 @@ class Vanisher(Member):
     def join(self):
         pass
 
-    def last_words(self):
-        mix = self.mix
-        if mix.dice.random() < 0.02:
-            return [mix.among(mix.any_load(), mix.bad_load(), mix.make("screenshot"))]
-        return mix.among(
+    def last_requests(self):
+        source = self.source
+        if source.dice.random() < 0.02:
+            return [source.among(source.any_load(), source.bad_load(), source.make("screenshot"))]
+        return source.among(
             [line_of("scroll", dx=5, dy=5, duration=100), line_of("wait")],
-            [mix.make("route"), mix.make("walk")], [mix.make("batch")], [line_of("subscribe")],
-            [mix.make("marker")._replace(text=b'{"method":"mar')], [],
+            [source.make("route"), source.make("walk")], [source.make("batch")],
+            [line_of("subscribe")],
+            [source.make("marker")._replace(text=b'{"method":"mar')], [],
             [line_of("objects")] * 8)  # more than the socket holds
 
     def act(self):
-        if not self.socket and self.crowd.visits * REQUESTS_PER_VISIT < self.crowd.answered:
-            self.crowd.visits += 1
+        if not self.socket and self.pool.visits * REQUESTS_PER_VISIT < self.pool.answered:
+            self.pool.visits += 1
             self.connect()
-            self.say(*self.last_words())
-            self.leaves_at = time.monotonic() + self.mix.among(0, 0.01, 0.1, 1)
+            self.say(*self.last_requests())
+            self.leaves_at = time.monotonic() + self.source.among(0, 0.01, 0.1, 1)
         if time.monotonic() >= self.leaves_at:
             self.close()
 
@@ -184,7 +185,7 @@ ROLES = {Script: 60, Flooder: 40, Listener: 10, DeafListener: 20, DeafFlooder: 1
          Vanisher: 30}
 
 
-class Crowd:
+class ClientPool:
     def __init__(self, path, maps, seed, depth):
         """depth: how many requests a flooder sends ahead."""
         self.path, self.maps, self.depth = path, maps, depth
@@ -226,7 +227,7 @@ class Crowd:
     def drain(self):
         self.run_until(lambda: not any(member.is_busy() for member in self.members))
 
-    def storm(self, requests):
+    def run_heavy_load(self, requests):
         """Everyone does their worst until they have asked that many more, and had the answers."""
         goal = self.asked + requests
         self.run_until(lambda: self.asked >= goal, self.members)
@@ -234,8 +235,8 @@ class Crowd:
             vanisher.close()
         self.drain()
 
-    def breeze(self, requests):
+    def run_light_load(self, requests):
         """Small changes over several frames."""
         for script in self.having(Script)[:4]:
-            script.say(*(script.mix.draw(GENTLE) for _ in range(requests // 4)))
+            script.say(*(script.source.draw(GENTLE) for _ in range(requests // 4)))
         self.drain()

@@ -22,11 +22,11 @@ def run_rounds(soak, requests):
     """Returns the resident size after the warm-up, and after each such share of the rest."""
     levels, start = [], time.monotonic()
     soak.use_every_font()
-    while soak.crowd.answered < requests or soak.loads < requests / REQUESTS_PER_LOAD:
+    while soak.pool.answered < requests or soak.loads < requests / REQUESTS_PER_LOAD:
         soak.run_round(ROUND)
-        if soak.crowd.answered >= (len(levels) + 1) * WARM_UP_SHARE * requests:
+        if soak.pool.answered >= (len(levels) + 1) * WARM_UP_SHARE * requests:
             levels.append(soak.resident_at_rest())
-            print(f"{time.monotonic() - start:4.0f} s {soak.crowd.answered:9} requests "
+            print(f"{time.monotonic() - start:4.0f} s {soak.pool.answered:9} requests "
                   f"{soak.loads:5} loads {levels[-1] / MIB:6.2f} MiB at rest", flush=True)
     return levels + [soak.resident_at_rest()]
 
@@ -54,9 +54,9 @@ def main():
             Daemon(*rest, **DAEMON_OPTIONS) as daemon, \
             Soak(daemon, Path(folder), options.seed, depth=100) as soak:
         verdicts = judge(soak, run_rounds(soak, options.requests))
-    crowd = soak.crowd
-    print(f"{crowd.answered} requests answered, {crowd.refused.total()} of them with an error; "
-          f"{soak.loads} maps loaded; {crowd.events} events read; {crowd.visits} clients "
+    pool = soak.pool
+    print(f"{pool.answered} requests answered, {pool.refused.total()} of them with an error; "
+          f"{soak.loads} maps loaded; {pool.events} events read; {pool.visits} clients "
           f"vanished\nno crash, no descriptor left open, no stale pixel in {soak.pictures} frames")
     for sentence, is_good in verdicts.items():
         print("ok    " if is_good else "FAILED", sentence)

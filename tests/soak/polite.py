@@ -1,4 +1,4 @@
-"""The polite client. It has a process of its own, so that the crowd's work is not in its times."""
+"""The polite client. It has a process of its own, so that the pool's work is not in its times."""
 
 import multiprocessing
 import time
@@ -9,19 +9,19 @@ PAUSE = 0.005
 CALLS = [("status", {}), ("pick", dict(x=400, y=240)), ("locate", dict(at=dict(col=3, row=4)))]
 
 
-def ask(path, orders):
+def ask(path, pipe):
     with Client(path) as client:
         client.call("stats")
-        orders.send([])
-        while orders.recv():
+        pipe.send([])
+        while pipe.recv():
             times = []
-            while not orders.poll(PAUSE):
+            while not pipe.poll(PAUSE):
                 method, params = CALLS[len(times) % len(CALLS)]
                 start = time.perf_counter()
                 client.call(method, **params)
                 times.append(time.perf_counter() - start)
-            orders.recv()
-            orders.send(times)
+            pipe.recv()
+            pipe.send(times)
 
 
 class Polite:
@@ -29,19 +29,19 @@ class Polite:
 
     def __init__(self, path):
         context = multiprocessing.get_context("spawn")
-        self.orders, theirs = context.Pipe()
+        self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=ask, args=(path, theirs), daemon=True)
         self.process.start()
         theirs.close()
-        self.times = self.orders.recv()
+        self.times = self.pipe.recv()
 
     def __enter__(self):
-        self.orders.send(True)
+        self.pipe.send(True)
 
     def __exit__(self, failure, *details):
         if not failure:
-            self.orders.send(False)
-            self.times += self.orders.recv()
+            self.pipe.send(False)
+            self.times += self.pipe.recv()
 
     def close(self):
         self.process.terminate()

@@ -39,7 +39,7 @@ def line_of(method, id=None, /, **params):
     return Line(text.encode() + b"\n", [f'"{id}"'.encode()])
 
 
-class Mix:
+class RequestSource:
     """One client's own seeded stream of lines."""
 
     def __init__(self, seed, maps):

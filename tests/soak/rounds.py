@@ -1,4 +1,4 @@
-"""A soak is rounds: a storm, a look for stale pixels and descriptors, a breeze, another look."""
+"""A soak is rounds: heavy load, a check of pixels and descriptors, light load, another check."""
 
 import os
 import re
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from harness import ROOT, Refused, assert_same_picture, until
 
-from .clients import Crowd, Script
+from .clients import ClientPool, Script
 from .maps import Maps
-from .requests import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, Mix
+from .requests import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, RequestSource
 from .polite import Polite
 
 DAEMON_OPTIONS = dict(size=f"{WIDTH}x{HEIGHT}@60", env={"TILEPAN_CHECK_FLIPS": 1})
@@ -20,23 +20,23 @@ class Soak:
     def __init__(self, daemon, folder, seed, depth):
         self.daemon, self.client = daemon, daemon.client
         self.maps = Maps(folder)
-        self.mix = Mix(seed, self.maps)
+        self.source = RequestSource(seed, self.maps)
         self.settings = self.client.call("set")
-        self.crowd = Crowd(daemon.socket, self.maps, seed, depth)
+        self.pool = ClientPool(daemon.socket, self.maps, seed, depth)
         self.polite = Polite(daemon.socket)
         self.own_descriptors = len(self.descriptors())
         self.pictures = 0
 
     def __enter__(self):
-        self.crowd.join()
+        self.pool.join()
         return self
 
     def __exit__(self, *exception):
-        self.crowd.leave()
+        self.pool.leave()
         self.polite.close()
 
     def successes(self, *commands):
-        return sum(self.crowd.done[f'"{command}"'.encode()] for command in commands)
+        return sum(self.pool.done[f'"{command}"'.encode()] for command in commands)
 
     @property
     def loads(self):
@@ -47,7 +47,7 @@ class Soak:
         return [command for command in COMMANDS if not self.successes(command)]
 
     def use_every_font(self):
-        """Pango and cairo cache fonts and glyphs, which the mix alone is slow to go through."""
+        """Pango and cairo cache fonts and glyphs, which random requests are slow to go through."""
         for font in FONTS:
             self.client.call("set", font=font)
             self.client.pipeline([("panel", dict(id="text", text=f"{word} 0123456789", size=size))
@@ -56,19 +56,19 @@ class Soak:
 
     def try_the_rest(self):
         """A short soak can miss the rarest commands."""
-        for script, command in zip(self.crowd.having(Script), self.untried_commands()):
-            script.say(script.mix.make(command))
-        self.crowd.drain()
+        for script, command in zip(self.pool.having(Script), self.untried_commands()):
+            script.say(script.source.make(command))
+        self.pool.drain()
 
     def descriptors(self):
         return os.listdir(f"/proc/{self.daemon.pid}/fd")
 
     def check_descriptors(self):
-        """This also waits for the last words of those who vanished to be run."""
-        expected = self.own_descriptors + len(self.crowd.by_descriptor)
+        """This also waits for the last requests of the clients that left to be run."""
+        expected = self.own_descriptors + len(self.pool.by_descriptor)
         until(lambda: len(self.descriptors()) == expected, f"the daemon to have {expected} open")
 
-    def let_go(self):
+    def release_input(self):
         self.client.batch([("set", STILL), ("steer", {}), ("follow", {})])
         for slot in FINGERS:
             try:
@@ -92,22 +92,22 @@ class Soak:
 
     def run_round(self, requests):
         with self.polite:
-            self.crowd.storm(requests)
+            self.pool.run_heavy_load(requests)
         self.check_descriptors()
-        self.let_go()
+        self.release_input()
         self.check_picture()
-        self.client.call("center", at=dict(col=20, row=20), zoom=self.mix.among(1, 1, 0.4, 1.7))
+        self.client.call("center", at=dict(col=20, row=20), zoom=self.source.among(1, 1, 0.4, 1.7))
         self.client.call("wait")
-        self.crowd.breeze(120)
+        self.pool.run_light_load(120)
         self.check_picture()
 
     def resident_at_rest(self):
-        """In bytes, with the crowd gone, no items, and always the same settings, map and view."""
-        self.crowd.leave()
+        """In bytes, with the pool gone, no items, and always the same settings, map and view."""
+        self.pool.leave()
         self.check_descriptors()
         self.client.call("set", **self.settings)
         # Twice, since a load is answered before the map that it replaced is freed.
         self.client.pipeline([("load", dict(path=self.maps.good[0])), ("wait", {})] * 2)
         status = Path(f"/proc/{self.daemon.pid}/status").read_text()
-        self.crowd.join()
+        self.pool.join()
         return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024

@@ -10,4 +10,4 @@ def test_a_rude_crowd_leaves_no_stale_pixel_and_no_descriptor(start, tmp_path):
         soak.try_the_rest()
         assert soak.untried_commands() == []
         assert soak.loads > 0 and soak.polite.times
-        daemon.stop()  # with the crowd still there
+        daemon.stop()  # with the pool still connected

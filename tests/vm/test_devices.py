@@ -7,8 +7,8 @@ from PIL import Image
 
 from kernel import udevd_program
 from machine import USERS, wait_until
-from uinput_devices import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at, finger,
-                     lift, listed, visiting)
+from uinput_devices import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at,
+                            finger, lift, listed, visiting)
 
 # 400 pixels to the left in some 100 ms. The finger stays down.
 STROKE = [finger(0, 700, 300, id=1), *[f"pause {finger(0, x, 300)}" for x in range(660, 299, -40)]]

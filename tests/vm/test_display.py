@@ -279,7 +279,8 @@ def test_a_card_may_come_and_go_and_another_take_its_place(boot, town, surviving
 
             machine.run(f"echo {second} >{driver}/bind")
             await_connection(machine, True)
-            surviving_state.assert_shown(machine.call, lambda: machine.screendump("second"), (800, 600))
+            surviving_state.assert_shown(machine.call, lambda: machine.screendump("second"),
+                                         (800, 600))
 
 
 @both_interfaces

@@ -16,7 +16,7 @@ def machine_with(boot):
 
 
 @pytest.fixture(scope="module", params=["bochs", "bochs legacy", "virtio-gpu", "virtio-gpu legacy"])
-def regular(request, machine_with):
+def shared_visitor(request, machine_with):
     display, _, legacy = request.param.partition(" ")
     with visiting(machine_with(display), env={"TILEPAN_NO_ATOMIC": 1} if legacy else {}) as visitor:
         visitor.machine.call("demo", "orthogonal", "--keep-items")
@@ -24,9 +24,9 @@ def regular(request, machine_with):
 
 
 @pytest.fixture
-def visitor(regular):
-    regular.machine.call("scroll-to", 100, 100)
-    return regular
+def visitor(shared_visitor):
+    shared_visitor.machine.call("scroll-to", 100, 100)
+    return shared_visitor
 
 
 def picture(machine):
