@@ -17,12 +17,12 @@ from pathlib import Path
 
 from harness import Daemon
 
-from . import maps
+from . import map_writer
 
 ROUNDS = 3
-CELL_BYTES = 4 * maps.SIDE ** 2
+CELL_BYTES = 4 * map_writer.SIDE ** 2
 MAX_LOAD_RATIO, MAX_OBJECTS_RATIO = 3, 1.5
-MAX_PEAK_MIB = (maps.LAYERS * CELL_BYTES >> 20) + 48
+MAX_PEAK_MIB = (map_writer.LAYERS * CELL_BYTES >> 20) + 48
 
 
 @contextlib.contextmanager
@@ -66,7 +66,7 @@ def unpack(compression, packed):
 
 def time_unpacking(compression, packed):
     start = time.process_time()
-    for _ in range(maps.LAYERS):
+    for _ in range(map_writer.LAYERS):
         unpack(compression, packed)
     return time.process_time() - start
 
@@ -83,14 +83,14 @@ def report(name, figures, met):
 
 def bench_cells(folder, wanted):
     print(f"{'':24}{'unpack ms':>10}{'load ms':>10}{'ratio':>7}{'peak MiB':>10}")
-    kinds = {"varied": maps.varied_gids, "repetitive": maps.repetitive_gids}
-    for kind, compression in itertools.product(kinds, maps.COMPRESSORS):
+    kinds = {"varied": map_writer.varied_gids, "repetitive": map_writer.repetitive_gids}
+    for kind, compression in itertools.product(kinds, map_writer.COMPRESSORS):
         packed = None
         for syntax in "tmx", "tmj":
             if not wanted(name := f"{kind} {compression} {syntax}"):
                 continue
-            packed = packed or maps.COMPRESSORS[compression](kinds[kind]().tobytes())
-            path = maps.write_cells(folder / f"cells.{syntax}", compression, packed)
+            packed = packed or map_writer.COMPRESSORS[compression](kinds[kind]().tobytes())
+            path = map_writer.write_cells(folder / f"cells.{syntax}", compression, packed)
             unpacks, loads, peaks = zip(*((time_unpacking(compression, packed), *time_loading(path))
                                           for _ in range(ROUNDS)))
             ratio = min(loads) / min(unpacks)
@@ -110,7 +110,7 @@ def bench_objects(folder, wanted):
     if not any(map(wanted, cases)):
         return
     print(f"\n{'':24}{'100: us':>10}{'100,000':>10}{'ratio':>7}")
-    paths = [maps.write_objects(folder / f"{count}.tmx", count) for count in (100, 100_000)]
+    paths = [map_writer.write_objects(folder / f"{count}.tmx", count) for count in (100, 100_000)]
     screen = dict(size="640x480@10000")
     with quiet_daemon(paths[0], **screen) as few, quiet_daemon(paths[1], **screen) as many:
         for daemon in few, many:

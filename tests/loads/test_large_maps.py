@@ -7,14 +7,14 @@ import pytest
 
 from harness import run
 
-from loads import maps
+from loads import map_writer
 from loads.bench import MAX_PEAK_MIB, peak_mib
 
 
 @pytest.fixture(scope="module")
 def varied():
-    gids = maps.varied_gids()
-    return gids, maps.COMPRESSORS["zstd"](gids.tobytes())
+    gids = map_writer.varied_gids()
+    return gids, map_writer.COMPRESSORS["zstd"](gids.tobytes())
 
 
 def gids_at(client, cells):
@@ -26,7 +26,7 @@ def gids_at(client, cells):
 @pytest.mark.parametrize("name", ["cells.tmx", "cells.tmj"])
 def test_a_load_peaks_at_4_bytes_a_cell_and_48_mib(daemon, tmp_path, varied, name):
     gids, packed = varied
-    daemon.client.call("load", path=maps.write_cells(tmp_path / name, "zstd", packed))
+    daemon.client.call("load", path=map_writer.write_cells(tmp_path / name, "zstd", packed))
     assert peak_mib(daemon) <= MAX_PEAK_MIB
     cells = [(0, 0), (4095, 4095), *numpy.random.RandomState(1).randint(0, 4096, (99, 2)).tolist()]
     assert gids_at(daemon.client, cells) == [[gids[row, col]] * 2 for col, row in cells]
@@ -36,17 +36,17 @@ def test_the_screen_keeps_scrolling_during_a_load(start, tmp_path, varied):
     daemon = start(size="320x240@1000")
     loader, client = daemon.connect(), daemon.client
     client.call("set", clamp=False)
-    id = loader.send("load", path=maps.write_cells(tmp_path / "cells.tmx", "zstd", varied[1]))
+    id = loader.send("load", path=map_writer.write_cells(tmp_path / "cells.tmx", "zstd", varied[1]))
     for _ in range(5):
         client.call("scroll", dx=3, dy=1)
         assert client.call("wait")["done"]
     assert client.call("status")["map"]["path"] is None
-    assert loader.result(id)["cols"] == maps.SIDE
+    assert loader.result(id)["cols"] == map_writer.SIDE
 
 
 def test_loads_are_done_in_the_order_asked(daemon, tmp_path, varied):
     first, second = daemon.connect(), daemon.client
-    path = maps.write_cells(tmp_path / "cells.tmx", "zstd", varied[1])
+    path = map_writer.write_cells(tmp_path / "cells.tmx", "zstd", varied[1])
     first.write(b'{"id":1,"method":"status"}\n' +
                 json.dumps(dict(method="load", params=dict(path=str(path)))).encode() + b"\n")
     first.reply()
@@ -57,8 +57,8 @@ def test_loads_are_done_in_the_order_asked(daemon, tmp_path, varied):
 
 
 def write_list(folder, gids, indent=None, **more):
-    maps.write_sheet(folder)
-    size = dict(tilewidth=maps.TILE, tileheight=maps.TILE)
+    map_writer.write_sheet(folder)
+    size = dict(tilewidth=map_writer.TILE, tileheight=map_writer.TILE)
     tree = dict(width=len(gids[0]), height=len(gids), **size, **more,
                 layers=[dict(data=gids.ravel().tolist(), type="tilelayer")],
                 tilesets=[dict(firstgid=1, image="tiles.png", **size)])

@@ -4,7 +4,7 @@ import collections
 import json
 import random
 
-from .maps import PLACES, SIDE
+from .soak_maps import PLACES, SIDE
 
 WIDTH, HEIGHT = 800, 480
 FINGERS = range(3)

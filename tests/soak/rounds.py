@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import ROOT, Refused, assert_same_picture, until
 
 from .clients import ClientPool, Script
-from .maps import Maps
+from .soak_maps import Maps
 from .requests import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, RequestSource
 from .polite import Polite
 
