@@ -107,9 +107,11 @@ def scribble_cases():
     shapes = {"thin line": ("line", dict(id="it", points=points, width=1)),
               "widest line": ("line", dict(id="it", points=points, width=MAX_LINE_WIDTH)),
               "area": ("area", dict(id="it", points=points))}
+    aside = ("scroll", dict(dx=-400, dy=-200))  # so that the scroll back uncovers the scribble
     for name, call in shapes.items():
         yield f"scribble, {name}", [], call
-        yield f"scribble, {name}, scroll", [call], ("scroll", dict(dx=400, dy=200, duration=200))
+        yield (f"scribble, {name}, scroll", [aside, call],
+               ("scroll", dict(dx=400, dy=200, duration=200)))
         yield f"scribble, {name}, zoom", [call], ("zoom", dict(factor=1.5, duration=200))
 
 
