@@ -1,4 +1,4 @@
-/* Wires the rooms together, and runs them until a signal or a key says stop. */
+/* Reads the options, starts the daemon, and runs it until a signal or a key says stop. */
 #include <locale.h>
 #include <malloc.h>
 #include <signal.h>
@@ -11,9 +11,12 @@
 #include "base/log.h"
 #include "doctor/check_map.h"
 #include "doctor/doctor.h"
+#include "kiosk/idle.h"
+#include "kiosk/reload.h"
 #include "options/options.h"
-#include "rpc/server.h"
+#include "rpc/listener.h"
 #include "window_input.h"
+#include "wiring.h"
 
 #define EXIT_USAGE 2
 
@@ -21,65 +24,13 @@ struct daemon {
 	char **words;
 	const struct options *options; /* those in force */
 	struct budget budget;
-	struct rooms rooms;
+	struct app app;
 	struct listener *listener;
-	struct control *control;
 };
 
-static void on_tap(void *data, struct screen_point point)
+static void on_accepted(void *server, int fd)
 {
-	control_tap(((struct daemon *)data)->control, point);
-}
-
-static void on_long_press(void *data, struct screen_point point)
-{
-	control_long_press(((struct daemon *)data)->control, point);
-}
-
-static void on_home(void *data)
-{
-	control_go_home(((struct daemon *)data)->control);
-}
-
-/* The first devices are opened, perhaps with a finger on them, before there is a control. */
-static bool on_activity(void *data, bool wakes)
-{
-	struct daemon *daemon = data;
-
-	return daemon->control && control_activity(daemon->control, wakes);
-}
-
-static bool is_blank(void *data)
-{
-	return ((struct daemon *)data)->rooms.output->blanked;
-}
-
-static void on_device(void *data, struct input_device_info info, bool added)
-{
-	struct daemon *daemon = data;
-
-	if (daemon->control)
-		control_device(daemon->control, info, added);
-}
-
-static void on_key(void *data, const char *name, bool down)
-{
-	control_key(((struct daemon *)data)->control, name, down);
-}
-
-static void on_quit(void *data)
-{
-	sd_event_exit(((struct daemon *)data)->rooms.loop, EXIT_SUCCESS);
-}
-
-static void on_switch_console(void *data, int number)
-{
-	output_switch_console(((struct daemon *)data)->rooms.output, number);
-}
-
-static void on_console_switched(void *data, bool in_front)
-{
-	input_suspend(((struct daemon *)data)->rooms.input, !in_front);
+	server_accept(server, fd);
 }
 
 static void on_first_map(void *data, const struct error *error)
@@ -89,12 +40,13 @@ static void on_first_map(void *data, const struct error *error)
 	if (error) {
 		log_line("%s", error->message);
 		if (!daemon->options->input.kiosk) {
-			sd_event_exit(daemon->rooms.loop, EXIT_FAILURE);
+			sd_event_exit(daemon->app.loop, EXIT_FAILURE);
 			return;
 		}
-		scene_set_notice(daemon->rooms.scene, error);
+		scene_set_notice(daemon->app.scene, error);
 	}
-	control_serve(daemon->control);
+	listener_start(daemon->listener, on_accepted, &daemon->app.server);
+	idle_schedule(&daemon->app);
 	log_line("listening on %s", listener_path(daemon->listener));
 	sd_notify(false, "READY=1");
 }
@@ -103,6 +55,15 @@ static void on_reloaded(void *data, const struct error *error)
 {
 	if (error)
 		log_line("not reloaded: %s", error->message);
+}
+
+static void configure(struct daemon *daemon, void (*done)(void *data, const struct error *error))
+{
+	struct error error;
+
+	if (!reload_start(&daemon->app, &(struct reload_listener){ .done = done, .data = daemon },
+			  &error))
+		done(daemon, &error);
 }
 
 /* As it is under nohup. A signal that is blocked reaches the event loop all the same. */
@@ -119,9 +80,9 @@ static int on_hangup(sd_event_source *source, const struct signalfd_siginfo *inf
 	struct daemon *daemon = data;
 
 	if (daemon->options->config)
-		control_configure(daemon->control, on_reloaded, daemon);
+		configure(daemon, on_reloaded);
 	else if (!is_ignored(SIGHUP))
-		on_quit(daemon);
+		sd_event_exit(daemon->app.loop, EXIT_SUCCESS);
 	return 0;
 }
 
@@ -129,7 +90,7 @@ static int on_hangup(sd_event_source *source, const struct signalfd_siginfo *inf
 static bool create_loop(struct daemon *daemon, struct error *error)
 {
 	static const int stoppers[] = { SIGTERM, SIGINT, SIGQUIT };
-	sd_event **loop = &daemon->rooms.loop;
+	sd_event **loop = &daemon->app.loop;
 	int status = sd_event_new(loop);
 	sigset_t blocked;
 
@@ -149,50 +110,16 @@ static bool create_loop(struct daemon *daemon, struct error *error)
 	       fail(error, ERROR_INTERNAL, "cannot make the event loop: %s", strerror(-status));
 }
 
-static struct output *create_output(struct rooms *rooms, const struct options *options,
+static struct output *create_output(struct app *app, const struct options *options,
 				    struct error *error)
 {
-	const struct window_listener desktop = window_input_listener(rooms);
+	const struct window_listener desktop = window_input_listener(app);
 
 	if (options_want_window(options))
-		return output_create_window(rooms->loop, &options->output, &desktop, error);
+		return output_create_window(app->loop, &options->output, &desktop, error);
 	if (options_are_headless(options))
-		return output_create_headless(rooms->loop, &options->output, error);
-	return output_create_display(rooms->loop, &options->output, error);
-}
-
-static bool create_rooms(struct daemon *daemon, struct error *error)
-{
-	const struct input_listener hands = {
-		.activity = on_activity,
-		.is_blank = is_blank,
-		.tap = on_tap,
-		.long_press = on_long_press,
-		.home = on_home,
-		.device = on_device,
-		.key = on_key,
-		.quit = on_quit,
-		.switch_console = on_switch_console,
-		.data = daemon,
-	};
-	const struct options *options = daemon->options;
-	struct rooms *rooms = &daemon->rooms;
-
-	rooms->output = create_output(rooms, options, error);
-	if (!rooms->output)
-		return false;
-	rooms->scene = scene_create(rooms->budget, error);
-	if (!rooms->scene)
-		return false;
-	if (!scene_configure(rooms->scene, options->settings, error))
-		return false;
-	rooms->renderer =
-		renderer_create(rooms->loop, rooms->scene, rooms->output, rooms->budget, error);
-	if (!rooms->renderer)
-		return false;
-	rooms->input = input_create(rooms->loop, rooms->scene, &options->input, &hands, error);
-	rooms->output->console_listener = (struct console_listener){ on_console_switched, daemon };
-	return rooms->input != NULL;
+		return output_create_headless(app->loop, &options->output, error);
+	return output_create_display(app->loop, &options->output, error);
 }
 
 /* Clients see the map's path, and they do not share our working directory. */
@@ -224,28 +151,28 @@ static bool read_configuration(void *data, struct configuration *configuration, 
 /* The socket comes first: a second daemon must find out before it touches the display. */
 static bool start(struct daemon *daemon, struct error *error)
 {
+	const struct options *options = daemon->options;
+	struct app *app = &daemon->app;
+
+	app->budget = &daemon->budget;
+	app->config.read = read_configuration;
+	app->config.data = daemon;
 	if (!create_loop(daemon, error))
 		return false;
-	daemon->listener = listener_create(daemon->rooms.loop, daemon->options->socket, error);
-	if (!daemon->listener || !create_rooms(daemon, error))
+	daemon->listener = listener_create(app->loop, options->socket, error);
+	app->output = daemon->listener ? create_output(app, options, error) : NULL;
+	if (!app->output || !app_wire(app, options->settings, &options->input, error))
 		return false;
-	daemon->control =
-		control_create(&daemon->rooms, daemon->listener,
-			       (struct configurator){ read_configuration, daemon }, error);
-	if (daemon->control)
-		control_configure(daemon->control, on_first_map, daemon);
-	return daemon->control != NULL;
+	configure(daemon, on_first_map);
+	return true;
 }
 
 static void stop(struct daemon *daemon)
 {
-	input_destroy(daemon->rooms.input);
-	control_destroy(daemon->control);
-	renderer_destroy(daemon->rooms.renderer);
-	scene_destroy(daemon->rooms.scene);
-	output_destroy(daemon->rooms.output);
+	app_unwire(&daemon->app);
+	output_destroy(daemon->app.output);
 	listener_destroy(daemon->listener);
-	sd_event_unref(daemon->rooms.loop);
+	sd_event_unref(daemon->app.loop);
 }
 
 static int run(const struct options *options, char **words)
@@ -260,9 +187,8 @@ static int run(const struct options *options, char **words)
 	mallopt(M_MMAP_THRESHOLD, 256 * 1024);
 	/* One heap for the event loop and one for the rest, not one for each of Pango's threads. */
 	mallopt(M_ARENA_MAX, 2);
-	daemon.rooms.budget = &daemon.budget;
 	if (start(&daemon, &error))
-		status = sd_event_loop(daemon.rooms.loop);
+		status = sd_event_loop(daemon.app.loop);
 	else
 		log_line("%s", error.message);
 	if (status < 0)

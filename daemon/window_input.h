@@ -1,7 +1,7 @@
 /* Joins a window to the input, which know nothing of each other. */
 #pragma once
 
-#include "rpc/server.h"
+#include "app/app.h"
 
-/* The rooms must be complete before their loop runs. Closing the window ends the loop with 0. */
-struct window_listener window_input_listener(struct rooms *rooms);
+/* The app must be wired before its loop runs. Closing the window ends the loop with 0. */
+struct window_listener window_input_listener(struct app *app);

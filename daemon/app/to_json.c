@@ -5,26 +5,12 @@
 #include <string.h>
 
 #include "map/blocked_cells.h"
-#include "map/layer_iter.h"
+#include "map/layers/kind.h"
+#include "map/layers/top_tile.h"
 #include "map/properties.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
-
-void list_append(json_t **list, json_t *value)
-{
-	if (json_array_append_new(*list, value) < 0) {
-		json_decref(*list);
-		*list = NULL;
-	}
-}
-
-void object_put(json_t **object, const char *name, json_t *value)
-{
-	if (json_object_set_new_nocheck(*object, name, value) < 0) {
-		json_decref(*object);
-		*object = NULL;
-	}
-}
+#include "scene/items/query.h"
 
 /* A file's name need not be UTF-8. */
 static json_t *describe_path(const char *path)
@@ -46,12 +32,6 @@ static json_t *describe_path(const char *path)
 static json_t *describe_properties(const char *text)
 {
 	return properties_parse(text, &(struct error){ 0 });
-}
-
-json_t *describe_rect(struct rect rect)
-{
-	return json_pack("{sisisisi}", "x", rect.x0, "y", rect.y0, "width", rect_width(rect),
-			 "height", rect_height(rect));
 }
 
 json_t *describe_screen(const struct output *output)
@@ -82,16 +62,17 @@ static json_t *milliseconds_since(usec_t time)
 	return json_integer((json_int_t)((now - MIN(time, now)) / USEC_PER_MSEC));
 }
 
-json_t *describe_status(const struct rooms *rooms, usec_t start_time)
+json_t *describe_status(const struct app *app)
 {
-	const struct scene *scene = rooms->scene;
+	const struct scene *scene = app->scene;
 
 	return json_pack("{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
-			 milliseconds_since(start_time), "screen", describe_screen(rooms->output),
-			 "map", scene->map ? describe_map(scene->map) : json_null(), "camera",
+			 milliseconds_since(app->start_time), "screen",
+			 describe_screen(app->output), "map",
+			 scene->map ? describe_map(scene->map) : json_null(), "camera",
 			 describe_camera(&scene->camera, scene->camera.pose), "inputs",
-			 describe_inputs(rooms->input), "idle",
-			 milliseconds_since(input_last_time(rooms->input)), "error",
+			 describe_inputs(app->input), "idle",
+			 milliseconds_since(input_last_time(app->input)), "error",
 			 scene->notice.message[0] ? scene->notice.message : NULL);
 }
 
@@ -117,7 +98,7 @@ json_t *describe_camera(const struct camera *camera, struct camera_pose pose)
 json_t *describe_layer(const struct layer *layer)
 {
 	return json_pack("{sisssssbsososo}", "id", layer->id, "name", layer->name, "kind",
-			 layer_kind_name(layer->kind), "visible", layer->visible, "opacity",
+			 layer->kind->name, "visible", layer->visible, "opacity",
 			 wire_number(layer->opacity), "group",
 			 layer->group ? json_integer(layer->group->id) : json_null(), "properties",
 			 describe_properties(layer->properties));
@@ -192,6 +173,24 @@ json_t *describe_object(const struct map *map, const struct object *object)
 	return value;
 }
 
+json_t *describe_item(const struct scene *scene, const struct item *item)
+{
+	json_t *value = json_pack("{sssssoso}", "id", item->common.id, "kind", item->kind->name,
+				  "z", wire_number(item->common.z), "ttl",
+				  wire_number((double)item->common.ttl / USEC_PER_MSEC));
+
+	if (item->traits & ITEM_ON_SCREEN) {
+		object_put(&value, "col", json_null());
+		object_put(&value, "row", json_null());
+	} else {
+		describe_place_into(&value, scene->map, place_of_item(item));
+	}
+	item->kind->describe(&item->content, &value);
+	if (item->kind == &marker_kind)
+		object_put(&value, "moving", json_boolean(motion_moves(scene, item)));
+	return value;
+}
+
 static struct offset pixel_of(struct map_point point)
 {
 	return (struct offset){ (int32_t)floor_div(point.x, point.scale),
@@ -205,13 +204,17 @@ static json_t *describe_objects_at(const struct map *map, struct map_point point
 	json_t *list = json_array();
 
 	for (size_t i = map->layer_count; i-- > 0;) {
-		const struct object_index *objects = &map->layers[i]->objects;
-		size_t count = object_index_search(
-			objects, rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
+		size_t top = json_array_size(list);
+		struct object_search search;
 
-		while (count-- > 0) {
-			if (object_holds(objects->found[count], vertex))
-				list_append(&list, describe_object(map, objects->found[count]));
+		object_search_start(&search, &map->layers[i]->objects,
+				    rect_at(pixel.x, pixel.y, (struct size){ 1, 1 }));
+		for (const struct object *object; (object = object_search_next(&search));) {
+			if (object_holds(object, vertex) &&
+			    json_array_insert_new(list, top, describe_object(map, object)) < 0) {
+				json_decref(list);
+				return NULL;
+			}
 		}
 	}
 	return list;

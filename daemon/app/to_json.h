@@ -1,20 +1,15 @@
 /* The daemon's state as the JSON of results and events. Each gives a new value, or NULL. */
 #pragma once
 
-#include "rpc/server.h"
+#include "app/app.h"
+#include "base/json_build.h"
 #include "scene/place.h"
-
-/* These take over the value. Without memory they drop the container, and leave NULL in its place.
- */
-void list_append(json_t **list, json_t *value);
-void object_put(json_t **object, const char *name, json_t *value);
 
 /* Adds `col`, `row`, `inside`, `map_x` and `map_y`. */
 void describe_place_into(json_t **object, const struct map *map, struct place place);
 
-json_t *describe_rect(struct rect rect);
 json_t *describe_screen(const struct output *output);
-json_t *describe_status(const struct rooms *rooms, usec_t start_time);
+json_t *describe_status(const struct app *app);
 json_t *describe_stats(const struct stats *stats);
 json_t *describe_camera(const struct camera *camera, struct camera_pose pose);
 json_t *describe_map(const struct map *map);

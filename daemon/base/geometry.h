@@ -96,6 +96,12 @@ static inline struct rect rect_moved(struct rect rect, int32_t dx, int32_t dy)
 	return (struct rect){ rect.x0 + dx, rect.y0 + dy, rect.x1 + dx, rect.y1 + dy };
 }
 
+static inline struct rect rect_scaled(struct rect rect, int32_t factor)
+{
+	return (struct rect){ rect.x0 * factor, rect.y0 * factor, rect.x1 * factor,
+			      rect.y1 * factor };
+}
+
 static inline struct rect rect_intersection(struct rect a, struct rect b)
 {
 	return (struct rect){ MAX(a.x0, b.x0), MAX(a.y0, b.y0), MIN(a.x1, b.x1), MIN(a.y1, b.y1) };

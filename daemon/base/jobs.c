@@ -7,151 +7,258 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 /* On a core that they share, the event loop then gets three parts in four. */
 #define NICENESS 5
+/* Even on one core, a load and a screenshot leave a thread for short jobs. */
+#define MIN_THREADS 3
+/* How long the loop takes in results before it sees to other things. */
+#define DONE_TIME USEC_PER_MSEC
 
-STAILQ_HEAD(jobs, job);
+TAILQ_HEAD(job_queue, job);
 
-struct worker {
-	pthread_t thread;
-	bool started;
+struct jobs {
+	pthread_t threads[JOBS_MAX_THREADS];
+	int thread_count;
 	int wakeup;
 	sd_event_source *source;
-	atomic_bool cancelled;
+	TAILQ_HEAD(, job_watch) watches;
 
-	pthread_mutex_t lock; /* over the two queues */
+	pthread_mutex_t lock; /* over the rest, and over each series */
 	pthread_cond_t submitted;
-	struct jobs waiting, done;
+	struct job_queue waiting[JOB_PRIORITIES], running, done;
+	bool is_stopping;
 };
 
-static struct job *take(struct jobs *jobs)
+static struct job *start_next(struct jobs *jobs)
 {
-	struct job *job = STAILQ_FIRST(jobs);
+	struct job *job;
 
-	if (job)
-		STAILQ_REMOVE_HEAD(jobs, link);
-	return job;
+	for (int priority = 0; priority < JOB_PRIORITIES; priority++) {
+		TAILQ_FOREACH(job, &jobs->waiting[priority], link) {
+			if (job->series && job->series->is_running)
+				continue;
+			if (job->series)
+				job->series->is_running = true;
+			TAILQ_REMOVE(&jobs->waiting[priority], job, link);
+			TAILQ_INSERT_TAIL(&jobs->running, job, link);
+			return job;
+		}
+	}
+	return NULL;
 }
 
-/* Frames and replies are not to be cut into by a job's start. Linux has both for each thread. */
-static void give_way(void)
+static void end(struct jobs *jobs, struct job *job)
 {
-	sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
-	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+	if (TAILQ_EMPTY(&jobs->done))
+		eventfd_write(jobs->wakeup, 1);
+	TAILQ_REMOVE(&jobs->running, job, link);
+	TAILQ_INSERT_TAIL(&jobs->done, job, link);
+	if (job->series) {
+		job->series->is_running = false;
+		/* This thread may take a more urgent job than the next of the series. */
+		pthread_cond_signal(&jobs->submitted);
+	}
 }
 
 static void *work(void *data)
 {
-	struct worker *worker = data;
+	struct jobs *jobs = data;
 
-	give_way();
-	pthread_mutex_lock(&worker->lock);
-	while (!atomic_load(&worker->cancelled)) {
-		struct job *job = take(&worker->waiting);
+	/* A job that starts must not interrupt a frame. Linux sets both for this thread alone. */
+	sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 });
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
+	pthread_mutex_lock(&jobs->lock);
+	while (!jobs->is_stopping) {
+		struct job *job = start_next(jobs);
 
 		if (!job) {
-			pthread_cond_wait(&worker->submitted, &worker->lock);
+			pthread_cond_wait(&jobs->submitted, &jobs->lock);
 			continue;
 		}
-		pthread_mutex_unlock(&worker->lock);
-		job->run(job, &worker->cancelled);
-		pthread_mutex_lock(&worker->lock);
-		STAILQ_INSERT_TAIL(&worker->done, job, link);
-		eventfd_write(worker->wakeup, 1);
+		pthread_mutex_unlock(&jobs->lock);
+		if (!job->cancelled)
+			job->run(job);
+		pthread_mutex_lock(&jobs->lock);
+		end(jobs, job);
 	}
-	pthread_mutex_unlock(&worker->lock);
+	pthread_mutex_unlock(&jobs->lock);
 	return NULL;
 }
 
-static int on_done(sd_event_source *source, int fd, uint32_t events, void *data)
+/* False if none was done. */
+static bool report_one(struct jobs *jobs)
 {
-	struct worker *worker = data;
-	eventfd_t one;
+	pthread_mutex_lock(&jobs->lock);
 
-	if (eventfd_read(fd, &one) < 0)
-		return 0;
-	pthread_mutex_lock(&worker->lock);
+	struct job *job = TAILQ_FIRST(&jobs->done);
 
-	struct job *job = take(&worker->done);
+	if (job)
+		TAILQ_REMOVE(&jobs->done, job, link);
+	pthread_mutex_unlock(&jobs->lock);
+	if (job)
+		job->done(job);
+	return job != NULL;
+}
 
-	pthread_mutex_unlock(&worker->lock);
-	if (job->finish)
-		job->finish(job);
-	job->destroy(job);
+static void notify_watches(struct jobs *jobs)
+{
+	for (struct job_watch *watch = TAILQ_FIRST(&jobs->watches), *next; watch; watch = next) {
+		next = TAILQ_NEXT(watch, link);
+		watch->notify(watch, jobs->is_stopping);
+	}
+}
+
+static int on_wakeup(sd_event_source *source, int fd, uint32_t events, void *jobs)
+{
+	usec_t deadline = clock_now() + DONE_TIME;
+
+	eventfd_read(fd, &(eventfd_t){ 0 });
+	while (report_one(jobs)) {
+		if (clock_now() >= deadline) {
+			eventfd_write(fd, 1);
+			break;
+		}
+	}
+	notify_watches(jobs);
 	return 0;
 }
 
 /* Returns an errno, or 0. */
-static int start(struct worker *worker, sd_event *loop)
+static int start(struct jobs *jobs, sd_event *loop)
 {
+	long count = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), MIN_THREADS), JOBS_MAX_THREADS);
 	sigset_t all, before;
 
-	worker->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE);
-	if (worker->wakeup < 0)
+	jobs->wakeup = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (jobs->wakeup < 0)
 		return errno;
 
-	int status =
-		sd_event_add_io(loop, &worker->source, worker->wakeup, EPOLLIN, on_done, worker);
+	int status = sd_event_add_io(loop, &jobs->source, jobs->wakeup, EPOLLIN, on_wakeup, jobs);
 
 	if (status < 0)
 		return -status;
 	/* Signals are for the event loop. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	status = pthread_create(&worker->thread, NULL, work, worker);
+	while (jobs->thread_count < count &&
+	       (status = pthread_create(&jobs->threads[jobs->thread_count], NULL, work, jobs)) == 0)
+		jobs->thread_count++;
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	worker->started = status == 0;
 	return status;
 }
 
-struct worker *worker_create(sd_event *loop, struct error *error)
+struct jobs *jobs_create(sd_event *loop, struct error *error)
 {
-	struct worker *worker = calloc(1, sizeof(*worker));
+	struct jobs *jobs = calloc(1, sizeof(*jobs));
 
-	if (!worker)
+	if (!jobs)
 		return no_memory(error);
-	pthread_mutex_init(&worker->lock, NULL);
-	pthread_cond_init(&worker->submitted, NULL);
-	STAILQ_INIT(&worker->waiting);
-	STAILQ_INIT(&worker->done);
+	pthread_mutex_init(&jobs->lock, NULL);
+	pthread_cond_init(&jobs->submitted, NULL);
+	for (int priority = 0; priority < JOB_PRIORITIES; priority++)
+		TAILQ_INIT(&jobs->waiting[priority]);
+	TAILQ_INIT(&jobs->running);
+	TAILQ_INIT(&jobs->done);
+	TAILQ_INIT(&jobs->watches);
 
-	int cause = start(worker, loop);
+	int cause = start(jobs, loop);
 
 	if (cause == 0)
-		return worker;
-	worker_destroy(worker);
+		return jobs;
+	jobs_destroy(jobs);
 	return fail_null(error, ERROR_INTERNAL, "cannot start a thread: %s", strerror(cause));
 }
 
-void worker_destroy(struct worker *worker)
+void jobs_destroy(struct jobs *jobs)
 {
-	if (!worker)
-		return;
-	pthread_mutex_lock(&worker->lock);
-	atomic_store(&worker->cancelled, true);
-	pthread_cond_signal(&worker->submitted);
-	pthread_mutex_unlock(&worker->lock);
-	if (worker->started)
-		pthread_join(worker->thread, NULL);
+	struct job *job;
 
-	STAILQ_CONCAT(&worker->done, &worker->waiting);
-	for (struct job *job; (job = take(&worker->done));)
-		job->destroy(job);
-	sd_event_source_disable_unref(worker->source);
-	if (worker->wakeup >= 0)
-		close(worker->wakeup);
-	pthread_cond_destroy(&worker->submitted);
-	pthread_mutex_destroy(&worker->lock);
-	free(worker);
+	if (!jobs)
+		return;
+	pthread_mutex_lock(&jobs->lock);
+	jobs->is_stopping = true;
+	TAILQ_FOREACH(job, &jobs->running, link)
+		job_cancel(job);
+	pthread_cond_broadcast(&jobs->submitted);
+	pthread_mutex_unlock(&jobs->lock);
+	while (jobs->thread_count > 0)
+		pthread_join(jobs->threads[--jobs->thread_count], NULL);
+
+	for (int priority = 0; priority < JOB_PRIORITIES; priority++)
+		TAILQ_CONCAT(&jobs->done, &jobs->waiting[priority], link);
+	TAILQ_FOREACH(job, &jobs->done, link)
+		job_cancel(job);
+	while (report_one(jobs))
+		continue;
+	notify_watches(jobs);
+	sd_event_source_disable_unref(jobs->source);
+	if (jobs->wakeup >= 0)
+		close(jobs->wakeup);
+	pthread_cond_destroy(&jobs->submitted);
+	pthread_mutex_destroy(&jobs->lock);
+	free(jobs);
 }
 
-void worker_submit(struct worker *worker, struct job *job)
+void jobs_submit(struct jobs *jobs, struct job *job)
 {
-	pthread_mutex_lock(&worker->lock);
-	STAILQ_INSERT_TAIL(&worker->waiting, job, link);
-	pthread_cond_signal(&worker->submitted);
-	pthread_mutex_unlock(&worker->lock);
+	pthread_mutex_lock(&jobs->lock);
+	TAILQ_INSERT_TAIL(&jobs->waiting[job->priority], job, link);
+	pthread_mutex_unlock(&jobs->lock);
+	pthread_cond_signal(&jobs->submitted);
+}
+
+struct disposal {
+	struct job job;
+	void (*destroy)(void *thing);
+	void *thing; /* NULL once it is destroyed */
+};
+
+static void run_disposal(struct job *job)
+{
+	struct disposal *disposal = (struct disposal *)job;
+
+	if (disposal->thing)
+		disposal->destroy(disposal->thing);
+	disposal->thing = NULL;
+}
+
+static void end_disposal(struct job *job)
+{
+	run_disposal(job);
+	free(job);
+}
+
+void jobs_dispose(struct jobs *jobs, struct job_series *series, void (*destroy)(void *thing),
+		  void *thing)
+{
+	struct disposal *disposal = jobs->is_stopping ? NULL : malloc(sizeof(*disposal));
+
+	if (!disposal) {
+		destroy(thing);
+		return;
+	}
+	*disposal = (struct disposal){
+		{ run_disposal, end_disposal, JOB_FOR_REQUEST, .series = series }, destroy, thing
+	};
+	jobs_submit(jobs, &disposal->job);
+}
+
+void jobs_watch(struct jobs *jobs, struct job_watch *watch)
+{
+	if (!watch->jobs)
+		TAILQ_INSERT_TAIL(&jobs->watches, watch, link);
+	watch->jobs = jobs;
+}
+
+void jobs_unwatch(struct job_watch *watch)
+{
+	if (watch->jobs)
+		TAILQ_REMOVE(&watch->jobs->watches, watch, link);
+	watch->jobs = NULL;
 }

@@ -1,6 +1,6 @@
 /*
- * A thread that does slow jobs in order, on data that nobody else touches meanwhile. It has a lower
- * priority than the event loop.
+ * One pool of threads for all slow work, so that the event loop never waits. They have a lower
+ * priority than the loop. Call these functions on the loop only.
  */
 #pragma once
 
@@ -10,20 +10,57 @@
 
 #include "protocol/error.h"
 
-/* The first member of a struct that holds the job's input and result. */
-struct job {
-	/* On the worker. It should give up soon once `*cancelled` is set. */
-	void (*run)(struct job *job, const atomic_bool *cancelled);
-	/* Then on the event loop, unless the worker is destroyed first. May be NULL. */
-	void (*finish)(struct job *job);
-	/* Last, and always. */
-	void (*destroy)(struct job *job);
-	STAILQ_ENTRY(job) link;
+#define JOBS_MAX_THREADS 8
+
+/* Jobs start in this order, and those of one priority in the order that they came. */
+enum job_priority {
+	JOB_FOR_FRAME,	 /* the picture lacks something until it is done */
+	JOB_FOR_REQUEST, /* a client waits for it */
+	JOB_CONTINUED,	 /* a further slice of long work */
+	JOB_PRIORITIES,
 };
 
-struct worker;
+/* The jobs of a series have one priority, and run one at a time. Starts as all zeroes. */
+struct job_series {
+	bool is_running;
+};
 
-struct worker *worker_create(sd_event *loop, struct error *error);
-void worker_destroy(struct worker *worker);
+/* The first member of a struct that holds the job's input and result. */
+struct job {
+	/* On a worker, with data that nobody else changes. It should end soon if it is cancelled.
+	 */
+	void (*run)(struct job *job);
+	/* Then on the loop, even if it was cancelled and never ran. It may free or resubmit it. */
+	void (*done)(struct job *job);
+	enum job_priority priority;
+	struct job_series *series; /* or NULL */
+	atomic_bool cancelled;
+	TAILQ_ENTRY(job) link;
+};
 
-void worker_submit(struct worker *worker, struct job *job);
+/* For whoever waits for several jobs, or for another's. It may remove itself, but no other. */
+struct job_watch {
+	/* Some jobs are done; or with `is_stopping`, no more will run. */
+	void (*notify)(struct job_watch *watch, bool is_stopping);
+	struct jobs *jobs; /* NULL while it does not watch */
+	TAILQ_ENTRY(job_watch) link;
+};
+
+struct jobs *jobs_create(sd_event *loop, struct error *error);
+/* Cancels all jobs, and returns when each has had its `done`. None may be submitted afterwards. */
+void jobs_destroy(struct jobs *jobs);
+
+void jobs_submit(struct jobs *jobs, struct job *job);
+
+/* It takes a struct that starts with a job too, and so serves as a callback. */
+static inline void job_cancel(void *job)
+{
+	((struct job *)job)->cancelled = true;
+}
+
+/* Has `destroy` called on a worker, for something that takes long to free. */
+void jobs_dispose(struct jobs *jobs, struct job_series *series, void (*destroy)(void *thing),
+		  void *thing);
+
+void jobs_watch(struct jobs *jobs, struct job_watch *watch);
+void jobs_unwatch(struct job_watch *watch); /* takes one that is not watching too */

@@ -65,12 +65,14 @@ bool budget_take(struct budget *budget, size_t size, struct error *error)
 	size_t used = atomic_load(&budget->used);
 
 	do {
-		if (size > budget->limit - used)
+		if (size > budget->limit - used) {
+			budget->refusals++;
 			return fail(
 				error, ERROR_LIMIT,
 				"needs more memory than --memory-limit allows (%zu MiB, of which "
 				"%zu are in use)",
 				budget->limit / MIB, used / MIB);
+		}
 	} while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
 	return true;
 }

@@ -14,6 +14,7 @@
 struct budget {
 	size_t limit;
 	atomic_size_t used;
+	atomic_uint refusals; /* counts the times that it had too little left */
 };
 
 /* Starts as { .budget = budget }. */

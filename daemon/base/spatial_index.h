@@ -1,5 +1,5 @@
 /*
- * Things that move, found by where they are. Each is on the finest of a series of grids whose
+ * Items or objects, found by where they are. Each is on the finest of a series of grids whose
  * squares are as large as it is, in the square of its top left. Moving one allocates nothing.
  */
 #pragma once

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "app/to_json.h"
-#include "commands/table.h"
+#include "commands/prepare.h"
 
-struct item *call_item(const struct call *call, enum item_kind kind)
+struct item *call_item(const struct call *call, const struct item_kind *kind)
 {
-	struct item *item = items_find(call->scene->items, call_text(call, "id"));
+	struct item *item = items_find(call->app->scene->items, call_text(call, "id"));
 
 	return item && item->kind == kind ? item : NULL;
 }
@@ -16,32 +16,69 @@ struct item *call_item(const struct call *call, enum item_kind kind)
 struct item *call_marker(const struct call *call, struct error *error)
 {
 	const char *id = call_text(call, "id");
-	struct item *item = items_find(call->scene->items, id);
+	struct item *item = items_find(call->app->scene->items, id);
 
 	if (!item)
 		return fail_null(error, ERROR_NO_SUCH, "no marker has the id \"%.200s\"", id);
-	if (item->kind != ITEM_MARKER)
+	if (item->kind != &marker_kind)
 		return fail_null(error, ERROR_PARAMS, "id: the %s \"%.200s\" is not a marker",
-				 item_kind_name(item->kind), id);
+				 item->kind->name, id);
 	return item;
 }
 
-struct item_common call_common(const struct call *call, const struct item *old)
+void prepare_item(const struct call *call, const struct item_kind *kind, item_reader *read)
 {
-	return (struct item_common){
+	struct preparation *preparation = preparation_of(call);
+	const char *id = call_text(call, "id");
+	struct item_source source = { forecast_find(call, id, kind), preparation->forecast.map,
+				      &preparation->artworks, NULL };
+	union item_content content = source.old ? *source.old : (union item_content){ 0 };
+	struct error ignored;
+
+	if (read(call, &source, &content, &ignored))
+		forecast_put(call, id, kind, &content);
+	artwork_release(source.image); /* the request still holds it */
+}
+
+struct item *put_content(const struct call *call, const struct item_kind *kind,
+			 union item_content content, struct error *error)
+{
+	struct scene *scene = call->app->scene;
+	struct artwork_request at_once = { .cache = scene->artworks };
+	struct item_context context = scene_item_context(scene, &at_once);
+	const struct item *old = call_item(call, kind);
+	struct item_common common = {
 		.id = call_text(call, "id"),
 		.z = call_sets(call, old, "z") ? call_number(call, "z") : old->common.z,
 		.ttl = call_sets(call, old, "ttl") ? call_duration(call, "ttl") : old->common.ttl,
 	};
+
+	return items_put(scene->items, kind, &common, content, &context, error);
+}
+
+struct item *put_item(const struct call *call, const struct item_kind *kind, item_reader *read,
+		      struct error *error)
+{
+	struct preparation *preparation = preparation_of(call);
+	struct artwork_request at_once = { .cache = call->app->scene->artworks };
+	struct item *item = call_item(call, kind);
+	struct item_source source = { item ? &item->content : NULL, call->app->scene->map,
+				      preparation ? &preparation->artworks : &at_once, NULL };
+	union item_content content = item ? item->content : (union item_content){ 0 };
+
+	item = read(call, &source, &content, error) ? put_content(call, kind, content, error)
+						    : NULL;
+	artwork_release(source.image);
+	return item;
 }
 
 bool call_reply_item(struct call *call, const struct item *item, struct error *error)
 {
 	if (!item)
 		return false;
-	scene_changed(call->scene);
+	scene_changed(call->app->scene);
 	/* A feed of positions asks for no replies, which would be most of its cost. */
-	return !call->id || call_reply(call, describe_item(call->scene, item), error);
+	return !call->id || call_reply(call, describe_item(call->app->scene, item), error);
 }
 
 bool id_is_glob(const char *id)
@@ -54,9 +91,14 @@ bool item_matches(const struct item *item, const char *glob)
 	return fnmatch(glob, item->common.id, 0) == 0 || strcmp(glob, item->common.id) == 0;
 }
 
+void prepare_remove(struct call *call)
+{
+	forecast_remove(call, call_text(call, "id"), id_is_glob(call_text(call, "id")));
+}
+
 bool handle_remove(struct call *call, struct error *error)
 {
-	struct items *items = call->scene->items;
+	struct items *items = call->app->scene->items;
 	const char *id = call_text(call, "id");
 	size_t before = items->count;
 	bool is_glob = id_is_glob(id);
@@ -67,6 +109,6 @@ bool handle_remove(struct call *call, struct error *error)
 		if (item_matches(item, id))
 			items_remove(items, item);
 	}
-	scene_changed(call->scene);
+	scene_changed(call->app->scene);
 	return call_reply(call, json_pack("{si}", "removed", (int)(before - items->count)), error);
 }

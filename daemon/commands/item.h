@@ -1,27 +1,43 @@
 /* What the commands that make and use items share. */
 #pragma once
 
-#include "rpc/call.h"
+#include "commands/handlers.h"
+
+/* What a call changes an item from: the scene as it is, or a forecast of it. */
+struct item_source {
+	const union item_content *old; /* NULL if the item is new */
+	struct map *map;
+	struct artwork_request *artworks;
+	struct artwork *image; /* a reference that the reader took, for its caller to release */
+};
+
+/* Changes the style in a copy of the old content, or in zeroes, by the call's parameters. */
+typedef bool item_reader(const struct call *call, struct item_source *source, void *content,
+			 struct error *error);
+
+/* The two halves of a command that makes or changes an item. */
+void prepare_item(const struct call *call, const struct item_kind *kind, item_reader *read);
+struct item *put_item(const struct call *call, const struct item_kind *kind, item_reader *read,
+		      struct error *error);
+
+/* The end of put_item(), for content that is at hand. */
+struct item *put_content(const struct call *call, const struct item_kind *kind,
+			 union item_content content, struct error *error);
+
+/* Ends a call that has put an item. With NULL, from a put that failed, it just fails. */
+bool call_reply_item(struct call *call, const struct item *item, struct error *error);
 
 /* The item that the call's `id` names, if there is one and it is of that kind. */
-struct item *call_item(const struct call *call, enum item_kind kind);
-
+struct item *call_item(const struct call *call, const struct item_kind *kind);
 /* The same, but it fails if there is no such marker. */
 struct item *call_marker(const struct call *call, struct error *error);
 
 /* Whether to take the parameter's value: it was given, or the item is new and gets the default. */
-static inline bool call_sets(const struct call *call, const struct item *old, const char *name)
+static inline bool call_sets(const struct call *call, const void *old, const char *name)
 {
 	return !old || call_has(call, name);
 }
 
-/* The call's `id`, `z` and `ttl`, over those of the old item, which may be NULL. */
-struct item_common call_common(const struct call *call, const struct item *old);
-
 bool id_is_glob(const char *id);
-
 /* An id matches itself too, whatever is in it. */
 bool item_matches(const struct item *item, const char *glob);
-
-/* Ends a call that has put an item. With NULL, from a put that failed, it just fails. */
-bool call_reply_item(struct call *call, const struct item *item, struct error *error);

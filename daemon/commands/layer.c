@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/to_json.h"
-#include "commands/table.h"
+#include "commands/handlers.h"
 #include "protocol/text.h"
 
 static struct layer *layer_by_id(const struct map *map, double id)
@@ -44,11 +44,11 @@ struct layer *layer_find(const struct map *map, const json_t *value, struct erro
 bool handle_layer(struct call *call, struct error *error)
 {
 	struct layer *layer =
-		layer_find(call->scene->map, json_object_get(call->params, "name"), error);
+		layer_find(call->app->scene->map, json_object_get(call->params, "name"), error);
 
 	if (!layer)
 		return false;
-	scene_set_layer(call->scene, layer,
+	scene_set_layer(call->app->scene, layer,
 			call_has(call, "visible") ? call_bool(call, "visible") : layer->visible,
 			call_has(call, "opacity") ? call_number(call, "opacity") : layer->opacity);
 	return call_reply(call, describe_layer(layer), error);

@@ -1,12 +1,14 @@
-/* The commands that make and change lines and areas. */
+/* `line` and `area`. */
+#include <string.h>
+
 #include "commands/item.h"
-#include "commands/table.h"
-#include "scene/place.h"
+#include "commands/prepare.h"
+#include "scene/items/line_area.h"
 
 static bool find_point(const struct call *call, const json_t *points, size_t index,
 		       struct place *place, struct error *error)
 {
-	if (place_find(call->scene, json_array_get(points, index), place, error))
+	if (place_find(call->app->scene, json_array_get(points, index), place, error))
 		return true;
 	error_locate(error, "points[%zu]", index);
 	return false;
@@ -23,7 +25,7 @@ static bool fail_too_few(bool is_area, size_t count, struct error *error)
 static bool find_shape(const struct call *call, const json_t *points, struct pool *pool,
 		       struct polygon *shape, struct error *error)
 {
-	const struct grid *grid = &call->scene->map->grid;
+	const struct grid *grid = &call->app->scene->map->grid;
 	struct place place;
 
 	if (!find_point(call, points, 0, &place, error))
@@ -65,47 +67,112 @@ static bool find_points(const struct call *call, bool is_area, struct pool *pool
 	return true;
 }
 
-static struct polyline *make_outline(const struct call *call, const struct item *old, bool is_area,
-				     struct error *error)
+static struct polyline *create_polyline(const struct call *call, const struct item_kind *kind,
+					const struct vertex *points, size_t count,
+					struct error *error)
 {
-	struct pool scratch = { .budget = call->scene->items->pool.budget };
-	struct polyline_style style =
-		old ? old->polyline->style : (struct polyline_style){ .is_area = is_area };
-	struct polyline *polyline = NULL;
-	struct polygon shape;
+	const struct item *old = call_item(call, kind);
+	struct polyline_style style = { .is_area = kind == &area_kind };
 
+	if (old)
+		style = line_polyline(&old->content)->style;
 	if (call_sets(call, old, "color"))
 		style.color = call_color(call, "color");
 	if (call_sets(call, old, "width"))
 		style.width = call_number(call, "width");
+	return polyline_create(call->app->budget, &call->app->scene->items->polyline_listener,
+			       &style, points, count, error);
+}
+
+static struct polyline *read_polyline(const struct call *call, const struct item_kind *kind,
+				      struct error *error)
+{
+	const struct item *old = call_item(call, kind);
+	struct pool scratch = { .budget = call->app->budget };
+	struct polyline *polyline = old ? line_polyline(&old->content) : NULL;
+	struct polygon shape;
+
 	if (old && !call_has(call, "points"))
-		return polyline_create(scratch.budget, &style, old->polyline->points,
-				       old->polyline->count, error);
-	if (find_points(call, is_area, &scratch, &shape, error))
-		polyline =
-			polyline_create(scratch.budget, &style, shape.corners, shape.count, error);
+		return create_polyline(call, kind, polyline->points, polyline->count, error);
+	polyline = find_points(call, kind == &area_kind, &scratch, &shape, error)
+			   ? create_polyline(call, kind, shape.corners, shape.count, error)
+			   : NULL;
 	pool_clear(&scratch);
 	return polyline;
 }
 
-static bool put_outline(struct call *call, enum item_kind kind, struct error *error)
+static void prepare(struct call *call, const struct item_kind *kind)
 {
-	const struct item *old = call_item(call, kind);
-	struct item_common common = call_common(call, old);
-	struct polyline *polyline = make_outline(call, old, kind == ITEM_AREA, error);
+	struct error ignored;
+	struct polyline *polyline = call->app->scene->map && preparation_of(call)->rounds == 1
+					    ? read_polyline(call, kind, &ignored)
+					    : NULL;
 
-	return polyline &&
-	       call_reply_item(call,
-			       items_put_polyline(call->scene->items, &common, polyline, error),
-			       error);
+	forecast_remove(call, call_text(call, "id"), false);
+	if (polyline)
+		prepare_polyline(call, polyline);
+}
+
+static bool is_same(const struct polyline *a, const struct polyline *b)
+{
+	return a->style.color == b->style.color && a->style.width == b->style.width &&
+	       a->count == b->count &&
+	       memcmp(a->points, b->points, a->count * sizeof(*a->points)) == 0;
+}
+
+static struct item *put_polyline(const struct call *call, const struct item_kind *kind,
+				 struct polyline *polyline, struct error *error)
+{
+	union item_content content = { 0 };
+
+	*(struct polyline **)&content = polyline;
+	return polyline ? put_content(call, kind, content, error) : NULL;
+}
+
+/* The renderer has the squares of the one that was prepared, but its places may have moved since.
+ */
+static bool handle(struct call *call, const struct item_kind *kind, struct error *error)
+{
+	struct polyline *chosen = prepared_polyline(call), *fresh = NULL;
+
+	if (!chosen || preparation_of(call)->serial != call->app->scene->serial) {
+		fresh = read_polyline(call, kind, error);
+		if (!chosen || !fresh || !is_same(chosen, fresh))
+			chosen = fresh;
+	}
+
+	struct item *item = put_polyline(call, kind, chosen, error);
+
+	polyline_release(fresh);
+	return call_reply_item(call, item, error);
+}
+
+struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
+		      struct error *error)
+{
+	struct polyline *polyline = create_polyline(call, &line_kind, points, count, error);
+	struct item *item = put_polyline(call, &line_kind, polyline, error);
+
+	polyline_release(polyline);
+	return item;
+}
+
+void prepare_line(struct call *call)
+{
+	prepare(call, &line_kind);
+}
+
+void prepare_area(struct call *call)
+{
+	prepare(call, &area_kind);
 }
 
 bool handle_line(struct call *call, struct error *error)
 {
-	return put_outline(call, ITEM_LINE, error);
+	return handle(call, &line_kind, error);
 }
 
 bool handle_area(struct call *call, struct error *error)
 {
-	return put_outline(call, ITEM_AREA, error);
+	return handle(call, &area_kind, error);
 }

@@ -7,9 +7,8 @@
 #include <string.h>
 
 #include "app/to_json.h"
+#include "commands/handlers.h"
 #include "commands/item.h"
-#include "commands/table.h"
-#include "rpc/session.h"
 
 /* It is text from the start: a tree of them all would take ten times the memory. */
 struct listing {
@@ -21,7 +20,7 @@ struct listing {
 	bool is_paused;
 	struct lines text;
 
-	uint64_t map_count; /* the scene's, when it began */
+	uint64_t map_serial; /* when it began */
 	size_t layer, object;
 	char *next_id; /* the item to go on with, which may have gone by then */
 	uint64_t next_generation;
@@ -50,11 +49,11 @@ static bool object_matches(const struct object *object, const char *glob)
 
 static bool add_objects(struct listing *listing, struct error *error)
 {
-	const struct scene *scene = listing->call->scene;
+	const struct scene *scene = listing->call->app->scene;
 	const struct map *map = scene->map;
 	const char *glob = call_text(listing->call, "match");
 
-	if (scene->map_count != listing->map_count)
+	if (map->serial != listing->map_serial)
 		return fail(error, ERROR_NOT_NOW,
 			    "the map was replaced while its objects were listed");
 	for (; listing->layer < map->layer_count; listing->layer++, listing->object = 0) {
@@ -75,7 +74,7 @@ static bool add_objects(struct listing *listing, struct error *error)
 
 static const struct item *next_item(const struct listing *listing)
 {
-	const struct items *items = listing->call->scene->items;
+	const struct items *items = listing->call->app->scene->items;
 	const struct item *item = listing->next_id ? items_find(items, listing->next_id) : NULL;
 
 	if (item && item->generation == listing->next_generation)
@@ -87,7 +86,7 @@ static const struct item *next_item(const struct listing *listing)
 
 static bool add_items(struct listing *listing, struct error *error)
 {
-	const struct scene *scene = listing->call->scene;
+	const struct scene *scene = listing->call->app->scene;
 	const char *glob = call_text(listing->call, "id");
 	const struct item *item;
 
@@ -151,13 +150,14 @@ static bool list(struct call *call, const char *opening,
 		 bool (*add_some)(struct listing *listing, struct error *error),
 		 struct error *error)
 {
+	const struct map *map = call->app->scene->map;
 	struct listing *listing = malloc(sizeof(*listing));
 	/* No frame may come between the members of a batch. */
 	usec_t deadline = session_is_batch(call->session) ? USEC_NEVER : clock_now() + TURN_LENGTH;
 
 	if (!listing)
 		return fail_memory(error);
-	*listing = (struct listing){ call, add_some, .map_count = call->scene->map_count };
+	*listing = (struct listing){ call, add_some, .map_serial = map ? map->serial : 0 };
 
 	bool ok = (lines_add(&listing->text, opening, strlen(opening)) || fail_memory(error)) &&
 		  write_until(listing, deadline, error);
@@ -166,8 +166,8 @@ static bool list(struct call *call, const char *opening,
 		destroy(listing);
 		return ok;
 	}
-	call_wait(call, listing, destroy);
-	call->proceed = write_slice;
+	session_wait(call->session, listing, destroy);
+	call->session->wait.proceed = write_slice;
 	return true;
 }
 

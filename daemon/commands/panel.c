@@ -1,8 +1,8 @@
 /* `panel`. */
+#include "ui/panel.h"
 #include "commands/item.h"
-#include "commands/table.h"
 
-static void read_place(const struct call *call, const struct item *old, struct panel_style *style)
+static void read_place(const struct call *call, const void *old, struct panel_style *style)
 {
 	if (call_sets(call, old, "anchor"))
 		style->anchor = (enum anchor)call_choice(call, "anchor");
@@ -14,59 +14,42 @@ static void read_place(const struct call *call, const struct item *old, struct p
 		style->margin.y = (int32_t)call_number(call, "y");
 		style->has_y = true;
 	}
-	if (!style->has_x)
-		style->margin.x = panel_usual_margin(style->anchor).x;
-	if (!style->has_y)
-		style->margin.y = panel_usual_margin(style->anchor).y;
 	if (call_has(call, "width"))
 		style->width = (int32_t)call_number(call, "width");
 }
 
-static void read_look(const struct call *call, const struct item *old, struct panel_style *style)
+static bool read_style(const struct call *call, struct item_source *source, void *content,
+		       struct error *error)
 {
-	if (call_has(call, "text")) {
+	struct panel_style *style = &((struct panel *)content)->style;
+	const void *old = source->old;
+
+	read_place(call, old, style);
+	if (call_has(call, "text"))
 		style->text = call_text(call, "text");
-		style->is_plain = false; /* a user's text can be in any script */
-	}
 	if (call_sets(call, old, "size"))
 		style->size = call_number(call, "size");
 	if (call_sets(call, old, "color"))
 		style->color = call_color(call, "color");
 	if (call_sets(call, old, "background"))
 		style->background = call_color(call, "background");
+	if (call_has(call, "image") && !call_has_null(call, "image")) {
+		source->image = artwork_of_file(source->artworks, call_text(call, "image"), error);
+		if (!source->image)
+			return false;
+	}
+	if (call_has(call, "image"))
+		style->image = source->image;
+	return style->text || style->image ||
+	       fail(error, ERROR_PARAMS, "a panel needs a text or an image");
 }
 
-static struct panel *create(const struct call *call, const struct panel_style *style,
-			    struct error *error)
+void prepare_panel(struct call *call)
 {
-	const struct scene *scene = call->scene;
-
-	if (!style->text && !style->image)
-		return fail_null(error, ERROR_PARAMS, "a panel needs a text or an image");
-	return panel_create(call->control->rooms.budget, scene->items->artwork_cache, style,
-			    scene_font(scene), scene->camera.screen, error);
+	prepare_item(call, &panel_kind, read_style);
 }
 
 bool handle_panel(struct call *call, struct error *error)
 {
-	struct items *items = call->scene->items;
-	const struct item *old = call_item(call, ITEM_PANEL);
-	struct panel_style style = old ? old->panel->style : (struct panel_style){ 0 };
-	struct artwork *image = NULL;
-
-	read_place(call, old, &style);
-	read_look(call, old, &style);
-	if (call_has(call, "image") && !call_has_null(call, "image")) {
-		image = artwork_of_file(items->artwork_cache, call_text(call, "image"), error);
-		if (!image)
-			return false;
-	}
-	if (call_has(call, "image"))
-		style.image = image;
-
-	struct item_common common = call_common(call, old);
-	struct panel *panel = create(call, &style, error);
-
-	artwork_release(image);
-	return panel && call_reply_item(call, items_put_panel(items, &common, panel, error), error);
+	return call_reply_item(call, put_item(call, &panel_kind, read_style, error), error);
 }

@@ -1,31 +1,33 @@
-/* `screenshot`. Shots are taken one at a time, so however many clients ask, there is one copy. */
+/* `screenshot`. They are taken one at a time, so however many clients ask, there is one copy. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "commands/table.h"
+#include "commands/handlers.h"
 #include "gfx/png_encode.h"
 #include "protocol/base64.h"
 
-struct shot {
+struct screenshot {
 	struct job job;
-	TAILQ_ENTRY(shot) link;
-	struct control *control;
-	struct call *call; /* NULL once the client has gone */
-	uint64_t serial;   /* of the scene that it must show */
-	bool encoding;
-
+	TAILQ_ENTRY(screenshot) link;
+	struct app *app;
+	struct call *call;
+	uint64_t serial; /* of the scene that it must show */
+	bool is_submitted;
 	struct surface frame;
 	enum rotation rotation;
 	char *result; /* JSON text, since megabytes would take jansson long on the event loop */
 	struct error error;
 };
 
-static void encode(struct job *job, const atomic_bool *cancelled)
+static void encode(struct job *job)
 {
-	struct shot *shot = (struct shot *)job;
+	struct screenshot *shot = (struct screenshot *)job;
 	struct size screen = size_rotated(shot->frame.size, shot->rotation);
 	size_t size;
-	uint8_t *png = png_encode(&shot->frame, shot->rotation, &size, &shot->error);
+	/* A copy that failed has left the frame empty, and the error set. */
+	uint8_t *png = shot->frame.pixels
+			       ? png_encode(&shot->frame, shot->rotation, &size, &shot->error)
+			       : NULL;
 
 	surface_free(&shot->frame);
 	if (!png)
@@ -40,76 +42,62 @@ static void encode(struct job *job, const atomic_bool *cancelled)
 	free(text);
 }
 
-static void destroy(struct job *job)
+static void destroy(struct screenshot *shot)
 {
-	struct shot *shot = (struct shot *)job;
-
+	TAILQ_REMOVE(&shot->app->screenshots, shot, link);
 	surface_free(&shot->frame);
 	free(shot->result);
 	free(shot);
 }
 
-static void answer(struct shot *shot)
-{
-	TAILQ_REMOVE(&shot->control->shots, shot, link);
-	if (!shot->call)
-		return;
-	shot->call->result_text = shot->result;
-	call_finish(shot->call, shot->result ? NULL : &shot->error);
-	shot->result = NULL;
-}
-
 static void on_encoded(struct job *job)
 {
-	struct shot *shot = (struct shot *)job;
+	struct screenshot *shot = (struct screenshot *)job;
+	struct app *app = shot->app;
 
-	answer(shot);
-	shots_check(shot->control);
+	if (!job->cancelled) {
+		shot->call->result_text = shot->result;
+		call_finish(shot->call, shot->result ? NULL : &shot->error);
+		shot->result = NULL;
+	}
+	destroy(shot);
+	screenshots_check(app);
 }
 
 static void abandon(void *data)
 {
-	struct shot *shot = data;
+	struct screenshot *shot = data;
 
-	shot->call = NULL;
-	if (!shot->encoding) {
-		answer(shot);
-		destroy(&shot->job);
-	}
+	if (shot->is_submitted)
+		job_cancel(shot);
+	else
+		destroy(shot);
 }
 
-/* A copy that fails leaves the frame empty, and the worker finds nothing to do. */
-static void encode_if_taken(struct job *job, const atomic_bool *cancelled)
+void screenshots_check(struct app *app)
 {
-	if (((struct shot *)job)->frame.pixels)
-		encode(job, cancelled);
-}
+	struct screenshot *shot = TAILQ_FIRST(&app->screenshots);
 
-void shots_check(struct control *control)
-{
-	struct shot *shot = TAILQ_FIRST(&control->shots);
-
-	if (!shot || shot->encoding || !renderer_has_shown(control->rooms.renderer, shot->serial))
+	if (!shot || shot->is_submitted || !renderer_has_shown(app->renderer, shot->serial))
 		return;
-	renderer_capture(control->rooms.renderer, &shot->frame, &shot->error);
-	shot->rotation = control->rooms.output->rotation;
-	shot->encoding = true;
-	worker_submit(control->encoder, &shot->job);
+	renderer_capture(app->renderer, &shot->frame, &shot->error);
+	shot->rotation = app->output->rotation;
+	shot->is_submitted = true;
+	jobs_submit(app->jobs, &shot->job);
 }
 
 bool handle_screenshot(struct call *call, struct error *error)
 {
-	struct shot *shot = calloc(1, sizeof(*shot));
+	struct screenshot *shot = calloc(1, sizeof(*shot));
 
 	if (!shot)
 		return fail_memory(error);
-	shot->job =
-		(struct job){ .run = encode_if_taken, .finish = on_encoded, .destroy = destroy };
-	shot->control = call->control;
+	shot->job = (struct job){ encode, on_encoded, .priority = JOB_FOR_REQUEST };
+	shot->app = call->app;
 	shot->call = call;
-	shot->serial = call->scene->serial;
-	TAILQ_INSERT_TAIL(&call->control->shots, shot, link);
-	call_wait(call, shot, abandon);
-	shots_check(call->control);
+	shot->serial = call->app->scene->serial;
+	TAILQ_INSERT_TAIL(&call->app->screenshots, shot, link);
+	session_wait(call->session, shot, abandon);
+	screenshots_check(call->app);
 	return true;
 }

@@ -1,7 +1,7 @@
 /* `set-tiles`. */
 #include <stdlib.h>
 
-#include "commands/table.h"
+#include "commands/handlers.h"
 #include "map/edit.h"
 
 /* The gids of rows that are all as long, to be freed. */
@@ -45,7 +45,7 @@ static void damage(struct scene *scene, const struct edit *edit)
 
 bool handle_set_tiles(struct call *call, struct error *error)
 {
-	struct map *map = call->scene->map;
+	struct map *map = call->app->scene->map;
 	struct layer *layer = layer_find(map, json_object_get(call->params, "layer"), error);
 	struct size size;
 	uint32_t *gids =
@@ -64,6 +64,6 @@ bool handle_set_tiles(struct call *call, struct error *error)
 	free(gids);
 	if (!ok)
 		return false;
-	damage(call->scene, &edit);
+	damage(call->app->scene, &edit);
 	return call_reply(call, json_pack("{sI}", "changed", (json_int_t)edit.changed), error);
 }

@@ -3,8 +3,8 @@
 
 #include "app/to_json.h"
 #include "base/timer.h"
+#include "commands/handlers.h"
 #include "commands/item.h"
-#include "commands/table.h"
 
 struct waiter {
 	TAILQ_ENTRY(waiter) link;
@@ -22,7 +22,7 @@ struct waiter {
 static const struct item *marker_of(const struct waiter *waiter)
 {
 	const struct item *item =
-		waiter->marker_generation ? call_item(waiter->call, ITEM_MARKER) : NULL;
+		waiter->marker_generation ? call_item(waiter->call, &marker_kind) : NULL;
 
 	return item && item->generation == waiter->marker_generation ? item : NULL;
 }
@@ -36,25 +36,25 @@ static bool was_cut_short(const struct waiter *waiter)
 	if (waiter->marker_generation &&
 	    (!item || item->marker.interruptions != waiter->marker_interruptions))
 		return true;
-	return waiter->interruptions != waiter->call->scene->camera.interruptions;
+	return waiter->interruptions != waiter->call->app->scene->camera.interruptions;
 }
 
 static bool is_done(struct waiter *waiter)
 {
-	const struct rooms *rooms = &waiter->call->control->rooms;
+	const struct app *app = waiter->call->app;
 	const struct item *marker = marker_of(waiter);
 
-	if (!waiter->rested && !camera_is_moving(&rooms->scene->camera) &&
-	    !(marker && motion_moves(rooms->scene, marker))) {
+	if (!waiter->rested && !camera_is_moving(&app->scene->camera) &&
+	    !(marker && motion_moves(app->scene, marker))) {
 		waiter->rested = true;
-		waiter->serial = rooms->scene->serial;
+		waiter->serial = app->scene->serial;
 	}
-	return waiter->rested && renderer_has_shown(rooms->renderer, waiter->serial);
+	return waiter->rested && renderer_has_shown(app->renderer, waiter->serial);
 }
 
 static bool reply(struct call *call, bool done, struct error *error)
 {
-	json_t *result = describe_camera(&call->scene->camera, call->scene->camera.pose);
+	json_t *result = describe_camera(&call->app->scene->camera, call->app->scene->camera.pose);
 
 	object_put(&result, "done", json_boolean(done));
 	return call_reply(call, result, error);
@@ -64,7 +64,7 @@ static void destroy(void *data)
 {
 	struct waiter *waiter = data;
 
-	TAILQ_REMOVE(&waiter->call->control->waiters, waiter, link);
+	TAILQ_REMOVE(&waiter->call->app->waiters, waiter, link);
 	sd_event_source_disable_unref(waiter->deadline);
 	free(waiter);
 }
@@ -86,7 +86,8 @@ static int on_deadline(sd_event_source *source, usec_t time, void *waiter)
 
 bool handle_wait(struct call *call, struct error *error)
 {
-	struct waiter now = { .call = call, .interruptions = call->scene->camera.interruptions };
+	struct waiter now = { .call = call,
+			      .interruptions = call->app->scene->camera.interruptions };
 
 	if (call_has(call, "id")) {
 		const struct item *item = call_marker(call, error);
@@ -104,23 +105,23 @@ bool handle_wait(struct call *call, struct error *error)
 	if (!waiter)
 		return fail_memory(error);
 	*waiter = now;
-	TAILQ_INSERT_TAIL(&call->control->waiters, waiter, link);
-	waiter->deadline = timer_add(call->control->rooms.loop, on_deadline, waiter, error);
+	TAILQ_INSERT_TAIL(&call->app->waiters, waiter, link);
+	waiter->deadline = timer_add(call->app->loop, on_deadline, waiter, error);
 	if (!waiter->deadline) {
 		destroy(waiter);
 		return false;
 	}
 	timer_set(waiter->deadline, clock_now() + call_duration(call, "max"));
-	call_wait(call, waiter, destroy);
+	session_wait(call->session, waiter, destroy);
 	return true;
 }
 
-struct session *waiters_check(struct control *control)
+struct session *waiters_check(struct app *app)
 {
 	struct session *oldest = NULL;
 	struct waiter *next;
 
-	for (struct waiter *waiter = TAILQ_FIRST(&control->waiters); waiter; waiter = next) {
+	for (struct waiter *waiter = TAILQ_FIRST(&app->waiters); waiter; waiter = next) {
 		bool cut_short = was_cut_short(waiter);
 
 		next = TAILQ_NEXT(waiter, link);

@@ -153,7 +153,7 @@ static bool fill_layers(struct builder *builder, struct error *error)
 
 static bool add_layer(struct map *map, const char *name, struct layer **layer, struct error *error)
 {
-	*layer = map_add_layer(map, LAYER_TILE, name, error);
+	*layer = map_add_layer(map, &tile_layer, name, error);
 	return *layer;
 }
 

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "demo/demo.h"
 #include "map/blocked_cells.h"
-#include "text/bitmap_font.h"
+#include "ui/panel.h"
 
 #define HERO_SPEED 4
 
@@ -37,28 +37,24 @@ static struct vertex find_start(const struct scene *scene)
 	return best;
 }
 
-static bool add_hero(struct scene *scene, struct error *error)
+static bool add_hero(struct scene *scene, const struct item_context *context, struct error *error)
 {
-	struct artwork_cache *artwork_cache = scene->items->artwork_cache;
-	struct marker_style style = {
-		.source = artwork_of_tile(artwork_cache, scene->map, scene->map_count,
-					  DEMO_HERO_GID, error),
+	union item_content content = { 0 };
+	struct marker *marker = (struct marker *)&content;
+	struct item *hero = NULL;
+
+	marker->at = find_start(scene);
+	marker->style = (struct marker_style){
+		.source = artwork_of_tile(context->artworks, scene->map, DEMO_HERO_GID, error),
 		.gid = DEMO_HERO_GID,
 		.color = 0xffd2524a,
-		.transform = { .size = NAN, .anchor = ANCHOR_NONE, .stands = true },
+		.transform = { .size = NAN, .anchor = ANCHOR_NONE },
 		.layer = scene->map->layers[DEMO_ACTORS],
 	};
-	struct appearance appearance;
-	bool ok = style.source &&
-		  appearance_init(&appearance, artwork_cache, &style, scene_font(scene), error);
-
-	artwork_release(style.source);
-	if (!ok)
-		return false;
-
-	struct item *hero = items_put_marker(scene->items, &(struct item_common){ .id = "hero" },
-					     appearance, find_start(scene), error);
-
+	if (marker->style.source)
+		hero = items_put(scene->items, &marker_kind, &(struct item_common){ .id = "hero" },
+				 content, context, error);
+	artwork_release(marker->style.source);
 	if (!hero)
 		return false;
 	motion_steer(scene, hero, HERO_SPEED, true);
@@ -68,32 +64,32 @@ static bool add_hero(struct scene *scene, struct error *error)
 	return true;
 }
 
-static bool add_caption(struct scene *scene, struct budget *budget, struct error *error)
+union item_content demo_caption(struct size screen)
 {
-	struct size screen = scene->camera.screen;
-	int32_t scale = 1 + (MIN(screen.width, screen.height) >= 480) +
-			(MIN(screen.width, screen.height) >= 1000);
-	struct panel_style style = {
+	int32_t side = MIN(screen.width, screen.height);
+	union item_content content = { 0 };
+
+	((struct panel *)&content)->style = (struct panel_style){
 		.text = "Tap or use the arrow keys to walk.\nDrag to look around.",
 		.anchor = ANCHOR_BOTTOM,
-		.margin = panel_usual_margin(ANCHOR_BOTTOM),
-		.size = BITMAP_FONT_HEIGHT * scale,
+		.size = side < 480    ? 13
+			: side < 1000 ? 20
+				      : 30,
 		.color = 0xffffffff,
 		.background = 0xe0202124,
-		.is_plain = true,
 	};
-	struct panel *panel = panel_create(budget, scene->items->artwork_cache, &style,
-					   scene_font(scene), screen, error);
-
-	return panel && items_put_panel(scene->items, &(struct item_common){ .id = "caption" },
-					panel, error);
+	return content;
 }
 
-void demo_add_items(struct scene *scene, struct budget *budget)
+void demo_add_items(struct scene *scene)
 {
+	struct artwork_request artworks = { .cache = scene->artworks };
+	struct item_context context = scene_item_context(scene, &artworks);
 	struct error error;
 
-	if (!add_hero(scene, &error) || !add_caption(scene, budget, &error))
+	if (!add_hero(scene, &context, &error) ||
+	    !items_put(scene->items, &panel_kind, &(struct item_common){ .id = DEMO_CAPTION_ID },
+		       demo_caption(context.screen), &context, &error))
 		log_line("the demo lacks its hero or its caption: %s", error.message);
 	scene_changed(scene);
 }

@@ -73,7 +73,7 @@ static bool add_place(struct map *map, struct layer *layer, const struct project
 bool places_add(struct map *map, const struct projection *view, struct cell middle,
 		struct error *error)
 {
-	struct layer *layer = map_add_layer(map, LAYER_OBJECT, "places", error);
+	struct layer *layer = map_add_layer(map, &object_layer, "places", error);
 	bool ok = layer != NULL;
 
 	for (size_t i = 0; ok && i < LENGTH(places); i++)

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "map/formats/load.h"
+#include "map/layers/kind.h"
 #include "protocol/text.h"
 
 static void print_name(const char *name)
@@ -21,8 +22,8 @@ static void print_layer(const struct layer *layer)
 		fputs("  ", stdout);
 	printf("  %d \"", layer->id);
 	print_name(layer->name);
-	printf("\": %s", layer_kind_name(layer->kind));
-	if (layer->kind == LAYER_OBJECT)
+	printf("\": %s", layer->kind->name);
+	if (layer->kind == &object_layer)
 		printf(" (%zu)", layer->objects.count);
 	if (layer->opacity < 1)
 		printf(", opacity %g", layer->opacity);

@@ -105,6 +105,20 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 	}
 }
 
+/* In groups that the compiler turns into vectors. The last may run into the next row, or the slack.
+ */
+void canvas_round_to_rgb565(const struct canvas *canvas)
+{
+	size_t count = canvas->stride * (size_t)rect_height(canvas->rect);
+
+	for (uint32_t *group = canvas->pixels; group < canvas->pixels + count;
+	     group += IMAGE_SLACK) {
+		for (int i = 0; i < IMAGE_SLACK; i++)
+			group[i] = (group[i] & 0xfff8fcf8) | (group[i] >> 5 & 0x070007) |
+				   (group[i] >> 6 & 0x000300);
+	}
+}
+
 static void convert(const struct canvas *canvas, struct rect rect, const struct surface *to,
 		    struct offset at, void (*copy)(const struct block *block))
 {

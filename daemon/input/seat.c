@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "scene/items/query.h"
+
 #include "base/timer.h"
 
 /* However briefly a key is pressed, it scrolls as far as if it had been held this long. */
@@ -63,7 +65,7 @@ static void move_camera(struct seat *seat, struct source *source,
 		camera_fling(camera, scaled(effect->fling, -gain), time);
 		seat->flung_at = time;
 	}
-	if (effect->double_taps && !items_pick_panel(seat->scene->items, effect->at))
+	if (effect->double_taps && !items_pick_on_screen(seat->scene->items, effect->at))
 		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
 	if (stops || flings || effect->pinches || !is_zero(effect->drag))
 		scene_changed(seat->scene);

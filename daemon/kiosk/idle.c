@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/timer.h"
-#include "rpc/server_private.h"
 #include "scene/place.h"
 
 #define HOME_GLIDE (800 * USEC_PER_MSEC)
@@ -16,18 +15,18 @@ static bool find_home(const struct scene *scene, const json_t *home, struct plac
 	return false;
 }
 
-bool idle_check_home(const struct control *control, const json_t *changes, struct error *error)
+bool check_home(const struct app *app, const json_t *changes, struct error *error)
 {
-	const struct scene *scene = control->rooms.scene;
+	const struct scene *scene = app->scene;
 	const json_t *home = json_object_get(changes, "home");
 
 	return !home || json_is_null(home) || !scene->map ||
 	       find_home(scene, home, &(struct place){ 0 }, error);
 }
 
-void control_go_home(struct control *control)
+void go_home(struct app *app)
 {
-	struct scene *scene = control->rooms.scene;
+	struct scene *scene = app->scene;
 	struct error error;
 
 	if (!scene->map)
@@ -45,68 +44,66 @@ void control_go_home(struct control *control)
 	scene_changed(scene);
 }
 
-static usec_t deadline(const struct control *control, bool done, double milliseconds)
+static usec_t deadline(const struct app *app, bool done, double milliseconds)
 {
 	if (done || milliseconds == 0)
 		return USEC_NEVER;
-	return input_last_time(control->rooms.input) + (usec_t)(milliseconds * USEC_PER_MSEC);
+	return input_last_time(app->input) + (usec_t)(milliseconds * USEC_PER_MSEC);
 }
 
-static usec_t announcing_time(const struct control *control)
+static usec_t announcing_time(const struct app *app)
 {
-	return deadline(control, control->idle.announced,
-			control->rooms.scene->settings.idle_after);
+	return deadline(app, app->idle.announced, app->scene->settings.idle_after);
 }
 
-static usec_t blanking_time(const struct control *control)
+static usec_t blanking_time(const struct app *app)
 {
-	return deadline(control, control->idle.blanked, control->rooms.scene->settings.idle_blank);
+	return deadline(app, app->idle.blanked, app->scene->settings.idle_blank);
 }
 
-void idle_schedule(struct control *control)
+void idle_schedule(struct app *app)
 {
-	timer_set(control->idle.timer, MIN(announcing_time(control), blanking_time(control)));
+	timer_set(app->idle.timer, MIN(announcing_time(app), blanking_time(app)));
 }
 
 static int on_timer(sd_event_source *source, usec_t time, void *data)
 {
-	struct control *control = data;
+	struct app *app = data;
 
-	if (time >= announcing_time(control)) {
-		control->idle.announced = true;
-		if (control->rooms.scene->settings.home)
-			control_go_home(control);
-		control_emit(control, EVENT_IDLE, json_object());
+	if (time >= announcing_time(app)) {
+		app->idle.announced = true;
+		if (app->scene->settings.home)
+			go_home(app);
+		server_emit(&app->server, EVENT_IDLE, json_object());
 	}
-	if (time >= blanking_time(control)) {
-		control->idle.blanked = true;
-		output_set_blanked(control->rooms.output, true);
+	if (time >= blanking_time(app)) {
+		app->idle.blanked = true;
+		output_set_blanked(app->output, true);
 	}
-	idle_schedule(control);
+	idle_schedule(app);
 	return 0;
 }
 
-bool control_activity(struct control *control, bool wakes)
+bool idle_end(struct app *app, bool wakes)
 {
-	struct idle *idle = &control->idle;
-	bool woke = wakes && control->rooms.output->blanked;
+	bool woke = wakes && app->output->blanked;
 
 	if (woke)
-		output_set_blanked(control->rooms.output, false);
-	if (idle->announced)
-		control_emit(control, EVENT_ACTIVE, json_object());
-	idle->announced = idle->blanked = false;
-	idle_schedule(control);
+		output_set_blanked(app->output, false);
+	if (app->idle.announced)
+		server_emit(&app->server, EVENT_ACTIVE, json_object());
+	app->idle.announced = app->idle.blanked = false;
+	idle_schedule(app);
 	return woke;
 }
 
-bool idle_init(struct control *control, struct error *error)
+bool idle_init(struct app *app, struct error *error)
 {
-	control->idle.timer = timer_add(control->rooms.loop, on_timer, control, error);
-	return control->idle.timer != NULL;
+	app->idle.timer = timer_add(app->loop, on_timer, app, error);
+	return app->idle.timer != NULL;
 }
 
-void idle_clear(struct control *control)
+void idle_clear(struct app *app)
 {
-	sd_event_source_disable_unref(control->idle.timer);
+	sd_event_source_disable_unref(app->idle.timer);
 }

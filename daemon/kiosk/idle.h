@@ -1,24 +1,19 @@
 /* What happens when nobody is there, and when somebody comes: events, the way home, blanking. */
 #pragma once
 
-#include <jansson.h>
-#include <systemd/sd-event.h>
+#include "app/app.h"
 
-#include "protocol/error.h"
+bool idle_init(struct app *app, struct error *error);
+void idle_clear(struct app *app);
 
-struct control;
+/* Sets the timer for the next stage, if there is one. Call it when the settings have changed. */
+void idle_schedule(struct app *app);
 
-/* Each stage comes once, and not again before there has been input. */
-struct idle {
-	sd_event_source *timer;
-	bool announced, blanked;
-};
+/* There was input, which ends idleness. Returns whether it woke the display. */
+bool idle_end(struct app *app, bool wakes);
 
-bool idle_init(struct control *control, struct error *error);
-void idle_clear(struct control *control);
-
-/* Sets the alarm for the next stage, if there is one. Call it when the settings have changed. */
-void idle_schedule(struct control *control);
+/* Glides to the `home` setting, or without one to the middle of the map. */
+void go_home(struct app *app);
 
 /* Fails if these changes of settings name a home that the map does not have. */
-bool idle_check_home(const struct control *control, const json_t *changes, struct error *error);
+bool check_home(const struct app *app, const json_t *changes, struct error *error);

@@ -1,36 +1,26 @@
-/* The map and the settings that the daemon was given: at the start, and again on `reload`. */
+#include "kiosk/reload.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/to_json.h"
+#include "base/json_build.h"
 #include "base/log.h"
-#include "commands/table.h"
+#include "demo/hero_and_caption.h"
+#include "kiosk/idle.h"
+#include "kiosk/map_loader.h"
 #include "protocol/json_guard.h"
+#include "ui/panel.h"
 
-struct change {
-	struct job job;
-	struct control *control;
+struct reload {
+	struct job job; /* it does nothing, but comes after the loads that were asked for before */
+	struct job_watch watch;
+	struct app *app;
+	struct reload_listener listener;
 	struct configuration configuration;
-	struct map_request request;
-	char path[PATH_MAX];
-	bool loads, rereads_shown;
-	struct map *map;
-	struct error error;
-
-	/* Who waits for it: a client, unless it has gone, or the daemon itself. */
-	struct call *call;
-	void (*done)(void *data, const struct error *error);
-	void *data;
+	struct map_load *load; /* NULL if the map stays */
+	bool rereads_shown, has_prepared;
+	struct artwork_request texts;
 };
-
-static void run(struct job *job, const atomic_bool *cancelled)
-{
-	struct change *change = (struct change *)job;
-
-	if (change->loads)
-		change->map = map_load(change->control->rooms.budget, &change->request, cancelled,
-				       &change->error);
-}
 
 /* A setting that is no longer named goes back to its default. A script's others stay. */
 static json_t *settings_to_change(const json_t *before, json_t *now, struct error *error)
@@ -47,149 +37,162 @@ static json_t *settings_to_change(const json_t *before, json_t *now, struct erro
 	return changes ? changes : no_memory(error);
 }
 
-static bool is_on_show(const struct change *change)
+static bool is_on_show(const struct reload *reload)
 {
-	const struct map *shown = change->control->rooms.scene->map;
-	const char *path = change->request.path;
+	const struct map *shown = reload->app->scene->map;
+	const char *path = reload->load->request.path;
 
 	return shown && shown->path && path && strcmp(shown->path, path) == 0;
 }
 
-static void show(struct change *change)
+static void show(struct reload *reload)
 {
-	const struct map *map = change->map;
-	bool is_same = is_on_show(change);
+	const struct map *map = reload->load->map;
+	bool is_same = is_on_show(reload);
 
 	for (size_t i = 0; i < map->warning_count; i++)
 		log_line("%s: %s", map->path, map->warnings[i]);
-	control_show(change->control, &change->map, &change->request, is_same, is_same);
+	map_load_show(reload->load, is_same, is_same);
 }
 
-static bool reply(const struct change *change, const struct map *map, struct error *error)
+static bool apply(struct reload *reload, struct error *error)
 {
-	return !change->call ||
-	       call_reply_ahead(change->call,
-				json_pack("{sosO}", "map", describe_map(map), "needs_restart",
-					  change->configuration.needs_restart),
-				error);
-}
+	const struct reload_listener *listener = &reload->listener;
+	struct configuration *fresh = &reload->configuration;
+	struct app *app = reload->app;
+	/* Not if a `load` that was under way has replaced the map that this read again. */
+	bool shows = reload->load && (!reload->rereads_shown || is_on_show(reload));
 
-static bool apply(struct change *change, struct error *error)
-{
-	struct control *control = change->control;
-	struct configuration *fresh = &change->configuration;
-	/* A `load` that was under way has replaced the map that this read again. */
-	bool is_overtaken = change->rereads_shown && !is_on_show(change);
-	bool shows = change->loads && !is_overtaken;
-
-	if (shows && !change->map)
+	if (shows && !reload->load->map) {
+		*error = reload->load->error;
 		return false;
-	if (!reply(change, shows ? change->map : control->rooms.scene->map, error))
+	}
+	if (listener->applying &&
+	    !listener->applying(listener->data, shows ? reload->load->map : app->scene->map,
+				fresh->needs_restart, error))
 		return false;
 
-	json_t *changes = settings_to_change(control->configured_settings, fresh->settings, error);
-	bool ok = changes && scene_configure(control->rooms.scene, changes, error);
+	json_t *changes = settings_to_change(app->config.settings, fresh->settings, error);
+	bool ok = changes && scene_configure(app->scene, changes, error);
 
 	json_decref(changes);
 	if (!ok)
 		return false;
-	json_decref(control->configured_settings);
-	control->configured_settings = json_incref(fresh->settings);
-	control->has_configured_map = *fresh->map;
+	json_decref(app->config.settings);
+	app->config.settings = json_incref(fresh->settings);
+	app->config.names_map = *fresh->map;
 	if (shows)
-		show(change);
-	idle_schedule(control);
+		show(reload);
+	idle_schedule(app);
 	for (size_t i = 0; i < json_array_size(fresh->needs_restart); i++)
 		log_line("the change of %s needs a restart",
 			 json_string_value(json_array_get(fresh->needs_restart, i)));
 	return true;
 }
 
-static void finish(struct job *job)
+static void destroy(struct reload *reload)
 {
-	struct change *change = (struct change *)job;
-	struct error *error = &change->error;
-	bool ok = apply(change, error);
-
-	if (change->done)
-		change->done(change->data, ok ? NULL : error);
-	if (change->call)
-		call_finish(change->call, ok ? NULL : error);
+	jobs_unwatch(&reload->watch);
+	artwork_request_clear(&reload->texts);
+	map_load_release(reload->load);
+	json_decref(reload->configuration.settings);
+	json_decref(reload->configuration.needs_restart);
+	free(reload);
 }
 
-static void destroy(struct job *job)
+/* Starts on the texts in a new font, and on the demo's caption, while the map is being made. */
+static void request_texts(struct reload *reload)
 {
-	struct change *change = (struct change *)job;
+	const struct scene *scene = reload->app->scene;
+	const json_t *font = json_object_get(reload->configuration.settings, "font");
+	struct item_context context = scene_item_context(scene, &reload->texts);
 
-	map_destroy(change->map);
-	json_decref(change->configuration.settings);
-	json_decref(change->configuration.needs_restart);
-	free(change);
+	if (font)
+		context.font = json_string_value(font);
+	else if (json_object_get(reload->app->config.settings, "font"))
+		context.font = param_find(commands[COMMAND_SET].params, "font")->fallback;
+	artwork_request_begin(&reload->texts);
+	if (strcmp(context.font, scene_font(scene)) != 0)
+		items_request_texts(scene->items, &context);
+	if (reload->load && !reload->load->request.path)
+		item_content_request(&panel_kind, demo_caption(context.screen), &context);
 }
 
-static void abandon(void *change)
+static void on_jobs_done(struct job_watch *watch, bool is_stopping)
 {
-	((struct change *)change)->call = NULL;
+	struct reload *reload = CONTAINER_OF(watch, struct reload, watch);
+	struct error error;
+
+	if (is_stopping) {
+		destroy(reload);
+		return;
+	}
+	/* A panel's plate can only be drawn after its text. */
+	if (!reload->has_prepared && artwork_request_is_ready(&reload->texts)) {
+		reload->has_prepared = true;
+		request_texts(reload);
+	}
+	if (!artwork_request_is_ready(&reload->texts))
+		return;
+
+	bool ok = apply(reload, &error);
+
+	if (reload->listener.done)
+		reload->listener.done(reload->listener.data, ok ? NULL : &error);
+	destroy(reload);
+}
+
+static void do_nothing(struct job *job)
+{
+}
+
+static void on_map_made(struct job *job)
+{
+	struct reload *reload = (struct reload *)job;
+
+	jobs_watch(reload->app->jobs, &reload->watch);
 }
 
 /* Where no map is named, or was, the one that a script loaded is read again. */
-static void choose_map(struct change *change)
+static bool start_load(struct reload *reload, struct error *error)
 {
-	const struct control *control = change->control;
-	const struct map *shown = control->rooms.scene->map;
-	const char *path = *change->configuration.map ? change->configuration.map : NULL;
+	struct app *app = reload->app;
+	struct map_request request = { .path = *reload->configuration.map
+						       ? reload->configuration.map
+						       : NULL };
 
-	change->loads = true;
-	if (!path && shown && !control->has_configured_map) {
-		change->request = control->shown_request;
-		change->loads = change->rereads_shown = shown->path != NULL;
-		path = shown->path;
+	if (!request.path && app->scene->map && !app->config.names_map) {
+		request = app->loader.shown;
+		reload->rereads_shown = true;
+		if (!request.path)
+			return true;
 	}
-	change->request.path = path ? memcpy(change->path, path, strlen(path) + 1) : NULL;
+	reload->load = map_load_start(app, &request, error);
+	return reload->load != NULL;
 }
 
-static struct change *start(struct control *control, struct error *error)
+struct reload_listener *reload_start(struct app *app, const struct reload_listener *listener,
+				     struct error *error)
 {
-	const struct configurator *configurator = &control->configurator;
-	struct change *change = calloc(1, sizeof(*change));
+	struct reload *reload = calloc(1, sizeof(*reload));
 
-	if (!change)
+	if (!reload)
 		return no_memory(error);
-	change->job = (struct job){ .run = run, .finish = finish, .destroy = destroy };
-	change->control = control;
-	if (!configurator->read(configurator->data, &change->configuration, error)) {
-		destroy(&change->job);
+	reload->job = (struct job){ do_nothing, on_map_made, JOB_FOR_REQUEST,
+				    .series = &app->loader.series };
+	reload->watch.notify = on_jobs_done;
+	reload->app = app;
+	reload->listener = *listener;
+	reload->texts.cache = app->scene->artworks;
+	if (!app->config.read(app->config.data, &reload->configuration, error) ||
+	    !start_load(reload, error)) {
+		destroy(reload);
 		return NULL;
 	}
 	/* The first ones are in force from the start, even if the map fails. */
-	if (!control->configured_settings)
-		control->configured_settings = json_incref(change->configuration.settings);
-	choose_map(change);
-	worker_submit(control->loader, &change->job);
-	return change;
-}
-
-void control_configure(struct control *control, void (*done)(void *data, const struct error *error),
-		       void *data)
-{
-	struct error error;
-	struct change *change = start(control, &error);
-
-	if (!change) {
-		done(data, &error);
-		return;
-	}
-	change->done = done;
-	change->data = data;
-}
-
-bool handle_reload(struct call *call, struct error *error)
-{
-	struct change *change = start(call->control, error);
-
-	if (!change)
-		return false;
-	change->call = call;
-	call_wait(call, change, abandon);
-	return true;
+	if (!app->config.settings)
+		app->config.settings = json_incref(reload->configuration.settings);
+	request_texts(reload);
+	jobs_submit(app->jobs, &reload->job);
+	return &reload->listener;
 }

@@ -2,6 +2,7 @@
 #include "map/edit.h"
 
 #include "map/blocked_cells.h"
+#include "map/layers/kind.h"
 
 struct editor {
 	struct map *map;
@@ -27,9 +28,9 @@ static bool check_target(const struct editor *editor, struct error *error)
 	struct rect cells = editor->block->cells, extent = editor->map->extent;
 	const struct layer *layer = editor->layer;
 
-	if (layer->kind != LAYER_TILE)
+	if (layer->kind != &tile_layer)
 		return fail(error, ERROR_PARAMS, "layer \"%.200s\" is of the kind %s, not tile",
-			    layer->name, layer_kind_name(layer->kind));
+			    layer->name, layer->kind->name);
 	return rect_contains(extent, cells) ||
 	       fail(error, ERROR_PARAMS,
 		    "the block from %d,%d to %d,%d goes outside the map, which has %d,%d to %d,%d",

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "map/blocked_cells.h"
+#include "map/layers/kind.h"
 #include "map/occlusion.h"
 
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
@@ -125,20 +126,6 @@ static bool finish_objects(struct map *map, struct layer *layer, struct error *e
 	return object_index_finish(&layer->objects, &map->pool, error);
 }
 
-static struct rect drawn_bounds_of(const struct layer *layer)
-{
-	struct offset shift = layer_whole_shift(layer);
-	struct rect feet = layer->feet, reach = layer->reach, drawn_bounds = layer->picture.reach;
-
-	if (!rect_is_empty(feet))
-		drawn_bounds = (struct rect){ feet.x0 + reach.x0, feet.y0 + reach.y0,
-					      feet.x1 + reach.x1, feet.y1 + reach.y1 };
-	drawn_bounds = rect_moved(drawn_bounds, shift.x, shift.y);
-	for (size_t i = 0; i < layer->objects.count; i++)
-		drawn_bounds = rect_hull(drawn_bounds, layer->objects.all[i]->bounds);
-	return drawn_bounds;
-}
-
 static bool finish_placed_tiles(struct map *map, struct layer *layer, struct error *error)
 {
 	if (layer->finalized_count == layer->tile_count)
@@ -165,7 +152,7 @@ bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
 		return false;
 	layer->filled = filled;
 	layer->feet = feet;
-	map->drawn_bounds = rect_hull(map->drawn_bounds, drawn_bounds_of(layer));
+	map->drawn_bounds = rect_hull(map->drawn_bounds, layer->kind->bounds(layer));
 	map->is_large = rect_area(map->drawn_bounds) > LARGE_AREA;
 	return true;
 }

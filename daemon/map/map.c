@@ -91,7 +91,7 @@ struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
 	return numbering_find(owner, &map->pool, gid, error);
 }
 
-struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
+struct layer *map_add_layer(struct map *map, const struct layer_kind *kind, const char *name,
 			    struct error *error)
 {
 	if (map->layer_count == MAX_LAYERS)
@@ -109,7 +109,11 @@ struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *n
 	if (!layer)
 		return NULL;
 	layers[map->layer_count++] = layer;
-	*layer = (struct layer){ .kind = kind, .visible = true, .opacity = 1, .tint = NO_TINT };
+	*layer = (struct layer){ .kind = kind,
+				 .index = map->layer_count - 1,
+				 .visible = true,
+				 .opacity = 1,
+				 .tint = NO_TINT };
 	layer->name = pool_strdup(&map->pool, name, error);
 	return layer->name ? layer : NULL;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "map/grid.h"
-#include "map/layer.h"
+#include "map/layers/layer.h"
 #include "map/tileset.h"
 
 /* The largest id of a layer or an object in a file. One without an id gets the last id plus 1. */
@@ -32,6 +32,7 @@ struct recent_tiles {
 struct map {
 	struct pool pool;
 
+	uint64_t serial;  /* the loader gives each map another */
 	const char *path; /* NULL for the demo, and for a map that began empty */
 	struct grid grid;
 	bool infinite;		  /* its extent is where it has tiles */
@@ -67,7 +68,7 @@ struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t firs
 struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
 
 /* An empty, visible and opaque layer above the others. */
-struct layer *map_add_layer(struct map *map, enum layer_kind kind, const char *name,
+struct layer *map_add_layer(struct map *map, const struct layer_kind *kind, const char *name,
 			    struct error *error);
 
 /* The tile layer's placed tile for a gid that has a tile. It is made on first use. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "map/layer.h"
+#include "map/layers/layer.h"
 
 #define TOUCH 0.7072 /* from a pixel's centre to its corner */
 #define CURVE_TOLERANCE (1.0 / 256)

@@ -1,6 +1,7 @@
 /* An object: a named place with a shape, and for a tile or text also a picture. */
 #pragma once
 
+#include "base/spatial_index.h"
 #include "map/grid.h"
 #include "map/placed_tile.h"
 #include "text/layout.h"
@@ -46,8 +47,15 @@ struct object {
 	struct rect bounds;	    /* round the shape and the picture */
 
 	size_t order; /* in its layer; 0 is painted first */
-	struct object *next_near, *next_namesake;
+	struct spatial_index_entry entry;
+	struct object *next_namesake;
 };
+
+/* The cell that feet at this point, in map pixels, stand on. */
+static inline struct cell cell_under(const struct grid *grid, struct vertex feet)
+{
+	return grid_cell_at(grid, map_point_from(feet.x, feet.y));
+}
 
 const char *shape_name(enum object_shape shape);
 

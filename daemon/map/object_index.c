@@ -1,8 +1,10 @@
 #include "map/object_index.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define FINEST_SHIFT 7
+/* Searching this many pixels of the index takes about as long as trying one object. */
+#define PIXELS_PER_OBJECT 4096
 
 bool object_index_add(struct object_index *objects, struct pool *pool, struct object *object,
 		      struct error *error)
@@ -18,43 +20,14 @@ bool object_index_add(struct object_index *objects, struct pool *pool, struct ob
 	return true;
 }
 
-static int by_order(const void *first, const void *second)
-{
-	const struct object *a = *(struct object *const *)first,
-			    *b = *(struct object *const *)second;
-
-	return (a->order > b->order) - (a->order < b->order);
-}
-
 /* Tiled goes by the y in the file, even where that is not the screen's. */
 static int from_the_top(const void *first, const void *second)
 {
 	const struct object *a = *(struct object *const *)first,
 			    *b = *(struct object *const *)second;
 
-	return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : by_order(first, second);
-}
-
-/* A square's column takes at most 25 bits, which leaves room for the grid. */
-static uint64_t square_key(int shift, int32_t col, int32_t row)
-{
-	return hash_key(row, col * 32 + shift);
-}
-
-static bool enter(struct object_index *objects, struct pool *pool, struct object *object,
-		  struct error *error)
-{
-	struct rect bounds = object->bounds;
-	int shift = FINEST_SHIFT;
-
-	while (MAX(rect_width(bounds), rect_height(bounds)) > 1 << shift)
-		shift++;
-	objects->grids |= 1U << shift;
-
-	uint64_t key = square_key(shift, bounds.x0 >> shift, bounds.y0 >> shift);
-
-	object->next_near = hash_table_get(&objects->squares, key);
-	return hash_table_put(&objects->squares, pool, key, object, error);
+	return a->y != b->y ? (a->y > b->y) - (a->y < b->y)
+			    : (a->order > b->order) - (a->order < b->order);
 }
 
 bool object_index_finish(struct object_index *objects, struct pool *pool, struct error *error)
@@ -63,55 +36,76 @@ bool object_index_finish(struct object_index *objects, struct pool *pool, struct
 		return true;
 	if (!objects->in_file_order)
 		qsort(objects->all, objects->count, sizeof(struct object *), from_the_top);
+	if (!spatial_index_reserve(&objects->index, pool, objects->count, error))
+		return false;
 	for (size_t i = 0; i < objects->count; i++) {
 		objects->all[i]->order = i;
-		if (!enter(objects, pool, objects->all[i], error))
-			return false;
+		spatial_index_place(&objects->index, &objects->all[i]->entry,
+				    objects->all[i]->bounds);
 	}
-	objects->found = pool_alloc(pool, objects->count, sizeof(struct object *), error);
-	return objects->found != NULL;
+	return true;
 }
 
-static size_t search_grid(const struct object_index *objects, int shift, struct rect rect,
-			  size_t count)
+void object_search_start(struct object_search *search, const struct object_index *objects,
+			 struct rect rect)
 {
-	for (int32_t row = (rect.y0 >> shift) - 1; row <= (rect.y1 - 1) >> shift; row++) {
-		for (int32_t col = (rect.x0 >> shift) - 1; col <= (rect.x1 - 1) >> shift; col++) {
-			struct object *object =
-				hash_table_get(&objects->squares, square_key(shift, col, row));
+	search->objects = objects;
+	search->rect = rect;
+	search->next_first = rect_is_empty(rect) ? SIZE_MAX : 0;
+	search->word = search->end = 0;
+}
 
-			for (; object; object = object->next_near) {
-				if (rect_overlaps(object->bounds, rect))
-					objects->found[count++] = object;
-			}
+static void mark(void *data, struct spatial_index_entry *entry)
+{
+	struct object_search *search = data;
+	size_t order = CONTAINER_OF(entry, struct object, entry)->order,
+	       bit = order - search->first;
+
+	if (order < search->first)
+		return;
+	if (bit >= OBJECT_SEARCH_WINDOW) {
+		search->next_first = MIN(search->next_first, order);
+		return;
+	}
+	search->found[bit / 64] |= (uint64_t)1 << bit % 64;
+	search->word = MIN(search->word, bit / 64);
+	search->end = MAX(search->end, bit / 64 + 1);
+}
+
+static void fill_window(struct object_search *search)
+{
+	const struct object_index *objects = search->objects;
+	size_t count = MIN(objects->count - search->next_first, OBJECT_SEARCH_WINDOW);
+
+	search->first = search->next_first;
+	search->next_first = search->word = SIZE_MAX;
+	search->end = 0;
+	memset(search->found, 0, howmany(count, 64) * sizeof(*search->found));
+	if (rect_area(search->rect) / PIXELS_PER_OBJECT <= count) {
+		spatial_index_search(&objects->index,
+				     &(struct spatial_index_search){ search->rect, mark, search });
+		return;
+	}
+	search->next_first = search->first + count;
+	for (size_t i = search->first; i < search->first + count; i++) {
+		if (rect_overlaps(objects->all[i]->bounds, search->rect))
+			mark(search, &objects->all[i]->entry);
+	}
+}
+
+const struct object *object_search_next(struct object_search *search)
+{
+	for (;;) {
+		for (; search->word < search->end; search->word++) {
+			uint64_t bits = search->found[search->word];
+
+			search->found[search->word] = bits & (bits - 1);
+			if (bits)
+				return search->objects->all[search->first + 64 * search->word +
+							    (size_t)__builtin_ctzll(bits)];
 		}
+		if (search->next_first >= search->objects->count)
+			return NULL;
+		fill_window(search);
 	}
-	return count;
-}
-
-static size_t search_all(const struct object_index *objects, struct rect rect)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < objects->count; i++) {
-		if (rect_overlaps(objects->all[i]->bounds, rect))
-			objects->found[count++] = objects->all[i];
-	}
-	return count;
-}
-
-size_t object_index_search(const struct object_index *objects, struct rect rect)
-{
-	size_t count = 0;
-
-	if (!objects->found)
-		return 0;
-	/* From far away, there are many more squares than objects. */
-	if (rect_area(rect) >> 2 * FINEST_SHIFT > objects->count)
-		return search_all(objects, rect);
-	for (uint32_t grids = objects->grids; grids; grids &= grids - 1)
-		count = search_grid(objects, __builtin_ctz(grids), rect, count);
-	if (count > 1)
-		qsort(objects->found, count, sizeof(struct object *), by_order);
-	return count;
 }

@@ -8,11 +8,7 @@ struct object_index {
 	struct object **all;
 	size_t count;
 	bool in_file_order; /* else from the top down */
-
-	/* Each object is on the finest grid whose squares are as large, in that of its top left. */
-	struct hash_table squares;
-	uint32_t grids; /* a bit for each that has any */
-	struct object **found;
+	struct spatial_index index;
 };
 
 bool object_index_add(struct object_index *objects, struct pool *pool, struct object *object,
@@ -21,8 +17,21 @@ bool object_index_add(struct object_index *objects, struct pool *pool, struct ob
 /* Once all are added and placed. */
 bool object_index_finish(struct object_index *objects, struct pool *pool, struct error *error);
 
+#define OBJECT_SEARCH_WINDOW 65536
+
 /*
- * Those whose bounds meet a rectangle of map pixels, the lowest first. They are in `found` until
- * the next search, so only the event loop may search.
+ * Goes through the objects whose bounds meet a rectangle of map pixels, the lowest first. It marks
+ * them in a bitmap, a window of orders at a time, so it neither sorts nor allocates.
  */
-size_t object_index_search(const struct object_index *objects, struct rect rect);
+struct object_search {
+	const struct object_index *objects;
+	struct rect rect;
+	size_t first, next_first; /* the orders at which this window and the next one start */
+	size_t word, end;	  /* the words of the bitmap that are left */
+	uint64_t found[OBJECT_SEARCH_WINDOW / 64];
+};
+
+void object_search_start(struct object_search *search, const struct object_index *objects,
+			 struct rect rect);
+/* NULL after the last. */
+const struct object *object_search_next(struct object_search *search);

@@ -23,7 +23,7 @@ static void hide(struct overlay *overlay)
 {
 	overlay->version += is_shown(overlay);
 	free(overlay->picture.pixels);
-	overlay->picture = overlay->on_panel = (struct canvas){ 0 };
+	overlay->picture = overlay->on_display = (struct canvas){ 0 };
 }
 
 /* Without memory the overlay is left out, and the map goes on. */
@@ -41,7 +41,7 @@ static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t co
 	picture->kernels = kernels_best();
 	picture->stride = (size_t)rect_width(rect);
 	canvas_fill(picture, rect, color);
-	overlay->on_panel = (struct canvas){ 0 };
+	overlay->on_display = (struct canvas){ 0 };
 	overlay->version++;
 	return true;
 }
@@ -170,14 +170,19 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 		draw_pointer(overlay, tip, scene->camera.screen);
 }
 
+static struct rect rect_of(const struct item *item)
+{
+	return item->kind->bounds(&item->content, ZOOM_UNIT);
+}
+
 /* Finds just what the panels cover, unless that takes too many rectangles. */
 static bool cover_exactly(const struct items *items, struct region *cover)
 {
 	const struct item *item;
 
 	region_clear(cover);
-	TAILQ_FOREACH(item, &items->panels, kind_link) {
-		region_add(cover, item->panel->shown);
+	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+		region_add(cover, rect_of(item));
 		if (cover->count > MAX_PATCHES)
 			return false;
 	}
@@ -197,8 +202,8 @@ static void cover_roughly(const struct items *items, struct size screen, struct 
 		struct rect hull = { 0 };
 		const struct item *item;
 
-		TAILQ_FOREACH(item, &items->panels, kind_link)
-			hull = rect_hull(hull, rect_intersection(item->panel->shown, cell));
+		TAILQ_FOREACH(item, &items->on_screen, other_link)
+			hull = rect_hull(hull, rect_intersection(rect_of(item), cell));
 		region_add(cover, hull);
 	}
 }
@@ -208,8 +213,8 @@ static struct patch_contents contents_of(const struct items *items, struct rect 
 	struct patch_contents contents = { 0 };
 	const struct item *item;
 
-	TAILQ_FOREACH(item, &items->panels, kind_link) {
-		if (rect_overlaps(item->panel->shown, rect)) {
+	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+		if (rect_overlaps(rect_of(item), rect)) {
 			contents.count++;
 			contents.newest = MAX(contents.newest, item->version);
 		}
@@ -223,14 +228,9 @@ static void draw_patch(struct overlay *overlay, const struct items *items, struc
 
 	if (!start_picture(overlay, rect, 0))
 		return;
-	TAILQ_FOREACH(item, &items->panels, kind_link) {
-		const struct panel *panel = item->panel;
-		struct canvas above = { .rect = panel->shown,
-					.pixels = (uint32_t *)panel->picture->pixels,
-					.stride = (size_t)rect_width(panel->shown) };
-
-		canvas_draw_canvas(&overlay->picture, &above, (struct offset){ 0, 0 }, 255);
-	}
+	TAILQ_FOREACH(item, &items->on_screen, other_link)
+		item->kind->paint(&item->content,
+				  &(struct item_painter){ &overlay->picture, .zoom = ZOOM_UNIT });
 }
 
 static void update_patch(struct overlays *overlays, int index, const struct items *items,
@@ -260,16 +260,16 @@ static void update_patches(struct overlays *overlays, const struct scene *scene)
 			hide(&overlays->all[index]);
 	}
 	overlays->patch_count = cover.count;
-	overlays->panel_changes = scene->items->panel_changes;
+	overlays->screen_changes = scene->items->screen_changes;
 }
 
 /* Into the second half of the picture's memory. */
-static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
+static void rotate_to_display(struct overlay *overlay, const struct scene *scene)
 {
 	enum rotation rotation = scene->display.rotation;
 
 	if (rotation == ROTATE_0) {
-		overlay->on_panel = overlay->picture;
+		overlay->on_display = overlay->picture;
 		return;
 	}
 
@@ -277,22 +277,22 @@ static void turn_to_panel(struct overlay *overlay, const struct scene *scene)
 	struct rect rect =
 		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);
 
-	overlay->on_panel = (struct canvas){ rect, overlay->picture.pixels + rect_area(rect),
-					     (size_t)rect_width(rect), overlay->picture.kernels };
-	canvas_rotate(&overlay->on_panel, &overlay->picture, rotation);
+	overlay->on_display = (struct canvas){ rect, overlay->picture.pixels + rect_area(rect),
+					       (size_t)rect_width(rect), overlay->picture.kernels };
+	canvas_rotate(&overlay->on_display, &overlay->picture, rotation);
 }
 
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused)
 {
-	if (overlays->panel_changes != scene->items->panel_changes)
+	if (overlays->screen_changes != scene->items->screen_changes)
 		update_patches(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
 	update_pointer(&overlays->all[OVERLAY_POINTER], scene);
 	for (int i = overlays_lowest(overlays); i < OVERLAY_COUNT; i++) {
-		if (is_shown(&overlays->all[i]) && !overlays->all[i].on_panel.pixels)
-			turn_to_panel(&overlays->all[i], scene);
+		if (is_shown(&overlays->all[i]) && !overlays->all[i].on_display.pixels)
+			rotate_to_display(&overlays->all[i], scene);
 	}
 }
 
@@ -301,5 +301,5 @@ void overlays_clear(struct overlays *overlays)
 	for (int i = 0; i < OVERLAY_COUNT; i++)
 		hide(&overlays->all[i]);
 	overlays->patch_count = 0;
-	overlays->panel_changes = 0;
+	overlays->screen_changes = 0;
 }

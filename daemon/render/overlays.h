@@ -23,9 +23,9 @@ enum overlay_id {
 };
 
 struct overlay {
-	struct canvas picture;	/* in screen pixels; empty if it is not shown */
-	struct canvas on_panel; /* the same, turned as the panel is, in its pixels */
-	uint64_t version;	/* changes whenever the picture does */
+	struct canvas picture;	  /* in screen pixels; empty if it is not shown */
+	struct canvas on_display; /* the same, turned as the display is, in its pixels */
+	uint64_t version;	  /* changes whenever the picture does */
 };
 
 /* Any change to the panels in a patch takes one away, or brings a newer version. */
@@ -39,7 +39,7 @@ struct overlays {
 	struct overlay all[OVERLAY_COUNT];
 	struct patch_contents contents[MAX_PATCHES];
 	int patch_count;
-	uint64_t panel_changes; /* that the patches show */
+	uint64_t screen_changes; /* that the patches show */
 	char hud[32];
 	struct error notice;
 };

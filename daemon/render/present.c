@@ -1,6 +1,8 @@
 #include "render/present.h"
 
-#include "render/items/paint_items.h"
+#include <assert.h>
+
+#include "render/paint_band.h"
 
 /* A buffer that starts on a multiple of this many pixels has its cache lines where the ring has. */
 #define ALIGNMENT 32
@@ -16,15 +18,15 @@ struct buffer_write {
 
 static struct rect overlay_rect(const struct picture *picture, int index)
 {
-	return rect_moved(picture->overlays->all[index].on_panel.rect, picture->view.x0,
+	return rect_moved(picture->overlays->all[index].on_display.rect, picture->view.x0,
 			  picture->view.y0);
 }
 
 /* Buffers are never read, so blending happens over the ring's pixels, in the band. */
-static void compose(const struct buffer_write *write, struct rect rect, int first)
+static void compose(const struct buffer_write *target, struct rect rect, int first)
 {
-	const struct picture *picture = write->picture;
-	struct bands bands = bands_start(rect, write->scratch);
+	const struct picture *picture = target->picture;
+	struct bands bands = bands_start(rect, target->scratch);
 	struct canvas band;
 
 	if (picture->preview)
@@ -32,44 +34,44 @@ static void compose(const struct buffer_write *write, struct rect rect, int firs
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
 		if (picture->composited_late)
-			paint_items(picture->composited_late, &band);
+			paint_band(picture->composited_late, &band, BAND_ITEMS, USEC_NEVER);
 		for (int i = first; i < OVERLAY_COUNT; i++)
-			canvas_draw_canvas(&band, &picture->overlays->all[i].on_panel,
+			canvas_draw_canvas(&band, &picture->overlays->all[i].on_display,
 					   (struct offset){ picture->view.x0, picture->view.y0 },
 					   255);
-		canvas_send(&band, write->buffer,
-			    (struct offset){ band.rect.x0 - write->origin.x,
-					     band.rect.y0 - write->origin.y });
+		canvas_send(&band, target->buffer,
+			    (struct offset){ band.rect.x0 - target->origin.x,
+					     band.rect.y0 - target->origin.y });
 	}
 }
 
 /* No overlay before `first` touches the rectangle. */
-static void write_rect(const struct buffer_write *write, struct rect rect, int first)
+static void write_rect(const struct buffer_write *target, struct rect rect, int first)
 {
-	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(write->picture, first)))
+	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(target->picture, first)))
 		first++;
 	if (first == OVERLAY_COUNT) {
-		if (write->picture->composited_late)
-			compose(write, rect, first);
-		else if (write->picture->preview)
-			zoom_preview_send(write->buffer,
-					  (struct offset){ rect.x0 - write->origin.x,
-							   rect.y0 - write->origin.y },
-					  rect, write->picture->preview, write->scratch);
+		if (target->picture->composited_late)
+			compose(target, rect, first);
+		else if (target->picture->preview)
+			zoom_preview_send(target->buffer,
+					  (struct offset){ rect.x0 - target->origin.x,
+							   rect.y0 - target->origin.y },
+					  rect, target->picture->preview, target->scratch);
 		else
-			ring_copy(write->picture->ring, rect, write->buffer, write->origin);
+			ring_copy(target->picture->ring, rect, target->buffer, target->origin);
 		return;
 	}
 
-	struct rect covered = overlay_rect(write->picture, first), rest[4];
+	struct rect covered = overlay_rect(target->picture, first), rest[4];
 	int count = rect_subtract(rect, covered, rest);
 
-	compose(write, rect_intersection(rect, covered), first);
+	compose(target, rect_intersection(rect, covered), first);
 	for (int i = 0; i < count; i++)
-		write_rect(write, rest[i], first + 1);
+		write_rect(target, rest[i], first + 1);
 }
 
-/* Where an overlay has moved or changed, the sheet lacks both its old place and its new one. */
+/* Where an overlay has moved or changed, the buffer lacks both its old place and its new one. */
 static void find_missing(struct buffer_state *state, const struct picture *picture,
 			 struct region *missing)
 {
@@ -137,7 +139,7 @@ static struct rect place_for(struct size size, struct rect view, struct rect bef
 	return rect_at(x, y, size);
 }
 
-/* Moves the sheet, and so empties it, unless it has something of use and the view stays on it. */
+/* Moves the buffer, and so empties it, unless it has something of use and the view stays on it. */
 static void place_buffer(struct buffer_state *state, struct size size, struct rect view,
 			 struct rect before, struct rect later)
 {
@@ -149,12 +151,12 @@ static void place_buffer(struct buffer_state *state, struct size size, struct re
 }
 
 /* Returns the number of pixels written. */
-static uint64_t write_region(struct buffer_write write, const struct buffer_state *state,
+static uint64_t write_region(struct buffer_write target, const struct buffer_state *state,
 			     const struct region *region)
 {
-	write.origin = (struct offset){ state->place.x0, state->place.y0 };
+	target.origin = (struct offset){ state->place.x0, state->place.y0 };
 	for (int i = 0; i < region->count; i++)
-		write_rect(&write, region->rects[i], overlays_lowest(write.picture->overlays));
+		write_rect(&target, region->rects[i], overlays_lowest(target.picture->overlays));
 	return region_area(region);
 }
 
@@ -165,9 +167,9 @@ static struct rect view_after(struct rect view, struct rect before, int32_t fram
 }
 
 /* Spreads the copy of the whole screen, which the end of the margin brings, over several frames. */
-static uint64_t prepare_other(struct presenter *presenter, struct buffer_write write)
+static uint64_t prepare_other(struct presenter *presenter, struct buffer_write target)
 {
-	struct rect view = write.picture->view, before = presenter->shown;
+	struct rect view = target.picture->view, before = presenter->shown;
 	struct buffer_state *other = &presenter->buffers[!presenter->front];
 	int32_t left = 1;
 
@@ -176,20 +178,20 @@ static uint64_t prepare_other(struct presenter *presenter, struct buffer_write w
 		left++;
 
 	/* At speed, the frames of lead would take too much of the new margin. */
-	struct rect place = place_for(write.buffer->size, view, before);
+	struct rect place = place_for(target.buffer->size, view, before);
 
 	if (left >= LEAD_FRAMES || !rect_contains(place, view_after(view, before, 3 * LEAD_FRAMES)))
 		return 0;
-	place_buffer(other, write.buffer->size, view, before, view_after(view, before, left));
+	place_buffer(other, target.buffer->size, view, before, view_after(view, before, left));
 
 	struct rect part = view;
 
 	part.y1 -= rect_height(view) * left / LEAD_FRAMES;
 	part.y1 = MAX(part.y1, rect_is_empty(other->valid.area) ? part.y1 : other->valid.area.y1);
-	find_missing(other, write.picture, &presenter->missing);
+	find_missing(other, target.picture, &presenter->missing);
 	region_clip(&presenter->missing, part);
 	valid_region_reset(&other->valid, part);
-	return write_region(write, other, &presenter->missing);
+	return write_region(target, other, &presenter->missing);
 }
 
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
@@ -199,22 +201,23 @@ uint64_t presenter_write(struct presenter *presenter, const struct picture *pict
 	bool stays = can_stay_in_front(presenter, view);
 	int index = stays ? presenter->front : !presenter->front;
 	struct buffer_state *state = &presenter->buffers[index];
-	struct buffer_write write = { picture, &output->buffers[index], .scratch = scratch };
+	struct buffer_write target = { picture, &output->buffers[index], .scratch = scratch };
 
 	if (!stays) {
-		place_buffer(state, write.buffer->size, view, presenter->shown, view);
+		place_buffer(state, target.buffer->size, view, presenter->shown, view);
 		find_missing(state, picture, &presenter->missing);
 	}
 
 	uint64_t written =
-		write_region(write, state, stays ? &presenter->changes : &presenter->missing);
+		write_region(target, state, stays ? &presenter->changes : &presenter->missing);
 
 	valid_region_reset(&state->valid, view);
 	if (stays && rect_overlaps(view, presenter->shown)) {
-		write.buffer = &output->buffers[!index];
-		written += prepare_other(presenter, write);
+		target.buffer = &output->buffers[!index];
+		written += prepare_other(presenter, target);
 	}
 
+	assert(rect_contains(state->place, view));
 	*flip = (struct flip){ index,
 			       { view.x0 - state->place.x0, view.y0 - state->place.y0 },
 			       NULL };

@@ -10,6 +10,7 @@
 
 #include "output/output.h"
 #include "render/overlays.h"
+#include "render/paint_context.h"
 #include "render/ring.h"
 #include "render/valid_region.h"
 
@@ -38,7 +39,7 @@ struct picture {
 	const struct ring *ring;
 	const struct zoom_preview *preview; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
-	const struct scene *composited_late; /* if the ring lacks what floats in it */
+	struct paint_context *composited_late; /* if the ring lacks what floats in it */
 };
 
 /*

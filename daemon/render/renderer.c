@@ -5,13 +5,18 @@
 
 #include "base/log.h"
 #include "base/timer.h"
+#include "render/items/polyline_cache.h"
+#include "render/map/mipmap_cache.h"
+#include "render/paint_band.h"
 #include "render/present.h"
 #include "render/view_cache.h"
 
 #define RETRY_DELAY USEC_PER_SEC
 
 struct frame {
-	bool exists, sharp;
+	bool exists;
+	bool is_final; /* another frame of the same scene would show no more */
+	bool is_whole; /* and it waits for no job */
 	uint64_t serial;
 	usec_t due;
 	struct flip flip;
@@ -23,6 +28,8 @@ struct renderer {
 	struct renderer_listener listener;
 	sd_event_source *soon, *later; /* both start a frame */
 
+	struct mipmap_cache mipmaps;
+	struct polyline_cache polylines;
 	struct view_cache view_cache;
 	struct overlays overlays;
 	struct presenter presenter;
@@ -31,6 +38,7 @@ struct renderer {
 	bool must_flip; /* for the display to go off or on */
 	usec_t last_vblank;
 	struct stats stats;
+	struct paint_context paint;
 };
 
 static bool prepare_ring(struct renderer *renderer)
@@ -63,33 +71,46 @@ static void announce(struct renderer *renderer)
 		renderer->listener.shown(renderer->listener.data);
 }
 
+/* Once all is painted, which for items that are composited late is after the buffer is written. */
+static void judge_frame(struct renderer *renderer, struct frame *frame)
+{
+	struct refine *refine = &renderer->view_cache.refine;
+
+	refine_set_pending(refine, renderer->paint.pending.count > 0);
+	frame->serial = renderer->scene->serial;
+	frame->is_final = !refine_needs_frames(refine);
+	frame->is_whole = refine->state == REFINE_SHARP && !scene_awaits_texts(renderer->scene);
+}
+
 static void make_frame(struct renderer *renderer)
 {
 	struct scene *scene = renderer->scene;
-	struct view_cache *view_cache = &renderer->view_cache;
+	struct view_cache *cache = &renderer->view_cache;
 	struct stats *stats = &renderer->stats;
 	usec_t start = clock_thread_time();
 	struct frame frame = { .exists = true, .due = next_vblank(renderer) };
 
 	scene_advance(scene, frame.due);
-	frame.serial = scene->serial;
 
-	uint64_t drawn = view_cache_update(view_cache, scene);
-	struct picture picture = { view_cache->view, &view_cache->ring,
-				   view_cache->is_bypassed ? &view_cache->rough : NULL,
-				   &renderer->overlays,
-				   view_cache->late_composite.is_on ? scene : NULL };
+	uint64_t drawn = view_cache_update(cache, scene, clock_now());
+	struct picture picture = {
+		.view = cache->view,
+		.ring = &cache->ring,
+		.preview = cache->refine.state == REFINE_STRETCHING ? &cache->preview : NULL,
+		.overlays = &renderer->overlays,
+		.composited_late = cache->late_composite.is_on ? &renderer->paint : NULL,
+	};
 
-	frame.sharp = view_cache_is_sharp(view_cache);
 	overlays_update(&renderer->overlays, scene, stats->last_time,
 			1 - (double)drawn / (double)rect_area(picture.view));
 
-	bool differs = presenter_compare(&renderer->presenter, &picture, &view_cache->changed) ||
+	bool differs = presenter_compare(&renderer->presenter, &picture, &cache->changed) ||
 		       renderer->must_flip;
 
 	/* While something moves, however slowly, or gets sharp, flips are what keeps the time. */
-	if (!differs && frame.sharp && renderer->shown.sharp && !scene_is_moving(scene)) {
-		renderer->shown.serial = frame.serial;
+	if (!differs && !refine_needs_frames(&cache->refine) && renderer->shown.is_final &&
+	    !scene_is_moving(scene)) {
+		judge_frame(renderer, &renderer->shown);
 		timer_set(renderer->later, next_deadline(renderer));
 		announce(renderer);
 		return;
@@ -97,15 +118,22 @@ static void make_frame(struct renderer *renderer)
 
 	stats->pixels_drawn += drawn;
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
-						&view_cache->scratch, &frame.flip);
-	/* Rough pixels can differ between the two buffers, by the pieces that they were stretched
-	 * in. */
-	if (!frame.sharp)
+						&renderer->paint.band, &frame.flip);
+	judge_frame(renderer, &frame);
+	/* A preview's pixels depend on the pieces that it was stretched in, so the buffers differ.
+	 */
+	if (!frame.is_final)
 		frame.flip.damage = NULL;
 	renderer->flipping = frame;
 	renderer->must_flip = false;
 	output_flip(renderer->output, &frame.flip);
 	stats_count_frame(stats, clock_thread_time() - start);
+}
+
+static bool has_drawn(const struct renderer *renderer, uint64_t serial)
+{
+	return renderer->shown.exists && renderer->shown.is_final &&
+	       renderer->shown.serial >= serial;
 }
 
 static void update(struct renderer *renderer)
@@ -117,8 +145,7 @@ static void update(struct renderer *renderer)
 		return;
 	if (!output_has_buffers(renderer->output))
 		announce(renderer);
-	else if (renderer_has_shown(renderer, scene->serial) &&
-		 next_deadline(renderer) > clock_now())
+	else if (has_drawn(renderer, scene->serial) && next_deadline(renderer) > clock_now())
 		timer_set(renderer->later, next_deadline(renderer));
 	else if (prepare_ring(renderer))
 		make_frame(renderer);
@@ -186,8 +213,21 @@ static void on_blanking_changed(void *data)
 	scene_changed(renderer->scene);
 }
 
+static void on_raster_job_ended(void *data)
+{
+	struct renderer *renderer = data;
+
+	if (renderer->paint.pending.count > 0)
+		scene_retry_pending(renderer->scene);
+}
+
+static void on_polyline_destroyed(void *polylines, const struct polyline *polyline)
+{
+	polyline_cache_forget(polylines, polyline);
+}
+
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct budget *budget, struct error *error)
+				 struct budget *budget, struct jobs *jobs, struct error *error)
 {
 	struct renderer *renderer = calloc(1, sizeof(*renderer));
 
@@ -196,7 +236,12 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->scene = scene;
 	renderer->output = output;
 	tell_scene_of_display(renderer);
-	view_cache_init(&renderer->view_cache, budget);
+	renderer->mipmaps.pool.budget = budget;
+	renderer->polylines = (struct polyline_cache){
+		{ .budget = budget }, jobs, on_raster_job_ended, .data = renderer
+	};
+	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->polylines);
+	renderer->view_cache.paint = &renderer->paint;
 	renderer->later = timer_add(loop, on_later, renderer, error);
 	renderer->soon = defer_add(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {
@@ -205,6 +250,8 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	}
 	scene->listener.changed = on_scene_changed;
 	scene->listener.data = renderer;
+	scene->items->polyline_listener =
+		(struct polyline_listener){ on_polyline_destroyed, &renderer->polylines };
 	output->listener = (struct output_listener){ on_flipped, on_buffers_replaced,
 						     on_blanking_changed, renderer };
 	return renderer;
@@ -215,10 +262,12 @@ void renderer_destroy(struct renderer *renderer)
 	if (!renderer)
 		return;
 	renderer->scene->listener.changed = NULL;
+	renderer->scene->items->polyline_listener.destroyed = NULL;
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
 	view_cache_clear(&renderer->view_cache);
+	polyline_cache_clear(&renderer->polylines);
 	free(renderer);
 }
 
@@ -229,7 +278,7 @@ void renderer_listen(struct renderer *renderer, const struct renderer_listener *
 
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial)
 {
-	return renderer->shown.exists && renderer->shown.sharp && renderer->shown.serial >= serial;
+	return has_drawn(renderer, serial) && renderer->shown.is_whole;
 }
 
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error)
@@ -242,6 +291,19 @@ bool renderer_capture(const struct renderer *renderer, struct surface *copy, str
 		return fail_memory(error);
 	surface_copy(copy, (struct offset){ 0, 0 }, buffer, rect_at(source.x, source.y, size));
 	return true;
+}
+
+void renderer_rasterize(struct renderer *renderer, const struct polyline *polyline)
+{
+	const struct camera *camera = &renderer->scene->camera;
+
+	polyline_cache_set_view(&renderer->polylines, camera_view(camera), camera->pose.zoom);
+	polyline_cache_prepare(&renderer->polylines, polyline);
+}
+
+bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline)
+{
+	return polyline_cache_is_busy(&renderer->polylines, polyline);
 }
 
 struct stats *renderer_stats(struct renderer *renderer)

@@ -11,24 +11,27 @@
 struct renderer;
 
 struct renderer_listener {
-	/* The display has caught up with more of the scene's changes, or is lost with no stand-in.
-	 */
+	/* Between frames: the display shows more of the changes, or there are no buffers at all. */
 	void (*shown)(void *data);
 	void *data;
 };
 
 /* It becomes the listener of the scene and of the output. */
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct budget *budget, struct error *error);
+				 struct budget *budget, struct jobs *jobs, struct error *error);
+/* After the jobs. */
 void renderer_destroy(struct renderer *renderer);
 
 void renderer_listen(struct renderer *renderer, const struct renderer_listener *listener);
 
-/* Whether the display shows, sharp, every change up to that serial of the scene. */
+/* Whether the display shows, sharp and whole, every change up to that serial of the scene. */
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial);
 
-/* A copy, read back from its buffer, of the frame on display, turned as the panel is. There must be
- * one. */
+/* Copies the frame on display, of which there must be one. It is turned as the display is. */
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error);
+
+/* Starts a job for what a polyline would draw of the view. The second tells if that still runs. */
+void renderer_rasterize(struct renderer *renderer, const struct polyline *polyline);
+bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline);
 
 struct stats *renderer_stats(struct renderer *renderer);

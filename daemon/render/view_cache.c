@@ -1,35 +1,24 @@
 #include "render/view_cache.h"
 
-#include <math.h>
+#include <assert.h>
 
-#include "render/items/paint_items.h"
+#include "render/items/polyline_cache.h"
+#include "render/map/mipmap_cache.h"
+#include "render/map/zoom.h"
+#include "render/paint_band.h"
+#include "scene/items/query.h"
 
-/* For sharpening, in one frame: in step with the machine's speed, between these. */
-#define LEAST_BUDGET (3 * USEC_PER_MSEC / 2)
-#define MOST_BUDGET (12 * USEC_PER_MSEC)
-
-#define FAR_REACH 3
+/* A map pixel has a say in whole pixels of a mipmap, and in their neighbours. */
+#define MIPMAP_REACH 3
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
 
-/* What a frame does about the pixels that are not sharp. */
-struct plan {
-	struct rect spared; /* is left as the backdrop has it */
-	usec_t deadline;    /* for the rest */
-};
-
-void view_cache_init(struct view_cache *cache, struct budget *budget)
-{
-	const struct kernels *kernels = kernels_best();
-
-	cache->ring.kernels = cache->scratch.kernels = cache->upright.kernels = kernels;
-	lens_init(&cache->lens, budget, kernels);
-}
-
 bool view_cache_prepare(struct view_cache *cache, const struct pixel_format *format,
 			struct size size)
 {
+	cache->ring.kernels = cache->paint->band.kernels;
+	cache->paint->format = format;
 	return cache->ring.surface.pixels || surface_alloc(&cache->ring.surface, format, size);
 }
 
@@ -38,12 +27,23 @@ static bool has_previous_frame(const struct view_cache *cache)
 	return !rect_is_empty(cache->previous_frame.view);
 }
 
+static bool is_sharp(const struct view_cache *cache)
+{
+	return cache->sharp.stale.count == 0;
+}
+
+static void invalidate_all(struct view_cache *cache)
+{
+	valid_region_reset(&cache->sharp, NOWHERE);
+	region_clear(&cache->deferred);
+	region_clear(&cache->paint->pending);
+}
+
 static void forget(struct view_cache *cache)
 {
+	invalidate_all(cache);
 	cache->previous_frame.view = NOWHERE;
-	region_clear(&cache->deferred);
-	valid_region_reset(&cache->sharp, NOWHERE);
-	mipmap_cache_clear(&cache->lens.mipmap_cache);
+	mipmap_cache_clear(cache->paint->mipmaps);
 }
 
 void view_cache_clear(struct view_cache *cache)
@@ -51,7 +51,6 @@ void view_cache_clear(struct view_cache *cache)
 	forget(cache);
 	surface_free(&cache->ring.surface);
 	surface_free(&cache->previous_frame.surface);
-	cache->is_bypassed = false;
 	cache->view = NOWHERE;
 }
 
@@ -70,15 +69,13 @@ static void change_zoom(struct view_cache *cache, const struct scene *scene)
 	}
 	cache->zoom = scene->camera.pose.zoom;
 	cache->view = NOWHERE;
-	valid_region_reset(&cache->sharp, NOWHERE);
-	region_clear(&cache->deferred);
+	invalidate_all(cache);
 	region_add(&cache->changed, EVERYWHERE);
 }
 
-static void invalidate(struct view_cache *cache, const struct scene *scene, struct rect world,
-		       bool defers)
+static void invalidate(struct view_cache *cache, struct rect world, bool defers)
 {
-	struct rect rect = rect_rotated(world, scene->display.rotation);
+	struct rect rect = rect_rotated(world, cache->paint->scene->display.rotation);
 
 	if (defers)
 		region_add(&cache->deferred, rect);
@@ -86,33 +83,43 @@ static void invalidate(struct view_cache *cache, const struct scene *scene, stru
 		valid_region_invalidate(&cache->sharp, rect);
 }
 
-/* From far away, a tile has a say in whole pixels of a reduced copy, and in their neighbours. */
-static void take_edit(struct view_cache *cache, const struct scene *scene, struct rect edited)
+/* Empties the region. */
+static void take_world_damage(struct view_cache *cache, struct region *damage)
 {
-	struct rect world = map_to_world(edited, cache->zoom);
+	bool defers = has_previous_frame(cache) || scene_uses_mipmaps(cache->paint->scene);
 
-	mipmap_cache_evict(&cache->lens.mipmap_cache, edited);
-	if (scene_uses_mipmaps(scene))
-		world = (struct rect){ world.x0 - FAR_REACH, world.y0 - FAR_REACH,
-				       world.x1 + FAR_REACH, world.y1 + FAR_REACH };
-	invalidate(cache, scene, world, has_previous_frame(cache));
+	for (int i = 0; i < damage->count; i++)
+		invalidate(cache, damage->rects[i], defers);
+	region_clear(damage);
 }
 
-static void take_items_damage(struct view_cache *cache, const struct scene *scene)
+static void take_floating_damage(struct view_cache *cache, struct region *damage)
 {
-	const struct region *damage = &scene->items->damage;
+	enum rotation rotation = cache->paint->scene->display.rotation;
 
-	if (late_composite_update(&cache->late_composite, scene, &cache->ring.surface,
-				  has_previous_frame(cache))) {
-		valid_region_reset(&cache->sharp, NOWHERE);
+	if (late_composite_update(&cache->late_composite, damage, !has_previous_frame(cache))) {
+		invalidate_all(cache);
 		region_add(&cache->changed, EVERYWHERE);
 	} else if (cache->late_composite.is_on) {
+		for (int i = 0; i < damage->count; i++)
+			damage->rects[i] = rect_rotated(damage->rects[i], rotation);
 		region_add_region(&cache->changed, damage);
 	} else {
-		for (int i = 0; i < damage->count; i++)
-			invalidate(cache, scene, damage->rects[i],
-				   has_previous_frame(cache) || scene_uses_mipmaps(scene));
+		take_world_damage(cache, damage);
 	}
+	region_clear(damage);
+}
+
+static void take_edit(struct view_cache *cache, struct rect edited)
+{
+	struct rect world = map_to_world(edited, cache->zoom);
+	int32_t reach = scene_uses_mipmaps(cache->paint->scene) ? MIPMAP_REACH : 0;
+
+	mipmap_cache_evict(cache->paint->mipmaps, edited);
+	invalidate(cache,
+		   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
+				  world.y1 + reach },
+		   has_previous_frame(cache));
 }
 
 static void take_damage(struct view_cache *cache, struct scene *scene)
@@ -122,56 +129,35 @@ static void take_damage(struct view_cache *cache, struct scene *scene)
 	if (scene->camera.pose.zoom != cache->zoom)
 		change_zoom(cache, scene);
 	for (int i = 0; i < scene->damage.count; i++)
-		invalidate(cache, scene, map_to_world(scene->damage.rects[i], cache->zoom),
+		invalidate(cache, map_to_world(scene->damage.rects[i], cache->zoom),
 			   has_previous_frame(cache));
 	for (int i = 0; i < scene->edited.count; i++)
-		take_edit(cache, scene, scene->edited.rects[i]);
-	take_items_damage(cache, scene);
+		take_edit(cache, scene->edited.rects[i]);
+	take_floating_damage(cache, &scene->items->floating_damage);
+	take_world_damage(cache, &scene->items->standing_damage);
+	region_clip(&cache->paint->pending, camera_view(&scene->camera));
+	if (scene->retries_pending) {
+		mipmap_cache_evict_pending(cache->paint->mipmaps);
+		take_world_damage(cache, &cache->paint->pending);
+	}
 	region_clear(&scene->damage);
 	region_clear(&scene->edited);
-	region_clear(&scene->items->damage);
-	scene->all_damaged = false;
-}
-
-static bool paint_upright(struct view_cache *cache, const struct scene *scene,
-			  const struct canvas *band, usec_t deadline)
-{
-	if (!lens_paint(&cache->lens, scene, band, deadline))
-		return false;
-	if (!cache->late_composite.is_on)
-		paint_items(scene, band);
-	return true;
-}
-
-static bool paint_band(struct view_cache *cache, const struct scene *scene,
-		       const struct canvas *band, usec_t deadline)
-{
-	enum rotation rotation = scene->display.rotation;
-
-	if (rotation == ROTATE_0)
-		return paint_upright(cache, scene, band, deadline);
-
-	struct canvas upright =
-		band_for(&cache->upright, rect_rotated(band->rect, rotation_inverse(rotation)));
-
-	if (!paint_upright(cache, scene, &upright, deadline))
-		return false;
-	canvas_rotate(band, &upright, rotation);
-	return true;
+	scene->all_damaged = scene->retries_pending = false;
 }
 
 /* Paints as much as there is time for, and leaves the rest stale. Returns the area painted. */
-static uint64_t sharpen_rect(struct view_cache *cache, const struct scene *scene, struct rect rect,
-			     usec_t deadline)
+static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t deadline)
 {
-	struct bands bands = bands_start(rect, &cache->scratch);
+	struct paint_context *paint = cache->paint;
+	enum band_parts parts = cache->late_composite.is_on ? BAND_MAP : BAND_MAP | BAND_ITEMS;
+	struct bands bands = bands_start(rect, &paint->band);
 	struct canvas band;
 
-	if (scene_uses_mipmaps(scene))
-		bands.size = (struct size){ LENS_FAR_WIDTH, LENS_FAR_HEIGHT };
+	if (scene_uses_mipmaps(paint->scene))
+		bands.size = MIPMAP_BAND;
 	while (bands_next(&bands, &band)) {
-		if ((deadline == USEC_NEVER || clock_now() < deadline) &&
-		    paint_band(cache, scene, &band, deadline)) {
+		if ((deadline == USEC_NEVER || paint->clock() < deadline) &&
+		    paint_band(paint, &band, parts, deadline)) {
 			ring_store(&cache->ring, &band);
 			continue;
 		}
@@ -190,118 +176,89 @@ static uint64_t sharpen_rect(struct view_cache *cache, const struct scene *scene
 	return rect_area(rect);
 }
 
-/* Where the ring has nothing at all yet. */
-static void rough_in(struct view_cache *cache)
+static uint64_t paint_missing(struct view_cache *cache, struct rect view, struct refine_plan plan)
 {
-	struct rect filled = cache->is_bypassed ? NOWHERE : cache->view;
-	usec_t start = clock_now();
+	uint64_t painted = 0;
+
+	valid_region_find_missing(&cache->sharp, view, &cache->missing);
+	valid_region_reset(&cache->sharp, view);
+	for (int i = 0; i < cache->missing.count; i++) {
+		struct rect rect = cache->missing.rects[i], parts[4];
+		int count = rect_subtract(rect, plan.spared, parts);
+
+		region_add(&cache->sharp.stale, rect_intersection(rect, plan.spared));
+		for (int part = 0; part < count; part++)
+			painted += paint_rect(cache, parts[part], plan.deadline);
+	}
+	return painted;
+}
+
+/* Where the ring has no pixels at all yet. */
+static void draw_preview(struct view_cache *cache, struct rect filled)
+{
+	usec_t start = cache->paint->clock();
 
 	for (int i = 0; i < cache->sharp.stale.count; i++) {
 		struct rect bare[4];
 		int count = rect_subtract(cache->sharp.stale.rects[i], filled, bare);
 
 		while (count-- > 0)
-			ring_draw_preview(&cache->ring, bare[count], &cache->rough);
+			ring_draw_preview(&cache->ring, bare[count], &cache->preview);
 	}
 	if (has_previous_frame(cache) && rect_is_empty(filled))
-		cache->stretch_time = clock_now() - start;
+		cache->refine.stretch_time = cache->paint->clock() - start;
 }
 
-static struct rect backdrop_rect(const struct view_cache *cache, struct rect view)
+static struct refine_input refine_input_of(const struct view_cache *cache, usec_t now)
 {
-	struct rect old = cache->previous_frame.view;
-	double ratio = (double)cache->zoom / cache->previous_frame.zoom;
+	const struct scene *scene = cache->paint->scene;
 
-	return (struct rect){ (int32_t)fmin(fmax(ceil(old.x0 * ratio), view.x0), view.x1),
-			      (int32_t)fmin(fmax(ceil(old.y0 * ratio), view.y0), view.y1),
-			      (int32_t)fmin(fmax(floor(old.x1 * ratio), view.x0), view.x1),
-			      (int32_t)fmin(fmax(floor(old.y1 * ratio), view.y0), view.y1) };
+	return (struct refine_input){
+		.view = rect_rotated(camera_view(&scene->camera), scene->display.rotation),
+		.filled = cache->refine.state == REFINE_STRETCHING ? NOWHERE : cache->view,
+		.zoom = cache->zoom,
+		.previous_view = cache->previous_frame.view,
+		.previous_zoom = cache->previous_frame.zoom,
+		.is_zooming = camera_is_zooming(&scene->camera, now),
+		.is_gliding = scene->camera.glide.running,
+		.uses_mipmaps = scene_uses_mipmaps(scene),
+		.is_large_map = scene->map && scene->map->is_large,
+	};
 }
 
-/*
- * A glide can go where the backdrop has nothing, so it paints that. Once the backdrop is too little
- * of the view, or too coarse, it paints all, which makes the next backdrop.
- */
-static struct plan plan_glide(const struct view_cache *cache, const struct scene *scene,
-			      struct rect view)
+uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t now)
 {
-	struct rect covered = backdrop_rect(cache, view);
-	bool is_worn = 2 * rect_area(covered) < rect_area(view) ||
-		       cache->zoom > 2 * cache->previous_frame.zoom;
-
-	return (struct plan){ is_worn ? NOWHERE : covered,
-			      scene_uses_mipmaps(scene) ? clock_now() + MOST_BUDGET : USEC_NEVER };
-}
-
-/* A frame that has the whole view to stretch has little time left. */
-static usec_t budget_for(const struct view_cache *cache)
-{
-	bool stretches = cache->is_bypassed || rect_is_empty(cache->view);
-
-	return stretches ? LEAST_BUDGET / 2
-			 : MIN(MAX(cache->stretch_time * 3 / 2, LEAST_BUDGET), MOST_BUDGET);
-}
-
-static struct plan plan_frame(const struct view_cache *cache, const struct scene *scene,
-			      struct rect view)
-{
-	if (!has_previous_frame(cache) && !scene_uses_mipmaps(scene))
-		return (struct plan){ NOWHERE, USEC_NEVER };
-
-	usec_t now = clock_now();
-
-	if (!has_previous_frame(cache) || !camera_is_zooming(&scene->camera, now))
-		return (struct plan){ NOWHERE, now + budget_for(cache) };
-	if (scene->camera.glide.running &&
-	    !(scene_uses_mipmaps(scene) && scene->map && scene->map->is_large))
-		return plan_glide(cache, scene, view);
-	return (struct plan){ view, now };
-}
-
-static uint64_t sharpen(struct view_cache *cache, const struct scene *scene, struct rect view,
-			struct plan plan)
-{
-	uint64_t drawn = 0;
-
-	valid_region_find_missing(&cache->sharp, view, &cache->dirty);
-	valid_region_reset(&cache->sharp, view);
-	for (int i = 0; i < cache->dirty.count; i++) {
-		struct rect rect = cache->dirty.rects[i], parts[4];
-		int count = rect_subtract(rect, plan.spared, parts);
-
-		region_add(&cache->sharp.stale, rect_intersection(rect, plan.spared));
-		for (int part = 0; part < count; part++)
-			drawn += sharpen_rect(cache, scene, parts[part], plan.deadline);
-	}
-	return drawn;
-}
-
-uint64_t view_cache_update(struct view_cache *cache, struct scene *scene)
-{
-	struct rect view = rect_rotated(camera_view(&scene->camera), scene->display.rotation);
-
 	region_clear(&cache->changed);
 	take_damage(cache, scene);
+	polyline_cache_set_view(cache->paint->polylines, camera_view(&scene->camera), cache->zoom);
 
-	uint64_t drawn = sharpen(cache, scene, view, plan_frame(cache, scene, view));
-	bool is_pinched = has_previous_frame(cache) && drawn == 0 &&
-			  camera_is_zooming(&scene->camera, clock_now()) &&
-			  (cache->is_bypassed || rect_is_empty(cache->view));
+	struct refine_input input = refine_input_of(cache, now);
+	struct refine_plan plan = refine_plan(&cache->refine, &input, now);
 
-	cache->rough = (struct zoom_preview){ &cache->previous_frame, cache->zoom,
-					      scene_background(scene) };
-	if (!is_pinched)
-		rough_in(cache);
-	cache->is_bypassed = is_pinched;
-	cache->view = view;
-	if (view_cache_is_sharp(cache))
+	assert(rect_width(input.view) == cache->ring.surface.size.width &&
+	       rect_height(input.view) == cache->ring.surface.size.height);
+	if (!rect_contains(plan.spared, input.view) || cache->late_composite.is_on ||
+	    cache->deferred.count > 0)
+		items_index(scene->items);
+
+	/* From here to the end of the frame, the scene is only read. */
+	uint64_t painted = paint_missing(cache, input.view, plan);
+
+	refine_painted(&cache->refine, &input, painted, is_sharp(cache));
+	cache->preview = (struct zoom_preview){ &cache->previous_frame, cache->zoom,
+						scene_background(scene) };
+	if (cache->refine.state == REFINE_PARTIAL)
+		draw_preview(cache, input.filled);
+	cache->view = input.view;
+	if (is_sharp(cache)) {
 		cache->previous_frame.view = NOWHERE;
-	if (view_cache_is_sharp(cache) && cache->deferred.count > 0) {
 		valid_region_invalidate_region(&cache->sharp, &cache->deferred);
 		region_clear(&cache->deferred);
-		drawn += sharpen(cache, scene, view, (struct plan){ NOWHERE, USEC_NEVER });
+		painted += paint_missing(cache, input.view,
+					 (struct refine_plan){ NOWHERE, USEC_NEVER });
+		assert(is_sharp(cache));
 	}
-	if (!scene_uses_mipmaps(scene) && !has_previous_frame(cache))
-		mipmap_cache_clear(&cache->lens.mipmap_cache);
-	return drawn;
+	if (!input.uses_mipmaps && !has_previous_frame(cache))
+		mipmap_cache_clear(cache->paint->mipmaps);
+	return painted;
 }

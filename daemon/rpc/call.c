@@ -1,10 +1,7 @@
 #include "rpc/call.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "protocol/json_guard.h"
 #include "protocol/text.h"
 #include "rpc/session.h"
 
@@ -74,47 +71,4 @@ bool call_reply(struct call *call, json_t *result, struct error *error)
 {
 	call->result = result;
 	return result || fail_memory(error);
-}
-
-bool call_reply_ahead(struct call *call, json_t *result, struct error *error)
-{
-	const size_t envelopes = 1024;
-	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
-
-	json_decref(result);
-	/* Twice, since the client may get the map event first. */
-	if (!text || !session_reserve(call->session, 2 * strlen(text) + envelopes)) {
-		free(text);
-		return fail_memory(error);
-	}
-	call->result_text = text;
-	return true;
-}
-
-void call_wait(struct call *call, void *waiting, void (*abandon)(void *waiting))
-{
-	call->waiting = waiting;
-	call->abandon = abandon;
-}
-
-void call_resume(struct call *call)
-{
-	call->waiting = NULL;
-	call->proceed = NULL;
-	call->session->resumed(call->session->data);
-}
-
-void call_finish(struct call *call, const struct error *error)
-{
-	session_answer(call->session, error);
-	call_resume(call);
-}
-
-void call_clear(struct call *call)
-{
-	if (call->waiting)
-		call->abandon(call->waiting);
-	map_destroy(call->map);
-	call->waiting = call->map = NULL;
-	call->proceed = NULL;
 }

@@ -1,11 +1,10 @@
 #include "rpc/connection.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/to_json.h"
+#include "base/geometry.h"
 
 /* Requests are read ahead up to here while earlier ones wait. */
 #define READ_AHEAD ((size_t)32 * 1024)
@@ -18,7 +17,7 @@ static bool is_congested(const struct connection *connection)
 static bool can_run(const struct connection *connection)
 {
 	return session_can_continue(&connection->session) && !is_congested(connection) &&
-	       (!connection->starved || session_is_busy(&connection->session));
+	       (!connection->needs_input || session_is_busy(&connection->session));
 }
 
 static bool is_finished(const struct connection *connection)
@@ -34,16 +33,11 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
-static struct scheduler *scheduler_of(const struct connection *connection)
-{
-	return &connection->session.control->scheduler;
-}
-
 /* Sets what the connection waits for, from its state. */
 static void rearm(struct connection *connection)
 {
 	bool reads = !connection->at_end && !is_congested(connection) &&
-		     (connection->starved || lines_size(&connection->in) < READ_AHEAD);
+		     (connection->needs_input || lines_size(&connection->in) < READ_AHEAD);
 	bool writes = lines_size(&connection->out) > 0;
 
 	sd_event_source_set_io_events(connection->socket,
@@ -52,7 +46,7 @@ static void rearm(struct connection *connection)
 	sd_event_source_set_enabled(connection->socket,
 				    reads || !connection->gone ? SD_EVENT_ON : SD_EVENT_OFF);
 	if (can_run(connection) || is_finished(connection))
-		scheduler_join(scheduler_of(connection), &connection->turn);
+		scheduler_join(connection->scheduler, &connection->turn);
 	else
 		scheduler_leave(&connection->turn);
 }
@@ -68,13 +62,13 @@ static bool queue_event(struct connection *connection, enum event_id event, json
 
 static void report_dropped(struct connection *connection)
 {
-	const struct camera *camera = &connection->session.control->rooms.scene->camera;
+	const struct service *service = connection->session.service;
 
 	if (!queue_event(connection, EVENT_DROPPED,
 			 json_pack("{sI}", "count", (json_int_t)connection->dropped)))
 		return;
 	if (connection->owes_camera)
-		queue_event(connection, EVENT_CAMERA, describe_camera(camera, camera->pose));
+		queue_event(connection, EVENT_CAMERA, service->describe_camera(service->app));
 	connection->dropped = 0;
 	connection->owes_camera = false;
 }
@@ -105,7 +99,7 @@ static void start_next_line(struct connection *connection)
 		session_refuse(&connection->session, &error);
 		break;
 	case LINES_NONE:
-		connection->starved = true;
+		connection->needs_input = true;
 	}
 }
 
@@ -125,7 +119,7 @@ static void take_turn(void *data, usec_t length)
 	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
 		start_next_line(connection);
 	flush(connection);
-	scheduler_end_turn(scheduler_of(connection), &connection->turn, clock_thread_time() - start,
+	scheduler_end_turn(connection->scheduler, &connection->turn, clock_thread_time() - start,
 			   can_run(connection));
 	if (is_finished(connection))
 		connection_destroy(connection);
@@ -143,7 +137,7 @@ static void refuse_for_memory(struct connection *connection)
 {
 	struct error error;
 
-	if (!connection->starved || lines_size(&connection->in) == 0) {
+	if (!connection->needs_input || lines_size(&connection->in) == 0) {
 		connection->session.broken = true;
 		return;
 	}
@@ -161,7 +155,7 @@ static void receive(struct connection *connection)
 		refuse_for_memory(connection);
 	else
 		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
-	connection->starved = false;
+	connection->needs_input = false;
 }
 
 static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -171,7 +165,7 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 	connection->gone |= (events & (EPOLLHUP | EPOLLERR)) != 0;
 	if (events & EPOLLIN)
 		receive(connection);
-	if (scheduler_is_alone(scheduler_of(connection), &connection->turn)) {
+	if (scheduler_is_alone(connection->scheduler, &connection->turn)) {
 		connection_take_turn(connection);
 	} else {
 		flush(connection);
@@ -180,81 +174,62 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 	return 0;
 }
 
-static bool awaits_request(const struct connection *connection)
+bool connection_awaits_request(const struct connection *connection)
 {
-	return connection->starved && !connection->at_end && !is_congested(connection) &&
+	return connection->needs_input && !connection->at_end && !is_congested(connection) &&
 	       !session_is_busy(&connection->session);
 }
 
-void connections_receive(struct control *control)
+void connection_receive(struct connection *connection)
 {
-	struct connection *idle[WIRE_MAX_CLIENTS], *connection;
-	struct pollfd sockets[WIRE_MAX_CLIENTS];
-	nfds_t count = 0;
-
-	LIST_FOREACH(connection, &control->connections, link) {
-		if (!awaits_request(connection))
-			continue;
-		sockets[count] = (struct pollfd){ .fd = connection->fd, .events = POLLIN };
-		idle[count++] = connection;
-	}
-	if (count == 0 || poll(sockets, count, 0) <= 0)
-		return;
-	for (nfds_t i = 0; i < count; i++) {
-		if (sockets[i].revents & POLLIN) {
-			receive(idle[i]);
-			rearm(idle[i]);
-		}
-	}
+	receive(connection);
+	rearm(connection);
 }
 
-static void on_resumed(void *data)
+static void on_resumed(struct session *session)
 {
-	struct connection *connection = data;
+	struct connection *connection = CONTAINER_OF(session, struct connection, session);
 
-	scheduler_join(scheduler_of(connection), &connection->turn);
+	scheduler_join(connection->scheduler, &connection->turn);
 }
 
-static bool watch(struct connection *connection, sd_event *loop, struct error *error)
-{
-	return sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN, on_socket,
-			       connection) >= 0 ||
-	       fail_memory(error);
-}
-
-void connection_accept(struct control *control, int fd)
+struct connection *connection_create(int fd, struct service *service, struct scheduler *scheduler)
 {
 	struct connection *connection = calloc(1, sizeof(*connection));
-	struct error error;
 
 	if (!connection) {
 		close(fd);
-		return;
+		return NULL;
 	}
+	connection->scheduler = scheduler;
 	connection->fd = fd;
-	connection->starved = true;
+	connection->needs_input = true;
 	connection->turn = (struct scheduler_client){ .take_turn = take_turn, .data = connection };
-	connection->session = (struct session){
-		.control = control,
-		.out = &connection->out,
-		.resumed = on_resumed,
-		.data = connection,
-	};
-	LIST_INSERT_HEAD(&control->connections, connection, link);
-	if (++control->connection_count > WIRE_MAX_CLIENTS)
-		error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
-	else if (watch(connection, control->rooms.loop, &error))
-		return;
-	session_refuse(&connection->session, &error);
+	connection->session = (struct session){ service, &connection->out, .resumed = on_resumed };
+	return connection;
+}
+
+void connection_refuse(struct connection *connection, const struct error *error)
+{
+	session_refuse(&connection->session, error);
 	flush(connection);
 	connection_destroy(connection);
 }
 
+void connection_start(struct connection *connection, sd_event *loop)
+{
+	if (sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN, on_socket,
+			    connection) < 0)
+		connection_refuse(connection, &(struct error){ ERROR_LIMIT, "out of memory" });
+}
+
 void connection_destroy(struct connection *connection)
 {
-	connection->session.control->connection_count--;
+	struct service *service = connection->session.service;
+
 	LIST_REMOVE(connection, link);
-	control_review_subscribers(connection->session.control);
+	if (connection->session.events)
+		service->subscriptions_changed(service->app);
 	session_clear(&connection->session);
 	sd_event_source_disable_unref(connection->socket);
 	scheduler_leave(&connection->turn);

@@ -1,58 +1,28 @@
-/* The socket's side of the daemon: clients, their requests, and the events that they get. */
+/* All the clients: taking them on, serving them between frames, and sending them events. */
 #pragma once
 
-#include <limits.h>
+#include "rpc/connection.h"
 
-#include "base/pool.h"
-#include "input/input.h"
-#include "map/formats/load.h"
-#include "render/renderer.h"
-#include "rpc/listener.h"
-
-/* What requests act on. */
-struct rooms {
+struct server {
 	sd_event *loop;
-	struct budget *budget;
-	struct scene *scene;
-	struct output *output;
-	struct renderer *renderer;
-	struct input *input;
+	struct service service;
+	struct scheduler scheduler;
+	LIST_HEAD(, connection) connections;
 };
 
-/* What the daemon itself is told, by its command line and its config file. */
-struct configuration {
-	char map[PATH_MAX];    /* empty if none is named */
-	json_t *settings;      /* an object that params_check() has passed */
-	json_t *needs_restart; /* the names of the options that differ from those in force */
-};
+/* `server` is all zeroes. Clear it before the jobs are destroyed. */
+bool server_init(struct server *server, sd_event *loop, const struct service *service,
+		 struct error *error);
+void server_clear(struct server *server);
 
-struct configurator {
-	/* Fills in one that is all zeroes. The caller releases its values, whatever the result. */
-	bool (*read)(void *data, struct configuration *configuration, struct error *error);
-	void *data;
-};
+/* Takes over the descriptor. One client too many is told so and sent away. */
+void server_accept(struct server *server, int fd);
 
-struct control;
+/* Runs the requests of clients that await each reply now, not when the event loop gets to them. */
+void server_serve_interactive(struct server *server);
+/* The same for one client. It may be gone afterwards. */
+void server_serve_session(struct session *session);
 
-/* The rooms and the listener must outlast it. It takes no client before control_serve(). */
-struct control *control_create(const struct rooms *rooms, struct listener *listener,
-			       struct configurator configurator, struct error *error);
-void control_destroy(struct control *control);
-
-void control_serve(struct control *control);
-
-/* Does what `reload` does, with no client. `done` gets NULL, or why it failed. */
-void control_configure(struct control *control, void (*done)(void *data, const struct error *error),
-		       void *data);
-
-/* Tell the subscribers. */
-void control_tap(struct control *control, struct screen_point point);
-void control_long_press(struct control *control, struct screen_point point);
-void control_device(struct control *control, struct input_device_info info, bool added);
-void control_key(struct control *control, const char *name, bool down);
-
-/* There was input, which ends idleness. Returns whether it woke the display. */
-bool control_activity(struct control *control, bool wakes);
-
-/* Glides to the `home` setting, or without one to the middle of the map. */
-void control_go_home(struct control *control);
+bool server_has_subscriber(const struct server *server, enum event_id event);
+/* Sends an event to its subscribers. Takes over `params`. */
+void server_emit(struct server *server, enum event_id event, json_t *params);

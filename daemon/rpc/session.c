@@ -3,30 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/resource_probe.h"
-#include "commands/table.h"
+#include "protocol/json_guard.h"
 
 /* A batch's reply is held until it is whole. */
 #define MAX_BATCH_REPLY_MIB 64
+/* Parsing a line of this many bytes takes about a millisecond, so a longer one gets a job. */
+#define LONG_LINE ((size_t)32 * 1024)
 
-static size_t member_count(const struct session *session)
-{
-	return session_is_batch(session) ? json_array_size(session->message) : 1;
-}
-
-static json_t *member(const struct session *session, size_t index)
-{
-	return session_is_batch(session) ? json_array_get(session->message, index)
-					 : session->message;
-}
-
-bool session_reserve(struct session *session, size_t size)
-{
-	struct lines *batch = &session->batch_reply;
-
-	return (!session_is_batch(session) || lines_reserve(batch, size)) &&
-	       lines_reserve(session->out, lines_size(batch) + size);
-}
+struct parse_job {
+	struct job job;
+	struct session *session;
+	struct message *message;
+	struct error error;
+	size_t length;
+	char line[];
+};
 
 /* A result that there is no room for makes way for an error. */
 static bool add_reply(struct lines *lines, const struct reply *reply)
@@ -56,49 +47,65 @@ void session_refuse(struct session *session, const struct error *error)
 	write_reply(session, &(struct reply){ .id = json_null(), .error = error });
 }
 
-void session_answer(struct session *session, const struct error *error)
+static void answer(struct call *call, const struct error *error)
 {
-	struct call *call = &session->call;
-
-	write_reply(session, &(struct reply){ call->id, error, call->result, call->result_text });
+	write_reply(call->session,
+		    &(struct reply){ call->id, error, call->result, call->result_text });
 	json_decref(call->result);
 	free(call->result_text);
-	call->result = NULL;
-	call->result_text = NULL;
 }
 
-static bool open_call(struct call *call, json_t *message, struct error *error)
+void session_resume(struct session *session)
 {
-	struct request request;
-	bool ok = wire_open_request(message, &request, error);
-
-	call->id = request.id;
-	call->params = request.params;
-	if (!ok)
-		return false;
-	call->command = command_find(request.method);
-	if (!call->command)
-		return fail(error, ERROR_METHOD, "unknown command \"%.100s\"", request.method);
-	return params_check(call->command->params, call->params, error);
+	session->wait = (struct session_wait){ 0 };
+	session->resumed(session);
 }
 
-static bool run_call(struct session *session, json_t *message, struct error *error)
+void call_finish(struct call *call, const struct error *error)
 {
-	struct call *call = &session->call;
+	answer(call, error);
+	session_resume(call->session);
+}
 
-	if (!open_call(call, message, error))
-		return false;
-	if (lines_size(&session->batch_reply) > (size_t)MAX_BATCH_REPLY_MIB << 20)
-		return fail(error, ERROR_LIMIT, "the batch's reply is longer than %d MiB",
-			    MAX_BATCH_REPLY_MIB);
+static bool reserve(struct session *session, size_t size)
+{
+	struct lines *batch = &session->batch_reply;
 
-	const struct handler *handler = handler_of(call->command);
+	return (!session_is_batch(session) || lines_reserve(batch, size)) &&
+	       lines_reserve(session->out, lines_size(batch) + size);
+}
 
-	if (handler->needs_map && !call->scene->map)
-		return fail(error, ERROR_NOT_NOW, "no map is loaded");
-	if (handler->keeps_memory && !probe_heap(error))
-		return false;
-	return handler->run(call, error);
+bool call_reply_ahead(struct call *call, json_t *result, struct error *error)
+{
+	const size_t envelopes = 1024;
+	char *text = result ? json_guard_dump(result, WIRE_JSON_FLAGS) : NULL;
+
+	json_decref(result);
+	/* Twice, since the client may get the map event first. */
+	if (!text || !reserve(call->session, 2 * strlen(text) + envelopes)) {
+		free(text);
+		return fail_memory(error);
+	}
+	call->result_text = text;
+	return true;
+}
+
+static void run_next(struct session *session)
+{
+	size_t index = session->next++;
+	struct call *call = &session->message->calls[index];
+	struct error error;
+	bool ok = false;
+
+	if (!call->is_valid)
+		message_explain(session->message, index, &error);
+	else if (lines_size(&session->batch_reply) > (size_t)MAX_BATCH_REPLY_MIB << 20)
+		error_set(&error, ERROR_LIMIT, "the batch's reply is longer than %d MiB",
+			  MAX_BATCH_REPLY_MIB);
+	else
+		ok = session->service->run(call, &error);
+	if (!session_is_waiting(session))
+		answer(call, ok ? NULL : &error);
 }
 
 static void end_message(struct session *session)
@@ -113,85 +120,93 @@ static void end_message(struct session *session)
 
 void session_continue(struct session *session)
 {
-	struct error error;
-
-	if (session->call.proceed)
-		session->call.proceed(session->call.waiting);
-	while (!session_is_waiting(session) && session->next < member_count(session)) {
-		bool ok = run_call(session, member(session, session->next++), &error);
-
-		if (!session_is_waiting(session))
-			session_answer(session, ok ? NULL : &error);
+	if (session->wait.proceed)
+		session->wait.proceed(session->wait.data);
+	while (!session_is_waiting(session) && session->next < session->message->count) {
+		if (session->next == session->prepared)
+			session->prepared = session->service->prepare(session);
+		else
+			run_next(session);
 	}
 	if (!session_is_waiting(session))
 		end_message(session);
 }
 
-static const struct handler *handler_for(const json_t *message)
+/* Takes over the message, or without one answers with the error. */
+static void take_message(struct session *session, struct message *message,
+			 const struct error *error)
 {
-	const char *method = json_string_value(json_object_get(message, "method"));
-	const struct command *command = method ? command_find(method) : NULL;
-
-	return command ? handler_of(command) : NULL;
+	session->message = message;
+	if (!message)
+		session_refuse(session, error);
+	for (size_t i = 0; message && i < message->count; i++) {
+		message->calls[i].app = session->service->app;
+		message->calls[i].session = session;
+	}
 }
 
-/* Checks the limits of a batch, and finds the member that needs preparing. */
-static bool survey(const struct session *session, json_t **to_prepare, struct error *error)
+static void run_parse(struct job *job)
 {
-	int screenshots = 0;
+	struct parse_job *parse = (struct parse_job *)job;
 
-	if (member_count(session) == 0)
-		return fail(error, ERROR_REQUEST, "a batch must not be empty");
-	if (member_count(session) > WIRE_MAX_BATCH)
-		return fail(error, ERROR_LIMIT, "a batch can have at most %d members",
-			    WIRE_MAX_BATCH);
-	for (size_t i = 0; i < member_count(session); i++) {
-		const struct handler *handler = handler_for(member(session, i));
+	parse->message = message_parse(parse->line, parse->length, &parse->error);
+}
 
-		if (!handler)
-			continue;
-		if (handler->prepare && *to_prepare)
-			return fail(error, ERROR_LIMIT,
-				    "a batch can have only one load, demo or new");
-		if (handler->prepare)
-			*to_prepare = member(session, i);
-		if (handler == handler_of(&commands[COMMAND_SCREENSHOT]) && ++screenshots > 1)
-			return fail(error, ERROR_LIMIT, "a batch can have only one screenshot");
+static void end_parse(struct job *job)
+{
+	struct parse_job *parse = (struct parse_job *)job;
+
+	if (job->cancelled) {
+		message_destroy(parse->message);
+	} else {
+		take_message(parse->session, parse->message, &parse->error);
+		session_resume(parse->session);
 	}
-	return true;
+	free(parse);
 }
 
 void session_start(struct session *session, const char *line, size_t length)
 {
-	struct call *call = &session->call;
-	json_t *to_prepare = NULL;
+	struct service *service = session->service;
+	struct parse_job *parse = length > LONG_LINE ? malloc(sizeof(*parse) + length) : NULL;
 	struct error error;
 
-	session->message = wire_parse(line, length, &error);
-	if (!session->message || !survey(session, &to_prepare, &error)) {
-		session_clear(session);
-		session_refuse(session, &error);
+	if (parse) {
+		*parse = (struct parse_job){ { run_parse, end_parse, JOB_FOR_REQUEST,
+					       .series = &service->long_lines },
+					     session,
+					     .length = length };
+		memcpy(parse->line, line, length);
+		session_wait(session, parse, job_cancel);
+		jobs_submit(service->jobs, &parse->job);
 		return;
 	}
-	call->session = session;
-	call->control = session->control;
-	call->scene = session->control->rooms.scene;
-	/* A member that is not valid says so when its turn comes. */
-	if (to_prepare && open_call(call, to_prepare, &error))
-		handler_of(call->command)->prepare(call);
-	session_continue(session);
+	take_message(session, message_parse(line, length, &error), &error);
+	if (session->message)
+		session_continue(session);
 }
 
 bool session_can_be_dropped(const struct session *session)
 {
-	return session_is_waiting(session) && session->next == member_count(session);
+	return session_is_waiting(session) && session->message &&
+	       session->next == session->message->count;
 }
 
 void session_clear(struct session *session)
 {
-	call_clear(&session->call);
-	json_decref(session->message);
-	session->message = NULL;
-	session->next = 0;
+	struct service *service = session->service;
+
+	if (session->wait.abandon)
+		session->wait.abandon(session->wait.data);
+	if (session->preparation)
+		service->release(session->preparation);
+	if (session->message && session->message->length > LONG_LINE)
+		jobs_dispose(service->jobs, &service->long_lines, message_destroy,
+			     session->message);
+	else
+		message_destroy(session->message);
+	session->wait = (struct session_wait){ 0 };
+	session->message = session->preparation = NULL;
+	session->next = session->prepared = 0;
 	lines_clear(&session->batch_reply);
 }

@@ -1,8 +1,8 @@
 #include "scene/animation_clock.h"
 
-#include "map/layer_iter.h"
+#include "map/layers/kind.h"
 
-struct sweep {
+struct scan {
 	struct animation_clock *clock;
 	uint64_t before;
 	struct region *damage;
@@ -21,23 +21,23 @@ void animation_clock_search_again(struct animation_clock *clock)
 }
 
 /* A sea of animated tiles becomes a rectangle a row, not one a tile. */
-static void add_damage(struct sweep *sweep, struct rect rect)
+static void add_damage(struct scan *scan, struct rect rect)
 {
-	struct rect run = sweep->run;
+	struct rect run = scan->run;
 
 	if (rect.y0 == run.y0 && rect.y1 == run.y1 && rect.x0 <= run.x1 && rect.x1 >= run.x0) {
-		sweep->run = rect_hull(run, rect);
+		scan->run = rect_hull(run, rect);
 		return;
 	}
-	region_add(sweep->damage, run);
-	sweep->run = rect;
+	region_add(scan->damage, run);
+	scan->run = rect;
 }
 
 static void check_tile(void *data, const struct tile_visit *found)
 {
 	const struct placed_tile *placed = found->placed;
-	struct sweep *sweep = data;
-	struct animation_clock *clock = sweep->clock;
+	struct scan *scan = data;
+	struct animation_clock *clock = scan->clock;
 	uint64_t until;
 
 	if (!placed->frames)
@@ -48,22 +48,22 @@ static void check_tile(void *data, const struct tile_visit *found)
 
 	clock->next = MIN(clock->next, until);
 	clock->found = rect_hull(clock->found, reach);
-	if (placed->frames[frame].sprite != placed_tile_sprite(placed, sweep->before)->sprite)
-		add_damage(sweep, reach);
+	if (placed->frames[frame].sprite != placed_tile_sprite(placed, scan->before)->sprite)
+		add_damage(scan, reach);
 }
 
-static void search(struct sweep *sweep, const struct map *map, struct rect rect)
+static void search(struct scan *scan, const struct map *map, struct rect rect)
 {
 	for (size_t i = 0; !rect_is_empty(rect) && i < map->layer_count; i++) {
 		if (map->layers[i]->animated && layer_alpha(map->layers[i]) > 0)
-			layer_visit(map, map->layers[i], rect, check_tile, sweep);
+			map->layers[i]->kind->visit(map, map->layers[i], rect, check_tile, scan);
 	}
 }
 
 void animation_clock_advance(struct animation_clock *clock, const struct map *map, struct rect view,
 			     usec_t time, struct region *damage)
 {
-	struct sweep sweep = { clock, clock->time, damage, { 0 } };
+	struct scan scan = { clock, clock->time, damage, { 0 } };
 	struct rect known = rect_intersection(clock->found, view), uncovered[4];
 	int count = rect_subtract(view, clock->watched, uncovered);
 
@@ -76,11 +76,11 @@ void animation_clock_advance(struct animation_clock *clock, const struct map *ma
 	if (clock->time >= clock->next || rect_is_empty(known)) {
 		clock->next = ANIMATION_NEVER;
 		clock->found = (struct rect){ 0 };
-		search(&sweep, map, known);
+		search(&scan, map, known);
 	}
 	for (int i = 0; i < count; i++)
-		search(&sweep, map, uncovered[i]);
-	region_add(damage, sweep.run);
+		search(&scan, map, uncovered[i]);
+	region_add(damage, scan.run);
 }
 
 usec_t animation_clock_when(const struct animation_clock *clock, uint64_t time)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "protocol/wire.h"
+#include "scene/items/query.h"
 
 static double member(const json_t *value, const char *name)
 {
@@ -71,9 +72,10 @@ struct place place_of_object(const struct object *object)
 
 struct place place_of_item(const struct item *item)
 {
-	bool is_marker = item->kind == ITEM_MARKER;
-	struct vertex low = is_marker ? item->marker.at : item->polyline->low;
-	struct vertex high = is_marker ? low : item->polyline->high;
+	struct vertex low, high;
+
+	item->kind->extent(&item->content, &low, &high);
+
 	struct map_point point = map_point_from((low.x + high.x) / 2, (low.y + high.y) / 2);
 
 	return (struct place){ point, point,
@@ -88,10 +90,10 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 		json_is_string(value) ? items_find(scene->items, json_string_value(value)) : NULL;
 
 	*place = (struct place){ 0 };
-	if (item && item->kind == ITEM_PANEL)
+	if (item && item->traits & ITEM_ON_SCREEN)
 		return fail(error, ERROR_PARAMS,
-			    "\"%.200s\" is a panel, which has no place on the map",
-			    item->common.id);
+			    "\"%.200s\" is a %s, which has no place on the map", item->common.id,
+			    item->kind->name);
 	if (item) {
 		*place = place_of_item(item);
 		return true;
@@ -126,5 +128,5 @@ struct place place_on_screen(const struct scene *scene, struct screen_point poin
 
 	return (struct place){ .point = camera_to_map(&scene->camera, corner),
 			       .probe = camera_to_map(&scene->camera, center),
-			       .panel = items_pick_panel(scene->items, point) };
+			       .panel = items_pick_on_screen(scene->items, point) };
 }

@@ -27,5 +27,5 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 		struct error *error);
 
 struct place place_of_object(const struct object *object);
-struct place place_of_item(const struct item *item); /* not of a panel */
+struct place place_of_item(const struct item *item); /* not of one on the screen */
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/items/query.h"
+
 static void confine(struct scene *scene)
 {
 	const struct settings *settings = &scene->settings;
@@ -37,7 +39,36 @@ static void on_item_ending(void *scene, struct item *item)
 	motion_forget(scene, item);
 }
 
-struct scene *scene_create(struct budget *budget, struct error *error)
+static void redraw_texts(struct scene *scene)
+{
+	struct item_context context = scene_item_context(scene, &scene->new_texts);
+
+	artwork_request_begin(&scene->new_texts);
+	items_redraw_texts(scene->items, &context);
+	if (artwork_request_is_ready(&scene->new_texts))
+		artwork_request_clear(&scene->new_texts);
+	scene_changed(scene);
+}
+
+static void restart_texts(struct scene *scene)
+{
+	artwork_request_clear(&scene->new_texts);
+	redraw_texts(scene);
+}
+
+static void on_jobs_done(struct job_watch *watch, bool is_stopping)
+{
+	struct scene *scene = CONTAINER_OF(watch, struct scene, new_texts_watch);
+
+	if (is_stopping) {
+		artwork_request_clear(&scene->new_texts);
+		jobs_unwatch(watch);
+	} else if (scene_awaits_texts(scene) && artwork_request_is_ready(&scene->new_texts)) {
+		redraw_texts(scene);
+	}
+}
+
+struct scene *scene_create(struct budget *budget, struct jobs *jobs, struct error *error)
 {
 	struct scene *scene = calloc(1, sizeof(*scene));
 
@@ -47,12 +78,15 @@ struct scene *scene_create(struct budget *budget, struct error *error)
 	restart_animations(scene);
 	TAILQ_INIT(&scene->motion.moving);
 	scene->items = items_create(budget, error);
-	if (!scene->items || !settings_init(&scene->settings, error)) {
+	scene->artworks = scene->new_texts.cache = artwork_cache_create(budget, jobs, error);
+	if (!scene->items || !scene->artworks || !settings_init(&scene->settings, error)) {
 		scene_destroy(scene);
 		return NULL;
 	}
 	scene->items->listener.ending = on_item_ending;
 	scene->items->listener.data = scene;
+	scene->new_texts_watch.notify = on_jobs_done;
+	jobs_watch(jobs, &scene->new_texts_watch);
 	return scene;
 }
 
@@ -61,6 +95,7 @@ void scene_destroy(struct scene *scene)
 	if (!scene)
 		return;
 	items_destroy(scene->items);
+	artwork_cache_destroy(scene->artworks);
 	map_destroy(scene->map);
 	settings_clear(&scene->settings);
 	free(scene);
@@ -79,6 +114,12 @@ void scene_damage_all(struct scene *scene)
 	scene_changed(scene);
 }
 
+void scene_retry_pending(struct scene *scene)
+{
+	scene->retries_pending = true;
+	scene_changed(scene);
+}
+
 void scene_damage_tiles(struct scene *scene, struct rect rect)
 {
 	region_add(&scene->edited, rect);
@@ -90,7 +131,7 @@ void scene_damage_tiles(struct scene *scene, struct rect rect)
 static const struct layer *layer_like(const struct map *map, const struct layer *old)
 {
 	for (size_t i = 0; old && i < map->layer_count; i++) {
-		if (map->layers[i]->kind != LAYER_GROUP &&
+		if (map->layers[i]->kind != &group_layer &&
 		    strcmp(map->layers[i]->name, old->name) == 0)
 			return map->layers[i];
 	}
@@ -102,11 +143,10 @@ static void carry_items_over(struct scene *scene, const struct map *map)
 	struct item *item;
 
 	TAILQ_FOREACH(item, &scene->items->all, link) {
-		if (item->kind != ITEM_MARKER)
+		if (item->kind != &marker_kind)
 			continue;
 		motion_halt(scene, item);
-		items_set_layer(scene->items, item,
-				layer_like(map, item->marker.appearance.style.layer));
+		items_set_layer(scene->items, item, layer_like(map, item->marker.style.layer));
 	}
 	motion_unstick(scene);
 }
@@ -121,7 +161,6 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 	else
 		items_remove_all(scene->items);
 	scene->map = map;
-	scene->map_count++;
 	scene->notice = (struct error){ 0 };
 	restart_animations(scene);
 	confine(scene);
@@ -141,22 +180,11 @@ void scene_set_notice(struct scene *scene, const struct error *notice)
 	scene_changed(scene);
 }
 
-static void reset_texts(struct scene *scene, bool only_panels)
-{
-	struct item *item;
-
-	TAILQ_FOREACH(item, &scene->items->all, link) {
-		if (item->kind == ITEM_PANEL || !only_panels)
-			items_reset_text(scene->items, item, scene_font(scene),
-					 scene->camera.screen);
-	}
-}
-
 void scene_set_display(struct scene *scene, struct display_facts display)
 {
 	scene->display = display;
 	camera_resize(&scene->camera, size_rotated(display.size, display.rotation));
-	reset_texts(scene, true);
+	restart_texts(scene);
 	confine(scene);
 	scene_changed(scene);
 }
@@ -171,7 +199,7 @@ bool scene_configure(struct scene *scene, const json_t *changes, struct error *e
 	if (!settings_update(now, changes, error))
 		return false;
 	if (changes_font)
-		reset_texts(scene, false);
+		restart_texts(scene);
 	confine(scene);
 	if (before.animate != now->animate)
 		restart_animations(scene);

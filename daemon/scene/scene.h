@@ -13,7 +13,7 @@
 #include "scene/items/motion.h"
 #include "scene/settings.h"
 
-/* The display as it is built, which is what a touch panel's coordinates follow. */
+/* The display before any rotation, which is what a touchscreen's coordinates follow. */
 struct display_facts {
 	struct size size;
 	enum rotation rotation; /* from the screen to it */
@@ -21,15 +21,19 @@ struct display_facts {
 };
 
 struct scene {
-	struct map *map;    /* NULL until one has loaded */
-	uint64_t map_count; /* how many there have been */
+	struct map *map; /* NULL until one has loaded */
 	struct display_facts display;
 	struct camera camera;
 	struct settings settings;
 	struct animation_clock animation_clock;
 	struct items *items;
 	struct motion motion;
-	uint64_t next_marker_frame; /* on the tile clock */
+	uint64_t next_marker_frame; /* on the animation clock */
+
+	struct artwork_cache *artworks;
+	/* After a change of font or screen, each item keeps its old text until the new is drawn. */
+	struct artwork_request new_texts;
+	struct job_watch new_texts_watch;
 	struct {
 		bool visible;
 		struct screen_point at;
@@ -41,6 +45,7 @@ struct scene {
 	struct region damage;
 	bool all_damaged;
 	struct region edited; /* the same of tiles that were set, in view or not */
+	bool retries_pending; /* see scene_retry_pending() */
 	/* Counts changes, so that one can tell whether a frame shows a given one. */
 	uint64_t serial;
 	struct {
@@ -49,7 +54,8 @@ struct scene {
 	} listener;
 };
 
-struct scene *scene_create(struct budget *budget, struct error *error);
+struct scene *scene_create(struct budget *budget, struct jobs *jobs, struct error *error);
+/* After the jobs. */
 void scene_destroy(struct scene *scene);
 
 void scene_changed(struct scene *scene);
@@ -77,6 +83,14 @@ void scene_damage_tiles(struct scene *scene, struct rect rect);
 /* Declares every pixel that was ever drawn of it out of date. */
 void scene_damage_all(struct scene *scene);
 
+/* A job has ended, so whatever was painted as pending is worth painting again. */
+void scene_retry_pending(struct scene *scene);
+
+static inline bool scene_awaits_texts(const struct scene *scene)
+{
+	return scene->new_texts.may_wait;
+}
+
 /* Brings whatever moves to where it is at that time. */
 void scene_advance(struct scene *scene, usec_t time);
 
@@ -100,6 +114,12 @@ static inline bool scene_uses_mipmaps(const struct scene *scene)
 static inline const char *scene_font(const struct scene *scene)
 {
 	return json_string_value(scene->settings.font);
+}
+
+static inline struct item_context scene_item_context(const struct scene *scene,
+						     struct artwork_request *artworks)
+{
+	return (struct item_context){ artworks, scene_font(scene), scene->camera.screen };
 }
 
 /* The opaque colour behind the map. */

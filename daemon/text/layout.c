@@ -139,11 +139,23 @@ static void set_text(PangoLayout *layout, const struct text_style *style)
 	pango_layout_set_text(layout, spaced, -1);
 }
 
+static bool has_both_directions(PangoLayout *layout)
+{
+	bool found[2] = { false, false };
+
+	for (const GSList *line = pango_layout_get_lines_readonly(layout); line; line = line->next)
+		found[((const PangoLayoutLine *)line->data)->resolved_dir == PANGO_DIRECTION_RTL] =
+			true;
+	return found[0] && found[1];
+}
+
 /* Tiled's left is the left in every script; Pango's is where a line begins. */
 static PangoAlignment alignment_for(PangoLayout *layout, enum text_align align)
 {
 	bool mirrored = pango_layout_get_direction(layout, 0) == PANGO_DIRECTION_RTL;
 
+	if (align == ALIGN_NATURAL)
+		return has_both_directions(layout) ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT;
 	if (align == ALIGN_CENTER)
 		return PANGO_ALIGN_CENTER;
 	return (align == ALIGN_END) != mirrored ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;

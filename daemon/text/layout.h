@@ -8,6 +8,7 @@ enum text_align {
 	ALIGN_CENTER,
 	ALIGN_END,
 	ALIGN_JUSTIFY,
+	ALIGN_NATURAL, /* at the side that its script starts on; centred if the lines disagree */
 };
 
 struct text_style {
@@ -28,7 +29,7 @@ struct text_box {
 	double x, y, width, height, degrees;
 };
 
-/* The fonts. They take time and memory, so the first drawing makes it: start with NULL. */
+/* The fonts, for one thread at a time. The first drawing makes it, so start with NULL. */
 struct text_context;
 
 void text_context_destroy(struct text_context *text_context);

@@ -3,22 +3,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "ui/panel_text.h"
+#include "base/json_build.h"
+#include "ui/panel_picture.h"
 
 #define USUAL_MARGIN 16
 
-/* What goes on the plate, from the top down. */
-struct parts {
-	struct size padding;
-	struct size image;
-	int32_t gap;
-	struct panel_text text;
-};
-
-struct offset panel_usual_margin(enum anchor anchor)
+/* A little way from a side, and right on the middle. */
+static int32_t usual_margin(int side)
 {
-	return (struct offset){ anchor % 3 == 1 ? 0 : USUAL_MARGIN,
-				anchor / 3 == 1 ? 0 : USUAL_MARGIN };
+	return side == 1 ? 0 : USUAL_MARGIN;
 }
 
 /* Along one axis, on which the anchor is at the start (0), the middle (1) or the end (2). */
@@ -55,7 +48,8 @@ static struct size padding_for(const struct panel_style *style, struct size room
 	return (struct size){ MIN(across, room.width / 6), MIN(down, room.height / 6) };
 }
 
-static bool fit_image(struct panel *panel, struct artwork_cache *artwork_cache, struct size room,
+/* Gives the image's size within the room, and makes a reduced copy if that is not its own. */
+static bool fit_image(struct panel *panel, struct artwork_request *artworks, struct size room,
 		      struct size *size, struct error *error)
 {
 	struct size own = artwork_image(panel->style.image)->size;
@@ -70,171 +64,121 @@ static bool fit_image(struct panel *panel, struct artwork_cache *artwork_cache, 
 	struct marker_transform transform = { .size = MAX(size->width, size->height),
 					      .anchor = ANCHOR_TOP_LEFT };
 
-	panel->reduced = artwork_transform(artwork_cache, panel->style.image, &transform, error);
+	panel->reduced = artwork_transform(artworks, panel->style.image, &transform, error);
 	return panel->reduced != NULL;
 }
 
 /* The text comes first, and the image gets the height that is left: a third at least. */
-static bool make_parts(struct panel *panel, struct parts *parts,
-		       struct artwork_cache *artwork_cache, const char *family, struct size screen,
-		       struct error *error)
+static bool lay_out(struct panel *panel, struct panel_parts *parts,
+		    const struct item_context *context, struct error *error)
 {
 	const struct panel_style *style = &panel->style;
+	struct size screen = context->screen, text = { 0, 0 }, image = { 0, 0 };
 	struct size room = { room_along(style->anchor % 3, style->margin.x, screen.width),
 			     room_along(style->anchor / 3, style->margin.y, screen.height) };
 
 	if (style->width > 0)
 		room.width = style->width;
-	parts->padding = padding_for(style, room);
-	room.width -= 2 * parts->padding.width;
-	room.height -= 2 * parts->padding.height;
+
+	struct size padding = padding_for(style, room);
+	int32_t gap = has_text(style) && style->image ? padding.height / 2 : 0;
+
+	room.width -= 2 * padding.width;
+	room.height -= 2 * padding.height;
 	if (has_text(style)) {
 		struct size share = { room.width,
 				      room.height - (style->image ? room.height / 3 : 0) };
 
-		if (!panel_text_draw(&parts->text, &panel->pool, artwork_cache, style, family,
-				     share, error))
+		parts->text = panel_text(style, context, share, &text, error);
+		if (!parts->text)
 			return false;
-		parts->gap = style->image ? parts->padding.height / 2 : 0;
 	}
-	room.height = MAX(room.height - parts->text.size.height - parts->gap, 1);
-	return !style->image || fit_image(panel, artwork_cache, room, &parts->image, error);
-}
+	room.height = MAX(room.height - text.height - gap, 1);
+	if (style->image && !fit_image(panel, context->artworks, room, &image, error))
+		return false;
 
-static struct rect place(const struct panel_style *style, const struct parts *parts,
-			 struct size screen)
-{
 	struct size size = {
-		MAX(parts->image.width, parts->text.size.width) + 2 * parts->padding.width,
-		parts->image.height + parts->gap + parts->text.size.height +
-			2 * parts->padding.height,
+		style->width > 0 ? style->width : MAX(image.width, text.width) + 2 * padding.width,
+		image.height + gap + text.height + 2 * padding.height,
 	};
 
-	if (style->width > 0)
-		size.width = style->width;
-	return rect_at(start_along(style->anchor % 3, style->margin.x, size.width, screen.width),
-		       start_along(style->anchor / 3, style->margin.y, size.height, screen.height),
-		       size);
-}
-
-/* How far the centre of a pixel lies beyond the straight part of a side. */
-static double into_corner(int32_t at, int32_t low, int32_t high, int32_t radius)
-{
-	return MAX(low + radius - at, at + 1 - (high - radius)) - 0.5;
-}
-
-static void paint_plate(const struct panel *panel, struct image *picture, int32_t radius)
-{
-	uint32_t color = pixel_premultiply(panel->style.background), *pixel = picture->pixels;
-	struct rect rect = panel->rect;
-
-	for (int32_t y = panel->shown.y0; y < panel->shown.y1; y++) {
-		double down = into_corner(y, rect.y0, rect.y1, radius);
-
-		for (int32_t x = panel->shown.x0; x < panel->shown.x1; x++) {
-			double across = into_corner(x, rect.x0, rect.x1, radius);
-			double cover =
-				down > 0 && across > 0 ? radius + 0.5 - hypot(across, down) : 1;
-
-			*pixel++ = cover >= 1
-					   ? color
-					   : pixel_scale(color, (uint32_t)(255 * fmax(cover, 0)));
-		}
-	}
-}
-
-/* `box` is where the pixels go on the screen. */
-static void paint_pixels(const struct panel *panel, struct image *picture, const uint32_t *pixels,
-			 ptrdiff_t stride, struct rect box)
-{
-	struct rect shown = panel->shown, cut = rect_intersection(box, shown);
-
-	for (int32_t y = cut.y0; y < cut.y1; y++) {
-		const uint32_t *from = &pixels[(y - box.y0) * stride];
-		uint32_t *to = &picture->pixels[(ptrdiff_t)(y - shown.y0) * picture->size.width];
-
-		for (int32_t x = cut.x0; x < cut.x1; x++)
-			to[x - shown.x0] = pixel_over(from[x - box.x0], to[x - shown.x0]);
-	}
-}
-
-static int32_t centered(const struct panel *panel, int32_t width)
-{
-	return panel->rect.x0 + (rect_width(panel->rect) - width) / 2;
-}
-
-static void paint_image(const struct panel *panel, struct image *picture, const struct image *image,
-			int32_t top)
-{
-	paint_pixels(panel, picture, image->pixels, image->size.width,
-		     rect_at(centered(panel, image->size.width), top, image->size));
-}
-
-static void paint(const struct panel *panel, struct image *picture, const struct parts *parts)
-{
-	int32_t top = panel->rect.y0 + parts->padding.height;
-
-	paint_plate(panel, picture, MIN(parts->padding.width, parts->padding.height));
-	if (panel->reduced) {
-		const struct placed_sprite *reduced = panel->reduced->sprites;
-
-		paint_pixels(panel, picture, reduced->sprite->pixels, reduced->sprite->stride,
-			     rect_moved(reduced->box, centered(panel, parts->image.width), top));
-	} else if (panel->style.image) {
-		paint_image(panel, picture, artwork_image(panel->style.image), top);
-	}
-	if (parts->text.image)
-		paint_image(panel, picture, parts->text.image,
-			    top + parts->image.height + parts->gap + parts->text.image_top);
-}
-
-static bool draw(struct panel *panel, struct artwork_cache *artwork_cache, const char *family,
-		 struct size screen, struct error *error)
-{
-	struct parts parts = { 0 };
-
-	if (!make_parts(panel, &parts, artwork_cache, family, screen, error))
-		return false;
-	panel->rect = place(&panel->style, &parts, screen);
-	if (rect_overlaps(panel->rect, rect_at(0, 0, screen)))
-		panel->shown = rect_intersection(panel->rect, rect_at(0, 0, screen));
-
-	struct image *picture = image_create(&panel->pool, rect_size(panel->shown), error);
-
-	if (!picture)
-		return false;
-	paint(panel, picture, &parts);
-	pool_free(&panel->pool, parts.text.image);
-	panel->picture = picture;
+	panel->rect = parts->rect = rect_at(
+		start_along(style->anchor % 3, style->margin.x, size.width, screen.width),
+		start_along(style->anchor / 3, style->margin.y, size.height, screen.height), size);
+	parts->radius = MIN(padding.width, padding.height);
+	parts->image = panel->reduced ? panel->reduced : style->image;
+	parts->image_top = panel->rect.y0 + padding.height;
+	parts->text_top = parts->image_top + image.height + gap;
 	return true;
 }
 
-struct panel *panel_create(struct budget *budget, struct artwork_cache *artwork_cache,
-			   const struct panel_style *style, const char *family, struct size screen,
-			   struct error *error)
+static void panel_clear(void *content)
 {
-	struct panel *panel = calloc(1, sizeof(*panel));
+	struct panel *panel = content;
 
-	if (!panel)
-		return no_memory(error);
-	panel->pool.budget = budget;
-	panel->style = *style;
-	artwork_hold(style->image);
-	if (style->text)
-		panel->style.text = pool_strdup(&panel->pool, style->text, error);
-	if ((!style->text || panel->style.text) &&
-	    draw(panel, artwork_cache, family, screen, error))
-		return panel;
-	panel_destroy(panel);
-	return NULL;
-}
-
-void panel_destroy(struct panel *panel)
-{
-	if (!panel)
-		return;
+	artwork_release(panel->picture);
 	artwork_release(panel->reduced);
 	artwork_release(panel->style.image);
-	pool_clear(&panel->pool);
-	free(panel);
 }
+
+static bool panel_init(void *content, const struct item_context *context, struct error *error)
+{
+	struct panel *panel = content;
+	struct panel_style *style = &panel->style;
+	struct panel_parts parts = { 0 };
+
+	panel->picture = panel->reduced = NULL;
+	artwork_hold(style->image);
+	style->margin.x = style->has_x ? style->margin.x : usual_margin(style->anchor % 3);
+	style->margin.y = style->has_y ? style->margin.y : usual_margin(style->anchor / 3);
+	if (lay_out(panel, &parts, context, error))
+		panel->picture = panel_picture(style, context, &parts, error);
+	artwork_release(parts.text);
+	if (!panel->picture) {
+		panel_clear(panel);
+		return false;
+	}
+	style->text = artwork_text(panel->picture);
+	return true;
+}
+
+static unsigned panel_traits(const void *content)
+{
+	return ITEM_ON_SCREEN | ITEM_HAS_TEXT;
+}
+
+/* It has no place on the map, and damages none of it. */
+static void panel_extent(const void *content, struct vertex *low, struct vertex *high)
+{
+}
+
+static void panel_damage(const void *content, int32_t zoom, struct rect view, struct region *damage)
+{
+}
+
+static struct rect panel_bounds(const void *content, int32_t zoom)
+{
+	return ((const struct panel *)content)->picture->reach;
+}
+
+static bool panel_holds(const void *content, int32_t zoom, struct offset pixel)
+{
+	return rect_holds(((const struct panel *)content)->rect, pixel.x, pixel.y);
+}
+
+static void panel_paint(const void *content, const struct item_painter *painter)
+{
+	const struct panel *panel = content;
+
+	canvas_draw_sprite(painter->canvas, panel->picture->sprites, (struct offset){ 0, 0 }, 255);
+}
+
+static void panel_describe(const void *content, json_t **object)
+{
+	const struct panel *panel = content;
+
+	object_put(object, "text", json_string(panel->style.text ? panel->style.text : ""));
+	object_put(object, "rect", describe_rect(panel->rect));
+}
+
+ITEM_KIND(panel, struct panel, panel);

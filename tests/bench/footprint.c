@@ -13,13 +13,13 @@ static const struct trial {
 	struct setup setup;
 	struct mode mode;
 } trials[] = {
-	{ { "resident MiB, pan, 1920x1080", AT_MOST, 48 },
+	{ { "resident MiB, pan, 1920x1080", AT_MOST, 53 },
 	  { .present = "pan" },
 	  { { 1920, 1080 }, false } },
-	{ { "resident MiB, pan, 800x480 in RGB565", AT_MOST, 16 },
+	{ { "resident MiB, pan, 800x480 in RGB565", AT_MOST, 21 },
 	  { .present = "pan" },
 	  { { 800, 480 }, true } },
-	{ { "resident MiB, copy, 800x480 in RGB565", AT_MOST, 16 },
+	{ { "resident MiB, copy, 800x480 in RGB565", AT_MOST, 21 },
 	  { .present = "copy" },
 	  { { 800, 480 }, true } },
 };

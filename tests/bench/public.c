@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "map/formats/load.h"
-#include "map/layer_iter.h"
+#include "map/layers/kind.h"
 #include "repeat.h"
 
 /* The stage's tiles are the stamps of each shown layer in turn. */
@@ -45,7 +45,7 @@ static void paint_view(const struct stage *stage, struct rect view, stage_painte
 
 	for (size_t i = 0; i < map->layer_count; i++) {
 		if (shown_stamps(map->layers[i]))
-			layer_visit(map, map->layers[i], view, paint_stamp, &visit);
+			map->layers[i]->kind->visit(map, map->layers[i], view, paint_stamp, &visit);
 		visit.first_tile += (int)shown_stamps(map->layers[i]);
 	}
 }

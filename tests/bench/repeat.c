@@ -52,7 +52,7 @@ bool repeat_save(const struct map *map, const char *tileset, const char *path, s
 	write_attribute(file, absolute);
 	fputs("'/>\n", file);
 	for (size_t i = 0; i < map->layer_count; i++) {
-		if (map->layers[i]->kind == LAYER_TILE)
+		if (map->layers[i]->kind == &tile_layer)
 			write_layer(file, map->layers[i], cells);
 	}
 	fputs("</map>\n", file);

@@ -16,7 +16,8 @@ $(FUZZ_DIRECTORY)/tmx.o $(FUZZ_DIRECTORY)/json.o: $(FUZZ_DIRECTORY)/%.o: tests/f
 	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $< \
 		-DIS_JSON=$(if $(filter json,$*),true,false)
 
-$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) $(BUILD)/daemon.a
+$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) \
+		$(BUILD)/daemon/wiring.o $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $(FUZZ_WRAPS:%=-Wl,--wrap=%) -o $@ $^ $(DAEMON_LIBS)
 
 # $(call fuzz_in,DIRECTORY,OPTIMISATION,ARGUMENTS OF run.py)

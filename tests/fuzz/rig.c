@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "demo/demo.h"
-#include "rpc/connection.h"
+#include "kiosk/reload.h"
+#include "wiring.h"
 
 #define LONGEST_WAIT 500 /* microseconds */
 /* Turns of the loop after which it is given up: a screenshot can wait for a zoom of a day. */
@@ -16,8 +17,7 @@
 #define LAST_TURNS 6
 
 struct rig {
-	struct rooms rooms;
-	struct control *control;
+	struct app app;
 	int client;
 	struct lines received;
 };
@@ -38,31 +38,6 @@ struct map *__wrap_demo_create(struct budget *budget, enum layout layout, struct
 	return no_memory(error);
 }
 
-static bool on_activity(void *rig, bool wakes)
-{
-	return control_activity(((struct rig *)rig)->control, wakes);
-}
-
-static void on_tap(void *rig, struct screen_point point)
-{
-	control_tap(((struct rig *)rig)->control, point);
-}
-
-static void on_long_press(void *rig, struct screen_point point)
-{
-	control_long_press(((struct rig *)rig)->control, point);
-}
-
-static void on_home(void *rig)
-{
-	control_go_home(((struct rig *)rig)->control);
-}
-
-static void on_key(void *rig, const char *name, bool down)
-{
-	control_key(((struct rig *)rig)->control, name, down);
-}
-
 static bool read_configuration(void *rig, struct configuration *configuration, struct error *error)
 {
 	configuration->settings = json_object();
@@ -78,37 +53,23 @@ static void start(struct rig *rig, size_t variant)
 		.rotation = (enum rotation)(variant / 2 % 4),
 		.present = variant / 8 % 4 ? PRESENT_COPY : PRESENT_PAN,
 	};
-	const struct input_listener hands = { .activity = on_activity,
-					      .tap = on_tap,
-					      .long_press = on_long_press,
-					      .home = on_home,
-					      .key = on_key,
-					      .data = rig };
-	struct rooms *rooms = &rig->rooms;
+	struct app *app = &rig->app;
 	struct error error;
 
-	sd_event_new(&rooms->loop);
-	rooms->output = output_create_headless(rooms->loop, &screen, &error);
-	rooms->scene = scene_create(rooms->budget, &error);
-	assert(rooms->output && rooms->scene);
-	rooms->renderer =
-		renderer_create(rooms->loop, rooms->scene, rooms->output, rooms->budget, &error);
-	rooms->input = input_create(rooms->loop, rooms->scene, &(struct input_config){ 0 }, &hands,
-				    &error);
-	assert(rooms->renderer && rooms->input);
-	rig->control = control_create(rooms, NULL, (struct configurator){ read_configuration, rig },
-				      &error);
-	assert(rig->control);
+	sd_event_new(&app->loop);
+	app->config.read = read_configuration;
+	app->output = output_create_headless(app->loop, &screen, &error);
+
+	bool ok = app->output && app_wire(app, NULL, &(struct input_config){ 0 }, &error);
+
+	assert(ok);
 }
 
 static void stop(struct rig *rig)
 {
-	input_destroy(rig->rooms.input);
-	control_destroy(rig->control);
-	renderer_destroy(rig->rooms.renderer);
-	scene_destroy(rig->rooms.scene);
-	output_destroy(rig->rooms.output);
-	sd_event_unref(rig->rooms.loop);
+	app_unwire(&rig->app);
+	output_destroy(rig->app.output);
+	sd_event_unref(rig->app.loop);
 	close(rig->client);
 	lines_clear(&rig->received);
 }
@@ -121,7 +82,7 @@ static void send_all(struct rig *rig, const void *bytes, size_t size)
 
 	assert(ok);
 	rig->client = ends[0];
-	connection_accept(rig->control, ends[1]);
+	server_accept(&rig->app.server, ends[1]);
 }
 
 static void check_received(struct rig *rig)
@@ -142,7 +103,7 @@ static void check_received(struct rig *rig)
 
 static bool is_served(const struct rig *rig)
 {
-	const struct connection *connection = LIST_FIRST(&rig->control->connections);
+	const struct connection *connection = LIST_FIRST(&rig->app.server.connections);
 
 	return !connection || (connection->at_end && lines_size(&connection->in) == 0 &&
 			       !session_is_busy(&connection->session));
@@ -151,20 +112,20 @@ static bool is_served(const struct rig *rig)
 void rig_run(struct map *map, const void *bytes, size_t size, size_t variant)
 {
 	struct budget *budget = map->pool.budget;
-	struct rig rig = { .rooms.budget = budget };
+	struct rig rig = { .app.budget = budget };
 
 	start(&rig, variant);
-	scene_swap_map(rig.rooms.scene, map, false, false);
+	scene_swap_map(rig.app.scene, map, false, false);
 	send_all(&rig, bytes, size);
 	/* With no limit on the wait: a request that is never answered is a timeout. */
 	for (int turn = 0; turn < MAX_TURNS && !is_served(&rig); turn++) {
-		sd_event_run(rig.rooms.loop, USEC_NEVER);
+		sd_event_run(rig.app.loop, USEC_NEVER);
 		check_received(&rig);
 	}
 	for (int turn = 0; turn < LAST_TURNS; turn++) {
-		bool is_drawn = renderer_has_shown(rig.rooms.renderer, rig.rooms.scene->serial);
+		bool is_drawn = renderer_has_shown(rig.app.renderer, rig.app.scene->serial);
 
-		sd_event_run(rig.rooms.loop, is_drawn ? 0 : USEC_NEVER);
+		sd_event_run(rig.app.loop, is_drawn ? 0 : USEC_NEVER);
 	}
 	check_received(&rig);
 	stop(&rig);

@@ -187,9 +187,18 @@ def test_the_caption_fits_the_screen_below_the_hero(start, width, height):
     assert hero_of(client)["map_y"] - client.camera()[1] < rect["y"] < height - rect["height"]
 
 
+def test_the_caption_looks_like_any_panel(start):
+    client = start(size="800x480", welcome=True).client
+    caption, shown = client.call("items", id="caption")["items"][0], client.screenshot()
+    client.call("remove", id="caption")
+    client.call("panel", id="own", text=caption["text"], anchor="bottom", size=20, color="#ffffff",
+                background="#202124e0")
+    assert_same_picture(client.screenshot(), shown)
+
+
 @pytest.mark.native
-def test_the_caption_opens_no_font_until_it_is_given_a_text(start):
-    daemon = start(welcome=True)
+def test_no_font_is_opened_before_the_first_text(start, tmp_path):
+    daemon = start(random_map(cols=1, rows=1).write(tmp_path))
 
     def has_fonts():
         daemon.client.call("wait")

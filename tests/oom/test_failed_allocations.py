@@ -73,7 +73,8 @@ LOADS = {
     "JPEG": (10, lambda folder: load(folder / "progressive.jpg")),
     "new from an image": (10, lambda folder: new(folder / "solid.png")),
     "new from a tileset": (10, lambda folder: new(folder / "kit/own.tsx")),
-    "demo": (3, lambda folder: request("demo", 1)),
+    # Without its caption, since GLib aborts if text has no memory.
+    "demo": (3, lambda folder: request("demo", 1, keep_items=True)),
     "in a batch": (10, lambda folder: [load(endless_map(folder))]),
     "reload": (20, lambda folder: request("reload", 1)),
 }

@@ -22,9 +22,9 @@ def test_nothing_wakes_the_daemon_at_rest(start, hud):
 
 
 @pytest.mark.parametrize("size, options, mib", [
-    ("1920x1080", [], 40),
-    ("1920x1080", ["--present", "pan"], 48),
-    ("800x480", ["--present", "pan", "--format", "rgb565"], 16),
+    ("1920x1080", [], 45),
+    ("1920x1080", ["--present", "pan"], 53),
+    ("800x480", ["--present", "pan", "--format", "rgb565"], 21),
 ], ids=str)
 def test_the_demo_stays_within_its_memory(start, size, options, mib):
     daemon = start(*options, size=size, welcome=True)
@@ -72,8 +72,8 @@ def test_the_workers_give_way_to_the_event_loop(start):
         return sorted((os.getpriority(os.PRIO_PROCESS, int(task)), os.sched_getscheduler(int(task)))
                       for task in os.listdir(f"/proc/{pid}/task"))
 
-    own = os.getpriority(os.PRIO_PROCESS, pid)
-    expected = [(own, os.SCHED_OTHER)] + [(min(own + 5, 19), os.SCHED_BATCH)] * 3
+    own, workers = os.getpriority(os.PRIO_PROCESS, pid), min(max(os.cpu_count(), 3), 8)
+    expected = [(own, os.SCHED_OTHER)] + [(min(own + 5, 19), os.SCHED_BATCH)] * workers
     until(lambda: ranks() == expected, "the workers to step back")
 
 

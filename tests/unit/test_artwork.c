@@ -7,7 +7,7 @@
 #include <cmocka.h>
 #undef fail /* the daemon has its own */
 
-#include "scene/artwork/artwork.h"
+#include "scene/artwork/cache.h"
 #include "text/layout.h"
 
 #define RED 0xffff0000U
@@ -16,7 +16,7 @@ static const struct marker_transform plain = { .size = NAN, .anchor = ANCHOR_NON
 
 struct bench {
 	struct budget budget;
-	struct artwork_cache *artwork_cache;
+	struct artwork_request request;
 	struct error error;
 };
 
@@ -27,15 +27,15 @@ static int set_up(void **state)
 	if (!bench)
 		return -1;
 	bench->budget.limit = 64 << 20;
-	bench->artwork_cache = artwork_cache_create(&bench->budget, &bench->error);
-	return bench->artwork_cache ? 0 : -1;
+	bench->request.cache = artwork_cache_create(&bench->budget, NULL, &bench->error);
+	return bench->request.cache ? 0 : -1;
 }
 
 static int tear_down(void **state)
 {
 	struct bench *bench = *state;
 
-	artwork_cache_destroy(bench->artwork_cache);
+	artwork_cache_destroy(bench->request.cache);
 	free(bench);
 	return 0;
 }
@@ -43,19 +43,18 @@ static int tear_down(void **state)
 static void equal_dots_cost_one_picture_until_the_last_goes(void **state)
 {
 	struct bench *bench = *state;
-	struct artwork *dot = artwork_of_dot(bench->artwork_cache, RED, &plain, &bench->error);
+	struct artwork *dot = artwork_of_dot(&bench->request, RED, &plain, &bench->error);
 	size_t one = bench->budget.used;
 
 	for (int i = 0; i < 50000; i++)
-		assert_ptr_equal(artwork_of_dot(bench->artwork_cache, RED, &plain, &bench->error),
-				 dot);
+		assert_ptr_equal(artwork_of_dot(&bench->request, RED, &plain, &bench->error), dot);
 	for (int i = 0; i < 50000; i++) {
 		artwork_release(dot);
 		assert_int_equal(bench->budget.used, one);
 	}
 	artwork_release(dot);
 	assert_int_equal(bench->budget.used, 0);
-	assert_null(*artwork_cache_typesetter(bench->artwork_cache));
+	assert_null(bench->request.cache->fonts->context);
 }
 
 static void dots_that_come_and_go_keep_their_own_colours(void **state)
@@ -68,9 +67,9 @@ static void dots_that_come_and_go_keep_their_own_colours(void **state)
 		uint32_t i = (uint32_t)rand_r(&seed) % LENGTH(dots), color = RED | i / 2, centre;
 
 		artwork_release(dots[i]);
-		dots[i] = rand_r(&seed) % 3 ? artwork_of_dot(bench->artwork_cache, color, &plain,
-							     &bench->error)
-					    : NULL;
+		dots[i] = rand_r(&seed) % 3
+				  ? artwork_of_dot(&bench->request, color, &plain, &bench->error)
+				  : NULL;
 		if (!dots[i])
 			continue;
 		placed_sprite_sample(dots[i]->sprites, 0, 0, 1, &centre);
@@ -100,9 +99,8 @@ static void a_pose_at_its_own_size_shares_pixels_that_outlast_the_map(void **sta
 {
 	struct bench *bench = *state;
 	struct map *map = one_tile_map(&bench->budget, &bench->error);
-	struct artwork *tile = artwork_of_tile(bench->artwork_cache, map, 1, 1, &bench->error);
-	struct artwork *posed =
-		artwork_transform(bench->artwork_cache, tile, &plain, &bench->error);
+	struct artwork *tile = artwork_of_tile(&bench->request, map, 1, &bench->error);
+	struct artwork *posed = artwork_transform(&bench->request, tile, &plain, &bench->error);
 	uint32_t centre;
 
 	assert_ptr_equal(posed->sprites->sprite->pixels, artwork_image(tile)->pixels);
@@ -123,14 +121,13 @@ static void running_out_of_memory_at_any_step_leaves_nothing_behind(void **state
 	struct artwork *label = NULL;
 
 	for (bench->budget.limit = 0; !label; bench->budget.limit += 48) {
-		struct artwork *tile =
-			artwork_of_tile(bench->artwork_cache, map, 1, 1, &bench->error);
+		struct artwork *tile = artwork_of_tile(&bench->request, map, 1, &bench->error);
 		struct artwork *posed =
-			tile ? artwork_transform(bench->artwork_cache, tile, &small, &bench->error)
+			tile ? artwork_transform(&bench->request, tile, &small, &bench->error)
 			     : NULL;
 
 		if (posed)
-			label = artwork_of_label(bench->artwork_cache, "Hi", "sans", &bench->error);
+			label = artwork_of_label(&bench->request, "Hi", "sans", &bench->error);
 		assert_true(label || bench->error.code == ERROR_LIMIT);
 		artwork_release(label);
 		artwork_release(posed);
@@ -158,8 +155,8 @@ static void text_of_an_absurd_size_is_refused(void **state)
 					    .wrap = true };
 
 		bench->error.code = 0;
-		assert_null(text_draw(artwork_cache_typesetter(bench->artwork_cache), &pool, &style,
-				      &box, &place, &bench->error));
+		assert_null(text_draw(&bench->request.cache->fonts->context, &pool, &style, &box,
+				      &place, &bench->error));
 		assert_int_equal(bench->error.code, ERROR_LIMIT);
 	}
 }

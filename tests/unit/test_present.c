@@ -60,7 +60,7 @@ static uint32_t world_pixel(const struct rig *rig, int32_t x, int32_t y)
 /* The overlay's pixels are opaque or clear. */
 static uint32_t model_pixel(const struct rig *rig, int32_t x, int32_t y)
 {
-	const struct canvas *overlay = &rig->overlays.all[OVERLAY_POINTER].on_panel;
+	const struct canvas *overlay = &rig->overlays.all[OVERLAY_POINTER].on_display;
 
 	if (rect_holds(overlay->rect, x, y) && *canvas_at(overlay, x, y))
 		return *canvas_at(overlay, x, y);
@@ -189,7 +189,7 @@ static struct rect random_rect(struct rig *rig, struct rect near, int32_t larges
 static void change_overlay(struct rig *rig)
 {
 	struct overlay *overlay = &rig->overlays.all[OVERLAY_POINTER];
-	struct rect rect = overlay->on_panel.rect;
+	struct rect rect = overlay->on_display.rect;
 	int32_t change = between(rig, 0, 4);
 
 	if (change == 0) {
@@ -204,7 +204,7 @@ static void change_overlay(struct rig *rig)
 				between(rig, 0, 2) ? color_from((uint32_t)rand_r(&rig->seed)) : 0;
 		overlay->version++;
 	}
-	overlay->on_panel =
+	overlay->on_display =
 		(struct canvas){ rect, rig->overlay_pixels, OVERLAY_SIDE, rig->ring.kernels };
 }
 

@@ -78,6 +78,6 @@ bool empty_map_read(struct map *map, const struct map_request *request,
 	struct tileset *tileset = read_tiles(map, request->path, cancelled, error);
 
 	return tileset && map_use_tileset(map, tileset, 1, error) &&
-	       map_add_layer(map, LAYER_TILE, "ground", error) &&
-	       map_add_layer(map, LAYER_TILE, "actors", error);
+	       map_add_layer(map, &tile_layer, "ground", error) &&
+	       map_add_layer(map, &tile_layer, "actors", error);
 }

@@ -19,7 +19,7 @@ static const uint32_t uprighting[] = {
 static bool build(struct map *map, const uint8_t *bytes, size_t length, struct error *error)
 {
 	struct image *image = image_decode(&map->pool, bytes, length, IMAGE_MAX_SIDE, error);
-	struct layer *layer = image ? map_add_layer(map, LAYER_IMAGE, "image", error) : NULL;
+	struct layer *layer = image ? map_add_layer(map, &image_layer, "image", error) : NULL;
 	uint32_t flips = uprighting[jpeg_orientation(bytes, length)];
 
 	if (!layer || !placed_tile_init_image(&layer->picture, &map->pool, image, flips, NO_TINT,

@@ -1,7 +1,6 @@
 #include "map/formats/load.h"
 
 #include "base/file.h"
-#include "demo/demo.h"
 #include "map/formats/empty.h"
 #include "map/formats/image.h"
 #include "map/formats/tiled/tiled.h"
@@ -58,10 +57,6 @@ static bool fill(struct map *map, const struct map_request *request, const atomi
 struct map *map_load(struct budget *budget, const struct map_request *request,
 		     const atomic_bool *cancelled, struct error *error)
 {
-	if (!request->path)
-		return demo_create(budget, request->has_layout ? request->layout : LAYOUT_DIAMOND,
-				   error);
-
 	struct map *map = map_create(budget, error);
 
 	if (map && fill(map, request, cancelled, error))

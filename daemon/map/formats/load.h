@@ -1,13 +1,14 @@
-/* Making a map from a file, a blank one, or the demo. It is slow: call it off the event loop. */
+/* Making a map from a file of any format, or an empty one. It is slow: call it off the event loop.
+ */
 #pragma once
 
 #include "map/map.h"
 
 struct map_request {
-	const char *path; /* NULL for the demo */
+	const char *path;
 	bool has_layout;
 	enum layout layout;
-	/* With these it is a blank map, and the file is its tileset. */
+	/* With these it is an empty map, and the file is its tileset. */
 	int32_t cols, rows;
 	struct size tile;
 };

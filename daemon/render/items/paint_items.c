@@ -1,15 +1,16 @@
 #include "render/items/paint_items.h"
 
-#include "render/items/polyline_paint.h"
+#include "render/items/polyline_cache.h"
+#include "scene/items/query.h"
 
 /* Each pixel takes the one of the picture that is under its centre. */
-static void draw_shrunk(const struct scene *scene, const struct marker *marker,
+static void draw_shrunk(const struct standing_sprite *sprite, int32_t zoom,
 			const struct canvas *canvas)
 {
-	int32_t zoom = scene->camera.pose.zoom;
-	const struct placed_sprite *picture = marker_sprite(marker, scene->animation_clock.time);
-	struct rect cut = rect_intersection(marker_lay_out(marker, zoom).box, canvas->rect);
-	struct offset foot = marker_foot(marker);
+	const struct placed_sprite *picture = sprite->picture;
+	struct rect cut = rect_intersection(map_to_world(sprite->box, zoom), canvas->rect);
+	struct offset foot = sprite->foot;
+	uint8_t alpha = layer_alpha(sprite->layer);
 
 	for (int32_t y = cut.y0; y < cut.y1; y++) {
 		for (int32_t x = cut.x0; x < cut.x1; x++) {
@@ -22,43 +23,36 @@ static void draw_shrunk(const struct scene *scene, const struct marker *marker,
 			if (!rect_holds(picture->box, u, v))
 				continue;
 			placed_sprite_sample(picture, (int32_t)u, (int32_t)v, 1, &pixel);
-			*to = pixel_over(pixel_scale(pixel, marker_alpha(marker)), *to);
+			*to = pixel_over(pixel_scale(pixel, alpha), *to);
 		}
 	}
 }
 
-static void draw_marker(const struct scene *scene, const struct marker *marker,
-			const struct canvas *canvas)
+static void draw_polyline(const struct item_painter *painter, const struct polyline *polyline)
 {
-	const struct appearance *appearance = &marker->appearance;
-	struct marker_layout layout = marker_lay_out(marker, scene->camera.pose.zoom);
-	uint8_t alpha = marker_alpha(marker);
+	struct paint_context *context = painter->data;
 
-	/* The boxes are at hand, while the figures are seldom in the cache. */
-	if (!appearance->style.layer && rect_overlaps(layout.box, canvas->rect))
-		canvas_draw_sprite(canvas, marker_sprite(marker, scene->animation_clock.time),
-				   layout.foot, alpha);
-	if (alpha > 0 && rect_overlaps(layout.label_box, canvas->rect))
-		canvas_draw_sprite(canvas, appearance->label->sprites, layout.label_foot, alpha);
+	if (polyline_cache_paint(context->polylines, polyline, painter->canvas) == PAINT_PENDING)
+		context->is_pending = true;
 }
 
-void paint_items(const struct scene *scene, const struct canvas *canvas)
+void paint_items(struct paint_context *context, const struct canvas *canvas)
 {
-	struct items *items = scene->items;
-	/* The reduced copies of the map have no markers, or each step would spoil them. */
-	size_t count = scene_uses_mipmaps(scene)
-			       ? items_search_standing(items, scene->map, canvas->rect)
-			       : 0;
+	const struct scene *scene = context->scene;
+	const struct item_painter painter = { canvas, scene->camera.pose.zoom,
+					      scene->animation_clock.time, draw_polyline, context };
+	size_t count = items_search(scene->items, canvas->rect, context->items), standing = 0;
 
+	if (count == 0)
+		return;
+	/* So that the result is the same as over a map that was read back from the ring. */
+	if (context->format == &pixel_formats[PIXEL_RGB565])
+		canvas_round_to_rgb565(canvas);
+	if (scene_uses_mipmaps(scene))
+		standing = items_search_standing(scene->items, scene->map, canvas->rect,
+						 painter.time, context->standing);
+	for (size_t i = 0; i < standing; i++)
+		draw_shrunk(&context->standing[i], painter.zoom, canvas);
 	for (size_t i = 0; i < count; i++)
-		draw_shrunk(scene, &items->found[i]->marker, canvas);
-	count = items_search_floating(items, canvas->rect);
-	for (size_t i = 0; i < count; i++) {
-		struct item *item = items->found[i];
-
-		if (item->kind == ITEM_MARKER)
-			draw_marker(scene, &item->marker, canvas);
-		else
-			polyline_paint(items, item, canvas);
-	}
+		context->items[i]->kind->paint(&context->items[i]->content, &painter);
 }

@@ -1,8 +1,7 @@
 /* Painting what floats above the scaled map: markers, labels, lines and areas. */
 #pragma once
 
-#include "gfx/canvas.h"
-#include "scene/scene.h"
+#include "render/paint_context.h"
 
-/* Over a canvas of world pixels. */
-void paint_items(const struct scene *scene, const struct canvas *canvas);
+/* Over a band of world pixels. */
+void paint_items(struct paint_context *context, const struct canvas *canvas);

@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "gfx/band.h"
-#include "scene/scene.h"
+#include "render/paint_context.h"
 
 #define MIPMAP_FIRST_LEVEL 2
 #define MIPMAP_MAX_CHUNKS 768 /* 48 MiB */
@@ -19,10 +18,10 @@ struct mipmap_cache {
 		int level;
 		struct offset at; /* in chunks */
 		int parts_done;	  /* of four */
+		bool is_pending;  /* a layer had not all of it yet */
 		uint64_t used;
 		uint32_t *pixels;
 	} chunks[MIPMAP_MAX_CHUNKS];
-	struct band_store scratch;
 };
 
 void mipmap_cache_clear(struct mipmap_cache *cache);
@@ -30,9 +29,11 @@ void mipmap_cache_clear(struct mipmap_cache *cache);
 /* Forgets, at every level, the chunks that show any of these pixels. */
 void mipmap_cache_evict(struct mipmap_cache *cache, struct rect map_pixels);
 
+void mipmap_cache_evict_pending(struct mipmap_cache *cache);
+
 /*
  * Fills a canvas whose pixels are each 2^level map pixels a side. Returns false if the deadline
  * came first; what was done by then is kept for the next call.
  */
-bool mipmap_cache_fetch(struct mipmap_cache *cache, const struct scene *scene, int level,
-			const struct canvas *canvas, usec_t deadline);
+bool mipmap_cache_fetch(struct paint_context *context, int level, const struct canvas *canvas,
+			usec_t deadline);

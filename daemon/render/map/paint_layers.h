@@ -1,8 +1,14 @@
-/* Painting the scene. A pixel's colour depends on where it is in the world, never on the camera. */
+/* Painting the map's layers. A pixel's colour depends on where it is, never on the camera. */
 #pragma once
 
-#include "gfx/canvas.h"
-#include "scene/scene.h"
+#include "render/paint_context.h"
 
-/* Fills a canvas of map pixels, with the markers that stand there. They all come out opaque. */
-void paint_scene(const struct scene *scene, const struct canvas *canvas);
+/*
+ * Fills a canvas whose pixels are each 2^level map pixels a side, and leaves them all opaque. Level
+ * 0 is exact, and has the markers that stand there. The others are approximations.
+ */
+enum paint_status paint_layers(struct paint_context *context, const struct canvas *canvas,
+			       int level);
+
+/* The same, at once at any level above 0, if nothing is there but patterns; else false. */
+bool paint_layers_if_bare(struct paint_context *context, const struct canvas *canvas, int level);

@@ -1,27 +1,29 @@
 #include "render/map/zoom.h"
 
+#include "render/map/mipmap_cache.h"
 #include "render/map/paint_layers.h"
 #include "render/map/scale.h"
 
-struct exposure {
-	struct lens *lens;
-	const struct scene *scene;
+struct zoom_paint {
+	struct paint_context *context;
 	const struct canvas *canvas;
-	int level;		/* of the overview, or 0 for the map itself */
+	int level;		/* of the mipmap, or 0 for the map itself */
 	struct scaling scaling; /* from there */
 	usec_t deadline;
 };
 
-void lens_init(struct lens *lens, struct budget *budget, const struct kernels *kernels)
+static bool paint_level(const struct zoom_paint *paint, const struct canvas *canvas)
 {
-	lens->mipmap_cache.pool.budget = budget;
-	lens->mipmap_cache.scratch.kernels = lens->source.kernels = kernels;
+	if (paint->level > 0)
+		return mipmap_cache_fetch(paint->context, paint->level, canvas, paint->deadline);
+	paint->context->is_pending |= paint_layers(paint->context, canvas, 0) == PAINT_PENDING;
+	return true;
 }
 
 /* Halves the rectangle until its source fits a band. */
-static bool expose(const struct exposure *exposure, struct rect rect)
+static bool paint_scaled(const struct zoom_paint *paint, struct rect rect)
 {
-	struct rect source = world_to_map(rect, exposure->scaling.zoom);
+	struct rect source = world_to_map(rect, paint->scaling.zoom);
 	int32_t widest = MAX(rect_width(source), rect_width(rect));
 
 	if (rect_area(source) > BAND_PIXELS || widest > SCALE_MAX_SIDE) {
@@ -31,36 +33,30 @@ static bool expose(const struct exposure *exposure, struct rect rect)
 			first.x1 = second.x0 = rect.x0 + rect_width(rect) / 2;
 		else
 			first.y1 = second.y0 = rect.y0 + rect_height(rect) / 2;
-		return expose(exposure, first) && expose(exposure, second);
+		return paint_scaled(paint, first) && paint_scaled(paint, second);
 	}
 
-	struct canvas band = band_for(&exposure->lens->source, source);
+	struct canvas band = band_for(&paint->context->unscaled, source);
 
-	if (exposure->level == 0)
-		paint_scene(exposure->scene, &band);
-	else if (!mipmap_cache_fetch(&exposure->lens->mipmap_cache, exposure->scene,
-				     exposure->level, &band, exposure->deadline))
+	if (!paint_level(paint, &band))
 		return false;
-	canvas_scale(exposure->canvas, rect, &band, exposure->scaling);
+	canvas_scale(paint->canvas, rect, &band, paint->scaling);
 	return true;
 }
 
-bool lens_paint(struct lens *lens, const struct scene *scene, const struct canvas *canvas,
-		usec_t deadline)
+bool paint_zoomed_map(struct paint_context *context, const struct canvas *canvas, usec_t deadline)
 {
-	struct exposure exposure = {
-		lens,	 scene, canvas, 0, { scene->camera.pose.zoom, scene->settings.filter },
-		deadline
+	const struct scene *scene = context->scene;
+	struct zoom_paint paint = {
+		context, canvas, 0, { scene->camera.pose.zoom, scene->settings.filter }, deadline
 	};
 
-	if (exposure.scaling.zoom == ZOOM_UNIT || !scene->map) {
-		paint_scene(scene, canvas);
-		return true;
-	}
+	if (paint.scaling.zoom == ZOOM_UNIT || !scene->map)
+		return paint_level(&paint, canvas);
 	/* The smallest picture that need not be enlarged. */
-	while (scene_uses_mipmaps(scene) && exposure.scaling.zoom <= ZOOM_UNIT / 2) {
-		exposure.scaling.zoom *= 2;
-		exposure.level++;
+	while (scene_uses_mipmaps(scene) && paint.scaling.zoom <= ZOOM_UNIT / 2) {
+		paint.scaling.zoom *= 2;
+		paint.level++;
 	}
-	return expose(&exposure, canvas->rect);
+	return paint_scaled(&paint, canvas->rect);
 }

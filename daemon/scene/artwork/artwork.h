@@ -1,9 +1,10 @@
 /*
- * The pictures of markers and labels. Each is drawn once, shared by all that look alike, and freed
- * with the last of them. They hold their own pixels, so they outlast the map that a tile came from.
+ * The pictures of markers, labels and panels. Each is drawn once, shared by all that look alike,
+ * and freed with the last of them. They hold their own pixels, so they outlast a tile's map.
  */
 #pragma once
 
+#include "base/jobs.h"
 #include "map/map.h"
 
 /* In the order of the command table's choices: the column is anchor % 3, the row anchor / 3. */
@@ -19,9 +20,6 @@ enum anchor {
 	ANCHOR_BOTTOM,
 	ANCHOR_BOTTOM_RIGHT,
 };
-
-/* It keeps the artworks and the fonts, which it starts for the first text. */
-struct artwork_cache;
 
 struct artwork {
 	/* Placed from the marker's point; never warped. An animated tile has one for each frame. */
@@ -46,29 +44,56 @@ struct marker_transform {
 	bool stands;
 };
 
-struct artwork_cache *artwork_cache_create(struct budget *budget, struct error *error);
-/* Every artwork must have been released. */
+/* It also keeps the fonts, which it opens for the first text. */
+struct artwork_cache *artwork_cache_create(struct budget *budget, struct jobs *jobs,
+					   struct error *error);
+/* Every artwork must have been released, and every job must be done. */
 void artwork_cache_destroy(struct artwork_cache *cache);
 
-/* For text_draw() and its like. */
-struct text_context **artwork_cache_typesetter(struct artwork_cache *cache);
+/*
+ * Whoever asks for artworks. Starts as { cache }, and then has a missing one built at once.
+ *
+ * With `may_wait`, jobs build whatever is slow, and meanwhile asking for it fails with
+ * ERROR_NOT_NOW. The request holds all that it asked for, failures too. So once it is ready, asking
+ * again gets further: to the end, or to an artwork that is built from those.
+ */
+struct artwork_request {
+	struct artwork_cache *cache;
+	bool may_wait;
+	uint64_t work;		/* the pixels that were built at once since it began to wait */
+	struct hash_table held; /* by their address, or by that of their path */
+	size_t ready_slots;	/* at the start of that table, which have no job left */
+};
+
+/* Sets `may_wait`, and lets it build a few small artworks at once again. */
+void artwork_request_begin(struct artwork_request *request);
+bool artwork_request_is_ready(struct artwork_request *request);
+/* Cancels the jobs that nobody else waits for. The request can be used again. */
+void artwork_request_clear(struct artwork_request *request);
 
 /* Each of these gives a reference, or NULL. Colours are 0xAARRGGBB, not premultiplied. */
 
-/* Sources, for artwork_transform(). A file is read again if it has changed. */
-struct artwork *artwork_of_file(struct artwork_cache *cache, const char *path, struct error *error);
-struct artwork *artwork_of_tile(struct artwork_cache *cache, struct map *map, uint64_t map_count,
-				uint32_t gid, struct error *error);
+/*
+ * Sources, for artwork_transform(). A file is read again if it has changed, unless the request has
+ * already asked with the very same string. A tile is always copied at once.
+ */
+struct artwork *artwork_of_file(struct artwork_request *request, const char *path,
+				struct error *error);
+struct artwork *artwork_of_tile(struct artwork_request *request, struct map *map, uint32_t gid,
+				struct error *error);
 
 /* The size is above 0. */
-struct artwork *artwork_transform(struct artwork_cache *cache, struct artwork *source,
+struct artwork *artwork_transform(struct artwork_request *request, struct artwork *source,
 				  const struct marker_transform *transform, struct error *error);
-struct artwork *artwork_of_dot(struct artwork_cache *cache, uint32_t color,
+struct artwork *artwork_of_dot(struct artwork_request *request, uint32_t color,
 			       const struct marker_transform *transform, struct error *error);
 
 /* Readable on any map. The middle of its top edge is at (0, 0). */
-struct artwork *artwork_of_label(struct artwork_cache *cache, const char *text, const char *family,
-				 struct error *error);
+struct artwork *artwork_of_label(struct artwork_request *request, const char *text,
+				 const char *family, struct error *error);
+
+/* Its own copy of the text that it was made for, or NULL. */
+const char *artwork_text(const struct artwork *artwork);
 
 /* All the pixels of a source's first frame. */
 const struct image *artwork_image(const struct artwork *source);
@@ -77,7 +102,7 @@ const struct image *artwork_image(const struct artwork *source);
 struct artwork *artwork_hold(struct artwork *artwork);
 void artwork_release(struct artwork *artwork);
 
-/* How it looks at that time of the tile clock, and until when. */
+/* How it looks at that time of the animation clock, and until when. */
 static inline const struct placed_sprite *artwork_sprite(const struct artwork *artwork,
 							 uint64_t time, uint64_t *until)
 {

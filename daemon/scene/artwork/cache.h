@@ -3,51 +3,87 @@
 
 #include "scene/artwork/artwork.h"
 
-/* In all the frames of one artwork. It is drawn between two frames of the screen. */
+/* In all the frames of one artwork. */
 #define ARTWORK_MAX_SIDE 4096
 #define ARTWORK_MAX_PIXELS ((uint64_t)ARTWORK_MAX_SIDE * ARTWORK_MAX_SIDE)
 
-enum entry_kind {
-	ARTWORK_FILE,
-	ARTWORK_TILE,
-	ARTWORK_HALF,
-	ARTWORK_POSE,
-	ARTWORK_DOT,
-	ARTWORK_LABEL,
+/* The work of something that is always worth a job. */
+#define WORK_UNKNOWN UINT32_MAX
+
+struct artwork_cache {
+	struct pool pool;
+	struct jobs *jobs;
+	struct hash_table entries; /* by their keys' hashes */
+	uint64_t last_serial;
+	/* Fonts take memory, so a thread takes the first that is free, and most are never opened.
+	 */
+	struct font_slot {
+		atomic_bool is_taken;
+		struct text_context *context;
+	} fonts[JOBS_MAX_THREADS + 1];
+};
+
+struct cache_entry;
+
+struct artwork_type {
+	/* Fills a new entry, from its pool. It may run on a worker, so it must not use the cache.
+	 */
+	bool (*build)(struct cache_entry *entry, const void *args, struct error *error);
+	bool uses_fonts;
+	bool keeps_sources; /* else they are released once it is built */
 };
 
 /* All that an artwork's pixels and their place depend on. */
 struct cache_key {
-	enum entry_kind kind;
-	uint64_t numbers[6];
+	const struct artwork_type *type;
+	uint64_t numbers[8];
 	const char *texts[2]; /* or NULL */
 };
 
-/* An artwork as its maker sees it. */
+struct build_args {
+	const void *bytes; /* they are copied for a job */
+	size_t size;
+	struct artwork *sources[2]; /* or NULL */
+	uint64_t work;		    /* the pixels to read and write; with 0, it never gets a job */
+};
+
+/* An artwork as its builder sees it. */
 struct cache_entry {
 	struct artwork artwork;
 	struct pool pool;
-	struct artwork *source; /* held, if it was made of another */
+	struct cache_key key;
+	struct artwork *sources[2];
+	struct text_context **fonts; /* while it is built, if its type uses them */
 
+	bool is_tile;
 	struct rect body;	     /* what its size and its anchors refer to */
 	struct rect canvas;	     /* where each of the images lies */
 	const struct image **images; /* one for each frame */
 	struct placed_sprite *sprites;
 
 	struct artwork_cache *cache;
-	struct cache_key key;
+	uint64_t serial;       /* never that of another; for the keys of what is built from it */
+	struct build_job *job; /* while that runs, and afterwards if it failed */
 	size_t references;
 	struct cache_entry *next; /* with the same hash */
 };
 
-/* Fills a new piece, from its pool. */
-typedef bool artwork_builder(struct cache_entry *entry, const void *build_args,
-			     struct error *error);
+/* NULL if the cache has none with that key. It is not held, and may not be ready. */
+struct cache_entry *artwork_cache_find(const struct artwork_request *request,
+				       const struct cache_key *key);
 
-/* A reference to the artwork of that recipe, which is made if the studio has none. */
-struct artwork *artwork_cache_obtain(struct artwork_cache *cache, const struct cache_key *key,
-				     artwork_builder *make, const void *build_args,
-				     struct error *error);
+/* A reference to the artwork with that key, which is built if the cache has none. */
+struct artwork *artwork_cache_obtain(struct artwork_request *request, const struct cache_key *key,
+				     const struct build_args *args, struct error *error);
+
+/* Has a request that may wait hold the entry, under that address. */
+bool artwork_request_hold(struct artwork_request *request, const void *address,
+			  struct cache_entry *entry, struct error *error);
+
+bool entry_is_building(const struct cache_entry *entry);
+
+/* A reference to an entry that is built. Else it fails as its job did, or with ERROR_NOT_NOW. */
+struct artwork *entry_result(struct cache_entry *entry, struct error *error);
 
 static inline const struct cache_entry *entry_of(const struct artwork *artwork)
 {
@@ -63,13 +99,16 @@ static inline uint32_t entry_frame_count(const struct cache_entry *entry)
 bool entry_start(struct cache_entry *entry, const struct animation *animation, struct rect canvas,
 		 struct error *error);
 
-/* The image is finished, has the size of the canvas, and lasts as long as the piece. */
+/* The image is finished, has the size of the canvas, and lasts as long as the entry. */
 bool entry_set_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
 		     struct error *error);
 
 /* The same for a sprite that is already made of the image. */
 void entry_share_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
 		       const struct sprite *sprite);
+
+/* For an entry of one frame, whose canvas is set. The image may be as large as any screen. */
+bool entry_set_image(struct cache_entry *entry, const struct image *image, struct error *error);
 
 /* The top left corner, from the anchor, of something of that size. */
 static inline struct offset anchored_corner(enum anchor anchor, struct size size)
@@ -78,7 +117,7 @@ static inline struct offset anchored_corner(enum anchor anchor, struct size size
 				-(size.height * (anchor / 3) / 2) };
 }
 
-/* For a recipe. */
+/* For a key. */
 static inline uint64_t bits_of(double number)
 {
 	union {

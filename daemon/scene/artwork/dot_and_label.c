@@ -39,17 +39,17 @@ struct dot_args {
 	struct rect box;
 };
 
-static bool make_dot(struct cache_entry *entry, const void *data, struct error *error)
+static bool build_dot(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct dot_args *build_args = data;
-	int32_t size = rect_width(build_args->box);
+	const struct dot_args *args = data;
+	int32_t size = rect_width(args->box);
 	double radius = size / 2.0, edge = 0, rim = 0;
-	uint32_t fill = pixel_premultiply(build_args->color);
+	uint32_t fill = pixel_premultiply(args->color);
 
-	if (!entry_start(entry, NULL, build_args->box, error))
+	if (!entry_start(entry, NULL, args->box, error))
 		return false;
 
-	struct image *image = image_create(&entry->pool, rect_size(build_args->box), error);
+	struct image *image = image_create(&entry->pool, rect_size(args->box), error);
 
 	if (size >= SMALLEST_RIMMED_DOT) {
 		edge = fmin(size / 16.0, 1);
@@ -81,17 +81,20 @@ static struct rect dot_box(const struct marker_transform *transform)
 	return rect_at(centred.x + (int32_t)lround(x), centred.y + (int32_t)lround(y), size);
 }
 
-struct artwork *artwork_of_dot(struct artwork_cache *cache, uint32_t color,
+struct artwork *artwork_of_dot(struct artwork_request *request, uint32_t color,
 			       const struct marker_transform *transform, struct error *error)
 {
-	struct dot_args build_args = { color, dot_box(transform) };
+	static const struct artwork_type type = { .build = build_dot };
+	struct dot_args args = { color, dot_box(transform) };
 	struct cache_key key = {
-		.kind = ARTWORK_DOT,
-		.numbers = { color, hash_key(build_args.box.x0, build_args.box.y0),
-			     hash_key(build_args.box.x1, build_args.box.y1) },
+		.type = &type,
+		.numbers = { color, hash_key(args.box.x0, args.box.y0),
+			     hash_key(args.box.x1, args.box.y1) },
 	};
 
-	return artwork_cache_obtain(cache, &key, make_dot, &build_args, error);
+	return artwork_cache_obtain(
+		request, &key,
+		&(struct build_args){ &args, sizeof(args), .work = rect_area(args.box) }, error);
 }
 
 /* It is opaque, so that painting a label is mostly copying. */
@@ -129,17 +132,17 @@ static const struct image *draw_label(struct cache_entry *entry, const char *tex
 	if (!*text)
 		return image_create(&entry->pool, (struct size){ 0, 0 }, error);
 
-	struct image *image = text_draw_block(artwork_cache_typesetter(entry->cache), &entry->pool,
-					      &style, LABEL_WRAP_WIDTH, PLATE_PADDING, error);
+	struct image *image = text_draw_block(entry->fonts, &entry->pool, &style, LABEL_WRAP_WIDTH,
+					      PLATE_PADDING, error);
 
 	if (image)
 		put_plate_under(image);
 	return image;
 }
 
-static bool make_label(struct cache_entry *entry, const void *data, struct error *error)
+static bool build_label(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct cache_key *key = data;
+	const struct cache_key *key = &entry->key;
 	g_autofree char *text = g_strstrip(g_strdup(key->texts[0]));
 	const struct image *image = draw_label(entry, text, key->texts[1], error);
 
@@ -152,10 +155,12 @@ static bool make_label(struct cache_entry *entry, const void *data, struct error
 	       entry_set_frame(entry, 0, image, error);
 }
 
-struct artwork *artwork_of_label(struct artwork_cache *cache, const char *text, const char *family,
-				 struct error *error)
+struct artwork *artwork_of_label(struct artwork_request *request, const char *text,
+				 const char *family, struct error *error)
 {
-	struct cache_key key = { .kind = ARTWORK_LABEL, .texts = { text, family } };
+	static const struct artwork_type type = { build_label, .uses_fonts = true };
+	struct cache_key key = { &type, .texts = { text, family } };
 
-	return artwork_cache_obtain(cache, &key, make_label, &key, error);
+	return artwork_cache_obtain(request, &key, &(struct build_args){ "", .work = WORK_UNKNOWN },
+				    error);
 }

@@ -1,5 +1,6 @@
 /* The artworks that come from elsewhere: image files, and a map's tiles. */
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -8,7 +9,7 @@
 
 #define MAX_FILE_MIB 64
 
-static bool make_of_file(struct cache_entry *entry, const void *path, struct error *error)
+static bool build_from_file(struct cache_entry *entry, const void *path, struct error *error)
 {
 	size_t length;
 	uint8_t *bytes = file_load(&entry->pool, path, &length, error);
@@ -35,24 +36,38 @@ static uint64_t nanoseconds(struct timespec time)
 	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-struct artwork *artwork_of_file(struct artwork_cache *cache, const char *path, struct error *error)
+struct artwork *artwork_of_file(struct artwork_request *request, const char *path,
+				struct error *error)
 {
-	struct stat status;
+	static const struct artwork_type type = { .build = build_from_file };
+	struct cache_entry *entry = hash_table_get(&request->held, (uintptr_t)path);
+	struct stat status = { 0 };
 
-	/* No artwork has this recipe, and loading it says what is wrong with the path. */
-	if (stat(path, &status) < 0)
-		status = (struct stat){ 0 };
+	/* A file that keeps changing would otherwise never be ready. */
+	if (entry && (request->may_wait || !entry_is_building(entry)))
+		return entry_result(entry, error);
+
+	/* Loading a path that is wrong says what is wrong with it. */
+	bool exists = stat(path, &status) == 0;
+
 	if (status.st_size > MAX_FILE_MIB << 20)
 		return fail_null(error, ERROR_LIMIT, "%s: an image file can be at most %d MiB",
 				 path, MAX_FILE_MIB);
 
 	struct cache_key key = {
-		.kind = ARTWORK_FILE,
-		.numbers = { status.st_dev, status.st_ino, (uint64_t)status.st_size,
-			     nanoseconds(status.st_mtim), nanoseconds(status.st_ctim) },
+		&type,
+		{ status.st_dev, status.st_ino, (uint64_t)status.st_size,
+		  nanoseconds(status.st_mtim), nanoseconds(status.st_ctim) },
+		{ exists ? NULL : path },
 	};
+	struct artwork *artwork = artwork_cache_obtain(
+		request, &key, &(struct build_args){ path, strlen(path) + 1, .work = WORK_UNKNOWN },
+		error);
 
-	return artwork_cache_obtain(cache, &key, make_of_file, path, error);
+	entry = artwork_cache_find(request, &key);
+	if (entry)
+		artwork_request_hold(request, path, entry, &(struct error){ 0 });
+	return artwork;
 }
 
 struct tile_args {
@@ -106,7 +121,7 @@ static bool copy_frames(struct cache_entry *entry, const struct placed_tile *pla
 	return ok;
 }
 
-/* A stamp adds tiles and their sprites to the map, so it is placed in the map's pool. */
+/* Placing a tile adds sprites to the map, so it is placed in the map's pool. */
 static void free_placed_tile(struct placed_tile *placed, struct pool *pool)
 {
 	for (uint32_t i = 0; placed->frames && i < placed->tile->animation.count; i++)
@@ -115,11 +130,11 @@ static void free_placed_tile(struct placed_tile *placed, struct pool *pool)
 }
 
 /* It lies as on a cell whose centre is in the pixel at (0, 0). */
-static bool make_of_tile(struct cache_entry *entry, const void *data, struct error *error)
+static bool build_from_tile(struct cache_entry *entry, const void *data, struct error *error)
 {
-	const struct tile_args *build_args = data;
-	struct map *map = build_args->map;
-	struct tile *tile = map_tile(map, build_args->gid, error);
+	const struct tile_args *args = data;
+	struct map *map = args->map;
+	struct tile *tile = map_tile(map, args->gid, error);
 
 	if (!tile)
 		return false;
@@ -128,7 +143,7 @@ static bool make_of_tile(struct cache_entry *entry, const void *data, struct err
 	struct size size = tile->tileset->fills_cell ? map->grid.tile : rect_size(tile->source);
 	struct offset foot = { -(cell.width / 2), cell.height - cell.height / 2 };
 	struct tile_transform transform = {
-		.flags = build_args->gid & GID_FLAGS,
+		.flags = args->gid & GID_FLAGS,
 		.hexagonal = map->grid.layout == LAYOUT_HEXAGONAL,
 		.tint = NO_TINT,
 		.x = foot.x,
@@ -139,6 +154,7 @@ static bool make_of_tile(struct cache_entry *entry, const void *data, struct err
 	struct placed_tile placed;
 
 	entry->body = body_of(tile, &transform);
+	entry->is_tile = true;
 	entry->artwork.lag_x = cell.width % 2 * 0.5;
 	entry->artwork.lag_y = cell.height % 2 * 0.5;
 
@@ -149,12 +165,14 @@ static bool make_of_tile(struct cache_entry *entry, const void *data, struct err
 	return ok;
 }
 
-struct artwork *artwork_of_tile(struct artwork_cache *cache, struct map *map, uint64_t map_count,
-				uint32_t gid, struct error *error)
+struct artwork *artwork_of_tile(struct artwork_request *request, struct map *map, uint32_t gid,
+				struct error *error)
 {
-	struct cache_key key = { .kind = ARTWORK_TILE, .numbers = { map_count, gid } };
-	struct artwork *artwork = artwork_cache_obtain(cache, &key, make_of_tile,
-						       &(struct tile_args){ map, gid }, error);
+	static const struct artwork_type type = { .build = build_from_tile };
+	struct cache_key key = { &type, .numbers = { map->serial, gid } };
+	struct artwork *artwork = artwork_cache_obtain(
+		request, &key, &(struct build_args){ .bytes = &(struct tile_args){ map, gid } },
+		error);
 
 	/* It is the request that is wrong, not the map. */
 	if (!artwork && error->code == ERROR_INVALID)

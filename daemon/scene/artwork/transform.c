@@ -11,7 +11,6 @@
 #define MIN_SCALE 0.25
 
 struct transform_args {
-	struct artwork *source;
 	cairo_matrix_t matrix; /* from the source's places to the new ones */
 	double lag_x, lag_y;
 };
@@ -44,7 +43,7 @@ static cairo_surface_t *surface_of(const struct image *image)
 static bool draw_frame(struct cache_entry *entry, uint32_t frame, const cairo_matrix_t *matrix,
 		       struct error *error)
 {
-	const struct cache_entry *source = entry_of(entry->source);
+	const struct cache_entry *source = entry_of(entry->sources[0]);
 	struct image *image = image_create(&entry->pool, rect_size(entry->canvas), error);
 
 	if (!image)
@@ -73,20 +72,23 @@ static bool draw_frame(struct cache_entry *entry, uint32_t frame, const cairo_ma
 	return entry_set_frame(entry, frame, image, error);
 }
 
-static bool make_posed(struct cache_entry *entry, const void *data, struct error *error)
+static bool only_moves(const cairo_matrix_t *matrix)
 {
-	const struct transform_args *build_args = data;
-	const struct cache_entry *source = entry_of(build_args->source);
-	const cairo_matrix_t *matrix = &build_args->matrix;
-	bool only_moves = matrix->xx == 1 && matrix->yy == 1 && matrix->xy == 0 && matrix->yx == 0;
+	return matrix->xx == 1 && matrix->yy == 1 && matrix->xy == 0 && matrix->yx == 0;
+}
+
+static bool build_transformed(struct cache_entry *entry, const void *data, struct error *error)
+{
+	const struct transform_args *args = data;
+	const struct cache_entry *source = entry_of(entry->sources[0]);
+	const cairo_matrix_t *matrix = &args->matrix;
 	bool ok = entry_start(entry, &source->artwork.animation, rect_under(matrix, source->canvas),
 			      error);
 
-	entry->source = artwork_hold(build_args->source);
-	entry->artwork.lag_x = build_args->lag_x;
-	entry->artwork.lag_y = build_args->lag_y;
+	entry->artwork.lag_x = args->lag_x;
+	entry->artwork.lag_y = args->lag_y;
 	for (uint32_t i = 0; ok && i < entry_frame_count(entry); i++) {
-		if (only_moves)
+		if (only_moves(matrix))
 			entry_share_frame(entry, i, source->images[i], source->sprites[i].sprite);
 		else
 			ok = draw_frame(entry, i, matrix, error);
@@ -94,25 +96,47 @@ static bool make_posed(struct cache_entry *entry, const void *data, struct error
 	return ok;
 }
 
-/* Its sides stay on whole pixels, so the scales are a half only if they are even. */
-static bool halve(struct artwork_cache *cache, struct transform_args *build_args,
-		  struct error *error)
+/* It may share its source's pixels, and keeps the halves of it for the next size or angle. */
+static const struct artwork_type transformed = { build_transformed, .keeps_sources = true };
+
+static struct artwork *obtain(struct artwork_request *request, const struct cache_key *key,
+			      struct artwork *source, const struct transform_args *args,
+			      struct error *error)
 {
-	struct rect canvas = entry_of(build_args->source)->canvas;
+	const struct cache_entry *from = entry_of(source);
+	uint64_t area =
+		rect_area(from->canvas) + rect_area(rect_under(&args->matrix, from->canvas));
+	uint64_t work = MIN(area, WORK_UNKNOWN) * entry_frame_count(from);
+
+	return artwork_cache_obtain(
+		request, key,
+		&(struct build_args){
+			args, sizeof(*args), { source }, only_moves(&args->matrix) ? 0 : work },
+		error);
+}
+
+/*
+ * The source at half its size, for which the matrix is changed. Its sides stay on whole pixels, so
+ * the scales are a half only if they are even.
+ */
+static struct artwork *halve(struct artwork_request *request, struct artwork *source,
+			     cairo_matrix_t *matrix, struct error *error)
+{
+	struct rect canvas = entry_of(source)->canvas;
 	struct size size = rect_size(canvas),
 		    half = { (size.width + 1) / 2, (size.height + 1) / 2 };
-	struct cache_key key = { .kind = ARTWORK_HALF,
-				 .numbers = { (uintptr_t)build_args->source } };
-	struct transform_args step = { .source = build_args->source };
+	struct cache_key key = { &transformed, .numbers = { entry_of(source)->serial } };
+	struct transform_args step = { 0 };
 
 	cairo_matrix_init_scale(&step.matrix, (double)half.width / size.width,
 				(double)half.height / size.height);
 	cairo_matrix_translate(&step.matrix, -canvas.x0, -canvas.y0);
-	build_args->source = artwork_cache_obtain(cache, &key, make_posed, &step, error);
-	artwork_release(step.source);
+
+	struct artwork *halved = obtain(request, &key, source, &step, error);
+
 	cairo_matrix_invert(&step.matrix);
-	cairo_matrix_multiply(&build_args->matrix, &step.matrix, &build_args->matrix);
-	return build_args->source != NULL;
+	cairo_matrix_multiply(matrix, &step.matrix, matrix);
+	return halved;
 }
 
 static double scale_of(const cairo_matrix_t *matrix)
@@ -120,29 +144,29 @@ static double scale_of(const cairo_matrix_t *matrix)
 	return fmin(hypot(matrix->xx, matrix->yx), hypot(matrix->xy, matrix->yy));
 }
 
-static bool make_from_halves(struct cache_entry *entry, const void *data, struct error *error)
+static struct artwork *obtain_from_halves(struct artwork_request *request,
+					  const struct cache_key *key, struct artwork *source,
+					  struct transform_args *args, struct error *error)
 {
-	struct transform_args build_args = *(const struct transform_args *)data;
-	bool ok = true;
+	if (scale_of(&args->matrix) >= MIN_SCALE || rect_area(entry_of(source)->canvas) <= 1 ||
+	    artwork_cache_find(request, key))
+		return obtain(request, key, source, args, error);
 
-	artwork_hold(build_args.source);
-	while (ok && scale_of(&build_args.matrix) < MIN_SCALE &&
-	       rect_area(entry_of(build_args.source)->canvas) > 1)
-		ok = halve(entry->cache, &build_args, error);
-	ok = ok && make_posed(entry, &build_args, error);
-	artwork_release(build_args.source);
-	return ok;
+	struct artwork *half = halve(request, source, &args->matrix, error);
+	struct artwork *artwork = half ? obtain_from_halves(request, key, half, args, error) : NULL;
+
+	artwork_release(half);
+	return artwork;
 }
 
 static bool lies_on_cell(const struct cache_entry *source, const struct marker_transform *transform)
 {
-	return source->key.kind == ARTWORK_TILE && transform->stands &&
-	       transform->anchor == ANCHOR_NONE;
+	return source->is_tile && transform->stands && transform->anchor == ANCHOR_NONE;
 }
 
 /* Where the source's body goes before it is turned: on whole pixels, to keep its edges sharp. */
-static struct rect posed_body(const struct cache_entry *source,
-			      const struct marker_transform *transform)
+static struct rect transformed_body(const struct cache_entry *source,
+				    const struct marker_transform *transform)
 {
 	struct size own = rect_size(source->body);
 	double scale = isnan(transform->size) ? 1 : transform->size / MAX(own.width, own.height);
@@ -161,28 +185,28 @@ static struct rect posed_body(const struct cache_entry *source,
 	return rect_at(corner.x, corner.y, size);
 }
 
-struct artwork *artwork_transform(struct artwork_cache *cache, struct artwork *source,
+struct artwork *artwork_transform(struct artwork_request *request, struct artwork *source,
 				  const struct marker_transform *transform, struct error *error)
 {
-	struct rect own = entry_of(source)->body, body = posed_body(entry_of(source), transform);
+	struct rect own = entry_of(source)->body,
+		    body = transformed_body(entry_of(source), transform);
 	double degrees = fmod(fmod(transform->degrees, 360) + 360, 360);
 	struct angle angle = angle_of(degrees);
 	bool on_cell = lies_on_cell(entry_of(source), transform);
-	struct transform_args build_args = {
-		.source = source,
+	struct transform_args args = {
 		.matrix = { angle.cos, angle.sin, -angle.sin, angle.cos, 0, 0 },
 		.lag_x = on_cell ? source->lag_x : 0,
 		.lag_y = on_cell ? source->lag_y : 0,
 	};
 	struct cache_key key = {
-		.kind = ARTWORK_POSE,
-		.numbers = { (uintptr_t)source, hash_key(body.x0, body.y0),
+		.type = &transformed,
+		.numbers = { entry_of(source)->serial, hash_key(body.x0, body.y0),
 			     hash_key(body.x1, body.y1), bits_of(degrees), on_cell },
 	};
 
-	cairo_matrix_translate(&build_args.matrix, body.x0, body.y0);
-	cairo_matrix_scale(&build_args.matrix, (double)rect_width(body) / rect_width(own),
+	cairo_matrix_translate(&args.matrix, body.x0, body.y0);
+	cairo_matrix_scale(&args.matrix, (double)rect_width(body) / rect_width(own),
 			   (double)rect_height(body) / rect_height(own));
-	cairo_matrix_translate(&build_args.matrix, -own.x0, -own.y0);
-	return artwork_cache_obtain(cache, &key, make_from_halves, &build_args, error);
+	cairo_matrix_translate(&args.matrix, -own.x0, -own.y0);
+	return obtain_from_halves(request, &key, source, &args, error);
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "nav/collision.h"
 #include "scene/scene.h"
 
 /* A way is tried at points this many map pixels apart, but at no more points than this. */
@@ -19,12 +18,10 @@ static void report(const struct scene *scene, const struct item *marker, struct 
 		rect_at((int32_t)floor(inside.x), (int32_t)floor(inside.y), (struct size){ 1, 1 });
 
 	for (size_t i = 0; i < map->layer_count; i++) {
-		const struct object_index *objects = &map->layers[i]->objects;
-		size_t count = object_index_search(objects, pixel);
+		struct object_search search;
 
-		for (size_t j = 0; j < count; j++) {
-			const struct object *object = objects->found[j];
-
+		object_search_start(&search, &map->layers[i]->objects, pixel);
+		for (const struct object *object; (object = object_search_next(&search));) {
 			if (*object->name && object_holds(object, inside) &&
 			    !object_holds(object, outside))
 				listener->crossed(listener->data, marker, object, entered);

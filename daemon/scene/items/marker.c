@@ -1,63 +1,76 @@
 #include "scene/items/marker.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "nav/collision.h"
+#include "base/json_build.h"
+#include "protocol/commands.h"
+#include "protocol/wire.h"
 #include "scene/camera.h"
 
 /* Twice as far out as the view can go, less room for a picture. */
 #define FARTHEST ((1 << 30) - (1 << 24))
 #define LABEL_GAP 1
 
-static bool draw_picture(struct appearance *appearance, struct artwork_cache *artwork_cache,
-			 struct error *error)
+static void marker_clear(void *content)
 {
-	const struct marker_style *style = &appearance->style;
+	struct marker *marker = content;
+
+	artwork_release(marker->picture);
+	artwork_release(marker->label);
+	artwork_release(marker->style.source);
+}
+
+static bool get_picture(struct marker *marker, struct artwork_request *artworks,
+			struct error *error)
+{
+	const struct marker_style *style = &marker->style;
 
 	if (style->transform.size == 0)
 		return true;
-	appearance->picture =
-		style->source
-			? artwork_transform(artwork_cache, style->source, &style->transform, error)
-			: artwork_of_dot(artwork_cache, style->color, &style->transform, error);
-	return appearance->picture != NULL;
+	marker->picture =
+		style->source ? artwork_transform(artworks, style->source, &style->transform, error)
+			      : artwork_of_dot(artworks, style->color, &style->transform, error);
+	return marker->picture != NULL;
 }
 
-static bool draw_label(struct appearance *appearance, struct artwork_cache *artwork_cache,
-		       const char *text, const char *family, struct error *error)
+static bool get_label(struct marker *marker, const struct item_context *context,
+		      struct error *error)
 {
+	const char *text = marker->style.label;
+
+	marker->style.label = NULL;
 	if (!text || !*text)
 		return true;
-	appearance->style.label = strdup(text);
-	if (!appearance->style.label)
-		return fail_memory(error);
-	appearance->label = artwork_of_label(artwork_cache, text, family, error);
-	return appearance->label != NULL;
+	marker->label = artwork_of_label(context->artworks, text, context->font, error);
+	if (marker->label)
+		marker->style.label = artwork_text(marker->label);
+	return marker->label != NULL;
 }
 
-bool appearance_init(struct appearance *appearance, struct artwork_cache *artwork_cache,
-		     const struct marker_style *style, const char *family, struct error *error)
+static bool marker_init(void *content, const struct item_context *context, struct error *error)
 {
-	*appearance = (struct appearance){ .style = *style };
-	appearance->style.label = NULL;
-	appearance->style.transform.stands = style->layer != NULL;
-	artwork_hold(style->source);
-	if (draw_picture(appearance, artwork_cache, error) &&
-	    draw_label(appearance, artwork_cache, style->label, family, error))
+	struct marker *marker = content;
+
+	marker->picture = marker->label = NULL;
+	marker->style.transform.stands = marker->style.layer != NULL;
+	artwork_hold(marker->style.source);
+	if (get_picture(marker, context->artworks, error) && get_label(marker, context, error))
 		return true;
-	appearance_clear(appearance);
+	marker_clear(marker);
 	return false;
 }
 
-void appearance_clear(struct appearance *appearance)
+static unsigned marker_traits(const void *content)
 {
-	artwork_release(appearance->picture);
-	artwork_release(appearance->label);
-	artwork_release(appearance->style.source);
-	free((char *)appearance->style.label);
-	*appearance = (struct appearance){ 0 };
+	const struct marker *marker = content;
+
+	return (marker->label ? ITEM_HAS_TEXT : 0) | (marker->style.layer ? ITEM_STANDS : 0) |
+	       (marker->picture && marker->picture->animation.count > 1 ? ITEM_ANIMATED : 0);
+}
+
+static void marker_extent(const void *content, struct vertex *low, struct vertex *high)
+{
+	*low = *high = ((const struct marker *)content)->at;
 }
 
 static struct offset pixel_at(double x, double y)
@@ -66,10 +79,11 @@ static struct offset pixel_at(double x, double y)
 				(int32_t)floor(MIN(MAX(y, -FARTHEST), FARTHEST)) };
 }
 
-struct offset marker_foot(const struct marker *marker)
+/* For one that stands: the map pixel that its picture is placed from. */
+static struct offset marker_foot(const struct marker *marker)
 {
-	struct offset shift = layer_whole_shift(marker->appearance.style.layer);
-	const struct artwork *picture = marker->appearance.picture;
+	struct offset shift = layer_whole_shift(marker->style.layer);
+	const struct artwork *picture = marker->picture;
 
 	return pixel_at(marker->at.x + shift.x - (picture ? picture->lag_x : 0),
 			marker->at.y + shift.y - (picture ? picture->lag_y : 0));
@@ -82,88 +96,109 @@ static struct rect box_of(const struct artwork *artwork, struct offset foot)
 
 struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom)
 {
-	const struct appearance *appearance = &marker->appearance;
 	double factor = zoom_factor(zoom);
 	struct marker_layout layout = { 0 };
 
-	if (appearance->style.layer) {
+	if (marker->style.layer) {
 		struct offset foot = marker_foot(marker);
-		struct rect box = box_of(appearance->picture, foot);
+		struct rect box = box_of(marker->picture, foot);
 
 		layout.foot = pixel_at(foot.x * factor, foot.y * factor);
 		if (!rect_is_empty(box))
 			layout.box = map_to_world(box, zoom);
 	} else {
 		layout.foot = pixel_at(marker->at.x * factor, marker->at.y * factor);
-		layout.box = box_of(appearance->picture, layout.foot);
+		layout.box = box_of(marker->picture, layout.foot);
 	}
-	if (!appearance->label)
+	if (!marker->label)
 		return layout;
 
 	/* From the picture's own reach, since a rounded box would make the label tremble. */
-	struct rect reach = appearance->picture ? appearance->picture->reach : (struct rect){ 0 };
-	double scale = appearance->style.layer ? factor : 1;
+	struct rect reach = marker->picture ? marker->picture->reach : (struct rect){ 0 };
+	double scale = marker->style.layer ? factor : 1;
 
 	layout.label_foot = layout.foot;
 	if (rect_is_empty(reach))
-		layout.label_foot.y -=
-			(appearance->label->reach.y0 + appearance->label->reach.y1) / 2;
+		layout.label_foot.y -= (marker->label->reach.y0 + marker->label->reach.y1) / 2;
 	else
 		layout.label_foot.y += (int32_t)ceil(reach.y1 * scale) + LABEL_GAP;
-	if (appearance->style.transform.anchor != ANCHOR_NONE)
+	if (marker->style.transform.anchor != ANCHOR_NONE)
 		layout.label_foot.x += (int32_t)((reach.x0 + reach.x1) * scale / 2);
-	layout.label_box = box_of(appearance->label, layout.label_foot);
+	layout.label_box = box_of(marker->label, layout.label_foot);
 	return layout;
 }
 
-/* How many objects come before a foot with this y, if they are in order from the top. */
-static size_t count_above(const struct object_index *objects, int32_t y)
+struct standing_sprite marker_standing(const struct marker *marker, const struct map *map,
+				       uint64_t time)
 {
-	size_t low = 0, high = objects->count;
+	struct standing_sprite sprite = {
+		.picture = artwork_sprite(marker->picture, time, &(uint64_t){ 0 }),
+		.foot = marker_foot(marker),
+		.layer = marker->style.layer,
+	};
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (objects->all[middle]->foot.y <= y)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	sprite.box = box_of(marker->picture, sprite.foot);
+	sprite.depth = sprite.layer->kind->depth(map, &sprite, marker->at);
+	return sprite;
 }
 
-/*
- * Objects are not in order from the top on an isometric map, or when they go by the file's. So
- * those that it overlaps decide: it comes after the higher ones, unless a lower one comes first.
- */
-static int32_t depth_among_objects(const struct marker *marker, const struct object_index *objects)
+static struct rect marker_bounds(const void *content, int32_t zoom)
 {
-	struct offset foot = marker_foot(marker);
-	struct rect box = box_of(marker->appearance.picture, foot);
-	size_t before = count_above(objects, foot.y), count = object_index_search(objects, box);
+	struct marker_layout layout = marker_lay_out(content, zoom);
 
-	for (size_t i = 0; i < count; i++) {
-		const struct object *object = objects->found[i];
-
-		if (!object->placed)
-			continue;
-		if (object->foot.y > foot.y)
-			return (int32_t)MIN(before, object->order) - 1;
-		before = MAX(before, object->order + 1);
-	}
-	return (int32_t)before - 1;
+	return rect_hull(layout.box, layout.label_box);
 }
 
-/* Among tiles it goes by its cell, so that the tile that it is on never covers it. */
-int32_t marker_depth(const struct marker *marker, const struct grid *grid)
+static void marker_damage(const void *content, int32_t zoom, struct rect view,
+			  struct region *damage)
 {
-	const struct layer *layer = marker->appearance.style.layer;
-
-	if (layer->kind != LAYER_TILE)
-		return layer->kind == LAYER_OBJECT ? depth_among_objects(marker, &layer->objects)
-						   : INT32_MAX;
-
-	struct map_point center = grid_cell_center(grid, cell_under(grid, marker->at));
-
-	return (int32_t)floor_div(center.y + grid_box(grid).height, 2) + layer_whole_shift(layer).y;
+	region_add(damage, rect_intersection(marker_bounds(content, zoom), view));
 }
+
+/* These two are about what floats. The picture of one that stands is a part of its layer. */
+static bool marker_holds(const void *content, int32_t zoom, struct offset pixel)
+{
+	const struct marker *marker = content;
+	struct marker_layout layout = marker_lay_out(marker, zoom);
+
+	return marker_alpha(marker) > 0 &&
+	       (rect_holds(layout.label_box, pixel.x, pixel.y) ||
+		(!marker->style.layer && rect_holds(layout.box, pixel.x, pixel.y)));
+}
+
+static void marker_paint(const void *content, const struct item_painter *painter)
+{
+	const struct marker *marker = content;
+	const struct canvas *canvas = painter->canvas;
+	struct marker_layout layout = marker_lay_out(marker, painter->zoom);
+	uint8_t alpha = marker_alpha(marker);
+
+	/* The boxes are tested first, since the sprites are seldom in the processor's cache. */
+	if (!marker->style.layer && rect_overlaps(layout.box, canvas->rect))
+		canvas_draw_sprite(canvas,
+				   artwork_sprite(marker->picture, painter->time, &(uint64_t){ 0 }),
+				   layout.foot, alpha);
+	if (alpha > 0 && rect_overlaps(layout.label_box, canvas->rect))
+		canvas_draw_sprite(canvas, marker->label->sprites, layout.label_foot, alpha);
+}
+
+static void marker_describe(const void *content, json_t **object)
+{
+	const struct marker_style *style = &((const struct marker *)content)->style;
+	const struct param *anchors = param_find(commands[COMMAND_MARKER].params, "anchor");
+	struct marker_transform transform = style->transform;
+
+	object_put(object, "label", style->label ? json_string(style->label) : json_null());
+	object_put(object, "color", wire_color(style->color));
+	object_put(object, "gid", style->gid ? json_integer(style->gid) : json_null());
+	object_put(object, "size",
+		   isnan(transform.size) ? json_null() : wire_number(transform.size));
+	object_put(object, "angle", wire_number(transform.degrees));
+	object_put(object, "anchor",
+		   transform.anchor == ANCHOR_NONE
+			   ? json_null()
+			   : json_string(anchors->choices[transform.anchor]));
+	object_put(object, "layer", style->layer ? json_string(style->layer->name) : json_null());
+}
+
+ITEM_KIND(marker, struct marker, marker);

@@ -77,7 +77,7 @@ static void set_off(struct scene *scene, const struct item *marker, usec_t now)
 
 static void end_journey(struct scene *scene, struct item *item)
 {
-	TAILQ_REMOVE(&scene->motion.moving, item, kind_link);
+	TAILQ_REMOVE(&scene->motion.moving, item, other_link);
 	pool_free(&scene->items->pool, item->marker.journey.rest);
 	item->marker.is_moving = false;
 }
@@ -96,7 +96,7 @@ static void start_journey(struct scene *scene, struct item *item, struct journey
 	motion_halt(scene, item);
 	item->marker.journey = journey;
 	item->marker.is_moving = true;
-	TAILQ_INSERT_TAIL(&scene->motion.moving, item, kind_link);
+	TAILQ_INSERT_TAIL(&scene->motion.moving, item, other_link);
 	set_off(scene, item, journey.from.time);
 }
 
@@ -266,7 +266,7 @@ void motion_follow(struct scene *scene, struct item *marker)
 
 void motion_forget(struct scene *scene, struct item *item)
 {
-	if (item->kind != ITEM_MARKER)
+	if (item->kind != &marker_kind)
 		return;
 	motion_halt(scene, item);
 	if (item == scene->motion.followed)
@@ -281,7 +281,7 @@ void motion_advance(struct scene *scene, usec_t time)
 
 	advance_steering(scene, time);
 	for (struct item *item = TAILQ_FIRST(&motion->moving), *next; item; item = next) {
-		next = TAILQ_NEXT(item, kind_link);
+		next = TAILQ_NEXT(item, other_link);
 		advance_journey(scene, item, time);
 	}
 	if (!motion->followed ||

@@ -13,6 +13,13 @@
 #define DAMAGE_CELLS 48
 #define DAMAGE_MIN_CELL 16
 #define DAMAGE_MAX_PIECES 96
+/* A line that crosses more rows of cells than this damages all of its bounds. */
+#define DAMAGE_MAX_STEPS 32768
+
+/* In nanoseconds: to see if a segment is near, to start on it, and for each pixel along it. */
+#define COST_OF_TEST 20
+#define COST_OF_SEGMENT 1500
+#define COST_OF_PIXEL 250
 
 struct box {
 	struct vertex low, high;
@@ -22,7 +29,8 @@ struct box {
 struct indexed_polyline {
 	struct polyline polyline;
 	struct budget *budget;
-	size_t size;
+	const struct polyline_listener *listener;
+	size_t size, references;
 	struct box *runs[LEVELS];
 	struct vertex points[];
 };
@@ -86,8 +94,9 @@ static void index_runs(struct indexed_polyline *indexed)
 	}
 }
 
-struct polyline *polyline_create(struct budget *budget, const struct polyline_style *style,
-				 const struct vertex *points, size_t count, struct error *error)
+struct polyline *polyline_create(struct budget *budget, const struct polyline_listener *listener,
+				 const struct polyline_style *style, const struct vertex *points,
+				 size_t count, struct error *error)
 {
 	struct polyline polyline = { .style = *style, .count = count };
 	size_t size = sizeof(struct indexed_polyline) + count * sizeof(*points);
@@ -103,19 +112,25 @@ struct polyline *polyline_create(struct budget *budget, const struct polyline_st
 		budget_give(budget, size);
 		return no_memory(error);
 	}
-	*indexed =
-		(struct indexed_polyline){ .polyline = polyline, .budget = budget, .size = size };
+	*indexed = (struct indexed_polyline){ polyline, budget, listener, size, .references = 1 };
 	indexed->polyline.points = memcpy(indexed->points, points, count * sizeof(*points));
 	index_runs(indexed);
 	return &indexed->polyline;
 }
 
-void polyline_destroy(struct polyline *polyline)
+void polyline_hold(struct polyline *polyline)
+{
+	((struct indexed_polyline *)polyline)->references++;
+}
+
+void polyline_release(struct polyline *polyline)
 {
 	struct indexed_polyline *indexed = (struct indexed_polyline *)polyline;
 
-	if (!polyline)
+	if (!polyline || --indexed->references > 0)
 		return;
+	if (indexed->listener && indexed->listener->destroyed)
+		indexed->listener->destroyed(indexed->listener->data, polyline);
 	budget_give(indexed->budget, indexed->size);
 	free(indexed);
 }
@@ -251,8 +266,27 @@ bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct
 	return true;
 }
 
-/* Follows a ring from the nearest point within a box. Moves along one side come out as one. */
-struct shadow {
+uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect,
+		       uint64_t limit)
+{
+	struct window window = window_on(rect, zoom, reach_of(polyline));
+	double width = polyline->style.width, cost = 0;
+
+	for (size_t index = 0; index < segment_count(polyline) && cost <= (double)limit;) {
+		struct segment segment = next_segment(polyline, &window, &index);
+
+		cost += COST_OF_TEST;
+		if (cut_to(&window.box, &segment))
+			cost += COST_OF_SEGMENT +
+				COST_OF_PIXEL * (1 + width / 32) *
+					(fabs(segment.to.x - segment.from.x) +
+					 fabs(segment.to.y - segment.from.y) + width);
+	}
+	return (uint64_t)cost;
+}
+
+/* Follows a contour from the nearest point within a box. Moves along one side come out as one. */
+struct clipper {
 	struct box box;
 	struct segment pending;
 	segment_visitor *visit;
@@ -274,34 +308,34 @@ static struct vertex nearest_in(const struct box *box, struct vertex point)
 	};
 }
 
-static bool shadow_move(struct shadow *shadow, struct vertex point)
+static bool clipper_move(struct clipper *clipper, struct vertex point)
 {
-	struct segment last = shadow->pending;
-	struct vertex to = nearest_in(&shadow->box, point);
+	struct segment last = clipper->pending;
+	struct vertex to = nearest_in(&clipper->box, point);
 
-	shadow->pending.to = to;
+	clipper->pending.to = to;
 	if ((to.x == last.to.x && (to.x == last.from.x || to.y == last.to.y)) ||
 	    (to.y == last.to.y && to.y == last.from.y))
 		return true;
-	shadow->pending.from = last.to;
-	return shadow->visit(shadow->context, last);
+	clipper->pending.from = last.to;
+	return clipper->visit(clipper->context, last);
 }
 
-static bool shadow_follow(struct shadow *shadow, struct segment segment)
+static bool clipper_follow(struct clipper *clipper, struct segment segment)
 {
 	struct passage x, y;
 
-	if (misses(&shadow->box, segment.from, segment.to))
-		return shadow_move(shadow, segment.to);
-	find_passages(&shadow->box, segment, &x, &y);
+	if (misses(&clipper->box, segment.from, segment.to))
+		return clipper_move(clipper, segment.to);
+	find_passages(&clipper->box, segment, &x, &y);
 
-	/* The shadow turns only where the segment crosses the line of a side. */
+	/* The clipped contour turns only where the segment crosses the line of a side. */
 	double in = MAX(x.in, y.in), out = MIN(x.out, y.out);
 	const double turns[] = { MIN(x.in, y.in), MIN(in, out), MAX(in, out), MAX(x.out, y.out),
 				 1 };
 
 	for (size_t i = 0; i < LENGTH(turns); i++) {
-		if (!shadow_move(shadow, point_along(segment, turns[i])))
+		if (!clipper_move(clipper, point_along(segment, turns[i])))
 			return false;
 	}
 	return true;
@@ -312,13 +346,13 @@ bool polyline_visit_fill(const struct polyline *polyline, int32_t zoom, struct r
 {
 	struct window window = window_on(rect, zoom, 0);
 	struct vertex start = nearest_in(&window.box, to_window(&window, polyline->points[0]));
-	struct shadow shadow = { window.box, { start, start }, visit, context };
+	struct clipper clipper = { window.box, { start, start }, visit, context };
 
 	for (size_t index = 0; index < segment_count(polyline);) {
-		if (!shadow_follow(&shadow, next_segment(polyline, &window, &index)))
+		if (!clipper_follow(&clipper, next_segment(polyline, &window, &index)))
 			return false;
 	}
-	return visit(context, shadow.pending);
+	return visit(context, clipper.pending);
 }
 
 /* These two are about the centre of a rectangle of one pixel. */
@@ -356,6 +390,7 @@ struct trace {
 	struct rect rect;
 	int32_t cell;
 	double reach;
+	int steps;
 	uint64_t rows[DAMAGE_CELLS + 1];
 };
 
@@ -380,7 +415,8 @@ static bool trace_segment(void *context, struct segment segment)
 		trace->rows[row] |= (UINT64_C(2) << trace_cell(trace, MAX(a, b) + reach)) -
 				    (UINT64_C(1) << trace_cell(trace, MIN(a, b) - reach));
 	}
-	return true;
+	trace->steps += last - first + 1;
+	return trace->steps <= DAMAGE_MAX_STEPS;
 }
 
 /* If there are too many pieces, each row becomes one. */
@@ -426,17 +462,15 @@ void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect 
 		return;
 
 	int32_t side = MAX(rect_width(rect), rect_height(rect));
-
-	if (polyline->style.is_area || side <= 4 * DAMAGE_MIN_CELL) {
-		region_add(damage, rect);
-		return;
-	}
-
 	struct trace trace = { .rect = rect,
 			       .cell = MAX(howmany(side, DAMAGE_CELLS), DAMAGE_MIN_CELL),
 			       .reach = reach_of(polyline) };
 
-	polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace);
+	if (polyline->style.is_area || side <= 4 * DAMAGE_MIN_CELL ||
+	    !polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace)) {
+		region_add(damage, rect);
+		return;
+	}
 	trace_simplify(&trace);
 	for (int top = 0, row = 1; row <= DAMAGE_CELLS; row++) {
 		if (trace.rows[row] != trace.rows[top]) {

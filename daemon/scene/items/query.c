@@ -1,220 +1,187 @@
-/* The part of items.h that is about where they are: damage, searches and picks. */
+#include "scene/items/query.h"
+
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "scene/camera.h"
-#include "scene/items/store.h"
 
 /* Up to this many are sorted by insertion, which is quicker than calling qsort(). */
 #define FEW 16
 
-struct rect item_bounds(const struct item *item, int32_t zoom)
-{
-	if (item->kind == ITEM_PANEL)
-		return (struct rect){ 0 };
-	if (item->kind != ITEM_MARKER)
-		return polyline_bounds(item->polyline, zoom);
-
-	struct marker_layout layout = marker_lay_out(&item->marker, zoom);
-
-	return rect_hull(layout.box, layout.label_box);
-}
-
-static struct rect bounds_now(const struct items *items, const struct item *item)
-{
-	return items->is_unindexed ? item_bounds(item, items->zoom) : item->entry.bounds;
-}
-
-static void damage_rect(struct items *items, struct rect rect)
-{
-	region_add(&items->damage, rect_intersection(rect, items->view));
-}
-
-void items_damage(struct items *items, const struct item *item)
-{
-	if (item->kind == ITEM_MARKER)
-		damage_rect(items, bounds_now(items, item));
-	else if (item->kind != ITEM_PANEL)
-		polyline_damage(item->polyline, items->zoom, items->view, &items->damage);
-}
-
-void items_move(struct items *items, struct item *marker, struct vertex to)
-{
-	struct rect before = bounds_now(items, marker);
-
-	marker->marker.at = to;
-
-	struct rect after = item_bounds(marker, items->zoom);
-
-	/* One that stands can change its depth within a pixel, and its pixels within its box. */
-	if (rect_equals(before, after) && !marker->marker.appearance.style.layer)
-		return;
-	spatial_index_place(&items->index, &marker->entry, after);
-	if (rect_overlaps(before, after)) {
-		damage_rect(items, rect_hull(before, after));
-	} else {
-		damage_rect(items, before);
-		damage_rect(items, after);
-	}
-}
-
-void items_set_view(struct items *items, struct rect view, int32_t zoom)
-{
-	if (zoom != items->zoom) {
-		items->is_unindexed = true;
-		region_clear(&items->damage);
-		polyline_cache_empty(&items->polyline_cache);
-	}
-	items->view = view;
-	items->zoom = zoom;
-}
-
-/* Not at each change of zoom, since a pinch paints nothing. */
-static void visit(struct items *items, const struct spatial_index_search *search)
+void items_index(struct items *items)
 {
 	struct item *item;
 
-	if (items->is_unindexed) {
-		TAILQ_FOREACH(item, &items->all, link)
+	if (!items->is_unindexed)
+		return;
+	TAILQ_FOREACH(item, &items->all, link) {
+		if (!(item->traits & ITEM_ON_SCREEN))
 			spatial_index_place(&items->index, &item->entry,
-					    item_bounds(item, items->zoom));
-		items->is_unindexed = false;
+					    item->kind->bounds(&item->content, items->zoom));
 	}
-	spatial_index_search(&items->index, search);
+	items->is_unindexed = false;
+}
+
+static void visit(const struct items *items, struct rect rect,
+		  void (*visitor)(void *data, struct spatial_index_entry *entry), void *data)
+{
+	assert(!items->is_unindexed);
+	spatial_index_search(&items->index, &(struct spatial_index_search){ rect, visitor, data });
+}
+
+static const struct item *item_of(const struct spatial_index_entry *entry)
+{
+	return CONTAINER_OF(entry, const struct item, entry);
 }
 
 static void collect(void *end, struct spatial_index_entry *entry)
 {
-	*(*(struct item ***)end)++ = CONTAINER_OF(entry, struct item, entry);
+	*(*(const struct item ***)end)++ = item_of(entry);
 }
 
-static size_t gather(struct items *items, struct rect rect)
+static int from_the_lowest(const void *a, const void *b)
 {
-	struct item **end = items->found;
-
-	visit(items, &(struct spatial_index_search){ rect, collect, &end });
-	return (size_t)(end - items->found);
+	return item_is_above(*(const struct item *const *)a, *(const struct item *const *)b) ? 1
+											     : -1;
 }
 
-static bool stands(const struct item *item)
+size_t items_search(const struct items *items, struct rect rect, const struct item **found)
 {
-	return item->kind == ITEM_MARKER && item->marker.appearance.style.layer;
-}
+	const struct item **end = found;
 
-static bool is_in_front(const struct item *a, const struct item *b)
-{
-	const struct marker *first = &a->marker, *second = &b->marker;
+	visit(items, rect, collect, &end);
 
-	if (first->appearance.style.layer != second->appearance.style.layer)
-		return first->rank > second->rank;
-	if (first->depth != second->depth)
-		return first->depth > second->depth;
-	return first->at.y != second->at.y ? first->at.y > second->at.y : item_is_above(a, b);
-}
+	size_t count = (size_t)(end - found);
 
-typedef bool ordering(const struct item *a, const struct item *b);
+	if (count > FEW)
+		qsort(found, count, sizeof(struct item *), from_the_lowest);
+	for (size_t i = 1, j; count <= FEW && i < count; i++) {
+		const struct item *item = found[i];
 
-static int compare(const void *first, const void *second, void *comes_after)
-{
-	return (*(ordering **)comes_after)(*(struct item *const *)first,
-					   *(struct item *const *)second)
-		       ? 1
-		       : -1;
-}
-
-static size_t sort(struct item **found, size_t count, ordering *comes_after)
-{
-	if (count > FEW) {
-		qsort_r(found, count, sizeof(struct item *), compare, &comes_after);
-		return count;
-	}
-	for (size_t i = 1, j; i < count; i++) {
-		struct item *item = found[i];
-
-		for (j = i; j > 0 && comes_after(found[j - 1], item); j--)
+		for (j = i; j > 0 && item_is_above(found[j - 1], item); j--)
 			found[j] = found[j - 1];
 		found[j] = item;
 	}
 	return count;
 }
 
-size_t items_search_floating(struct items *items, struct rect rect)
+static bool has_standing_picture(const struct item *item)
 {
-	return items->count ? sort(items->found, gather(items, rect), item_is_above) : 0;
+	return item->traits & ITEM_STANDS && item->marker.picture;
 }
 
-static void find_depth(struct marker *marker, const struct map *map)
+static struct standing_sprite standing_of(const struct item *item, const struct map *map,
+					  uint64_t time)
 {
-	marker->depth = marker_depth(marker, &map->grid);
-	for (marker->rank = 0; map->layers[marker->rank] != marker->appearance.style.layer;)
-		marker->rank++;
+	struct standing_sprite sprite = marker_standing(&item->marker, map, time);
+
+	sprite.owner = item;
+	return sprite;
 }
 
-size_t items_search_standing(struct items *items, const struct map *map, struct rect rect)
+static int from_the_back(const void *first, const void *second)
 {
-	size_t count = items->standing_count ? gather(items, rect) : 0, kept = 0;
+	const struct standing_sprite *a = first, *b = second;
+	const struct item *owner_a = a->owner, *owner_b = b->owner;
 
-	for (size_t i = 0; i < count; i++) {
-		struct item *item = items->found[i];
+	if (a->layer != b->layer)
+		return a->layer->index > b->layer->index ? 1 : -1;
+	if (a->depth != b->depth)
+		return a->depth > b->depth ? 1 : -1;
+	if (owner_a->marker.at.y != owner_b->marker.at.y)
+		return owner_a->marker.at.y > owner_b->marker.at.y ? 1 : -1;
+	return item_is_above(owner_a, owner_b) ? 1 : -1;
+}
 
-		if (!stands(item) || !item->marker.appearance.picture)
-			continue;
-		find_depth(&item->marker, map);
-		items->found[kept++] = item;
-	}
-	return sort(items->found, kept, is_in_front);
+struct standing_search {
+	const struct map *map;
+	uint64_t time;
+	struct standing_sprite *found;
+	size_t count;
+};
+
+static void collect_standing(void *data, struct spatial_index_entry *entry)
+{
+	struct standing_search *search = data;
+
+	if (has_standing_picture(item_of(entry)))
+		search->found[search->count++] =
+			standing_of(item_of(entry), search->map, search->time);
+}
+
+size_t items_search_standing(const struct items *items, const struct map *map, struct rect rect,
+			     uint64_t time, struct standing_sprite *found)
+{
+	struct standing_search search = { map, time, found, 0 };
+
+	if (items->standing_count == 0)
+		return 0;
+	visit(items, rect, collect_standing, &search);
+	qsort(found, search.count, sizeof(*found), from_the_back);
+	return search.count;
+}
+
+struct animation_step {
+	struct items *items;
+	uint64_t before, time, next;
+};
+
+static void animate(void *data, struct spatial_index_entry *entry)
+{
+	struct animation_step *step = data;
+	const struct item *item = item_of(entry);
+	uint64_t until;
+
+	if (!(item->traits & ITEM_ANIMATED) || marker_alpha(&item->marker) == 0)
+		return;
+
+	const struct placed_sprite *old =
+		artwork_sprite(item->marker.picture, step->before, &until);
+
+	if (artwork_sprite(item->marker.picture, step->time, &until) != old)
+		items_damage(step->items, item);
+	step->next = MIN(step->next, until);
 }
 
 uint64_t items_animate(struct items *items, uint64_t before, uint64_t time)
 {
-	size_t count = items->animated_count ? gather(items, items->view) : 0;
-	uint64_t next = ANIMATION_NEVER, until;
+	struct animation_step step = { items, before, time, ANIMATION_NEVER };
 
-	for (size_t i = 0; i < count; i++) {
-		const struct item *item = items->found[i];
-		const struct appearance *appearance = &item->marker.appearance;
-
-		if (item->kind != ITEM_MARKER || !appearance_is_animated(appearance) ||
-		    marker_alpha(&item->marker) == 0)
-			continue;
-
-		const struct placed_sprite *old =
-			artwork_sprite(appearance->picture, before, &until);
-
-		if (artwork_sprite(appearance->picture, time, &until) != old)
-			items_damage(items, item);
-		next = MIN(next, until);
+	if (items->animated_count > 0) {
+		items_index(items);
+		visit(items, items->view, animate, &step);
 	}
-	return next;
+	return step.next;
 }
 
 struct pick {
 	const struct map *map;
 	int32_t zoom;
 	struct offset pixel;
-	const struct item *floating, *standing;
+	const struct item *floating;
+	struct standing_sprite standing;
 };
 
-static void try_item(struct pick *pick, struct item *item)
+static void try_item(void *data, struct spatial_index_entry *entry)
 {
-	bool floats_there = false;
+	const struct item *item = item_of(entry);
+	struct pick *pick = data;
 
-	if (item->kind == ITEM_MARKER && marker_alpha(&item->marker) > 0) {
-		struct marker_layout layout = marker_lay_out(&item->marker, pick->zoom);
-		bool in_box = rect_holds(layout.box, pick->pixel.x, pick->pixel.y);
-
-		floats_there = rect_holds(layout.label_box, pick->pixel.x, pick->pixel.y) ||
-			       (in_box && !stands(item));
-		if (in_box && stands(item)) {
-			find_depth(&item->marker, pick->map);
-			if (!pick->standing || is_in_front(item, pick->standing))
-				pick->standing = item;
-		}
-	} else if (item->kind == ITEM_LINE || item->kind == ITEM_AREA) {
-		floats_there = polyline_holds(item->polyline, pick->zoom, pick->pixel);
-	}
-	if (floats_there && (!pick->floating || item_is_above(item, pick->floating)))
+	if (item->traits & ITEM_ON_SCREEN)
+		return;
+	if ((!pick->floating || item_is_above(item, pick->floating)) &&
+	    item->kind->holds(&item->content, pick->zoom, pick->pixel))
 		pick->floating = item;
+	if (!has_standing_picture(item) || marker_alpha(&item->marker) == 0 ||
+	    !rect_holds(marker_lay_out(&item->marker, pick->zoom).box, pick->pixel.x,
+			pick->pixel.y))
+		return;
+
+	struct standing_sprite sprite = standing_of(item, pick->map, 0);
+
+	if (!pick->standing.owner || from_the_back(&sprite, &pick->standing) > 0)
+		pick->standing = sprite;
 }
 
 const struct item *items_pick(struct items *items, const struct map *map, int32_t zoom,
@@ -226,28 +193,27 @@ const struct item *items_pick(struct items *items, const struct map *map, int32_
 	if (items->count == 0 || fmax(fabs(x), fabs(y)) >= 1 << 30)
 		return NULL;
 
-	struct pick pick = { map, zoom, { (int32_t)x, (int32_t)y }, NULL, NULL };
+	struct pick pick = { map, zoom, .pixel = { (int32_t)x, (int32_t)y } };
 	struct item *item;
 
 	if (zoom == items->zoom) {
-		size_t count =
-			gather(items, rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 }));
-
-		while (count-- > 0)
-			try_item(&pick, items->found[count]);
+		items_index(items);
+		visit(items, rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 }), try_item,
+		      &pick);
 	} else {
 		TAILQ_FOREACH(item, &items->all, link)
-			try_item(&pick, item);
+			try_item(&pick, &item->entry);
 	}
-	return pick.floating ? pick.floating : pick.standing;
+	return pick.floating ? pick.floating : pick.standing.owner;
 }
 
-const struct item *items_pick_panel(const struct items *items, struct screen_point point)
+const struct item *items_pick_on_screen(const struct items *items, struct screen_point point)
 {
+	struct offset pixel = { (int32_t)floor(point.x), (int32_t)floor(point.y) };
 	const struct item *item, *top = NULL;
 
-	TAILQ_FOREACH(item, &items->panels, kind_link) {
-		if (rect_holds(item->panel->rect, (int64_t)floor(point.x), (int64_t)floor(point.y)))
+	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+		if (item->kind->holds(&item->content, ZOOM_UNIT, pixel))
 			top = item;
 	}
 	return top;

@@ -1,17 +1,11 @@
 #include "scene/items/store.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/wire.h"
 #include "scene/camera.h"
-
-const char *item_kind_name(enum item_kind kind)
-{
-	static const char *const names[] = { "marker", "line", "area", "panel" };
-
-	return names[kind];
-}
 
 struct items *items_create(struct budget *budget, struct error *error)
 {
@@ -22,13 +16,8 @@ struct items *items_create(struct budget *budget, struct error *error)
 	items->pool.budget = budget;
 	items->zoom = ZOOM_UNIT;
 	TAILQ_INIT(&items->all);
-	TAILQ_INIT(&items->panels);
-	polyline_cache_init(&items->polyline_cache, budget);
-	items->artwork_cache = artwork_cache_create(budget, error);
-	if (items->artwork_cache)
-		return items;
-	free(items);
-	return NULL;
+	TAILQ_INIT(&items->on_screen);
+	return items;
 }
 
 void items_destroy(struct items *items)
@@ -37,7 +26,6 @@ void items_destroy(struct items *items)
 		return;
 	items_remove_all(items);
 	pool_clear(&items->pool);
-	artwork_cache_destroy(items->artwork_cache);
 	free(items);
 }
 
@@ -50,54 +38,60 @@ struct item *items_find(const struct items *items, const char *id)
 	return item;
 }
 
-static void enter_panel(struct items *items, struct item *item)
+static void put_on_screen(struct items *items, struct item *item)
 {
-	struct item *below = TAILQ_LAST(&items->panels, item_list);
+	struct item *below = TAILQ_LAST(&items->on_screen, item_list);
 
 	while (below && item_is_above(below, item))
-		below = TAILQ_PREV(below, item_list, kind_link);
+		below = TAILQ_PREV(below, item_list, other_link);
 	if (below)
-		TAILQ_INSERT_AFTER(&items->panels, below, item, kind_link);
+		TAILQ_INSERT_AFTER(&items->on_screen, below, item, other_link);
 	else
-		TAILQ_INSERT_HEAD(&items->panels, item, kind_link);
+		TAILQ_INSERT_HEAD(&items->on_screen, item, other_link);
 }
 
-static void count_marker(struct items *items, const struct appearance *appearance, int change)
+static void count_traits(struct items *items, const struct item *item, int change)
 {
-	items->standing_count += appearance->style.layer ? change : 0;
-	items->animated_count += appearance_is_animated(appearance) ? change : 0;
+	items->standing_count += item->traits & ITEM_STANDS ? change : 0;
+	items->animated_count += item->traits & ITEM_ANIMATED ? change : 0;
+	items->screen_changes += (item->traits & ITEM_ON_SCREEN) != 0;
+	assert(items->standing_count >= 0 && items->animated_count >= 0);
 }
 
-/* Puts an item that has its content on the screen. */
-static struct item *show(struct items *items, struct item *item)
+static struct region *damage_of(struct items *items, const struct item *item)
 {
+	return item->traits & ITEM_STANDS ? &items->standing_damage : &items->floating_damage;
+}
+
+void items_damage(struct items *items, const struct item *item)
+{
+	item->kind->damage(&item->content, items->zoom, items->view, damage_of(items, item));
+}
+
+/* Takes over content that has passed the kind's init(). */
+static void show(struct items *items, struct item *item, const union item_content *content)
+{
+	item->content = *content;
+	item->traits = item->kind->traits(content);
 	item->version = ++items->changes;
-	if (item->kind == ITEM_MARKER)
-		count_marker(items, &item->marker.appearance, 1);
-	if (item->kind == ITEM_PANEL)
-		enter_panel(items, item);
-	items->panel_changes += item->kind == ITEM_PANEL;
-	spatial_index_place(&items->index, &item->entry, item_bounds(item, items->zoom));
+	count_traits(items, item, 1);
+	if (item->traits & ITEM_ON_SCREEN)
+		put_on_screen(items, item);
+	else
+		spatial_index_place(&items->index, &item->entry,
+				    item->kind->bounds(content, items->zoom));
 	items_damage(items, item);
-	return item;
 }
 
 /* Takes it off, and frees its content. */
 static void strip(struct items *items, struct item *item)
 {
 	items_damage(items, item);
+	count_traits(items, item, -1);
+	if (item->traits & ITEM_ON_SCREEN)
+		TAILQ_REMOVE(&items->on_screen, item, other_link);
 	spatial_index_place(&items->index, &item->entry, (struct rect){ 0 });
-	if (item->kind == ITEM_MARKER) {
-		count_marker(items, &item->marker.appearance, -1);
-		appearance_clear(&item->marker.appearance);
-	} else if (item->kind == ITEM_PANEL) {
-		TAILQ_REMOVE(&items->panels, item, kind_link);
-		items->panel_changes++;
-		panel_destroy(item->panel);
-	} else {
-		polyline_cache_forget(&items->polyline_cache, &item->raster_tiles);
-		polyline_destroy(item->polyline);
-	}
+	item->kind->clear(&item->content);
 }
 
 static bool make_room(struct items *items, struct error *error)
@@ -106,13 +100,7 @@ static bool make_room(struct items *items, struct error *error)
 
 	if (count > WIRE_MAX_ITEMS)
 		return fail(error, ERROR_LIMIT, "there can be at most %d items", WIRE_MAX_ITEMS);
-
-	struct item **found =
-		pool_grow(&items->pool, items->found, count, sizeof(struct item *), error);
-
-	if (found)
-		items->found = found;
-	return found && spatial_index_reserve(&items->index, &items->pool, count, error) &&
+	return spatial_index_reserve(&items->index, &items->pool, count, error) &&
 	       expiries_reserve(&items->expiries, &items->pool, count, error);
 }
 
@@ -151,71 +139,30 @@ static void change_kind(struct items *items, struct item *item)
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 }
 
-/* The item of that id, new or stripped, waiting for its content. */
-static struct item *claim(struct items *items, const struct item_common *common,
-			  enum item_kind kind, struct error *error)
+struct item *items_put(struct items *items, const struct item_kind *kind,
+		       const struct item_common *common, union item_content content,
+		       const struct item_context *context, struct error *error)
 {
 	struct item *item = items_find(items, common->id);
 
+	if (!kind->init(&content, context, error))
+		return NULL;
 	if (item && item->kind != kind)
 		change_kind(items, item);
 	if (item)
 		strip(items, item);
 	else
 		item = create(items, common->id, error);
-	if (!item)
+	if (!item) {
+		kind->clear(&content);
 		return NULL;
+	}
 	item->kind = kind;
 	item->common.z = common->z;
 	item->common.ttl = common->ttl;
 	items_renew(items, item);
+	show(items, item, &content);
 	return item;
-}
-
-struct item *items_put_marker(struct items *items, const struct item_common *common,
-			      struct appearance appearance, struct vertex first_at,
-			      struct error *error)
-{
-	const struct item *old = items_find(items, common->id);
-	bool is_new = !old || old->kind != ITEM_MARKER;
-	struct item *item = claim(items, common, ITEM_MARKER, error);
-
-	if (!item) {
-		appearance_clear(&appearance);
-		return NULL;
-	}
-	if (is_new)
-		item->marker = (struct marker){ .at = first_at };
-	item->marker.appearance = appearance;
-	return show(items, item);
-}
-
-struct item *items_put_polyline(struct items *items, const struct item_common *common,
-				struct polyline *polyline, struct error *error)
-{
-	struct item *item =
-		claim(items, common, polyline->style.is_area ? ITEM_AREA : ITEM_LINE, error);
-
-	if (!item) {
-		polyline_destroy(polyline);
-		return NULL;
-	}
-	item->polyline = polyline;
-	LIST_INIT(&item->raster_tiles);
-	return show(items, item);
-}
-
-struct item *items_put_panel(struct items *items, const struct item_common *common,
-			     struct panel *panel, struct error *error)
-{
-	struct item *item = claim(items, common, ITEM_PANEL, error);
-
-	if (!item) {
-		panel_destroy(panel);
-		return NULL;
-	}
-	item->panel = panel;
-	return show(items, item);
 }
 
 static void forget_id(struct items *items, struct item *item)
@@ -273,33 +220,77 @@ void items_expire(struct items *items, usec_t now)
 			     CONTAINER_OF(expiries_first(&items->expiries), struct item, expiry));
 }
 
+void item_content_request(const struct item_kind *kind, union item_content content,
+			  const struct item_context *context)
+{
+	struct error ignored;
+
+	if (kind->init(&content, context, &ignored))
+		kind->clear(&content);
+}
+
+void items_request_texts(const struct items *items, const struct item_context *context)
+{
+	const struct item *item;
+
+	TAILQ_FOREACH(item, &items->all, link) {
+		if (item->traits & ITEM_HAS_TEXT)
+			item_content_request(item->kind, item->content, context);
+	}
+}
+
+void items_redraw_texts(struct items *items, const struct item_context *context)
+{
+	struct error ignored;
+	struct item *item;
+
+	TAILQ_FOREACH(item, &items->all, link) {
+		union item_content content = item->content;
+
+		if (item->traits & ITEM_HAS_TEXT && item->kind->init(&content, context, &ignored)) {
+			strip(items, item);
+			show(items, item, &content);
+		}
+	}
+}
+
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
 {
-	items->standing_count += (layer != NULL) - (marker->marker.appearance.style.layer != NULL);
-	marker->marker.appearance.style.layer = layer;
+	count_traits(items, marker, -1);
+	marker->marker.style.layer = layer;
+	marker->traits = marker->kind->traits(&marker->content);
+	count_traits(items, marker, 1);
 	items->is_unindexed = true;
 }
 
-void items_reset_text(struct items *items, struct item *item, const char *family,
-		      struct size screen)
+void items_move(struct items *items, struct item *marker, struct vertex to)
 {
-	struct error error;
-	struct appearance appearance;
+	struct region *damage = damage_of(items, marker);
+	struct rect before = items->is_unindexed ? marker_kind.bounds(&marker->content, items->zoom)
+						 : marker->entry.bounds;
 
-	if (item->kind == ITEM_PANEL) {
-		struct panel *panel = panel_create(items->pool.budget, items->artwork_cache,
-						   &item->panel->style, family, screen, &error);
+	marker->marker.at = to;
 
-		if (!panel)
-			return;
-		strip(items, item);
-		item->panel = panel;
-		show(items, item);
-	} else if (item->kind == ITEM_MARKER && item->marker.appearance.label &&
-		   appearance_init(&appearance, items->artwork_cache,
-				   &item->marker.appearance.style, family, &error)) {
-		strip(items, item);
-		item->marker.appearance = appearance;
-		show(items, item);
+	struct rect after = marker_kind.bounds(&marker->content, items->zoom);
+
+	/* One that stands can change its depth within a pixel, and its pixels within its box. */
+	if (rect_equals(before, after) && !(marker->traits & ITEM_STANDS))
+		return;
+	spatial_index_place(&items->index, &marker->entry, after);
+	if (rect_overlaps(before, after))
+		after = rect_hull(before, after);
+	else
+		region_add(damage, rect_intersection(before, items->view));
+	region_add(damage, rect_intersection(after, items->view));
+}
+
+void items_set_view(struct items *items, struct rect view, int32_t zoom)
+{
+	if (zoom != items->zoom) {
+		items->is_unindexed = true;
+		region_clear(&items->floating_damage);
+		region_clear(&items->standing_damage);
 	}
+	items->view = view;
+	items->zoom = zoom;
 }

@@ -30,7 +30,7 @@ static bool read_tint(struct reader *reader, struct tag *tag, struct layer *laye
 			   layer->name);
 }
 
-static bool open_layer(struct reader *reader, struct tag *tag, enum layer_kind kind)
+static bool open_layer(struct reader *reader, struct tag *tag, const struct layer_kind *kind)
 {
 	struct scope *scope = reader->scope;
 	struct layer *layer =
@@ -54,14 +54,14 @@ bool open_tile_layer(struct reader *reader, struct tag *tag)
 	const struct grid *grid = &reader->map->grid;
 
 	reader->scope->subject.area = tag_cells(tag, grid->cols, grid->rows);
-	return open_layer(reader, tag, LAYER_TILE);
+	return open_layer(reader, tag, &tile_layer);
 }
 
 bool open_object_layer(struct reader *reader, struct tag *tag)
 {
 	static const char *const orders[] = { "topdown", "index", NULL };
 
-	if (!open_layer(reader, tag, LAYER_OBJECT))
+	if (!open_layer(reader, tag, &object_layer))
 		return false;
 	reader->scope->subject.layer->objects.in_file_order = tag_choice(tag, "draworder", orders);
 	return true;
@@ -69,7 +69,7 @@ bool open_object_layer(struct reader *reader, struct tag *tag)
 
 bool open_image_layer(struct reader *reader, struct tag *tag)
 {
-	if (!open_layer(reader, tag, LAYER_IMAGE))
+	if (!open_layer(reader, tag, &image_layer))
 		return false;
 
 	struct layer *layer = reader->scope->subject.layer;
@@ -86,5 +86,5 @@ bool open_image_layer(struct reader *reader, struct tag *tag)
 
 bool open_group(struct reader *reader, struct tag *tag)
 {
-	return open_layer(reader, tag, LAYER_GROUP);
+	return open_layer(reader, tag, &group_layer);
 }

@@ -4,15 +4,12 @@
 #include "map/cells.h"
 #include "map/object_index.h"
 
-enum layer_kind {
-	LAYER_TILE,
-	LAYER_OBJECT,
-	LAYER_IMAGE,
-	LAYER_GROUP,
-};
+/* See kind.h. */
+extern const struct layer_kind tile_layer, object_layer, image_layer, group_layer;
 
 struct layer {
-	enum layer_kind kind;
+	const struct layer_kind *kind;
+	size_t index; /* among the map's layers */
 	int32_t id;
 	const char *name;
 	const char *properties;	   /* a JSON object as text, or NULL */
@@ -21,17 +18,17 @@ struct layer {
 	double opacity;
 	struct vertex offset;
 	uint32_t tint;
-	bool animated;	 /* some stamp in it is */
-	bool has_covers; /* some stamp in it covers its cell */
+	bool animated;	 /* some tile in it is */
+	bool has_covers; /* some tile in it covers its cell */
 
-	/* A tile layer's cell holds 0, or the number of one of the stamps, which count from 1. */
+	/* A tile layer's cell holds 0, or the number of one of these tiles, which count from 1. */
 	struct cells cells;
 	struct placed_tile **tiles;
 	uint32_t tile_count, finalized_count; /* see map_finalize_tiles() */
 	struct hash_table tiles_by_gid;
-	/* All that any stamp covers, from a cell's foot. */
+	/* All that any tile covers, from a cell's foot. */
 	struct rect reach;
-	/* The cells, and then the map pixels, outside which there are no stamps and no feet. */
+	/* The cells, and then the map pixels, outside which there are no tiles and no feet. */
 	struct rect filled, feet;
 
 	struct object_index objects;
@@ -40,8 +37,6 @@ struct layer {
 	struct placed_tile picture;
 	bool repeats_x, repeats_y;
 };
-
-const char *layer_kind_name(enum layer_kind kind);
 
 /* What a layer's offset, tint and opacity come to with those of its groups. Hidden is alpha 0. */
 struct vertex layer_shift(const struct layer *layer);

@@ -1,18 +1,6 @@
-#include "map/layer.h"
+#include "map/layers/layer.h"
 
 #include <math.h>
-
-const char *layer_kind_name(enum layer_kind kind)
-{
-	static const char *const names[] = {
-		[LAYER_TILE] = "tile",
-		[LAYER_OBJECT] = "object",
-		[LAYER_IMAGE] = "image",
-		[LAYER_GROUP] = "group",
-	};
-
-	return names[kind];
-}
 
 struct vertex layer_shift(const struct layer *layer)
 {

@@ -1,11 +1,6 @@
-#include "render/items/polyline_paint.h"
+#include "render/items/polyline_raster.h"
 
 #include <string.h>
-
-#include "render/items/coverage.h"
-
-/* The world is cut into squares, and an outline is only ever rasterised a whole one at a time. */
-#define SIDE COVERAGE_SIDE
 
 /* Gives each pixel its alpha. A fill and its edge have the same colour, so that is all it takes. */
 static void find_alphas(struct coverage_mask *restrict body,
@@ -13,7 +8,7 @@ static void find_alphas(struct coverage_mask *restrict body,
 {
 	for (int y = 0; y < rect_height(body->rect); y++) {
 		/* Sums of 16 bits over whole rows, which the compiler turns into vectors. */
-		for (int x = 0; x < SIDE; x++) {
+		for (int x = 0; x < SQUARE_SIDE; x++) {
 			uint8_t below =
 				(uint8_t)((uint16_t)(body->cover[y][x] * alpha + 127) / 255);
 			uint8_t above = edge->cover[y][x];
@@ -24,16 +19,16 @@ static void find_alphas(struct coverage_mask *restrict body,
 	}
 }
 
-/* Round the pixels that have any alpha, from the stencil's top left. */
+/* Round the pixels that have any alpha, from the mask's top left. */
 static struct rect find_box(const struct coverage_mask *mask)
 {
-	struct rect box = { 0, SIDE, rect_width(mask->rect), 0 };
-	uint8_t columns[SIDE] = { 0 };
+	struct rect box = { 0, SQUARE_SIDE, rect_width(mask->rect), 0 };
+	uint8_t columns[SQUARE_SIDE] = { 0 };
 
 	for (int y = 0; y < rect_height(mask->rect); y++) {
 		uint8_t row = 0;
 
-		for (int x = 0; x < SIDE; x++) {
+		for (int x = 0; x < SQUARE_SIDE; x++) {
 			row |= mask->cover[y][x];
 			columns[x] |= mask->cover[y][x];
 		}
@@ -72,20 +67,17 @@ static void color_in(struct raster_tile *tile, const struct coverage_mask *mask,
 	memset(next, 0, IMAGE_SLACK * sizeof(*next));
 }
 
-/* `pixels` has room for a square. */
-static struct raster_tile make_ink(const struct polyline *polyline, int32_t zoom,
-				   struct square square, uint32_t *pixels)
+struct raster_tile polyline_rasterize(const struct polyline *polyline, int32_t zoom,
+				      struct offset square, uint32_t pixels[SQUARE_PIXELS])
 {
 	const struct polyline_style *style = &polyline->style;
-	struct rect whole =
-		rect_at(square.col * SIDE, square.row * SIDE, (struct size){ SIDE, SIDE });
-	struct rect rect = rect_intersection(whole, polyline_bounds(polyline, zoom));
+	struct rect rect = rect_intersection(square_rect(square), polyline_bounds(polyline, zoom));
 	struct coverage_mask body = { .rect = rect }, edge = { .rect = rect };
 	enum coverage of_body =
 		(style->is_area ? coverage_fill : coverage_stroke)(&body, polyline, zoom);
 	enum coverage of_edge =
 		style->is_area ? coverage_stroke(&edge, polyline, zoom) : COVERS_NONE;
-	struct raster_tile tile = { .square = square };
+	struct raster_tile tile = { 0 };
 
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
 		tile.rect = rect;
@@ -97,12 +89,12 @@ static struct raster_tile make_ink(const struct polyline *polyline, int32_t zoom
 	return tile;
 }
 
-static void draw_ink(const struct raster_tile *tile, const struct canvas *canvas)
+void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
 {
 	struct canvas above = { .rect = tile->rect,
 				.pixels = tile->pixels,
 				.stride = (size_t)rect_width(tile->rect) };
-	uint32_t row[SIDE + IMAGE_SLACK];
+	uint32_t row[SQUARE_SIDE + IMAGE_SLACK];
 
 	if (!rect_overlaps(tile->rect, canvas->rect))
 		return;
@@ -113,35 +105,4 @@ static void draw_ink(const struct raster_tile *tile, const struct canvas *canvas
 		above.stride = 0;
 	}
 	canvas_draw_canvas(canvas, &above, (struct offset){ 0, 0 }, 255);
-}
-
-static void draw_square(struct items *items, struct item *item, struct square square,
-			const struct canvas *canvas)
-{
-	const struct raster_tile *kept = polyline_cache_recall(&items->polyline_cache, square);
-
-	if (kept) {
-		draw_ink(kept, canvas);
-		return;
-	}
-
-	uint32_t pixels[SIDE * SIDE + IMAGE_SLACK];
-	struct raster_tile tile = make_ink(item->polyline, items->zoom, square, pixels);
-
-	draw_ink(&tile, canvas);
-	polyline_cache_keep(&items->polyline_cache, &item->raster_tiles, &tile);
-}
-
-void polyline_paint(struct items *items, struct item *item, const struct canvas *canvas)
-{
-	struct rect rect =
-		rect_intersection(polyline_bounds(item->polyline, items->zoom), canvas->rect);
-
-	if (rect_is_empty(rect))
-		return;
-	for (int32_t row = (int32_t)floor_div(rect.y0, SIDE); row * SIDE < rect.y1; row++) {
-		for (int32_t col = (int32_t)floor_div(rect.x0, SIDE); col * SIDE < rect.x1; col++)
-			draw_square(items, item, (struct square){ item->version, col, row },
-				    canvas);
-	}
 }

@@ -1,0 +1,235 @@
+#include "commands/prepare.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/items/polyline_cache.h"
+
+/* More than any picture takes. Other clients could otherwise keep changing what is needed. */
+#define MAX_ROUNDS 20
+
+/* An item as a call will leave it; or with no kind, its removal. */
+struct change {
+	const struct call *call;
+	const char *id;
+	const struct item_kind *kind;
+	struct change *earlier;
+	union item_content content; /* it only borrows, for the round */
+};
+
+static bool is_ready(struct preparation *preparation)
+{
+	const struct hash_table *polylines = &preparation->polylines;
+
+	if ((preparation->load && !preparation->load->is_done) ||
+	    !artwork_request_is_ready(&preparation->artworks))
+		return false;
+	for (size_t i = 0; i < polylines->capacity; i++) {
+		if (polylines->slots[i].value &&
+		    renderer_is_rasterizing(preparation->app->renderer, polylines->slots[i].value))
+			return false;
+	}
+	return true;
+}
+
+static void on_jobs_done(struct job_watch *watch, bool is_stopping)
+{
+	struct preparation *preparation = CONTAINER_OF(watch, struct preparation, watch);
+
+	if (!is_ready(preparation))
+		return;
+	jobs_unwatch(watch);
+	session_resume(preparation->session);
+}
+
+bool preparation_open(struct session *session)
+{
+	struct app *app = session->service->app;
+	struct preparation *preparation =
+		session->preparation ? NULL : malloc(sizeof(*preparation));
+
+	if (preparation) {
+		*preparation = (struct preparation){
+			.app = app,
+			.session = session,
+			.watch.notify = on_jobs_done,
+			.artworks.cache = app->scene->artworks,
+			.pool.budget = app->budget,
+		};
+		session->preparation = preparation;
+	}
+	return session->preparation != NULL;
+}
+
+void preparation_release_items(struct preparation *preparation)
+{
+	artwork_request_clear(&preparation->artworks);
+	for (size_t i = 0; i < preparation->polylines.capacity; i++)
+		polyline_release(preparation->polylines.slots[i].value);
+	pool_clear(&preparation->pool);
+	preparation->polylines = (struct hash_table){ 0 };
+	preparation->polyline_cost = 0;
+	preparation->rounds = 0;
+}
+
+bool preparation_give_way(struct preparation *preparation)
+{
+	if (preparation->session->message->count == 1 || preparation->rounds == 0 ||
+	    preparation->refusals == preparation->app->budget->refusals)
+		return false;
+	preparation_release_items(preparation);
+	return true;
+}
+
+void preparation_destroy(void *data)
+{
+	struct preparation *preparation = data;
+
+	jobs_unwatch(&preparation->watch);
+	preparation_release_items(preparation);
+	map_load_release(preparation->load);
+	free(preparation);
+}
+
+void preparation_load(struct preparation *preparation, const struct map_request *request)
+{
+	if (!preparation->has_load)
+		preparation->load = map_load_start(preparation->app, request, &(struct error){ 0 });
+	preparation->has_load = true;
+}
+
+void preparation_begin_round(struct preparation *preparation)
+{
+	struct app *app = preparation->app;
+
+	if (preparation->rounds++ == 0) {
+		preparation->refusals = app->budget->refusals;
+		preparation->serial = app->scene->serial;
+	}
+	preparation->forecast = (struct forecast){ { .budget = app->budget },
+						   app->scene->map,
+						   .font = scene_font(app->scene) };
+	artwork_request_begin(&preparation->artworks);
+}
+
+bool preparation_end_round(struct preparation *preparation)
+{
+	pool_clear(&preparation->forecast.pool);
+	preparation->artworks.may_wait = false;
+	if (is_ready(preparation) || preparation->rounds > MAX_ROUNDS)
+		return true;
+	jobs_watch(preparation->app->jobs, &preparation->watch);
+	session_wait(preparation->session, preparation, NULL);
+	return false;
+}
+
+struct item_context forecast_context(const struct call *call)
+{
+	struct preparation *preparation = preparation_of(call);
+
+	return (struct item_context){ &preparation->artworks, preparation->forecast.font,
+				      call->app->scene->camera.screen };
+}
+
+const union item_content *forecast_find(const struct call *call, const char *id,
+					const struct item_kind *kind)
+{
+	const struct forecast *forecast = &preparation_of(call)->forecast;
+	const struct change *last = hash_table_get(&forecast->by_id, hash_text(id));
+	const struct item *item = items_find(call->app->scene->items, id);
+
+	if (last && strcmp(last->id, id) != 0)
+		last = NULL;
+	if (last ? last->kind != kind : !item || item->kind != kind)
+		return NULL;
+	for (const struct change *removal = forecast->removals;
+	     removal && (!last || removal->call > last->call); removal = removal->earlier) {
+		if (fnmatch(removal->id, id, 0) == 0)
+			return NULL;
+	}
+	return last ? &last->content : &item->content;
+}
+
+/* Adds it to a list. NULL without memory, or if no call comes after it. */
+static struct change *note(const struct call *call, const char *id, struct change **list)
+{
+	const struct message *message = call->session->message;
+	struct forecast *forecast = &preparation_of(call)->forecast;
+	struct change *change = NULL;
+	struct error ignored;
+
+	if (call < &message->calls[message->count - 1])
+		change = pool_alloc(&forecast->pool, 1, sizeof(*change), &ignored);
+	if (!change)
+		return NULL;
+	*change = (struct change){ call, id, .earlier = *list };
+	if (list == &forecast->changes)
+		hash_table_put(&forecast->by_id, &forecast->pool, hash_text(id), change, &ignored);
+	return *list = change;
+}
+
+void forecast_put(const struct call *call, const char *id, const struct item_kind *kind,
+		  const union item_content *content)
+{
+	struct change *change = note(call, id, &preparation_of(call)->forecast.changes);
+	struct item_context context = forecast_context(call);
+
+	item_content_request(kind, *content, &context);
+	if (change) {
+		change->kind = kind;
+		change->content = *content;
+	}
+}
+
+void forecast_remove(const struct call *call, const char *id, bool is_glob)
+{
+	struct forecast *forecast = &preparation_of(call)->forecast;
+
+	note(call, id, is_glob ? &forecast->removals : &forecast->changes);
+}
+
+void forecast_font(const struct call *call, const char *font)
+{
+	struct forecast *forecast = &preparation_of(call)->forecast;
+
+	if (strcmp(forecast->font, font) == 0)
+		return;
+	forecast->font = font;
+
+	struct item_context context = forecast_context(call);
+
+	items_request_texts(call->app->scene->items, &context);
+	for (const struct change *change = forecast->changes; change; change = change->earlier) {
+		if (change->kind)
+			item_content_request(change->kind, change->content, &context);
+	}
+}
+
+struct polyline *prepared_polyline(const struct call *call)
+{
+	const struct preparation *preparation = preparation_of(call);
+
+	return preparation ? hash_table_get(&preparation->polylines, (uintptr_t)call) : NULL;
+}
+
+/* A frame counts its costs square by square, which comes to more than they do here. */
+void prepare_polyline(const struct call *call, struct polyline *polyline)
+{
+	const uint64_t most = POLYLINE_FRAME_COST / 3;
+	const struct camera *camera = &call->app->scene->camera;
+	struct preparation *preparation = preparation_of(call);
+	struct error ignored;
+
+	if (!hash_table_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline,
+			    &ignored)) {
+		polyline_release(polyline);
+		return;
+	}
+	if (!rect_overlaps(polyline_bounds(polyline, camera->pose.zoom), camera_view(camera)))
+		return;
+	preparation->polyline_cost +=
+		polyline_cost(polyline, camera->pose.zoom, camera_view(camera), most);
+	if (preparation->polyline_cost > most)
+		renderer_rasterize(call->app->renderer, polyline);
+}

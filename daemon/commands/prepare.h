@@ -1,0 +1,76 @@
+/*
+ * Getting ready whatever slow a message needs, while only its own client waits.
+ *
+ * A round goes through the calls that will run back to back. Each works out what it is going to
+ * need, from a forecast of the scene as the calls before it will leave it, and asks for that. If
+ * jobs were started, another round follows when they are done. Then the calls run, and find it all
+ * in the caches. A forecast can be wrong, as after a call that fails: what is missing is then made
+ * on the event loop, so the result is always right.
+ */
+#pragma once
+
+#include "kiosk/map_loader.h"
+
+struct preparation {
+	struct app *app;
+	struct session *session;
+	struct job_watch watch;
+	int rounds;
+	unsigned refusals; /* the budget's, before the first round */
+	uint64_t serial;   /* the scene's, then */
+
+	bool has_load;
+	struct map_load *load; /* NULL if it had no memory */
+	struct artwork_request artworks;
+	struct hash_table polylines; /* by the address of their call */
+	uint64_t polyline_cost;
+	struct pool pool;
+
+	/* What the calls of this round are expected to have done so far. */
+	struct forecast {
+		struct pool pool;
+		struct map *map; /* NULL if there is none, or it is still being made */
+		const char *font;
+		struct hash_table by_id;
+		struct change *changes, *removals; /* the latest first */
+	} forecast;
+};
+
+/* Gives the session one, unless it has it. False without memory. */
+bool preparation_open(struct session *session);
+void preparation_destroy(void *preparation);
+
+/* Starts on the message's map, unless it has. */
+void preparation_load(struct preparation *preparation, const struct map_request *request);
+
+void preparation_begin_round(struct preparation *preparation);
+/* True if the calls can run. Otherwise the session waits. */
+bool preparation_end_round(struct preparation *preparation);
+
+/* Lets go of the pictures and lines, once the calls have run. */
+void preparation_release_items(struct preparation *preparation);
+/* The same if a call may have lacked the memory that is held for others. Returns whether it did. */
+bool preparation_give_way(struct preparation *preparation);
+
+static inline struct preparation *preparation_of(const struct call *call)
+{
+	return call->session->preparation;
+}
+
+/* The rest is for the preparers. */
+
+struct item_context forecast_context(const struct call *call);
+
+/* The content that the item will have before this call, if it will exist and be of that kind. */
+const union item_content *forecast_find(const struct call *call, const char *id,
+					const struct item_kind *kind);
+
+/* Asks for the item's pictures, and notes it for later calls. */
+void forecast_put(const struct call *call, const char *id, const struct item_kind *kind,
+		  const union item_content *content);
+void forecast_remove(const struct call *call, const char *id, bool is_glob);
+void forecast_font(const struct call *call, const char *font);
+
+/* Takes over the call's polyline, and has a job rasterise it if a frame would take too long. */
+void prepare_polyline(const struct call *call, struct polyline *polyline);
+struct polyline *prepared_polyline(const struct call *call); /* or NULL */

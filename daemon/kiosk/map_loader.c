@@ -1,0 +1,90 @@
+#include "kiosk/map_loader.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/to_json.h"
+#include "demo/demo.h"
+#include "demo/hero_and_caption.h"
+
+/* A map is many small blocks, which malloc would otherwise keep from the system for good. */
+static void destroy_map(void *map)
+{
+	map_destroy(map);
+	malloc_trim(0);
+}
+
+static void dispose(struct app *app, struct map *map)
+{
+	if (map)
+		jobs_dispose(app->jobs, &app->loader.series, destroy_map, map);
+}
+
+static void run(struct job *job)
+{
+	struct map_load *load = (struct map_load *)job;
+	const struct map_request *request = &load->request;
+	struct budget *budget = load->app->budget;
+
+	if (request->path)
+		load->map = map_load(budget, request, &job->cancelled, &load->error);
+	else
+		load->map =
+			demo_create(budget, request->has_layout ? request->layout : LAYOUT_DIAMOND,
+				    &load->error);
+	if (!load->map)
+		malloc_trim(0);
+}
+
+static void done(struct job *job)
+{
+	struct map_load *load = (struct map_load *)job;
+
+	load->is_done = true;
+	if (load->map)
+		load->map->serial = ++load->app->loader.last_serial;
+	if (load->is_released)
+		map_load_release(load);
+}
+
+struct map_load *map_load_start(struct app *app, const struct map_request *request,
+				struct error *error)
+{
+	size_t size = request->path ? strlen(request->path) + 1 : 0;
+	struct map_load *load = calloc(1, sizeof(*load) + size);
+
+	if (!load)
+		return no_memory(error);
+	load->job = (struct job){ run, done, JOB_FOR_REQUEST, .series = &app->loader.series };
+	load->app = app;
+	load->request = *request;
+	if (request->path)
+		load->request.path = memcpy(load->path, request->path, size);
+	jobs_submit(app->jobs, &load->job);
+	return load;
+}
+
+void map_load_release(struct map_load *load)
+{
+	if (load && !load->is_done) {
+		load->is_released = true;
+		job_cancel(load);
+	} else if (load) {
+		dispose(load->app, load->map);
+		free(load);
+	}
+}
+
+void map_load_show(struct map_load *load, bool keep_camera, bool keep_items)
+{
+	struct app *app = load->app;
+
+	dispose(app, scene_swap_map(app->scene, load->map, keep_camera, keep_items));
+	app->loader.shown = load->request;
+	app->loader.shown.path = load->map->path;
+	if (!load->request.path && !keep_items)
+		demo_add_items(app->scene);
+	server_emit(&app->server, EVENT_MAP, describe_map(load->map));
+	load->map = NULL;
+}

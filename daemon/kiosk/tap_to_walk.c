@@ -1,0 +1,49 @@
+#include "kiosk/tap_to_walk.h"
+
+#include <stdlib.h>
+
+#include "kiosk/route_job.h"
+#include "scene/place.h"
+
+static bool start_walk(struct route_job *job, struct error *error)
+{
+	struct scene *scene = job->app->scene;
+	const struct steering *steering = &scene->motion.steering;
+	struct cell_list rest;
+
+	return walk_find_rest(job, steering->marker, &rest, error) &&
+	       (rest.count == 0 || motion_walk(scene, steering->marker, rest.cells, rest.count,
+					       steering->speed, clock_now(), error));
+}
+
+static void end(struct route_job *job, const struct error *error)
+{
+	if (job->app->tap_route == &job->job)
+		job->app->tap_route = NULL;
+	free(job);
+}
+
+void walk_to_tap(struct app *app, struct screen_point point)
+{
+	const struct scene *scene = app->scene;
+	const struct steering *steering = &scene->motion.steering;
+	struct place place = place_on_screen(scene, point);
+	struct route_job *job = steering->marker && !place.panel ? malloc(sizeof(*job)) : NULL;
+
+	if (!job)
+		return;
+	if (app->tap_route)
+		job_cancel(app->tap_route);
+	*job = (struct route_job){
+		.app = app,
+		.conclude = start_walk,
+		.end = end,
+		.goal = { .cell = grid_cell_at(&scene->map->grid, place.probe), .or_beside = true },
+	};
+	if (!walk_plan(job, steering->marker, steering->diagonal, &job->error)) {
+		free(job);
+		return;
+	}
+	app->tap_route = &job->job;
+	route_job_submit(job);
+}

@@ -1,0 +1,319 @@
+#include "render/items/polyline_cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/resource_probe.h"
+#include "render/items/polyline_raster.h"
+
+/* Past this size, or that part of the memory limit, the squares that are out of view are freed. */
+#define USUAL_SIZE ((size_t)16 * 1024 * 1024)
+#define USUAL_DIVISOR 16
+/* Past this part of it, no more are kept, and frames rasterise what they lack, however slowly. */
+#define MAX_DIVISOR 4
+
+/* For a square with nothing in it: its share of a hash table, and its cost. */
+#define SLOT_SIZE (3 * sizeof(struct hash_table_slot))
+#define SQUARE_COST 1000
+
+/* Stands for every square with nothing in it. */
+static const struct raster_tile empty_tile;
+
+struct cached_line {
+	struct hash_table tiles; /* by square */
+	struct raster_job *job;	 /* or NULL */
+	struct rect failed_in;	 /* the squares in view when a job last had no memory for it */
+};
+
+struct raster_job {
+	struct job job;
+	struct polyline_cache *cache;
+	struct cached_line *line;  /* gone if the job is cancelled */
+	struct polyline *polyline; /* a copy, since the line may be removed meanwhile */
+	int32_t zoom;
+	size_t count, finished;
+	struct raster_result {
+		struct offset square;
+		struct raster_tile *tile;
+	} results[];
+};
+
+static size_t pixel_bytes(const struct raster_tile *tile)
+{
+	return tile->pixels ? sizeof(uint32_t) * ((size_t)rect_area(tile->rect) + IMAGE_SLACK) : 0;
+}
+
+static size_t tile_size(const struct raster_tile *tile)
+{
+	return rect_is_empty(tile->rect) ? 0 : sizeof(*tile) + pixel_bytes(tile);
+}
+
+/* On any thread. NULL if there is no room for it. */
+static struct raster_tile *copy_tile(struct polyline_cache *cache, const struct raster_tile *tile)
+{
+	struct raster_tile *copy = (struct raster_tile *)&empty_tile;
+	struct budget *budget = cache->pool.budget;
+	size_t size = tile_size(tile);
+	struct error ignored;
+
+	if (cache->size + size > budget->limit / MAX_DIVISOR ||
+	    !budget_take(budget, size, &ignored))
+		return NULL;
+	if (size > 0) {
+		copy = probe_heap(&ignored) ? malloc(size) : NULL;
+		if (!copy) {
+			budget_give(budget, size);
+			return NULL;
+		}
+		*copy = *tile;
+		if (tile->pixels)
+			copy->pixels = memcpy(copy + 1, tile->pixels, pixel_bytes(tile));
+	}
+	cache->size += size + SLOT_SIZE;
+	return copy;
+}
+
+static void free_tile(struct polyline_cache *cache, struct raster_tile *tile)
+{
+	if (!tile)
+		return;
+	cache->size -= tile_size(tile) + SLOT_SIZE;
+	budget_give(cache->pool.budget, tile_size(tile));
+	if (tile != &empty_tile)
+		free(tile);
+}
+
+/* Takes over the tile, which may be NULL. */
+static bool keep_tile(struct polyline_cache *cache, struct cached_line *line, struct offset square,
+		      struct raster_tile *tile)
+{
+	struct error ignored;
+
+	if (tile && hash_table_put(&line->tiles, &cache->pool, hash_key(square.x, square.y), tile,
+				   &ignored))
+		return true;
+	free_tile(cache, tile);
+	return false;
+}
+
+static const struct raster_tile *find_tile(const struct cached_line *line, struct offset square)
+{
+	return line ? hash_table_get(&line->tiles, hash_key(square.x, square.y)) : NULL;
+}
+
+/* Made if need be. NULL without memory. */
+static struct cached_line *open_line(struct polyline_cache *cache, const struct polyline *polyline)
+{
+	struct cached_line *line = hash_table_get(&cache->lines, (uintptr_t)polyline);
+
+	if (line)
+		return line;
+
+	struct error ignored;
+
+	line = pool_alloc(&cache->pool, 1, sizeof(*line), &ignored);
+	if (line &&
+	    hash_table_put(&cache->lines, &cache->pool, (uintptr_t)polyline, line, &ignored))
+		return line;
+	pool_free(&cache->pool, line);
+	return NULL;
+}
+
+static void free_line(struct polyline_cache *cache, struct cached_line *line)
+{
+	if (!line)
+		return;
+	if (line->job)
+		job_cancel(&line->job->job);
+	for (size_t i = 0; i < line->tiles.capacity; i++)
+		free_tile(cache, line->tiles.slots[i].value);
+	pool_free(&cache->pool, line->tiles.slots);
+	pool_free(&cache->pool, line);
+}
+
+void polyline_cache_forget(struct polyline_cache *cache, const struct polyline *polyline)
+{
+	free_line(cache, hash_table_get(&cache->lines, (uintptr_t)polyline));
+	hash_table_remove(&cache->lines, (uintptr_t)polyline);
+	hash_table_release_if_empty(&cache->lines, &cache->pool);
+}
+
+void polyline_cache_clear(struct polyline_cache *cache)
+{
+	for (size_t i = 0; i < cache->lines.capacity; i++)
+		free_line(cache, cache->lines.slots[i].value);
+	pool_clear(&cache->pool);
+	cache->lines = (struct hash_table){ 0 };
+}
+
+static void free_out_of_view(struct polyline_cache *cache, struct cached_line *line)
+{
+	for (size_t i = 0; line && i < line->tiles.capacity; i++) {
+		const struct hash_table_slot *slot = &line->tiles.slots[i];
+
+		/* Removing one can move another into its slot. */
+		while (slot->value && !rect_holds(cache->squares, (int32_t)(slot->key >> 32),
+						  (int32_t)slot->key)) {
+			struct raster_tile *tile = slot->value;
+
+			hash_table_remove(&line->tiles, slot->key);
+			free_tile(cache, tile);
+		}
+	}
+}
+
+static struct rect squares_of(struct rect rect)
+{
+	if (rect_is_empty(rect))
+		return (struct rect){ 0 };
+	return (struct rect){ (int32_t)floor_div(rect.x0, SQUARE_SIDE),
+			      (int32_t)floor_div(rect.y0, SQUARE_SIDE),
+			      (int32_t)ceil_div(rect.x1, SQUARE_SIDE),
+			      (int32_t)ceil_div(rect.y1, SQUARE_SIDE) };
+}
+
+void polyline_cache_set_view(struct polyline_cache *cache, struct rect view, int32_t zoom)
+{
+	bool has_moved = !rect_equals(cache->squares, squares_of(view));
+
+	if (zoom != cache->zoom)
+		polyline_cache_clear(cache);
+	cache->zoom = zoom;
+	cache->squares = squares_of(view);
+	cache->frame_cost = 0;
+	if (!has_moved || cache->size <= MIN(USUAL_SIZE, cache->pool.budget->limit / USUAL_DIVISOR))
+		return;
+	for (size_t i = 0; i < cache->lines.capacity; i++)
+		free_out_of_view(cache, cache->lines.slots[i].value);
+}
+
+static void run_job(struct job *job)
+{
+	struct raster_job *raster = (struct raster_job *)job;
+	uint32_t pixels[SQUARE_PIXELS];
+
+	for (; raster->finished < raster->count && !job->cancelled; raster->finished++) {
+		struct raster_result *result = &raster->results[raster->finished];
+		struct raster_tile tile =
+			polyline_rasterize(raster->polyline, raster->zoom, result->square, pixels);
+
+		result->tile = copy_tile(raster->cache, &tile);
+		if (!result->tile)
+			break;
+	}
+}
+
+static void end_job(struct job *job)
+{
+	struct raster_job *raster = (struct raster_job *)job;
+	struct polyline_cache *cache = raster->cache;
+	bool ok = raster->finished == raster->count;
+
+	for (size_t i = 0; i < raster->finished; i++) {
+		if (job->cancelled)
+			free_tile(cache, raster->results[i].tile);
+		else
+			ok &= keep_tile(cache, raster->line, raster->results[i].square,
+					raster->results[i].tile);
+	}
+	if (!job->cancelled) {
+		raster->line->job = NULL;
+		raster->line->failed_in = ok ? (struct rect){ 0 } : cache->squares;
+	}
+	polyline_release(raster->polyline);
+	free(raster);
+	cache->job_ended(cache->data);
+}
+
+/* For all of its squares in view that are missing. False without memory. */
+static bool start_job(struct polyline_cache *cache, struct cached_line *line,
+		      const struct polyline *polyline)
+{
+	struct rect squares = rect_intersection(squares_of(polyline_bounds(polyline, cache->zoom)),
+						cache->squares);
+	struct raster_job *raster = NULL;
+	struct error ignored;
+
+	if (line && !rect_equals(line->failed_in, cache->squares))
+		raster = malloc(sizeof(*raster) +
+				(size_t)rect_area(squares) * sizeof(*raster->results));
+	if (!raster)
+		return false;
+	*raster = (struct raster_job){
+		{ run_job, end_job, .priority = JOB_FOR_FRAME }, cache, line, .zoom = cache->zoom
+	};
+	raster->polyline = polyline_create(cache->pool.budget, NULL, &polyline->style,
+					   polyline->points, polyline->count, &ignored);
+	if (!raster->polyline) {
+		free(raster);
+		return false;
+	}
+	for (struct offset square = { .y = squares.y0 }; square.y < squares.y1; square.y++) {
+		for (square.x = squares.x0; square.x < squares.x1; square.x++) {
+			if (!find_tile(line, square))
+				raster->results[raster->count++].square = square;
+		}
+	}
+	line->job = raster;
+	jobs_submit(cache->jobs, &raster->job);
+	return true;
+}
+
+void polyline_cache_prepare(struct polyline_cache *cache, const struct polyline *polyline)
+{
+	start_job(cache, open_line(cache, polyline), polyline);
+}
+
+bool polyline_cache_is_busy(const struct polyline_cache *cache, const struct polyline *polyline)
+{
+	const struct cached_line *line = hash_table_get(&cache->lines, (uintptr_t)polyline);
+
+	return line && line->job;
+}
+
+static bool frame_can_afford(struct polyline_cache *cache, const struct polyline *polyline,
+			     struct offset square)
+{
+	if (cache->frame_cost <= POLYLINE_FRAME_COST)
+		cache->frame_cost +=
+			SQUARE_COST + polyline_cost(polyline, cache->zoom, square_rect(square),
+						    POLYLINE_FRAME_COST - cache->frame_cost);
+	return cache->frame_cost <= POLYLINE_FRAME_COST;
+}
+
+static void paint_missing(struct polyline_cache *cache, struct cached_line *line,
+			  const struct polyline *polyline, struct offset square,
+			  const struct canvas *canvas)
+{
+	uint32_t pixels[SQUARE_PIXELS];
+	struct raster_tile tile = polyline_rasterize(polyline, cache->zoom, square, pixels);
+
+	raster_tile_draw(&tile, canvas);
+	if (line)
+		keep_tile(cache, line, square, copy_tile(cache, &tile));
+}
+
+enum paint_status polyline_cache_paint(struct polyline_cache *cache,
+				       const struct polyline *polyline, const struct canvas *canvas)
+{
+	struct rect squares =
+		squares_of(rect_intersection(polyline_bounds(polyline, cache->zoom), canvas->rect));
+	struct cached_line *line = open_line(cache, polyline);
+	enum paint_status status = PAINT_DONE;
+
+	for (struct offset square = { .y = squares.y0 }; square.y < squares.y1; square.y++) {
+		for (square.x = squares.x0; square.x < squares.x1; square.x++) {
+			const struct raster_tile *tile = find_tile(line, square);
+
+			if (tile)
+				raster_tile_draw(tile, canvas);
+			else if ((line && line->job) ||
+				 (!frame_can_afford(cache, polyline, square) &&
+				  start_job(cache, line, polyline)))
+				status = PAINT_PENDING;
+			else
+				paint_missing(cache, line, polyline, square, canvas);
+		}
+	}
+	return status;
+}

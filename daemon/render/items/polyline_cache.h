@@ -1,0 +1,41 @@
+/*
+ * Keeps the rasterised squares of lines and areas, for one zoom. A frame rasterises a few that are
+ * missing, and leaves the rest to jobs. A polyline's squares are freed with it.
+ */
+#pragma once
+
+#include "base/jobs.h"
+#include "map/layers/kind.h"
+#include "scene/items/polyline.h"
+
+/* What a frame may spend on rasterising, in the units of polyline_cost(). */
+#define POLYLINE_FRAME_COST 3000000
+
+struct polyline_cache {
+	struct pool pool;
+	struct jobs *jobs;
+	void (*job_ended)(void *data); /* so that what was pending may be there now */
+	void *data;
+
+	struct hash_table lines; /* by the address of their polylines */
+	atomic_size_t size;	 /* of all their squares */
+	int32_t zoom;
+	struct rect squares; /* those in view */
+	uint64_t frame_cost; /* so far */
+};
+
+/* Starts as { .pool.budget, .jobs, .job_ended, .data }. Clear it after its jobs are done. */
+void polyline_cache_clear(struct polyline_cache *cache);
+void polyline_cache_forget(struct polyline_cache *cache, const struct polyline *polyline);
+
+/* Each frame starts with this. */
+void polyline_cache_set_view(struct polyline_cache *cache, struct rect view, int32_t zoom);
+
+/* Over a canvas of world pixels within that view. */
+enum paint_status polyline_cache_paint(struct polyline_cache *cache,
+				       const struct polyline *polyline,
+				       const struct canvas *canvas);
+
+/* Starts a job for its squares in view, before it is shown. The second tells if that still runs. */
+void polyline_cache_prepare(struct polyline_cache *cache, const struct polyline *polyline);
+bool polyline_cache_is_busy(const struct polyline_cache *cache, const struct polyline *polyline);

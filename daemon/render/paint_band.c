@@ -1,0 +1,38 @@
+#include "render/paint_band.h"
+
+#include "render/items/paint_items.h"
+#include "render/map/zoom.h"
+
+void paint_context_init(struct paint_context *context, const struct scene *scene,
+			struct mipmap_cache *mipmaps, struct polyline_cache *polylines)
+{
+	context->scene = scene;
+	context->mipmaps = mipmaps;
+	context->polylines = polylines;
+	context->clock = clock_now;
+	context->band.kernels = context->upright.kernels = kernels_best();
+	context->unscaled.kernels = context->unreduced.kernels = kernels_best();
+}
+
+bool paint_band(struct paint_context *context, const struct canvas *band, enum band_parts parts,
+		usec_t deadline)
+{
+	enum rotation rotation = context->scene->display.rotation,
+		      back = rotation_inverse(rotation);
+	struct canvas upright =
+		rotation == ROTATE_0 ? *band
+				     : band_for(&context->upright, rect_rotated(band->rect, back));
+
+	context->is_pending = false;
+	if (parts & BAND_MAP && !paint_zoomed_map(context, &upright, deadline))
+		return false;
+	if (!(parts & BAND_MAP) && rotation != ROTATE_0)
+		canvas_rotate(&upright, band, back);
+	if (parts & BAND_ITEMS)
+		paint_items(context, &upright);
+	if (rotation != ROTATE_0)
+		canvas_rotate(band, &upright, rotation);
+	if (context->is_pending)
+		region_add(&context->pending, upright.rect);
+	return true;
+}

@@ -1,0 +1,126 @@
+#include "wiring.h"
+
+#include <stdlib.h>
+
+#include "app/events.h"
+#include "commands/handlers.h"
+#include "commands/table.h"
+#include "kiosk/idle.h"
+#include "kiosk/tap_to_walk.h"
+
+static void on_tap(void *app, struct screen_point point)
+{
+	emit_touch(app, EVENT_TAP, point);
+	walk_to_tap(app, point);
+}
+
+static void on_long_press(void *app, struct screen_point point)
+{
+	emit_touch(app, EVENT_LONG_PRESS, point);
+}
+
+static void on_home(void *app)
+{
+	go_home(app);
+}
+
+/* The first devices are opened, perhaps with a finger on them, before input_create() returns. */
+static bool on_activity(void *app, bool wakes)
+{
+	return ((struct app *)app)->input && idle_end(app, wakes);
+}
+
+static bool is_blank(void *app)
+{
+	return ((struct app *)app)->output->blanked;
+}
+
+static void on_device(void *app, struct input_device_info info, bool added)
+{
+	emit_input_device(app, info, added);
+}
+
+static void on_key(void *app, const char *name, bool down)
+{
+	emit_key(app, name, down);
+}
+
+static void on_quit(void *app)
+{
+	sd_event_exit(((struct app *)app)->loop, EXIT_SUCCESS);
+}
+
+static void on_switch_console(void *app, int number)
+{
+	output_switch_console(((struct app *)app)->output, number);
+}
+
+static void on_console_switched(void *app, bool in_front)
+{
+	input_suspend(((struct app *)app)->input, !in_front);
+}
+
+static void between_frames(void *data)
+{
+	struct app *app = data;
+
+	/* After a long frame the next is due at once. A client must not wait for both. */
+	server_serve_interactive(&app->server);
+	emit_view_changes(app);
+	screenshots_check(app);
+
+	struct session *resumed = waiters_check(app);
+
+	/* A script that paces itself by `wait` gets its next move into the very next frame. */
+	if (resumed)
+		server_serve_session(resumed);
+}
+
+bool app_wire(struct app *app, const json_t *settings, const struct input_config *input,
+	      struct error *error)
+{
+	const struct input_listener listener = {
+		.activity = on_activity,
+		.is_blank = is_blank,
+		.tap = on_tap,
+		.long_press = on_long_press,
+		.home = on_home,
+		.device = on_device,
+		.key = on_key,
+		.quit = on_quit,
+		.switch_console = on_switch_console,
+		.data = app,
+	};
+
+	app->start_time = clock_now();
+	app->announced.output = *app->output;
+	TAILQ_INIT(&app->waiters);
+	TAILQ_INIT(&app->screenshots);
+	app->jobs = jobs_create(app->loop, error);
+	app->scene = app->jobs ? scene_create(app->budget, app->jobs, error) : NULL;
+	if (!app->scene || !scene_configure(app->scene, settings, error))
+		return false;
+
+	struct service service = commands_service(app);
+
+	app->renderer =
+		renderer_create(app->loop, app->scene, app->output, app->budget, app->jobs, error);
+	if (!app->renderer || !server_init(&app->server, app->loop, &service, error) ||
+	    !idle_init(app, error))
+		return false;
+	renderer_listen(app->renderer, &(struct renderer_listener){ between_frames, app });
+	app->output->console_listener = (struct console_listener){ on_console_switched, app };
+	app->input = input_create(app->loop, app->scene, input, &listener, error);
+	return app->input != NULL;
+}
+
+void app_unwire(struct app *app)
+{
+	input_destroy(app->input);
+	server_clear(&app->server);
+	jobs_destroy(app->jobs);
+	idle_clear(app);
+	renderer_destroy(app->renderer);
+	scene_destroy(app->scene);
+	json_decref(app->config.settings);
+}
