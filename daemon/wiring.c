@@ -35,16 +35,6 @@ static bool is_blank(void *app)
 	return ((struct app *)app)->output->blanked;
 }
 
-static void on_device(void *app, struct input_device_info info, bool added)
-{
-	emit_input_device(app, info, added);
-}
-
-static void on_key(void *app, const char *name, bool down)
-{
-	emit_key(app, name, down);
-}
-
 static void on_quit(void *app)
 {
 	sd_event_exit(((struct app *)app)->loop, EXIT_SUCCESS);
@@ -85,8 +75,8 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 		.tap = on_tap,
 		.long_press = on_long_press,
 		.home = on_home,
-		.device = on_device,
-		.key = on_key,
+		.device = emit_input_device,
+		.key = emit_key,
 		.quit = on_quit,
 		.switch_console = on_switch_console,
 		.data = app,

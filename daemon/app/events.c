@@ -10,16 +10,16 @@ void emit_touch(struct app *app, enum event_id event, struct screen_point point)
 		server_emit(&app->server, event, describe_tap(app->scene, point));
 }
 
-void emit_input_device(struct app *app, struct input_device_info info, bool added)
+void emit_input_device(void *app, struct input_device_info info, bool added)
 {
-	server_emit(&app->server, EVENT_INPUT,
+	server_emit(&((struct app *)app)->server, EVENT_INPUT,
 		    json_pack("{ssssssss}", "state", added ? "added" : "removed", "path", info.path,
 			      "name", info.name, "kind", info.kind));
 }
 
-void emit_key(struct app *app, const char *name, bool down)
+void emit_key(void *app, const char *name, bool down)
 {
-	server_emit(&app->server, EVENT_KEY,
+	server_emit(&((struct app *)app)->server, EVENT_KEY,
 		    json_pack("{ssss}", "name", name, "state", down ? "down" : "up"));
 }
 

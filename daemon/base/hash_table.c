@@ -2,6 +2,17 @@
 
 #define FIRST_SHIFT 60
 
+/* The slot of a value that the table has under that key; or with NULL, the free slot for the key.
+ */
+static size_t slot_of(const struct hash_table *table, uint64_t key, const void *value)
+{
+	size_t index = hash_table_home(table, key);
+
+	while (table->slots[index].value != value || (value && table->slots[index].key != key))
+		index = (index + 1) & (table->capacity - 1);
+	return index;
+}
+
 static bool grow(struct hash_table *table, struct pool *pool, struct error *error)
 {
 	struct hash_table grown = { .count = table->count };
@@ -13,34 +24,52 @@ static bool grow(struct hash_table *table, struct pool *pool, struct error *erro
 		return false;
 	for (size_t i = 0; table->slots && i < table->capacity; i++) {
 		if (table->slots[i].value)
-			*hash_table_slot(&grown, table->slots[i].key) = table->slots[i];
+			grown.slots[slot_of(&grown, table->slots[i].key, NULL)] = table->slots[i];
 	}
 	pool_free(pool, table->slots);
 	*table = grown;
 	return true;
 }
 
-bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+bool hash_table_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
 		    struct error *error)
 {
 	if (table->count >= table->capacity / 2 && !grow(table, pool, error))
 		return false;
-
-	struct hash_table_slot *slot = hash_table_slot(table, key);
-
-	table->count += !slot->value;
-	*slot = (struct hash_table_slot){ key, value };
+	table->slots[slot_of(table, key, NULL)] = (struct hash_table_slot){ key, value };
+	table->count++;
 	return true;
 }
 
-/* Later entries that were displaced past the slot move back, so that searches still find them. */
+bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+		    struct error *error)
+{
+	hash_table_remove(table, key);
+	return hash_table_add(table, pool, key, value, error);
+}
+
+void *hash_table_next(const struct hash_table *table, uint64_t key, const void *previous)
+{
+	size_t index = slot_of(table, key, previous);
+
+	do
+		index = (index + 1) & (table->capacity - 1);
+	while (table->slots[index].value && table->slots[index].key != key);
+	return table->slots[index].value;
+}
+
 void hash_table_remove(struct hash_table *table, uint64_t key)
 {
-	if (!hash_table_get(table, key))
+	hash_table_remove_value(table, key, hash_table_get(table, key));
+}
+
+/* Entries that were pushed past its slot move up, so that no search stops too early. */
+void hash_table_remove_value(struct hash_table *table, uint64_t key, const void *value)
+{
+	if (!value)
 		return;
 
-	size_t mask = table->capacity - 1,
-	       gap = (size_t)(hash_table_slot(table, key) - table->slots);
+	size_t mask = table->capacity - 1, gap = slot_of(table, key, value);
 
 	for (size_t i = (gap + 1) & mask; table->slots[i].value; i = (i + 1) & mask) {
 		if (((i - hash_table_home(table, table->slots[i].key)) & mask) >=

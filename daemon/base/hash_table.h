@@ -27,18 +27,16 @@ static inline size_t hash_table_home(const struct hash_table *table, uint64_t ke
 	return (size_t)(hash_mix(key) >> table->shift);
 }
 
-static inline struct hash_table_slot *hash_table_slot(const struct hash_table *table, uint64_t key)
+static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
 {
+	if (table->count == 0)
+		return NULL;
+
 	size_t index = hash_table_home(table, key);
 
 	while (table->slots[index].value && table->slots[index].key != key)
 		index = (index + 1) & (table->capacity - 1);
-	return &table->slots[index];
-}
-
-static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
-{
-	return table->count ? hash_table_slot(table, key)->value : NULL;
+	return table->slots[index].value;
 }
 
 /* Replaces any value that the key had. `value` must not be NULL. */
@@ -46,6 +44,12 @@ bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, v
 		    struct error *error);
 
 void hash_table_remove(struct hash_table *table, uint64_t key);
+
+/* The same three for keys that several values can share, such as the hashes of texts. */
+void *hash_table_next(const struct hash_table *table, uint64_t key, const void *previous);
+bool hash_table_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+		    struct error *error);
+void hash_table_remove_value(struct hash_table *table, uint64_t key, const void *value);
 
 /* This is the only call that shrinks a table. */
 void hash_table_release_if_empty(struct hash_table *table, struct pool *pool);

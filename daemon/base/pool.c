@@ -74,12 +74,16 @@ bool budget_take(struct budget *budget, size_t size, struct error *error)
 				budget->limit / MIB, used / MIB);
 		}
 	} while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
-	return true;
+	if (!budget->parent || budget_take(budget->parent, size, error))
+		return true;
+	budget->used -= size;
+	return false;
 }
 
 void budget_give(struct budget *budget, size_t size)
 {
-	atomic_fetch_sub(&budget->used, size);
+	for (; budget; budget = budget->parent)
+		budget->used -= size;
 }
 
 static struct pool_block *block_of(void *memory)
@@ -134,6 +138,12 @@ static void release(struct pool *pool, struct pool_block *block)
 {
 	budget_give(pool->budget, sizeof(*block) + block->size);
 	free(block);
+}
+
+void pool_adopt(struct pool *pool, void *memory)
+{
+	LIST_REMOVE(block_of(memory), link);
+	LIST_INSERT_HEAD(&pool->blocks, block_of(memory), link);
 }
 
 void pool_free(struct pool *pool, void *memory)

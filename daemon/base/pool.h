@@ -13,6 +13,7 @@
 
 struct budget {
 	size_t limit;
+	struct budget *parent; /* which must have the room too; or NULL */
 	atomic_size_t used;
 	atomic_uint refusals; /* counts the times that it had too little left */
 };
@@ -40,5 +41,7 @@ char *pool_strdup(struct pool *pool, const char *text, struct error *error);
  */
 void *pool_grow(struct pool *pool, void *array, size_t count, size_t size, struct error *error);
 
+/* Moves a block to another pool of the same budget. */
+void pool_adopt(struct pool *pool, void *memory);
 void pool_free(struct pool *pool, void *memory);
 void pool_clear(struct pool *pool);

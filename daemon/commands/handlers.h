@@ -1,4 +1,4 @@
-/* The handler of each command, by its file. table.c says what each of them needs. */
+/* The handlers of the commands. table.c says what each of them needs. */
 #pragma once
 
 #include "app/app.h"
@@ -16,72 +16,25 @@ static inline bool call_place(const struct call *call, const char *name, struct 
 	return place_find(call->app->scene, json_object_get(call->params, name), place, error);
 }
 
-/* camera.c */
-command_handler handle_scroll, handle_scroll_to, handle_center, handle_zoom, handle_fit;
+command_handler handle_blank, handle_center, handle_fit, handle_follow, handle_items, handle_key,
+	handle_layer, handle_line, handle_load, handle_locate, handle_marker, handle_objects,
+	handle_panel, handle_pick, handle_redraw, handle_reload, handle_remove, handle_route,
+	handle_screenshot, handle_scroll, handle_scroll_to, handle_set, handle_set_tiles,
+	handle_stats, handle_status, handle_steer, handle_subscribe, handle_touch, handle_wait,
+	handle_walk, handle_zoom;
+command_preparer prepare_line, prepare_load, prepare_marker, prepare_panel, prepare_remove,
+	prepare_set;
 
-/* display.c */
-command_handler handle_blank, handle_redraw;
+/* Starts on the map of a `load`, `demo` or `new`. NULL without memory. */
+struct map_load *start_load(const struct call *call);
 
-/* item.c */
-command_handler handle_remove;
-command_preparer prepare_remove;
-
-/* layer.c */
-command_handler handle_layer;
 /* By a value that has passed as a PARAM_NAME. */
 struct layer *layer_find(const struct map *map, const json_t *value, struct error *error);
 
-/* line_area.c */
-command_handler handle_line, handle_area;
-command_preparer prepare_line, prepare_area;
 /* With the call's id and style. */
 struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
 		      struct error *error);
 
-/* list.c */
-command_handler handle_items, handle_objects;
-
-/* load.c */
-command_handler handle_load, handle_reload;
-command_preparer prepare_load;
-struct map_request map_request_of(const struct call *call);
-
-/* marker.c */
-command_handler handle_marker, handle_follow, handle_steer;
-command_preparer prepare_marker;
-
-/* panel.c */
-command_handler handle_panel;
-command_preparer prepare_panel;
-
-/* pick.c */
-command_handler handle_pick, handle_locate;
-
-/* route.c */
-command_handler handle_route, handle_walk;
-
-/* screenshot.c */
-command_handler handle_screenshot;
-/* After a frame: takes the next screenshot, if its time has come. */
+/* After a frame. The second returns the session of the oldest wait that it has ended, or NULL. */
 void screenshots_check(struct app *app);
-
-/* set.c */
-command_handler handle_set;
-command_preparer prepare_set;
-
-/* set_tiles.c */
-command_handler handle_set_tiles;
-
-/* status.c */
-command_handler handle_status, handle_stats;
-
-/* subscribe.c */
-command_handler handle_subscribe;
-
-/* touch_key.c */
-command_handler handle_touch, handle_key;
-
-/* wait.c */
-command_handler handle_wait;
-/* After a frame: ends the waits that are over. Returns the session of the oldest, or NULL. */
 struct session *waiters_check(struct app *app);

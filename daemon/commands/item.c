@@ -28,7 +28,7 @@ struct item *call_marker(const struct call *call, struct error *error)
 
 void prepare_item(const struct call *call, const struct item_kind *kind, item_reader *read)
 {
-	struct preparation *preparation = preparation_of(call);
+	struct preparation *preparation = call->session->preparation;
 	const char *id = call_text(call, "id");
 	struct item_source source = { forecast_find(call, id, kind), preparation->forecast.map,
 				      &preparation->artworks, NULL };
@@ -59,7 +59,7 @@ struct item *put_content(const struct call *call, const struct item_kind *kind,
 struct item *put_item(const struct call *call, const struct item_kind *kind, item_reader *read,
 		      struct error *error)
 {
-	struct preparation *preparation = preparation_of(call);
+	struct preparation *preparation = call->session->preparation;
 	struct artwork_request at_once = { .cache = call->app->scene->artworks };
 	struct item *item = call_item(call, kind);
 	struct item_source source = { item ? &item->content : NULL, call->app->scene->map,

@@ -67,12 +67,16 @@ static bool find_points(const struct call *call, bool is_area, struct pool *pool
 	return true;
 }
 
-static struct polyline *create_polyline(const struct call *call, const struct item_kind *kind,
-					const struct vertex *points, size_t count,
-					struct error *error)
+static const struct item_kind *kind_of(const struct call *call)
 {
-	const struct item *old = call_item(call, kind);
-	struct polyline_style style = { .is_area = kind == &area_kind };
+	return call->command == &commands[COMMAND_AREA] ? &area_kind : &line_kind;
+}
+
+static struct polyline *create_polyline(const struct call *call, const struct vertex *points,
+					size_t count, struct error *error)
+{
+	const struct item *old = call_item(call, kind_of(call));
+	struct polyline_style style = { .is_area = kind_of(call) == &area_kind };
 
 	if (old)
 		style = line_polyline(&old->content)->style;
@@ -84,28 +88,27 @@ static struct polyline *create_polyline(const struct call *call, const struct it
 			       &style, points, count, error);
 }
 
-static struct polyline *read_polyline(const struct call *call, const struct item_kind *kind,
-				      struct error *error)
+static struct polyline *read_polyline(const struct call *call, struct error *error)
 {
-	const struct item *old = call_item(call, kind);
+	const struct item *old = call_item(call, kind_of(call));
 	struct pool scratch = { .budget = call->app->budget };
 	struct polyline *polyline = old ? line_polyline(&old->content) : NULL;
 	struct polygon shape;
 
 	if (old && !call_has(call, "points"))
-		return create_polyline(call, kind, polyline->points, polyline->count, error);
-	polyline = find_points(call, kind == &area_kind, &scratch, &shape, error)
-			   ? create_polyline(call, kind, shape.corners, shape.count, error)
+		return create_polyline(call, polyline->points, polyline->count, error);
+	polyline = find_points(call, kind_of(call) == &area_kind, &scratch, &shape, error)
+			   ? create_polyline(call, shape.corners, shape.count, error)
 			   : NULL;
 	pool_clear(&scratch);
 	return polyline;
 }
 
-static void prepare(struct call *call, const struct item_kind *kind)
+void prepare_line(struct call *call)
 {
 	struct error ignored;
-	struct polyline *polyline = call->app->scene->map && preparation_of(call)->rounds == 1
-					    ? read_polyline(call, kind, &ignored)
+	struct polyline *polyline = call->app->scene->map && call->session->preparation->rounds == 1
+					    ? read_polyline(call, &ignored)
 					    : NULL;
 
 	forecast_remove(call, call_text(call, "id"), false);
@@ -120,28 +123,27 @@ static bool is_same(const struct polyline *a, const struct polyline *b)
 	       memcmp(a->points, b->points, a->count * sizeof(*a->points)) == 0;
 }
 
-static struct item *put_polyline(const struct call *call, const struct item_kind *kind,
-				 struct polyline *polyline, struct error *error)
+static struct item *put_polyline(const struct call *call, struct polyline *polyline,
+				 struct error *error)
 {
 	union item_content content = { 0 };
 
 	*(struct polyline **)&content = polyline;
-	return polyline ? put_content(call, kind, content, error) : NULL;
+	return polyline ? put_content(call, kind_of(call), content, error) : NULL;
 }
 
-/* The renderer has the squares of the one that was prepared, but its places may have moved since.
- */
-static bool handle(struct call *call, const struct item_kind *kind, struct error *error)
+/* The renderer has the squares of the prepared one, but its places may have moved since. */
+bool handle_line(struct call *call, struct error *error)
 {
 	struct polyline *chosen = prepared_polyline(call), *fresh = NULL;
 
-	if (!chosen || preparation_of(call)->serial != call->app->scene->serial) {
-		fresh = read_polyline(call, kind, error);
+	if (!chosen || call->session->preparation->serial != call->app->scene->serial) {
+		fresh = read_polyline(call, error);
 		if (!chosen || !fresh || !is_same(chosen, fresh))
 			chosen = fresh;
 	}
 
-	struct item *item = put_polyline(call, kind, chosen, error);
+	struct item *item = put_polyline(call, chosen, error);
 
 	polyline_release(fresh);
 	return call_reply_item(call, item, error);
@@ -150,29 +152,9 @@ static bool handle(struct call *call, const struct item_kind *kind, struct error
 struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
 		      struct error *error)
 {
-	struct polyline *polyline = create_polyline(call, &line_kind, points, count, error);
-	struct item *item = put_polyline(call, &line_kind, polyline, error);
+	struct polyline *polyline = create_polyline(call, points, count, error);
+	struct item *item = put_polyline(call, polyline, error);
 
 	polyline_release(polyline);
 	return item;
-}
-
-void prepare_line(struct call *call)
-{
-	prepare(call, &line_kind);
-}
-
-void prepare_area(struct call *call)
-{
-	prepare(call, &area_kind);
-}
-
-bool handle_line(struct call *call, struct error *error)
-{
-	return handle(call, &line_kind, error);
-}
-
-bool handle_area(struct call *call, struct error *error)
-{
-	return handle(call, &area_kind, error);
 }

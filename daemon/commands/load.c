@@ -6,7 +6,7 @@
 #include "kiosk/reload.h"
 #include "ui/panel.h"
 
-struct map_request map_request_of(const struct call *call)
+struct map_load *start_load(const struct call *call)
 {
 	const char *layout = call_text(call, "layout");
 	struct map_request request = { .path = call_has(call, "path") ? call_text(call, "path")
@@ -20,12 +20,12 @@ struct map_request map_request_of(const struct call *call)
 		request.tile = (struct size){ (int32_t)call_number(call, "tile_width"),
 					      (int32_t)call_number(call, "tile_height") };
 	}
-	return request;
+	return map_load_start(call->app, &request, &(struct error){ 0 });
 }
 
 void prepare_load(struct call *call)
 {
-	struct preparation *preparation = preparation_of(call);
+	struct preparation *preparation = call->session->preparation;
 	const struct map_load *load = preparation->load;
 
 	if (!load || (load->is_done && !load->map))
@@ -43,7 +43,8 @@ void prepare_load(struct call *call)
 
 bool handle_load(struct call *call, struct error *error)
 {
-	struct map_load *load = preparation_of(call) ? preparation_of(call)->load : NULL;
+	struct map_load *load =
+		call->session->preparation ? call->session->preparation->load : NULL;
 
 	if (!load)
 		return fail_memory(error);

@@ -72,7 +72,7 @@ static bool only_moves(const struct call *call)
 
 void prepare_marker(struct call *call)
 {
-	if (preparation_of(call)->forecast.map && !only_moves(call))
+	if (call->session->preparation->forecast.map && !only_moves(call))
 		prepare_item(call, &marker_kind, read_style);
 }
 

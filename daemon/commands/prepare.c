@@ -82,21 +82,12 @@ bool preparation_give_way(struct preparation *preparation)
 	return true;
 }
 
-void preparation_destroy(void *data)
+void preparation_destroy(struct preparation *preparation)
 {
-	struct preparation *preparation = data;
-
 	jobs_unwatch(&preparation->watch);
 	preparation_release_items(preparation);
 	map_load_release(preparation->load);
 	free(preparation);
-}
-
-void preparation_load(struct preparation *preparation, const struct map_request *request)
-{
-	if (!preparation->has_load)
-		preparation->load = map_load_start(preparation->app, request, &(struct error){ 0 });
-	preparation->has_load = true;
 }
 
 void preparation_begin_round(struct preparation *preparation)
@@ -124,9 +115,9 @@ bool preparation_end_round(struct preparation *preparation)
 	return false;
 }
 
-struct item_context forecast_context(const struct call *call)
+static struct item_context forecast_context(const struct call *call)
 {
-	struct preparation *preparation = preparation_of(call);
+	struct preparation *preparation = call->session->preparation;
 
 	return (struct item_context){ &preparation->artworks, preparation->forecast.font,
 				      call->app->scene->camera.screen };
@@ -135,7 +126,7 @@ struct item_context forecast_context(const struct call *call)
 const union item_content *forecast_find(const struct call *call, const char *id,
 					const struct item_kind *kind)
 {
-	const struct forecast *forecast = &preparation_of(call)->forecast;
+	const struct forecast *forecast = &call->session->preparation->forecast;
 	const struct change *last = hash_table_get(&forecast->by_id, hash_text(id));
 	const struct item *item = items_find(call->app->scene->items, id);
 
@@ -155,7 +146,7 @@ const union item_content *forecast_find(const struct call *call, const char *id,
 static struct change *note(const struct call *call, const char *id, struct change **list)
 {
 	const struct message *message = call->session->message;
-	struct forecast *forecast = &preparation_of(call)->forecast;
+	struct forecast *forecast = &call->session->preparation->forecast;
 	struct change *change = NULL;
 	struct error ignored;
 
@@ -172,7 +163,7 @@ static struct change *note(const struct call *call, const char *id, struct chang
 void forecast_put(const struct call *call, const char *id, const struct item_kind *kind,
 		  const union item_content *content)
 {
-	struct change *change = note(call, id, &preparation_of(call)->forecast.changes);
+	struct change *change = note(call, id, &call->session->preparation->forecast.changes);
 	struct item_context context = forecast_context(call);
 
 	item_content_request(kind, *content, &context);
@@ -184,14 +175,14 @@ void forecast_put(const struct call *call, const char *id, const struct item_kin
 
 void forecast_remove(const struct call *call, const char *id, bool is_glob)
 {
-	struct forecast *forecast = &preparation_of(call)->forecast;
+	struct forecast *forecast = &call->session->preparation->forecast;
 
 	note(call, id, is_glob ? &forecast->removals : &forecast->changes);
 }
 
 void forecast_font(const struct call *call, const char *font)
 {
-	struct forecast *forecast = &preparation_of(call)->forecast;
+	struct forecast *forecast = &call->session->preparation->forecast;
 
 	if (strcmp(forecast->font, font) == 0)
 		return;
@@ -208,7 +199,7 @@ void forecast_font(const struct call *call, const char *font)
 
 struct polyline *prepared_polyline(const struct call *call)
 {
-	const struct preparation *preparation = preparation_of(call);
+	const struct preparation *preparation = call->session->preparation;
 
 	return preparation ? hash_table_get(&preparation->polylines, (uintptr_t)call) : NULL;
 }
@@ -218,7 +209,7 @@ void prepare_polyline(const struct call *call, struct polyline *polyline)
 {
 	const uint64_t most = POLYLINE_FRAME_COST / 3;
 	const struct camera *camera = &call->app->scene->camera;
-	struct preparation *preparation = preparation_of(call);
+	struct preparation *preparation = call->session->preparation;
 	struct error ignored;
 
 	if (!hash_table_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline,

@@ -19,8 +19,7 @@ struct preparation {
 	unsigned refusals; /* the budget's, before the first round */
 	uint64_t serial;   /* the scene's, then */
 
-	bool has_load;
-	struct map_load *load; /* NULL if it had no memory */
+	struct map_load *load; /* of the message's `load`, `demo` or `new`; else NULL */
 	struct artwork_request artworks;
 	struct hash_table polylines; /* by the address of their call */
 	uint64_t polyline_cost;
@@ -38,10 +37,7 @@ struct preparation {
 
 /* Gives the session one, unless it has it. False without memory. */
 bool preparation_open(struct session *session);
-void preparation_destroy(void *preparation);
-
-/* Starts on the message's map, unless it has. */
-void preparation_load(struct preparation *preparation, const struct map_request *request);
+void preparation_destroy(struct preparation *preparation);
 
 void preparation_begin_round(struct preparation *preparation);
 /* True if the calls can run. Otherwise the session waits. */
@@ -52,14 +48,7 @@ void preparation_release_items(struct preparation *preparation);
 /* The same if a call may have lacked the memory that is held for others. Returns whether it did. */
 bool preparation_give_way(struct preparation *preparation);
 
-static inline struct preparation *preparation_of(const struct call *call)
-{
-	return call->session->preparation;
-}
-
 /* The rest is for the preparers. */
-
-struct item_context forecast_context(const struct call *call);
 
 /* The content that the item will have before this call, if it will exist and be of that kind. */
 const union item_content *forecast_find(const struct call *call, const char *id,

@@ -35,7 +35,7 @@ static const struct handler {
 	[COMMAND_OBJECTS] = { handle_objects, NEEDS_MAP, NULL },
 	[COMMAND_MARKER] = { handle_marker, NEEDS_MAP | KEEPS_MEMORY, prepare_marker },
 	[COMMAND_LINE] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
-	[COMMAND_AREA] = { handle_area, NEEDS_MAP | KEEPS_MEMORY, prepare_area },
+	[COMMAND_AREA] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
 	[COMMAND_PANEL] = { handle_panel, KEEPS_MEMORY, prepare_panel },
 	[COMMAND_REMOVE] = { handle_remove, 0, prepare_remove },
 	[COMMAND_ITEMS] = { handle_items, 0, NULL },
@@ -68,12 +68,9 @@ static size_t prepare(struct session *session)
 	size_t end = session->next;
 	bool has_work = false;
 
-	for (size_t i = 0; session->next == 0 && i < message->count; i++) {
-		if (handler_of(&message->calls[i])->flags & LOADS && preparation_open(session)) {
-			struct map_request request = map_request_of(&message->calls[i]);
-
-			preparation_load(session->preparation, &request);
-		}
+	for (size_t i = 0; session->next == 0 && !session->preparation && i < message->count; i++) {
+		if (handler_of(&message->calls[i])->flags & LOADS && preparation_open(session))
+			session->preparation->load = start_load(&message->calls[i]);
 	}
 	do
 		has_work |= handler_of(&message->calls[end])->prepare != NULL;

@@ -14,8 +14,7 @@ struct configuration {
 
 /* Who waits for a reload. */
 struct reload_listener {
-	/* Once the new map is made, but before anything changes, which it may prevent. May be NULL.
-	 */
+	/* Once the map is made, but before any change, which it may prevent. May be NULL. */
 	bool (*applying)(void *data, const struct map *map, json_t *needs_restart,
 			 struct error *error);
 	/* It gets NULL, or why it failed. May be NULL. */
@@ -23,7 +22,6 @@ struct reload_listener {
 	void *data;
 };
 
-/* Returns its copy of the listener, to be cleared by one who stops waiting. It goes on regardless.
- */
+/* Returns its copy of the listener. Clear that to stop waiting; the reload still goes on. */
 struct reload_listener *reload_start(struct app *app, const struct reload_listener *listener,
 				     struct error *error);

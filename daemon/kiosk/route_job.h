@@ -17,8 +17,7 @@ struct route_job {
 	bool (*found)(struct route_job *job, struct error *error);
 	/* Then on the event loop. It may put a new search in the place of `route`. */
 	bool (*conclude)(struct route_job *job, struct error *error);
-	/* Last, and always, to free it. Unless it was cancelled, the error is NULL or why it
-	 * failed. */
+	/* Last, and always, to free it. The error means nothing if it was cancelled. */
 	void (*end)(struct route_job *job, const struct error *error);
 
 	/* Of a walk. */

@@ -82,7 +82,7 @@ struct polygon {
 	size_t count;
 };
 
-/* Curves are true to 1/256 of a pixel, unless they are vast. A point takes its cell's shape. */
+/* Curves are true to 1/256 of a pixel, unless they are huge. A point takes its cell's shape. */
 bool object_polygon(const struct object *object, const struct grid *grid, struct pool *pool,
 		    struct polygon *polygon, struct error *error);
 bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,

@@ -1,7 +1,28 @@
-/* Painting one band of world pixels, turned as the display is. */
+/*
+ * Painting the scene, a band at a time. It only reads the scene, and writes to a context, so
+ * threads with contexts and caches of their own can paint at the same time.
+ */
 #pragma once
 
-#include "render/paint_context.h"
+#include "protocol/wire.h"
+#include "scene/scene.h"
+
+/* It is large, but touches only as much memory as it needs. */
+struct paint_context {
+	const struct scene *scene;
+	struct mipmap_cache *mipmaps;
+	struct polyline_cache *polylines;
+	const struct pixel_format *format; /* of the display */
+	usec_t (*clock)(void);		   /* for deadlines */
+
+	bool is_pending;       /* the band in hand lacks something that a job is making */
+	struct region pending; /* the world pixels of all such bands */
+
+	/* For a band as the display has it; upright; before it is scaled; and for a mipmap's. */
+	struct band_store band, upright, unscaled, unreduced;
+	const struct item *items[WIRE_MAX_ITEMS];
+	struct standing_sprite standing[WIRE_MAX_ITEMS];
+};
 
 enum band_parts {
 	BAND_MAP = 1 << 0, /* without it, the band already holds the map */
@@ -12,7 +33,9 @@ enum band_parts {
 void paint_context_init(struct paint_context *context, const struct scene *scene,
 			struct mipmap_cache *mipmaps, struct polyline_cache *polylines);
 
-/* False if the deadline came first, which only mipmaps heed. items_index() must have been called.
+/*
+ * Paints a band of world pixels, turned as the display is, after items_index(). False if the
+ * deadline came first, which only mipmaps heed.
  */
 bool paint_band(struct paint_context *context, const struct canvas *band, enum band_parts parts,
 		usec_t deadline);

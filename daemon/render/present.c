@@ -2,8 +2,6 @@
 
 #include <assert.h>
 
-#include "render/paint_band.h"
-
 /* A buffer that starts on a multiple of this many pixels has its cache lines where the ring has. */
 #define ALIGNMENT 32
 /* The other buffer is made ready over this many frames before the front one's margin ends. */

@@ -10,7 +10,7 @@
 
 #include "output/output.h"
 #include "render/overlays.h"
-#include "render/paint_context.h"
+#include "render/paint_band.h"
 #include "render/ring.h"
 #include "render/valid_region.h"
 

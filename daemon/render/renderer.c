@@ -7,7 +7,6 @@
 #include "base/timer.h"
 #include "render/items/polyline_cache.h"
 #include "render/map/mipmap_cache.h"
-#include "render/paint_band.h"
 #include "render/present.h"
 #include "render/view_cache.h"
 
@@ -120,8 +119,7 @@ static void make_frame(struct renderer *renderer)
 	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
 						&renderer->paint.band, &frame.flip);
 	judge_frame(renderer, &frame);
-	/* A preview's pixels depend on the pieces that it was stretched in, so the buffers differ.
-	 */
+	/* A preview depends on the pieces that it was stretched in, so buffers can differ. */
 	if (!frame.is_final)
 		frame.flip.damage = NULL;
 	renderer->flipping = frame;
@@ -237,9 +235,9 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->output = output;
 	tell_scene_of_display(renderer);
 	renderer->mipmaps.pool.budget = budget;
-	renderer->polylines = (struct polyline_cache){
-		{ .budget = budget }, jobs, on_raster_job_ended, .data = renderer
-	};
+	renderer->polylines =
+		(struct polyline_cache){ jobs, on_raster_job_ended, .data = renderer };
+	polyline_cache_limit(&renderer->polylines, budget);
 	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->polylines);
 	renderer->view_cache.paint = &renderer->paint;
 	renderer->later = timer_add(loop, on_later, renderer, error);

@@ -1,8 +1,7 @@
 #include "render/ring.h"
 
 #define CACHE_LINE 64
-/* Short rows are over before the processor sees a pattern, so they are asked for this many ahead.
- */
+/* Short rows end before the processor sees a pattern, so they are fetched this many ahead. */
 #define AHEAD 4
 
 /* A part of a rectangle that does not wrap round the ring, and where it lies in it. */

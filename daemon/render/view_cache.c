@@ -5,7 +5,6 @@
 #include "render/items/polyline_cache.h"
 #include "render/map/mipmap_cache.h"
 #include "render/map/zoom.h"
-#include "render/paint_band.h"
 #include "scene/items/query.h"
 
 /* A map pixel has a say in whole pixels of a mipmap, and in their neighbours. */

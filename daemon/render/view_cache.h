@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/items/late_composite.h"
-#include "render/paint_context.h"
+#include "render/paint_band.h"
 #include "render/refine.h"
 #include "render/ring.h"
 #include "render/valid_region.h"

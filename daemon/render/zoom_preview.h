@@ -1,4 +1,4 @@
-/* A picture from another zoom, stretched with no filter: rough, but quick enough for a pinch. */
+/* A picture from another zoom, stretched with no filter: coarse, but quick enough for a pinch. */
 #pragma once
 
 #include "gfx/band.h"
@@ -17,8 +17,7 @@ struct zoom_preview {
 	uint32_t color; /* of what lies round it */
 };
 
-/* Each writes a rectangle of world pixels, with its top left at `at`: to RAM; to a display buffer.
- */
+/* Each writes world pixels with their top left at `at`: to RAM, or to a display buffer. */
 void zoom_preview_draw(const struct surface *to, struct offset at, struct rect rect,
 		       const struct zoom_preview *preview);
 void zoom_preview_send(const struct surface *to, struct offset at, struct rect rect,

@@ -250,7 +250,7 @@ void connection_send_event(struct connection *connection, enum event_id event,
 		connection->owes_camera |= event == EVENT_CAMERA;
 		return;
 	}
-	/* Of a burst, the first goes at once, and the rest in one piece. */
+	/* The first event of a burst is sent at once, and the rest in one write. */
 	if (now - connection->event_sent_at >= TURN_LENGTH) {
 		connection->event_sent_at = now;
 		flush(connection);

@@ -22,8 +22,7 @@ struct connection {
 	bool owes_camera; /* the last camera event was one of them */
 };
 
-/* Takes over the descriptor, even to fail. The connection takes itself off its list when it ends.
- */
+/* Takes over the descriptor, even to fail. The connection leaves its list when it ends. */
 struct connection *connection_create(int fd, struct service *service, struct scheduler *scheduler);
 void connection_destroy(struct connection *connection);
 

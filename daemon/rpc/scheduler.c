@@ -10,7 +10,7 @@ static bool is_empty(const struct scheduler *scheduler)
 	return TAILQ_EMPTY(&scheduler->interactive) && TAILQ_EMPTY(&scheduler->backlogged);
 }
 
-/* An alarm takes its place among the descriptors that are ready. An errand would starve them. */
+/* A timer takes turns with the descriptors that are ready. A deferred call would starve them. */
 static void call_next(struct scheduler *scheduler)
 {
 	if (!is_empty(scheduler) && sd_event_source_get_enabled(scheduler->timer, NULL) <= 0)
@@ -22,10 +22,10 @@ static void serve(struct scheduler_queue *queue, usec_t share, usec_t turn_lengt
 	usec_t end = clock_now() + share;
 
 	while (!TAILQ_EMPTY(queue) && clock_now() < end) {
-		struct scheduler_client *member = TAILQ_FIRST(queue);
+		struct scheduler_client *client = TAILQ_FIRST(queue);
 
-		scheduler_leave(member);
-		member->take_turn(member->data, turn_length);
+		scheduler_leave(client);
+		client->take_turn(client->data, turn_length);
 	}
 }
 
@@ -57,34 +57,34 @@ void scheduler_clear(struct scheduler *scheduler)
 	sd_event_source_disable_unref(scheduler->timer);
 }
 
-void scheduler_join(struct scheduler *scheduler, struct scheduler_client *member)
+void scheduler_join(struct scheduler *scheduler, struct scheduler_client *client)
 {
-	if (member->queue)
+	if (client->queue)
 		return;
-	member->queue = member->is_backlogged ? &scheduler->backlogged : &scheduler->interactive;
-	TAILQ_INSERT_TAIL(member->queue, member, link);
+	client->queue = client->is_backlogged ? &scheduler->backlogged : &scheduler->interactive;
+	TAILQ_INSERT_TAIL(client->queue, client, link);
 	call_next(scheduler);
 }
 
-void scheduler_leave(struct scheduler_client *member)
+void scheduler_leave(struct scheduler_client *client)
 {
-	if (member->queue)
-		TAILQ_REMOVE(member->queue, member, link);
-	member->queue = NULL;
+	if (client->queue)
+		TAILQ_REMOVE(client->queue, client, link);
+	client->queue = NULL;
 }
 
-void scheduler_end_turn(struct scheduler *scheduler, struct scheduler_client *member, usec_t worked,
+void scheduler_end_turn(struct scheduler *scheduler, struct scheduler_client *client, usec_t worked,
 			bool has_more)
 {
-	scheduler_leave(member);
-	member->usual_work = (3 * member->usual_work + worked) / 4;
+	scheduler_leave(client);
+	client->usual_work = (3 * client->usual_work + worked) / 4;
 	/* A turn can also end because the daemon itself was kept from running. */
-	member->is_backlogged = (has_more && worked > INTERACTIVE_TURN_LENGTH / 2) ||
-				member->usual_work > TURN_LENGTH;
-	scheduler->last = member;
+	client->is_backlogged = (has_more && worked > INTERACTIVE_TURN_LENGTH / 2) ||
+				client->usual_work > TURN_LENGTH;
+	scheduler->last = client;
 }
 
-bool scheduler_is_alone(const struct scheduler *scheduler, const struct scheduler_client *member)
+bool scheduler_is_alone(const struct scheduler *scheduler, const struct scheduler_client *client)
 {
-	return scheduler->last == member && is_empty(scheduler);
+	return scheduler->last == client && is_empty(scheduler);
 }

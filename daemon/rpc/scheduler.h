@@ -33,15 +33,15 @@ bool scheduler_init(struct scheduler *scheduler, sd_event *loop, struct error *e
 void scheduler_clear(struct scheduler *scheduler);
 
 /* Joining twice, or leaving twice, changes nothing. */
-void scheduler_join(struct scheduler *scheduler, struct scheduler_client *member);
-void scheduler_leave(struct scheduler_client *member);
+void scheduler_join(struct scheduler *scheduler, struct scheduler_client *client);
+void scheduler_leave(struct scheduler_client *client);
 
 /* Takes it out of its queue, since the turn decides which one it joins next. */
-void scheduler_end_turn(struct scheduler *scheduler, struct scheduler_client *member, usec_t worked,
+void scheduler_end_turn(struct scheduler *scheduler, struct scheduler_client *client, usec_t worked,
 			bool has_more);
 
 /* Now, and not when the event loop gets to it. It must not be called during a turn. */
 void scheduler_serve_interactive(struct scheduler *scheduler);
 
 /* Whether it had the last turn and nobody waits, so that it need not queue. */
-bool scheduler_is_alone(const struct scheduler *scheduler, const struct scheduler_client *member);
+bool scheduler_is_alone(const struct scheduler *scheduler, const struct scheduler_client *client);

@@ -206,7 +206,8 @@ void session_clear(struct session *session)
 	else
 		message_destroy(session->message);
 	session->wait = (struct session_wait){ 0 };
-	session->message = session->preparation = NULL;
+	session->message = NULL;
+	session->preparation = NULL;
 	session->next = session->prepared = 0;
 	lines_clear(&session->batch_reply);
 }

@@ -8,6 +8,8 @@
 #include "protocol/lines.h"
 #include "rpc/message.h"
 
+struct preparation;
+
 /* What the clients are served by. */
 struct service {
 	struct app *app;
@@ -21,7 +23,7 @@ struct service {
 	size_t (*prepare)(struct session *session);
 	/* It ends with call_reply() or session_wait(), or fails and changes nothing. */
 	bool (*run)(struct call *call, struct error *error);
-	void (*release)(void *preparation); /* at the end of a message that has one */
+	void (*release)(struct preparation *preparation); /* at the end of a message that has one */
 
 	void (*subscriptions_changed)(struct app *app);
 	json_t *(*describe_camera)(const struct app *app); /* for one whose event was dropped */
@@ -46,7 +48,7 @@ struct session {
 
 	struct message *message; /* the one being run, or NULL */
 	size_t next, prepared;	 /* the member to run next, and the first that is not ready */
-	void *preparation;	 /* the service's, for this message */
+	struct preparation *preparation; /* the service's, for this message */
 	struct session_wait wait;
 	struct lines batch_reply;
 };
@@ -89,8 +91,7 @@ void session_resume(struct session *session);
 /* Answers a call that has waited: with the error, or if that is NULL with its result. */
 void call_finish(struct call *call, const struct error *error);
 
-/* call_reply() before a change of map, after which nothing may fail: the reply gets its room now.
- */
+/* call_reply() before a change of map, after which nothing may fail: it reserves the memory. */
 bool call_reply_ahead(struct call *call, json_t *result, struct error *error);
 
 /* Answers a message that could not be read. */

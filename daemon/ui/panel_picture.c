@@ -25,14 +25,14 @@ static bool build_text(struct cache_entry *entry, const void *data, struct error
 		return false;
 	entry->body = (struct rect){ 0, 0, MIN(image->size.width, args.room.width),
 				     MIN(place.height, args.room.height) };
-	entry->canvas = rect_at(0, place.at.y, image->size);
-	return entry_set_image(entry, image, error);
+	return entry_start(entry, NULL, rect_at(0, place.at.y, image->size), error) &&
+	       entry_set_frame(entry, 0, image, error);
 }
 
 struct artwork *panel_text(const struct panel_style *style, const struct item_context *context,
 			   struct size room, struct size *size, struct error *error)
 {
-	static const struct artwork_type type = { build_text, .uses_fonts = true };
+	static const struct artwork_type type = { build_text, true, .is_of_any_size = true };
 	struct text_args args = {
 		.style = { .pixel_size = (int32_t)lround(style->size),
 			   .color = style->color,
@@ -117,14 +117,14 @@ static bool build_plate(struct cache_entry *entry, const void *data, struct erro
 	paint_plate(args, image->pixels);
 	paint_centered(&canvas, parts->rect, parts->image, parts->image_top);
 	paint_centered(&canvas, parts->rect, parts->text, parts->text_top);
-	entry->canvas = args->shown;
-	return entry_set_image(entry, image, error);
+	return entry_start(entry, NULL, args->shown, error) &&
+	       entry_set_frame(entry, 0, image, error);
 }
 
 struct artwork *panel_picture(const struct panel_style *style, const struct item_context *context,
 			      const struct panel_parts *parts, struct error *error)
 {
-	static const struct artwork_type type = { .build = build_plate };
+	static const struct artwork_type type = { build_plate, .is_of_any_size = true };
 	struct rect rect = parts->rect, screen = rect_at(0, 0, context->screen);
 	struct plate_args args = { *parts, .background = style->background };
 	struct cache_key key = {

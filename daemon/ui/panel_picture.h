@@ -3,8 +3,7 @@
 
 #include "ui/panel.h"
 
-/* Where they go on the screen. Both artworks are centred across the plate, and either may be NULL.
- */
+/* Where they go on the screen. Each artwork is centred across the plate, or is NULL. */
 struct panel_parts {
 	struct rect rect;
 	int32_t radius;

@@ -63,8 +63,7 @@ struct layer_kind {
 			 struct vertex at);
 };
 
-/* Defines NAME_layer from the functions NAME_visit() and so on. The compiler names a missing one.
- */
+/* Defines NAME_layer from NAME_visit() and so on. The compiler names a missing function. */
 #define LAYER_KIND(kind)                                                                           \
 	const struct layer_kind kind##_layer = { #kind,		kind##_visit,	kind##_paint,      \
 						 kind##_bounds, kind##_content, kind##_depth }

@@ -138,8 +138,7 @@ static bool chunk_meets(const struct grid *grid, uint64_t key, struct rect feet)
 	return !grid_bounds(grid, chunk_cells(key), &bounds) || rect_overlaps(bounds, feet);
 }
 
-/* It goes through the layer's chunks, or those that the rectangle could have, whichever are fewer.
- */
+/* It tries the layer's chunks, or those that the rectangle could have, whichever are fewer. */
 static enum layer_content tile_content(const struct map *map, const struct layer *layer,
 				       struct rect rect)
 {

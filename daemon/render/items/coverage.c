@@ -8,7 +8,7 @@
 
 /*
  * Cairo keeps the edges on each row sorted, and a scribble over the screen would take it many
- * seconds. So it gets a path only up to this much work, in rows; beyond that, it is a tangle.
+ * seconds. So it gets a path only up to this much work, in rows; beyond that, the path is dense.
  */
 #define MOST_WORK 2048
 #define SEGMENT_WORK 4
@@ -87,14 +87,14 @@ enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline 
 	return COVERS_SOME;
 }
 
-/* A ring that keeps to the sides of a rectangle has all of it inside, or none. */
-static enum coverage ring_coverage(const struct path *ring, struct size size)
+/* A contour that keeps to the sides of a rectangle has all of it inside, or none. */
+static enum coverage contour_coverage(const struct path *contour, struct size size)
 {
 	double middle = size.height / 2.0;
 	bool is_inside = false;
 
-	for (size_t i = 0; i < ring->count; i++) {
-		struct vertex a = ring->segments[i].from, b = ring->segments[i].to;
+	for (size_t i = 0; i < contour->count; i++) {
+		struct vertex a = contour->segments[i].from, b = contour->segments[i].to;
 
 		if (a.x == 0 && b.x == 0)
 			is_inside ^= (a.y < middle) != (b.y < middle);
@@ -112,7 +112,7 @@ enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *p
 	struct path path = { .segments = segments };
 	struct size size = rect_size(mask->rect);
 	bool fits = polyline_visit_fill(polyline, zoom, mask->rect, path_add, &path);
-	enum coverage coverage = fits ? ring_coverage(&path, size) : COVERS_SOME;
+	enum coverage coverage = fits ? contour_coverage(&path, size) : COVERS_SOME;
 
 	if (coverage == COVERS_ALL) {
 		for (int y = 0; y < size.height; y++)

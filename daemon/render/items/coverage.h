@@ -16,7 +16,7 @@ enum coverage {
 	COVERS_ALL,
 };
 
-/* The stencil comes with its rectangle, and all zeroes. */
+/* The mask comes with its rectangle, and all zeroes. */
 enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline *polyline,
 			      int32_t zoom);
 enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,

@@ -1,4 +1,4 @@
-/* Stencils that very many segments cross. Each is taken alone, so their crossings cost nothing. */
+/* Masks that very many segments cross. Each is taken alone, so their crossings cost nothing. */
 #pragma once
 
 #include "render/items/coverage.h"

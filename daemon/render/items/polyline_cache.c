@@ -12,14 +12,14 @@
 /* Past this part of it, no more are kept, and frames rasterise what they lack, however slowly. */
 #define MAX_DIVISOR 4
 
-/* For a square with nothing in it: its share of a hash table, and its cost. */
-#define SLOT_SIZE (3 * sizeof(struct hash_table_slot))
+/* The cost of a square with nothing in it. */
 #define SQUARE_COST 1000
 
-/* Stands for every square with nothing in it. */
+/* Stands for every such square. */
 static const struct raster_tile empty_tile;
 
 struct cached_line {
+	struct pool pool;
 	struct hash_table tiles; /* by square */
 	struct raster_job *job;	 /* or NULL */
 	struct rect failed_in;	 /* the squares in view when a job last had no memory for it */
@@ -31,69 +31,51 @@ struct raster_job {
 	struct cached_line *line;  /* gone if the job is cancelled */
 	struct polyline *polyline; /* a copy, since the line may be removed meanwhile */
 	int32_t zoom;
-	size_t count, finished;
+	struct pool pool;
+	size_t count;
 	struct raster_result {
 		struct offset square;
-		struct raster_tile *tile;
+		struct raster_tile *tile; /* NULL if there was no room */
 	} results[];
 };
 
-static size_t pixel_bytes(const struct raster_tile *tile)
+void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget)
 {
-	return tile->pixels ? sizeof(uint32_t) * ((size_t)rect_area(tile->rect) + IMAGE_SLACK) : 0;
+	cache->budget.limit = budget->limit / MAX_DIVISOR;
+	cache->budget.parent = budget;
+	cache->pool.budget = &cache->budget;
 }
 
-static size_t tile_size(const struct raster_tile *tile)
+/* NULL if there is no room for it. */
+static struct raster_tile *copy_tile(struct pool *pool, const struct raster_tile *tile)
 {
-	return rect_is_empty(tile->rect) ? 0 : sizeof(*tile) + pixel_bytes(tile);
-}
-
-/* On any thread. NULL if there is no room for it. */
-static struct raster_tile *copy_tile(struct polyline_cache *cache, const struct raster_tile *tile)
-{
-	struct raster_tile *copy = (struct raster_tile *)&empty_tile;
-	struct budget *budget = cache->pool.budget;
-	size_t size = tile_size(tile);
+	size_t bytes = tile->pixels ? 4 * ((size_t)rect_area(tile->rect) + IMAGE_SLACK) : 0;
 	struct error ignored;
 
-	if (cache->size + size > budget->limit / MAX_DIVISOR ||
-	    !budget_take(budget, size, &ignored))
-		return NULL;
-	if (size > 0) {
-		copy = probe_heap(&ignored) ? malloc(size) : NULL;
-		if (!copy) {
-			budget_give(budget, size);
-			return NULL;
-		}
-		*copy = *tile;
-		if (tile->pixels)
-			copy->pixels = memcpy(copy + 1, tile->pixels, pixel_bytes(tile));
-	}
-	cache->size += size + SLOT_SIZE;
+	if (rect_is_empty(tile->rect))
+		return (struct raster_tile *)&empty_tile;
+
+	struct raster_tile *copy =
+		probe_heap(&ignored) ? pool_alloc(pool, 1, sizeof(*copy) + bytes, &ignored) : NULL;
+
+	if (copy)
+		*copy = (struct raster_tile){ tile->rect, tile->color,
+					      bytes ? memcpy(copy + 1, tile->pixels, bytes)
+						    : NULL };
 	return copy;
 }
 
-static void free_tile(struct polyline_cache *cache, struct raster_tile *tile)
-{
-	if (!tile)
-		return;
-	cache->size -= tile_size(tile) + SLOT_SIZE;
-	budget_give(cache->pool.budget, tile_size(tile));
-	if (tile != &empty_tile)
-		free(tile);
-}
-
-/* Takes over the tile, which may be NULL. */
-static bool keep_tile(struct polyline_cache *cache, struct cached_line *line, struct offset square,
-		      struct raster_tile *tile)
+/* Takes the tile, which may be NULL, out of its pool. If that fails, it stays there. */
+static bool keep_tile(struct cached_line *line, struct offset square, struct raster_tile *tile)
 {
 	struct error ignored;
 
-	if (tile && hash_table_put(&line->tiles, &cache->pool, hash_key(square.x, square.y), tile,
-				   &ignored))
-		return true;
-	free_tile(cache, tile);
-	return false;
+	if (!tile || !hash_table_add(&line->tiles, &line->pool, hash_key(square.x, square.y), tile,
+				     &ignored))
+		return false;
+	if (tile != &empty_tile)
+		pool_adopt(&line->pool, tile);
+	return true;
 }
 
 static const struct raster_tile *find_tile(const struct cached_line *line, struct offset square)
@@ -112,8 +94,10 @@ static struct cached_line *open_line(struct polyline_cache *cache, const struct 
 	struct error ignored;
 
 	line = pool_alloc(&cache->pool, 1, sizeof(*line), &ignored);
+	if (line)
+		line->pool.budget = &cache->budget;
 	if (line &&
-	    hash_table_put(&cache->lines, &cache->pool, (uintptr_t)polyline, line, &ignored))
+	    hash_table_add(&cache->lines, &cache->pool, (uintptr_t)polyline, line, &ignored))
 		return line;
 	pool_free(&cache->pool, line);
 	return NULL;
@@ -125,9 +109,7 @@ static void free_line(struct polyline_cache *cache, struct cached_line *line)
 		return;
 	if (line->job)
 		job_cancel(&line->job->job);
-	for (size_t i = 0; i < line->tiles.capacity; i++)
-		free_tile(cache, line->tiles.slots[i].value);
-	pool_free(&cache->pool, line->tiles.slots);
+	pool_clear(&line->pool);
 	pool_free(&cache->pool, line);
 }
 
@@ -146,7 +128,7 @@ void polyline_cache_clear(struct polyline_cache *cache)
 	cache->lines = (struct hash_table){ 0 };
 }
 
-static void free_out_of_view(struct polyline_cache *cache, struct cached_line *line)
+static void free_out_of_view(const struct polyline_cache *cache, struct cached_line *line)
 {
 	for (size_t i = 0; line && i < line->tiles.capacity; i++) {
 		const struct hash_table_slot *slot = &line->tiles.slots[i];
@@ -154,10 +136,9 @@ static void free_out_of_view(struct polyline_cache *cache, struct cached_line *l
 		/* Removing one can move another into its slot. */
 		while (slot->value && !rect_holds(cache->squares, (int32_t)(slot->key >> 32),
 						  (int32_t)slot->key)) {
-			struct raster_tile *tile = slot->value;
-
+			if (slot->value != &empty_tile)
+				pool_free(&line->pool, slot->value);
 			hash_table_remove(&line->tiles, slot->key);
-			free_tile(cache, tile);
 		}
 	}
 }
@@ -181,7 +162,8 @@ void polyline_cache_set_view(struct polyline_cache *cache, struct rect view, int
 	cache->zoom = zoom;
 	cache->squares = squares_of(view);
 	cache->frame_cost = 0;
-	if (!has_moved || cache->size <= MIN(USUAL_SIZE, cache->pool.budget->limit / USUAL_DIVISOR))
+	if (!has_moved ||
+	    cache->budget.used <= MIN(USUAL_SIZE, cache->budget.parent->limit / USUAL_DIVISOR))
 		return;
 	for (size_t i = 0; i < cache->lines.capacity; i++)
 		free_out_of_view(cache, cache->lines.slots[i].value);
@@ -192,12 +174,12 @@ static void run_job(struct job *job)
 	struct raster_job *raster = (struct raster_job *)job;
 	uint32_t pixels[SQUARE_PIXELS];
 
-	for (; raster->finished < raster->count && !job->cancelled; raster->finished++) {
-		struct raster_result *result = &raster->results[raster->finished];
+	for (size_t i = 0; i < raster->count && !job->cancelled; i++) {
+		struct raster_result *result = &raster->results[i];
 		struct raster_tile tile =
 			polyline_rasterize(raster->polyline, raster->zoom, result->square, pixels);
 
-		result->tile = copy_tile(raster->cache, &tile);
+		result->tile = copy_tile(&raster->pool, &tile);
 		if (!result->tile)
 			break;
 	}
@@ -207,20 +189,16 @@ static void end_job(struct job *job)
 {
 	struct raster_job *raster = (struct raster_job *)job;
 	struct polyline_cache *cache = raster->cache;
-	bool ok = raster->finished == raster->count;
+	bool ok = !job->cancelled;
 
-	for (size_t i = 0; i < raster->finished; i++) {
-		if (job->cancelled)
-			free_tile(cache, raster->results[i].tile);
-		else
-			ok &= keep_tile(cache, raster->line, raster->results[i].square,
-					raster->results[i].tile);
-	}
+	for (size_t i = 0; ok && i < raster->count; i++)
+		ok = keep_tile(raster->line, raster->results[i].square, raster->results[i].tile);
 	if (!job->cancelled) {
 		raster->line->job = NULL;
 		raster->line->failed_in = ok ? (struct rect){ 0 } : cache->squares;
 	}
 	polyline_release(raster->polyline);
+	pool_clear(&raster->pool);
 	free(raster);
 	cache->job_ended(cache->data);
 }
@@ -239,10 +217,12 @@ static bool start_job(struct polyline_cache *cache, struct cached_line *line,
 				(size_t)rect_area(squares) * sizeof(*raster->results));
 	if (!raster)
 		return false;
-	*raster = (struct raster_job){
-		{ run_job, end_job, .priority = JOB_FOR_FRAME }, cache, line, .zoom = cache->zoom
-	};
-	raster->polyline = polyline_create(cache->pool.budget, NULL, &polyline->style,
+	*raster = (struct raster_job){ { run_job, end_job, .priority = JOB_FOR_FRAME },
+				       cache,
+				       line,
+				       .zoom = cache->zoom,
+				       .pool.budget = &cache->budget };
+	raster->polyline = polyline_create(cache->budget.parent, NULL, &polyline->style,
 					   polyline->points, polyline->count, &ignored);
 	if (!raster->polyline) {
 		free(raster);
@@ -285,12 +265,14 @@ static void paint_missing(struct polyline_cache *cache, struct cached_line *line
 			  const struct polyline *polyline, struct offset square,
 			  const struct canvas *canvas)
 {
+	struct pool scratch = { .budget = &cache->budget };
 	uint32_t pixels[SQUARE_PIXELS];
 	struct raster_tile tile = polyline_rasterize(polyline, cache->zoom, square, pixels);
 
 	raster_tile_draw(&tile, canvas);
 	if (line)
-		keep_tile(cache, line, square, copy_tile(cache, &tile));
+		keep_tile(line, square, copy_tile(&scratch, &tile));
+	pool_clear(&scratch);
 }
 
 enum paint_status polyline_cache_paint(struct polyline_cache *cache,

@@ -11,20 +11,21 @@
 /* What a frame may spend on rasterising, in the units of polyline_cost(). */
 #define POLYLINE_FRAME_COST 3000000
 
+/* Starts as { .jobs, .job_ended, .data }, and with polyline_cache_limit(). */
 struct polyline_cache {
-	struct pool pool;
 	struct jobs *jobs;
 	void (*job_ended)(void *data); /* so that what was pending may be there now */
 	void *data;
 
+	struct budget budget;
+	struct pool pool;
 	struct hash_table lines; /* by the address of their polylines */
-	atomic_size_t size;	 /* of all their squares */
 	int32_t zoom;
 	struct rect squares; /* those in view */
 	uint64_t frame_cost; /* so far */
 };
 
-/* Starts as { .pool.budget, .jobs, .job_ended, .data }. Clear it after its jobs are done. */
+void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget);
 void polyline_cache_clear(struct polyline_cache *cache);
 void polyline_cache_forget(struct polyline_cache *cache, const struct polyline *polyline);
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "render/paint_context.h"
+#include "render/paint_band.h"
 
 #define MIPMAP_FIRST_LEVEL 2
 #define MIPMAP_MAX_CHUNKS 768 /* 48 MiB */

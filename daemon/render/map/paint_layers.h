@@ -1,7 +1,7 @@
 /* Painting the map's layers. A pixel's colour depends on where it is, never on the camera. */
 #pragma once
 
-#include "render/paint_context.h"
+#include "render/paint_band.h"
 
 /*
  * Fills a canvas whose pixels are each 2^level map pixels a side, and leaves them all opaque. Level

@@ -1,8 +1,7 @@
-/* The map at the camera's zoom. It scales the composed map, never single tiles, so it has no seams.
- */
+/* The map at the camera's zoom. Scaling the composed map, not single tiles, leaves no seams. */
 #pragma once
 
-#include "render/paint_context.h"
+#include "render/paint_band.h"
 
 /*
  * From mipmaps, a canvas is at most this large. One that runs out of time is begun again, which

@@ -66,47 +66,6 @@ static bool is_same(const struct cache_key *a, const struct cache_key *b)
 	return same;
 }
 
-static bool enlist(struct cache_entry *entry, const struct cache_key *key, struct error *error)
-{
-	struct artwork_cache *cache = entry->cache;
-	uint64_t hash = hash_of(key);
-
-	entry->key = *key;
-	for (size_t i = 0; i < LENGTH(key->texts) && key->texts[i]; i++) {
-		entry->key.texts[i] = pool_strdup(&entry->pool, key->texts[i], error);
-		if (!entry->key.texts[i])
-			return false;
-	}
-
-	struct cache_entry *first = hash_table_get(&cache->entries, hash);
-
-	if (!first)
-		return hash_table_put(&cache->entries, &cache->pool, hash, entry, error);
-	entry->next = first->next;
-	first->next = entry;
-	return true;
-}
-
-static void delist(struct cache_entry *entry)
-{
-	struct artwork_cache *cache = entry->cache;
-	uint64_t hash = hash_of(&entry->key);
-	struct hash_table_slot *slot = hash_table_slot(&cache->entries, hash);
-
-	if (slot->value != entry) {
-		struct cache_entry *before = slot->value;
-
-		while (before->next != entry)
-			before = before->next;
-		before->next = entry->next;
-	} else if (entry->next) {
-		slot->value = entry->next;
-	} else {
-		hash_table_remove(&cache->entries, hash);
-	}
-	hash_table_release_if_empty(&cache->entries, &cache->pool);
-}
-
 bool entry_is_building(const struct cache_entry *entry)
 {
 	return entry->job && !entry->job->is_done;
@@ -141,7 +100,8 @@ void artwork_release(struct artwork *artwork)
 
 	if (!entry || --entry->references > 0)
 		return;
-	delist(entry);
+	hash_table_remove_value(&entry->cache->entries, entry->hash, entry);
+	hash_table_release_if_empty(&entry->cache->entries, &entry->cache->pool);
 	if (entry_is_building(entry))
 		job_cancel(&entry->job->job);
 	else
@@ -221,12 +181,20 @@ static struct cache_entry *create_entry(struct artwork_cache *cache, const struc
 		return NULL;
 	*entry = (struct cache_entry){
 		.pool.budget = cache->pool.budget,
+		.key = *key,
+		.hash = hash_of(key),
 		.sources = { artwork_hold(args->sources[0]), artwork_hold(args->sources[1]) },
 		.cache = cache,
 		.serial = ++cache->last_serial,
 		.references = 1,
 	};
-	if (enlist(entry, key, error))
+
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < LENGTH(key->texts) && key->texts[i]; i++)
+		ok = (entry->key.texts[i] = pool_strdup(&entry->pool, key->texts[i], error)) !=
+		     NULL;
+	if (ok && hash_table_add(&cache->entries, &cache->pool, entry->hash, entry, error))
 		return entry;
 	discard(entry);
 	return NULL;
@@ -239,7 +207,7 @@ struct cache_entry *artwork_cache_find(const struct artwork_request *request,
 
 	while (entry &&
 	       (!is_same(&entry->key, key) || (entry_is_building(entry) && !request->may_wait)))
-		entry = entry->next;
+		entry = hash_table_next(&request->cache->entries, entry->hash, entry);
 	return entry;
 }
 
@@ -333,18 +301,6 @@ static bool copy_animation(struct cache_entry *entry, const struct animation *an
 	return true;
 }
 
-static bool allocate_frames(struct cache_entry *entry, struct error *error)
-{
-	uint32_t count = entry_frame_count(entry);
-
-	entry->images = pool_alloc(&entry->pool, count, sizeof(struct image *), error);
-	if (entry->images)
-		entry->sprites =
-			pool_alloc(&entry->pool, count, sizeof(struct placed_sprite), error);
-	entry->artwork.sprites = entry->sprites;
-	return entry->sprites != NULL;
-}
-
 bool entry_start(struct cache_entry *entry, const struct animation *animation, struct rect canvas,
 		 struct error *error)
 {
@@ -353,14 +309,18 @@ bool entry_start(struct cache_entry *entry, const struct animation *animation, s
 
 	uint32_t count = entry_frame_count(entry);
 
-	if (rect_area(canvas) > ARTWORK_MAX_PIXELS / count)
+	if (!entry->key.type->is_of_any_size && rect_area(canvas) > ARTWORK_MAX_PIXELS / count)
 		return fail(error, ERROR_LIMIT,
 			    "the picture would be %dx%d pixels%s; it can have as many as %dx%d",
 			    rect_width(canvas), rect_height(canvas),
 			    count > 1 ? " in each of its frames" : "", ARTWORK_MAX_SIDE,
 			    ARTWORK_MAX_SIDE);
 	entry->canvas = canvas;
-	return allocate_frames(entry, error);
+	entry->images = pool_alloc(&entry->pool, count, sizeof(struct image *), error);
+	if (entry->images)
+		entry->sprites = pool_alloc(&entry->pool, count, sizeof(*entry->sprites), error);
+	entry->artwork.sprites = entry->sprites;
+	return entry->sprites != NULL;
 }
 
 void entry_share_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
@@ -381,9 +341,4 @@ bool entry_set_frame(struct cache_entry *entry, uint32_t frame, const struct ima
 	if (sprite)
 		entry_share_frame(entry, frame, image, sprite);
 	return sprite != NULL;
-}
-
-bool entry_set_image(struct cache_entry *entry, const struct image *image, struct error *error)
-{
-	return allocate_frames(entry, error) && entry_set_frame(entry, 0, image, error);
 }

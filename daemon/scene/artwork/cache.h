@@ -15,8 +15,7 @@ struct artwork_cache {
 	struct jobs *jobs;
 	struct hash_table entries; /* by their keys' hashes */
 	uint64_t last_serial;
-	/* Fonts take memory, so a thread takes the first that is free, and most are never opened.
-	 */
+	/* A thread takes the first that is free, so that most never open their fonts. */
 	struct font_slot {
 		atomic_bool is_taken;
 		struct text_context *context;
@@ -26,11 +25,11 @@ struct artwork_cache {
 struct cache_entry;
 
 struct artwork_type {
-	/* Fills a new entry, from its pool. It may run on a worker, so it must not use the cache.
-	 */
+	/* Fills a new entry, from its pool. It may run on a worker, so it uses no cache. */
 	bool (*build)(struct cache_entry *entry, const void *args, struct error *error);
 	bool uses_fonts;
-	bool keeps_sources; /* else they are released once it is built */
+	bool is_of_any_size; /* else ARTWORK_MAX_PIXELS applies */
+	bool keeps_sources;  /* else they are released once it is built */
 };
 
 /* All that an artwork's pixels and their place depend on. */
@@ -65,7 +64,7 @@ struct cache_entry {
 	uint64_t serial;       /* never that of another; for the keys of what is built from it */
 	struct build_job *job; /* while that runs, and afterwards if it failed */
 	size_t references;
-	struct cache_entry *next; /* with the same hash */
+	uint64_t hash; /* of its key */
 };
 
 /* NULL if the cache has none with that key. It is not held, and may not be ready. */
@@ -106,9 +105,6 @@ bool entry_set_frame(struct cache_entry *entry, uint32_t frame, const struct ima
 /* The same for a sprite that is already made of the image. */
 void entry_share_frame(struct cache_entry *entry, uint32_t frame, const struct image *image,
 		       const struct sprite *sprite);
-
-/* For an entry of one frame, whose canvas is set. The image may be as large as any screen. */
-bool entry_set_image(struct cache_entry *entry, const struct image *image, struct error *error);
 
 /* The top left corner, from the anchor, of something of that size. */
 static inline struct offset anchored_corner(enum anchor anchor, struct size size)

@@ -1,4 +1,4 @@
-/* An artwork scaled and turned about its anchor, smoothly. */
+/* An artwork scaled and rotated about its anchor, smoothly. */
 #include <cairo.h>
 #include <math.h>
 

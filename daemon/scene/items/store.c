@@ -34,7 +34,7 @@ struct item *items_find(const struct items *items, const char *id)
 	struct item *item = hash_table_get(&items->by_id, hash_text(id));
 
 	while (item && strcmp(item->common.id, id) != 0)
-		item = item->next_alike;
+		item = hash_table_next(&items->by_id, hash_text(id), item);
 	return item;
 }
 
@@ -107,7 +107,6 @@ static bool make_room(struct items *items, struct error *error)
 static struct item *create(struct items *items, const char *id, struct error *error)
 {
 	size_t size = strlen(id) + 1;
-	uint64_t key = hash_text(id);
 
 	if (!*id)
 		return fail_null(error, ERROR_PARAMS, "id must not be empty");
@@ -118,8 +117,7 @@ static struct item *create(struct items *items, const char *id, struct error *er
 
 	if (!item)
 		return NULL;
-	item->next_alike = hash_table_get(&items->by_id, key);
-	if (!hash_table_put(&items->by_id, &items->pool, key, item, error)) {
+	if (!hash_table_add(&items->by_id, &items->pool, hash_text(id), item, error)) {
 		pool_free(&items->pool, item);
 		return NULL;
 	}
@@ -165,27 +163,11 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 	return item;
 }
 
-static void forget_id(struct items *items, struct item *item)
-{
-	uint64_t key = hash_text(item->common.id);
-	struct item *before = hash_table_get(&items->by_id, key);
-
-	if (before == item && !item->next_alike) {
-		hash_table_remove(&items->by_id, key);
-	} else if (before == item) {
-		hash_table_slot(&items->by_id, key)->value = item->next_alike;
-	} else {
-		while (before->next_alike != item)
-			before = before->next_alike;
-		before->next_alike = item->next_alike;
-	}
-}
-
 void items_remove(struct items *items, struct item *item)
 {
 	items->listener.ending(items->listener.data, item);
 	strip(items, item);
-	forget_id(items, item);
+	hash_table_remove_value(&items->by_id, hash_text(item->common.id), item);
 	expiries_set(&items->expiries, &item->expiry, USEC_NEVER);
 	TAILQ_REMOVE(&items->all, item, link);
 	items->count--;

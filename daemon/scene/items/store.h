@@ -32,7 +32,6 @@ struct item {
 
 	TAILQ_ENTRY(item) link;	      /* in `all` */
 	TAILQ_ENTRY(item) other_link; /* in `on_screen`, or among the moving markers */
-	struct item *next_alike;      /* whose id has the same hash */
 	struct expiry expiry;
 };
 
