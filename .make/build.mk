@@ -44,12 +44,9 @@ lint-includes:
 	@.make/includes $(call sources,'daemon/*.[ch]' 'client/*.[ch]' 'protocol/*.[ch]')
 
 # One process a file: clang-tidy 14 carries the state of its va_list check from file to file.
-# The analyser follows up to TIDY_NODES steps a function. Its own 225000 is too slow for CI.
-TIDY_NODES ?= 30000
 lint-tidy:
 	@printf '%s\n' $(TIDY_FILES) | xargs -P $(CORES) -I {} \
-		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics \
-		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
 lint-shell:
 	@shellcheck --external-sources $(sort $(SHELL_SCRIPTS) $(call sources,'*.sh'))

@@ -13,7 +13,7 @@ $(UNIT_OBJECTS): PART_FLAGS = $(DAEMON_CPPFLAGS) $(call package_cflags,cmocka)
 $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS) $(call package_libs,cmocka)
 
-.PHONY: test-programs check test-public
+.PHONY: test-programs check test-threads test-public
 
 # Whatever `make check` runs. A suite's own build.mk adds to it.
 test-programs: all $(UNIT_PROGRAMS)
@@ -21,6 +21,10 @@ test-programs: all $(UNIT_PROGRAMS)
 CHECK_SUITES := unit maps render items input rpc client service oom drm loads compat
 check: test-programs
 	$(PYTEST) -n $(PYTEST_JOBS) $(CHECK_SUITES:%=tests/%)
+
+# The tests in which threads meet, for a build with SANITIZE=thread.
+test-threads: $(BUILD)/tilepand $(BUILD)/tests/unit/test_jobs $(BUILD)/tests/unit/test_painting
+	$(PYTEST) -n 2 tests/unit tests/items/test_slow_work.py -k 'jobs or painting or slow_work'
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all

@@ -10,20 +10,16 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import Daemon, is_native, samples  # noqa: E402
-
-
-# Where each case is other code, or other bad input, rather than the same check on another layout.
-RUN_WHOLE = {"test_units", "test_bad_maps", "test_saved_files", "test_formats", "test_check",
-             "test_wire", "test_connections", "test_config"}
+from harness.programs import EMULATOR  # noqa: E402
 
 
 def pytest_collection_modifyitems(config, items):
-    """A slow build runs each test, but elsewhere only a fixed quarter of its other cases."""
+    """An emulator runs each test, but only a fixed quarter of its other cases."""
     if is_native():
         return
     seen, kept, left_out = set(), [], []
     for item in items:
-        is_spare = (item.path.stem not in RUN_WHOLE and item.function in seen
+        is_spare = (EMULATOR and item.path.stem != "test_units" and item.function in seen
                     and zlib.crc32(item.name.encode()) % 4 != 0)
         seen.add(item.function)
         (left_out if is_spare or item.get_closest_marker("native") else kept).append(item)

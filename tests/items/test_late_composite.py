@@ -25,11 +25,13 @@ def painted_by(client, action):
     return client.call("stats")["pixels_drawn"]
 
 
-@pytest.fixture(params=["copy", "pan"])
+@pytest.fixture(params=["copy", "pan", "pan --rotate 90", "copy --rotate 180 --format rgb565",
+                        "pan --format rgb565"])
 def moving_markers(request, show):
     """A client whose markers have moved for some frames, a way to move them, and a check."""
-    present, count = request.param, 60
-    moving, still = (show(MAP, "--present", present, "--set", "clamp=false", size="640x480@1000",
+    options, count = request.param.split(), 60
+    size = "480x640@1000" if "90" in options else "640x480@1000"
+    moving, still = (show(MAP, "--present", *options, "--set", "clamp=false", size=size,
                           env={"TILEPAN_CHECK_FLIPS": "1"}) for _ in range(2))
 
     def check(*calls):
@@ -56,9 +58,10 @@ def test_a_crowd_keeps_its_looks_through_scrolls_zooms_and_other_items(moving_ma
 
 
 def test_a_marker_can_stand_among_the_tiles_beside_a_crowd(moving_markers):
-    _, check = moving_markers
+    moving, check = moving_markers
     check(("marker", {"id": "hero", "at": {"col": 15, "row": 15}, "layer": "sprites", "size": 60}))
     check(("marker", {"id": "hero", "at": {"col": 16, "row": 15}}))
+    assert painted_by(moving, lambda: scatter(moving, 60, 6)) == 0
 
 
 def test_a_crowd_that_has_come_to_rest_is_painted_with_the_tiles_again(moving_markers):
