@@ -28,16 +28,6 @@ static const char *const quotes[][2] = {
 	{ "\u2018", "\u2019" },
 };
 
-static bool check_line(const char *line, size_t length, struct error *error)
-{
-	if (length > MAX_LINE)
-		return fail(error, ERROR_LIMIT, "the line is longer than %d bytes", MAX_LINE);
-	if (memchr(line, '\0', length))
-		return fail(error, ERROR_INVALID,
-			    "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-	return true;
-}
-
 static bool take_line(struct reading *reading, char line[MAX_LINE + 1], struct error *error)
 {
 	const char *start = reading->next, *stop = start;
@@ -48,8 +38,11 @@ static bool take_line(struct reading *reading, char line[MAX_LINE + 1], struct e
 	if (reading->next < reading->end && stop[0] == '\r' && stop[1] == '\n')
 		reading->next++;
 	reading->line++;
-	if (!check_line(start, (size_t)(stop - start), error))
-		return false;
+	if (stop - start > MAX_LINE)
+		return fail(error, ERROR_LIMIT, "the line is longer than %d bytes", MAX_LINE);
+	if (memchr(start, '\0', (size_t)(stop - start)))
+		return fail(error, ERROR_INVALID,
+			    "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
 	*(char *)mempcpy(line, start, (size_t)(stop - start)) = '\0';
 	return true;
 }

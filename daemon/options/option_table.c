@@ -40,24 +40,6 @@ static bool parse_mode(const char *text, struct mode *mode, struct error *error)
 	return true;
 }
 
-static bool set_socket(struct options *options, const char *value, struct error *error)
-{
-	options->socket = value;
-	return true;
-}
-
-static bool set_device(struct options *options, const char *value, struct error *error)
-{
-	options->output.device = value;
-	return true;
-}
-
-static bool set_connector(struct options *options, const char *value, struct error *error)
-{
-	options->output.connector = value;
-	return true;
-}
-
 static bool set_mode(struct options *options, const char *value, struct error *error)
 {
 	return parse_mode(value, &options->output.mode, error);
@@ -171,67 +153,40 @@ bool options_set_map(struct options *options, const char *value, struct error *e
 	return true;
 }
 
-static bool set_config(struct options *options, const char *value, struct error *error)
-{
-	options->config = value;
-	return true;
-}
-
-static bool ask_check(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_CHECK;
-	return options_set_map(options, value, error);
-}
-
-static bool ask_doctor(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_DOCTOR;
-	return true;
-}
-
-static bool ask_help(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_HELP;
-	return true;
-}
-
-static bool ask_version(struct options *options, const char *value, struct error *error)
-{
-	options->action = ACTION_VERSION;
-	return true;
-}
+#define TEXT(member) .text = offsetof(struct options, member)
 
 static const struct option table[] = {
-	{ "socket", "PATH", set_socket, "where to listen", ANYWHERE },
-	{ "device", "PATH", set_device, "the DRM card (the first with a display)", ANYWHERE },
-	{ "connector", "NAME", set_connector, "such as HDMI-A-1 (the first that is connected)",
-	  ANYWHERE },
-	{ "mode", "WxH[@HZ]", set_mode, "the display's mode (its preferred one)", ANYWHERE },
-	{ "headless", "WxH[@HZ]", set_headless, "draw into memory, with no display", ANYWHERE },
-	{ "window", "WxH[@HZ]", set_window, "show it in a window on the desktop", ANYWHERE },
-	{ "format", "FORMAT", set_format, "xrgb8888 or rgb565 (the best that the display has)",
-	  ANYWHERE },
-	{ "present", "auto|copy|pan", set_present, "how a scroll reaches the display (auto)",
-	  ANYWHERE },
-	{ "rotate", "0|90|180|270", set_rotate,
-	  "turn the picture clockwise (as the panel is mounted)", ANYWHERE },
-	{ "input", "auto|none|PATH", add_input, "repeatable (auto on a display, else none)",
-	  ANYWHERE },
-	{ "calibration", "MATRIX", set_calibration, "libinput's six numbers for touch (udev's)",
-	  ANYWHERE },
-	{ "kiosk", NULL, set_kiosk, "no key quits or switches console; survive a bad MAP",
-	  ANYWHERE },
-	{ "set", "NAME=VALUE", add_setting, "a setting (see tilepanctl help set); repeatable",
-	  ANYWHERE },
-	{ "memory-limit", "MIB", set_memory_limit,
-	  "for maps, images and items (half of the memory)", ANYWHERE },
-	{ "config", "FILE", set_config, "map, options and settings as NAME = VALUE; flags win",
-	  FLAG_ONLY },
-	{ "check", "MAP", ask_check, "load it, print its facts and warnings, and exit", FLAG_ONLY },
-	{ "doctor", NULL, ask_doctor, "list displays, inputs, permissions and what to fix",
-	  FLAG_ONLY },
-	{ "help", NULL, ask_help, "show this help", FLAG_ONLY },
-	{ "version", NULL, ask_version, "show the version", FLAG_ONLY },
+	{ "socket", "PATH", "where to listen", TEXT(socket) },
+	{ "device", "PATH", "the DRM card (the first with a display)", TEXT(output.device) },
+	{ "connector", "NAME", "such as HDMI-A-1 (the first that is connected)",
+	  TEXT(output.connector) },
+	{ "mode", "WxH[@HZ]", "the display's mode (its preferred one)", .apply = set_mode },
+	{ "headless", "WxH[@HZ]", "draw into memory, with no display", .apply = set_headless },
+	{ "window", "WxH[@HZ]", "show it in a window on the desktop", .apply = set_window },
+	{ "format", "FORMAT", "xrgb8888 or rgb565 (the best that the display has)",
+	  .apply = set_format },
+	{ "present", "auto|copy|pan", "how a scroll reaches the display (auto)",
+	  .apply = set_present },
+	{ "rotate", "0|90|180|270", "turn the picture clockwise (as the panel is mounted)",
+	  .apply = set_rotate },
+	{ "input", "auto|none|PATH", "repeatable (auto on a display, else none)",
+	  .apply = add_input },
+	{ "calibration", "MATRIX", "libinput's six numbers for touch (udev's)",
+	  .apply = set_calibration },
+	{ "kiosk", NULL, "no key quits or switches console; survive a bad MAP",
+	  .apply = set_kiosk },
+	{ "set", "NAME=VALUE", "a setting (see tilepanctl help set); repeatable",
+	  .apply = add_setting },
+	{ "memory-limit", "MIB", "for maps, images and items (half of the memory)",
+	  .apply = set_memory_limit },
+	{ "config", "FILE", "map, options and settings as NAME = VALUE; flags win", TEXT(config),
+	  .flag_only = true },
+	{ "check", "MAP", "load it, print its facts and warnings, and exit", options_set_map,
+	  .action = ACTION_CHECK },
+	{ "doctor", NULL, "list displays, inputs, permissions and what to fix",
+	  .action = ACTION_DOCTOR },
+	{ "help", NULL, "show this help", .action = ACTION_HELP },
+	{ "version", NULL, "show the version", .action = ACTION_VERSION },
 };
 
 const struct option *option_find(const char *name, size_t length)

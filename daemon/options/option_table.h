@@ -6,13 +6,12 @@
 struct option {
 	const char *name;
 	const char *value; /* its name in the help, or NULL for a flag */
-	/* The value must last as long as the options. */
-	bool (*apply)(struct options *options, const char *value, struct error *error);
 	const char *help;
-	enum {
-		ANYWHERE,
-		FLAG_ONLY, /* it is not allowed in the config file */
-	} use;
+	/* It may be NULL. The value must last as long as the options. */
+	bool (*apply)(struct options *options, const char *value, struct error *error);
+	size_t text;	    /* the offset of the member that takes the value as it is, or 0 */
+	enum action action; /* what it asks for instead of running */
+	bool flag_only;	    /* it is not allowed in the config file, and neither is any action */
 };
 
 /* NULL if there is none. */

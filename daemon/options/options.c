@@ -29,7 +29,11 @@ static bool take(struct options *options, const struct option *option, const cha
 		 struct error *error)
 {
 	value = keep(options, option->name, value, error);
-	return value && option->apply(options, value, error);
+	if (option->text)
+		*(const char **)((char *)options + option->text) = value;
+	if (option->action != ACTION_RUN)
+		options->action = option->action;
+	return value && (!option->apply || option->apply(options, value, error));
 }
 
 /* Takes "--name", "--name=value" or "--name value" from the words, which end with NULL. */
@@ -135,7 +139,7 @@ static bool read_setting(struct reading *reading, const struct param *param, con
 static bool read_option(struct reading *reading, const struct option *option, const char *value,
 			struct error *error)
 {
-	if (option->use == FLAG_ONLY)
+	if (option->flag_only || option->action != ACTION_RUN)
 		return fail(error, ERROR_PARAMS, "--%s is for the command line only", option->name);
 	if (strcmp(option->name, "set") == 0)
 		return fail(error, ERROR_PARAMS, "a setting needs no \"set\": write %.100s", value);
