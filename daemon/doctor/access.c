@@ -1,4 +1,5 @@
 /* Checks the current user, and suggests how to get access to a file. */
+#include <glib.h>
 #include <grp.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -18,11 +19,7 @@ static bool has_joined(const struct group *group)
 {
 	const struct passwd *user = getpwuid(geteuid());
 
-	for (char **member = group->gr_mem; user && *member; member++) {
-		if (strcmp(*member, user->pw_name) == 0)
-			return true;
-	}
-	return false;
+	return user && g_strv_contains((const char *const *)group->gr_mem, user->pw_name);
 }
 
 void examine_user(struct report *report)

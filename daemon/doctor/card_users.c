@@ -1,27 +1,17 @@
 #include "doctor/card_users.h"
 
 #include <dirent.h>
+#include <glib.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/geometry.h"
-
-static bool is_known_to_hold_displays(const char *name)
-{
-	static const char *const names[] = {
-		"tilepand", "Xorg",    "gnome-shell", "kwin_wayland", "weston",	   "sway",
-		"labwc",    "wayfire", "cage",	      "kodi.bin",     "plymouthd",
-	};
-
-	for (size_t i = 0; i < LENGTH(names); i++) {
-		if (strcmp(name, names[i]) == 0)
-			return true;
-	}
-	return false;
-}
+static const char *const known_holders[] = {
+	"tilepand", "Xorg",    "gnome-shell", "kwin_wayland", "weston",	   "sway",
+	"labwc",    "wayfire", "cage",	      "kodi.bin",     "plymouthd", NULL,
+};
 
 static void read_name(long pid, char name[static 32])
 {
@@ -80,7 +70,8 @@ struct card_users card_users_of(const char *card_path)
 
 		DIR *descriptors = opendir(path);
 
-		if (descriptors ? leads_to(descriptors, node) : is_known_to_hold_displays(name))
+		if (descriptors ? leads_to(descriptors, node)
+				: g_strv_contains(known_holders, name))
 			add(descriptors ? &seen : &guessed, name, pid);
 		if (descriptors)
 			closedir(descriptors);

@@ -29,7 +29,12 @@ struct candidate {
 	struct error why_not_pan;
 };
 
-static bool has_been_probed(const struct card *card)
+/*
+ * Opening a free card always makes us its master, and a desktop on another console may need it back
+ * at any moment. But only a master can make the kernel probe for displays, so we stay master if the
+ * kernel knows of no display.
+ */
+static void drop_master(const struct card *card)
 {
 	bool has_modes = false;
 
@@ -40,17 +45,7 @@ static bool has_been_probed(const struct card *card)
 		has_modes = connector && connector->count_modes > 0;
 		drmModeFreeConnector(connector);
 	}
-	return has_modes;
-}
-
-/*
- * Opening a free card always makes us its master, and a desktop on another console may need it back
- * at any moment. But only a master can make the kernel probe for displays, so we stay master if the
- * kernel knows of no display.
- */
-static void drop_master(const struct card *card)
-{
-	if (has_been_probed(card))
+	if (has_modes)
 		drmDropMaster(card->fd);
 }
 

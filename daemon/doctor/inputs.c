@@ -29,16 +29,14 @@ static void examine_calibration(struct report *report, dev_t number)
 static void print_failure(struct scan *scan, const char *path, bool named,
 			  const struct error *error)
 {
-	if (error->code == ERROR_UNREADABLE) {
-		report_note(1, "%s", error->message);
-		if (scan->forbidden++ == 0)
-			snprintf(scan->first_forbidden, PATH_MAX, "%s", path);
-	} else if (named) {
+	if (named && error->code != ERROR_UNREADABLE) {
 		report_fault(scan->report, "%s", error->message);
 		report_fix("plug it in, or correct --input; the names in /dev/input/by-path last");
-	} else {
-		report_note(1, "%s", error->message);
+		return;
 	}
+	report_note(1, "%s", error->message);
+	if (error->code == ERROR_UNREADABLE && scan->forbidden++ == 0)
+		snprintf(scan->first_forbidden, PATH_MAX, "%s", path);
 }
 
 static void examine_node(struct scan *scan, const char *path, bool named)

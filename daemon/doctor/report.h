@@ -9,9 +9,10 @@ struct report {
 };
 
 /* These make any text safe for a terminal. Each fault is followed by at least one fix. */
-void report_note(int depth, const char *format, ...) PRINTF_LIKE(2, 3);
-void report_fault(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
-void report_fix(const char *format, ...) PRINTF_LIKE(1, 2);
+void report_line(int depth, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
+#define report_note(depth, ...) report_line(depth, "", __VA_ARGS__)
+#define report_fault(report, ...) ((report)->faults++, report_line(1, "FAULT: ", __VA_ARGS__))
+#define report_fix(...) report_line(2, "fix: ", __VA_ARGS__)
 
 void examine_user(struct report *report);
 void examine_displays(struct report *report);
