@@ -8,7 +8,7 @@
 #include <strings.h>
 
 #include "map/formats/tiled/elements.h"
-#include "map/formats/tiled/json_file.h"
+#include "map/formats/tiled/json_layer_data.h"
 #include "protocol/text.h"
 
 #define MAX_ATTRIBUTES 48
@@ -349,7 +349,7 @@ static bool emit_layer(struct reader *reader, json_t *layer)
 	return ok && reader_close(reader);
 }
 
-static bool emit_root(struct reader *reader, json_t *root)
+bool json_emit_root(struct reader *reader, json_t *root)
 {
 	const char *type = json_string_value(member(root, "type"));
 	json_t *tileset = member(root, "tileset"), *object = member(root, "object");
@@ -365,17 +365,4 @@ static bool emit_root(struct reader *reader, json_t *root)
 		       (!object || emit_object(reader, object)) && reader_close(reader);
 	return emit_properties(reader, root) && emit_each(reader, root, "tilesets", emit_tileset) &&
 	       emit_each(reader, root, "layers", emit_layer) && reader_close(reader);
-}
-
-bool json_read(struct reader *reader, int fd)
-{
-	struct json_file file;
-	bool ok = json_file_parse(&file, reader, fd);
-
-	if (ok && !emit_root(reader, file.root)) {
-		error_locate(reader->error, "%s", reader->path);
-		ok = false;
-	}
-	json_file_clear(&file);
-	return ok;
 }

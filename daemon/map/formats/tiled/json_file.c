@@ -1,8 +1,16 @@
-#include "map/formats/tiled/json_file.h"
-
+/* Reads a JSON file as a tree, within the memory limit. */
 #include <unistd.h>
 
+#include "map/formats/tiled/json_layer_data.h"
 #include "protocol/json_guard.h"
+
+struct json_file {
+	struct reader *reader;
+	struct json_layer_data filter;
+	size_t borrowed; /* from the budget */
+	bool failed;
+	json_error_t why;
+};
 
 /* The most memory that jansson and its guard need for this text. It can be 100 times the length. */
 static size_t tree_size(const char *text, size_t length)
@@ -32,44 +40,37 @@ static size_t read_block(void *block, size_t room, void *data)
 	return (size_t)length;
 }
 
-struct parsing {
-	struct json_file *file;
-	json_error_t why;
-};
-
 static void *parse(void *data)
 {
-	struct parsing *parsing = data;
+	struct json_file *file = data;
 
-	return json_load_callback(read_block, parsing->file, JSON_REJECT_DUPLICATES, &parsing->why);
+	return json_load_callback(read_block, file, JSON_REJECT_DUPLICATES, &file->why);
 }
 
-bool json_file_parse(struct json_file *file, struct reader *reader, int fd)
+static void explain(const struct json_file *file, bool had_memory, struct error *error)
 {
-	struct parsing parsing = { .file = file };
-	const json_error_t *why = &parsing.why;
-	void *root;
-
-	*file = (struct json_file){ .reader = reader,
-				    .filter = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
-
-	bool had_memory = json_guard(parse, &parsing, &root);
-
-	file->root = root;
-	if (file->root && !file->failed)
-		return true;
 	if (!had_memory)
-		(void)fail_memory(reader->error);
-	else if (!file->failed && json_error_code(why) == json_error_premature_end_of_input)
-		error_set(reader->error, ERROR_INVALID, "the file ends too soon");
+		(void)fail_memory(error);
+	else if (!file->failed && json_error_code(&file->why) == json_error_premature_end_of_input)
+		error_set(error, ERROR_INVALID, "the file ends too soon");
 	else if (!file->failed)
-		error_set(reader->error, ERROR_INVALID, "not valid JSON: %s", why->text);
-	error_locate(reader->error, "%s:%d", reader->path, MAX(why->line, 1));
-	return false;
+		error_set(error, ERROR_INVALID, "not valid JSON: %s", file->why.text);
+	error_locate(error, "%s:%d", file->reader->path, MAX(file->why.line, 1));
 }
 
-void json_file_clear(struct json_file *file)
+bool json_read(struct reader *reader, int fd)
 {
-	json_decref(file->root);
-	budget_give(file->reader->scratch.budget, file->borrowed);
+	struct json_file file = { reader, .filter = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
+	void *root;
+	bool had_memory = json_guard(parse, &file, &root);
+	bool parsed = root && !file.failed;
+	bool ok = parsed && json_emit_root(reader, root);
+
+	if (!parsed)
+		explain(&file, had_memory, reader->error);
+	else if (!ok)
+		error_locate(reader->error, "%s", reader->path);
+	json_decref(root);
+	budget_give(reader->scratch.budget, file.borrowed);
+	return ok;
 }

@@ -104,7 +104,8 @@ const char *reader_expected_root(const struct reader *reader);
 /* Each feeds the reader the file at its path, from where `fd` stands. Errors name the file. */
 bool xml_read(struct reader *reader, int fd, unsigned long first_line);
 bool json_read(struct reader *reader, int fd);
-bool syntax_read(struct reader *reader); /* one or the other */
+bool syntax_read(struct reader *reader);		  /* one or the other */
+bool json_emit_root(struct reader *reader, json_t *root); /* for json_read(), once it has parsed */
 
 /* Reads a file of either syntax as if it stood here, inside an element of the kind `root`. */
 bool reader_read_file(struct reader *reader, const char *path, enum element root);

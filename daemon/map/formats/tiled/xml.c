@@ -99,20 +99,19 @@ static bool parse(struct xml *xml, int fd)
 bool xml_read(struct reader *reader, int fd, unsigned long first_line)
 {
 	struct xml xml = { .reader = reader, .parser = XML_ParserCreate(NULL) };
-	bool ok = xml.parser || fail_memory(reader->error);
 
-	if (ok) {
-		XML_SetUserData(xml.parser, &xml);
-		XML_SetElementHandler(xml.parser, on_open, on_close);
-		XML_SetCharacterDataHandler(xml.parser, on_text);
-		XML_SetEntityDeclHandler(xml.parser, on_entity);
-		ok = parse(&xml, fd);
-	}
-	if (!ok && xml.parser)
-		error_locate(reader->error, "%s:%lu", reader->path,
-			     first_line - 1 +
-				     (xml.failed ? xml.failed_line
-						 : XML_GetCurrentLineNumber(xml.parser)));
+	if (!xml.parser)
+		return fail_memory(reader->error);
+	XML_SetUserData(xml.parser, &xml);
+	XML_SetElementHandler(xml.parser, on_open, on_close);
+	XML_SetCharacterDataHandler(xml.parser, on_text);
+	XML_SetEntityDeclHandler(xml.parser, on_entity);
+
+	bool ok = parse(&xml, fd);
+	unsigned long line = xml.failed ? xml.failed_line : XML_GetCurrentLineNumber(xml.parser);
+
+	if (!ok)
+		error_locate(reader->error, "%s:%lu", reader->path, first_line - 1 + line);
 	XML_ParserFree(xml.parser);
 	return ok;
 }
