@@ -119,18 +119,6 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 	add_damage(editor, rect_moved(reach, foot.x + shift.x, foot.y + shift.y));
 }
 
-static void write_block(struct editor *editor)
-{
-	struct rect cells = editor->changing;
-	struct offset shift = layer_whole_shift(editor->layer);
-
-	for (struct cell cell = { .row = cells.y0 }; cell.row < cells.y1; cell.row++) {
-		for (cell.col = cells.x0; cell.col < cells.x1; cell.col++)
-			write_cell(editor, cell, shift);
-	}
-	map_refresh_blocked(editor->map, cells);
-}
-
 static bool has_repeating_image(const struct map *map)
 {
 	for (size_t i = 0; i < map->layer_count; i++) {
@@ -144,14 +132,19 @@ static bool apply(struct editor *editor, struct error *error)
 {
 	struct map *map = editor->map;
 	struct layer *layer = editor->layer;
-	struct rect drawn_bounds = map->drawn_bounds;
+	struct rect cells = editor->changing, drawn_bounds = map->drawn_bounds;
+	struct offset shift = layer_whole_shift(layer);
 	bool was_large = map->is_large;
 
 	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
-	    !map_prepare_blocked(map, editor->changing, error) ||
+	    !map_prepare_blocked(map, cells, error) ||
 	    !map_finalize_tiles(map, layer, editor->filling, error))
 		return false;
-	write_block(editor);
+	for (struct cell cell = { .row = cells.y0 }; cell.row < cells.y1; cell.row++) {
+		for (cell.col = cells.x0; cell.col < cells.x1; cell.col++)
+			write_cell(editor, cell, shift);
+	}
+	map_refresh_blocked(map, cells);
 	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
 		was_large != map->is_large ||

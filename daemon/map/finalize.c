@@ -13,8 +13,7 @@
 
 static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
 {
-	struct vertex center = object_center(object);
-	struct cell cell = grid_cell_at(from, map_point_from(center.x, center.y));
+	struct cell cell = cell_under(from, object_center(object));
 	struct map_point before = grid_cell_center(from, cell), after = grid_cell_center(to, cell);
 	double limit = 2.0 * GRID_MAX_EXTENT;
 	double dx = fmin(fmax(map_point_x(after) - map_point_x(before), -limit), limit);

@@ -342,11 +342,7 @@ struct cell grid_node_cell(const struct grid *grid, struct node node)
 
 struct cell grid_neighbour(const struct grid *grid, struct cell cell, int step)
 {
-	struct node node = grid_node(grid, cell);
-
-	node.a += grid_steps[step].a;
-	node.b += grid_steps[step].b;
-	return grid_node_cell(grid, node);
+	return grid_node_cell(grid, node_stepped(grid_node(grid, cell), step));
 }
 
 /* In half pixels from the top left of its box, clockwise. A diamond's upright sides are empty. */

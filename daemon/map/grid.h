@@ -142,6 +142,11 @@ static const struct node grid_steps[] = {
 	{ 1, 0 }, { 0, 1 }, { -1, 0 }, { 0, -1 }, { 1, -1 }, { -1, 1 }, { 1, 1 }, { -1, -1 },
 };
 
+static inline struct node node_stepped(struct node node, int step)
+{
+	return (struct node){ node.a + grid_steps[step].a, node.b + grid_steps[step].b };
+}
+
 static inline int grid_side_count(const struct grid *grid)
 {
 	return grid->layout == LAYOUT_HEXAGONAL ? 6 : 4;

@@ -150,9 +150,14 @@ static struct placed_tile *create_placed_tile(struct map *map, const struct laye
 	return NULL;
 }
 
-static const struct placed_tile *add_placed_tile(struct map *map, struct layer *layer, uint32_t gid,
-						 struct error *error)
+const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
+					 struct error *error)
 {
+	struct placed_tile *placed = hash_table_get(&layer->tiles_by_gid, gid);
+
+	if (placed)
+		return placed;
+
 	struct placed_tile **tiles =
 		pool_grow(&map->pool, layer->tiles, (size_t)layer->tile_count + 2,
 			  sizeof(struct placed_tile *), error);
@@ -160,9 +165,7 @@ static const struct placed_tile *add_placed_tile(struct map *map, struct layer *
 	if (!tiles)
 		return NULL;
 	layer->tiles = tiles;
-
-	struct placed_tile *placed = create_placed_tile(map, layer, gid, error);
-
+	placed = create_placed_tile(map, layer, gid, error);
 	if (!placed || !hash_table_put(&layer->tiles_by_gid, &map->pool, gid, placed, error))
 		return NULL;
 	placed->gid = gid;
@@ -171,14 +174,6 @@ static const struct placed_tile *add_placed_tile(struct map *map, struct layer *
 	layer->reach = rect_hull(layer->reach, placed->reach);
 	layer->animated |= placed->frames != NULL;
 	return placed;
-}
-
-const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
-					 struct error *error)
-{
-	const struct placed_tile *placed = hash_table_get(&layer->tiles_by_gid, gid);
-
-	return placed ? placed : add_placed_tile(map, layer, gid, error);
 }
 
 /* A tile's flipped forms get slots far from its own, and so from those of its sheet neighbours. */

@@ -347,8 +347,7 @@ bool object_polygon(const struct object *object, const struct grid *grid, struct
 	struct vertex center = object_center(object), radii = { 0, 0 };
 
 	if (half.x == 0 && half.y == 0)
-		return cell_polygon(grid_cell_at(grid, map_point_from(center.x, center.y)), grid,
-				    pool, polygon, error);
+		return cell_polygon(cell_under(grid, center), grid, pool, polygon, error);
 	if (object->shape == SHAPE_ELLIPSE)
 		radii = half;
 	if (object->shape == SHAPE_CAPSULE)

@@ -54,11 +54,6 @@ static inline uint32_t entry_of(const struct page *page, struct node node, int s
 	return (page->number * PAGE_NODES + index_of(node)) << STEP_BITS | (uint32_t)step;
 }
 
-static inline struct node stepped(struct node node, int step)
-{
-	return (struct node){ node.a + grid_steps[step].a, node.b + grid_steps[step].b };
-}
-
 static inline int32_t distance_to(struct span span, int32_t value)
 {
 	return MAX(MAX(span.low - value, value - span.high), 0);
@@ -162,7 +157,7 @@ ALWAYS_INLINE bool expand(struct search *search, enum step_mode mode, struct pag
 		}
 	} else {
 		for (int step = 0; step < step_count(mode); step++) {
-			struct node next = stepped(node, step);
+			struct node next = node_stepped(node, step);
 
 			homes[step] = is_on_page(page, next) ? page
 							     : page_of(&search->pages, next, error);
@@ -177,7 +172,8 @@ ALWAYS_INLINE bool expand(struct search *search, enum step_mode mode, struct pag
 	for (unsigned left = mode == STEPS_CORNERS ? without_cut_corners(exits) : exits.open; left;
 	     left &= left - 1) {
 		int step = __builtin_ctz(left);
-		struct arrival at = { homes[step], (int)index_of(stepped(node, step)), step, 1 };
+		struct arrival at = { homes[step], (int)index_of(node_stepped(node, step)), step,
+				      1 };
 
 		if (mode != STEPS_CORNERS && !run_corridor(mode, &at))
 			continue;

@@ -72,7 +72,7 @@ static void mark(const struct grid *grid, const struct route_place *place,
 static bool is_beside(const struct grid *grid, struct footprint footprint, struct node node)
 {
 	for (int step = 0; step < grid_side_count(grid); step++) {
-		struct node next = { node.a + grid_steps[step].a, node.b + grid_steps[step].b };
+		struct node next = node_stepped(node, step);
 
 		if (rect_holds(footprint.box, next.a, next.b) && *slot(footprint, next))
 			return true;
