@@ -18,7 +18,8 @@
 
 #define MAX_FLING_SLOPS_PER_SECOND 1000
 
-double gesture_slop(struct touch_surface surface)
+/* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
+static double gesture_slop(struct touch_surface surface)
 {
 	return fmin(fmax(surface.pixels_per_mm, MIN_PIXELS_PER_MM), MAX_PIXELS_PER_MM) *
 	       (surface.resistive ? RESISTIVE_SLOP_MM : SLOP_MM);

@@ -72,9 +72,6 @@ struct gesture_effect {
 	struct screen_point at; /* of a tap or a long press */
 };
 
-/* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
-double gesture_slop(struct touch_surface surface);
-
 /* A finger that is not down accepts only TOUCH_DOWN. A second TOUCH_DOWN restarts the finger. */
 struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch);
 

@@ -97,12 +97,9 @@ bool input_key(struct input *input, const char *name, bool down, usec_t time, st
 void input_window_touch(struct input *input, enum touch_phase phase, int slot,
 			struct screen_point point, usec_t time)
 {
-	_Static_assert(INPUT_WINDOW_SLOTS <= GESTURE_SLOTS, "each slot needs a finger");
-
-	if (slot >= 0 && slot < INPUT_WINDOW_SLOTS)
+	if (slot >= 0 && slot < GESTURE_SLOTS)
 		touch_screen(input, &input->window,
-			     (struct touch){
-				     .phase = phase, .slot = slot, .point = point, .time = time });
+			     (struct touch){ phase, slot, point, .time = time });
 }
 
 void input_window_wheel(struct input *input, double notches, struct screen_point point, usec_t time)

@@ -67,7 +67,6 @@ bool input_key(struct input *input, const char *name, bool down, usec_t time, st
  * A desktop window's fingers, wheel and keyboard, which count as a device of their own. A mouse is
  * a finger while its button is down. What makes no sense, such as an unknown slot, is ignored.
  */
-#define INPUT_WINDOW_SLOTS 64
 void input_window_touch(struct input *input, enum touch_phase phase, int slot,
 			struct screen_point point, usec_t time);
 /* Positive is away from the user, which zooms in. */

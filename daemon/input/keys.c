@@ -87,12 +87,12 @@ struct screen_delta key_direction(unsigned code)
 	return (struct screen_delta){ 0 };
 }
 
-struct screen_delta keys_heading(const struct held_keys *keys)
+struct screen_delta keys_heading(const uint16_t holders[KEY_CNT])
 {
 	struct screen_delta sum = { 0 };
 
 	for (size_t i = 0; i < LENGTH(directions); i++) {
-		if (keys->holders[directions[i].arrow] || keys->holders[directions[i].letter]) {
+		if (holders[directions[i].arrow] || holders[directions[i].letter]) {
 			sum.x += directions[i].step.x;
 			sum.y += directions[i].step.y;
 		}

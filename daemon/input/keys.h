@@ -22,13 +22,8 @@ int key_function_number(unsigned code);
 /* 1 for a key that zooms in, -1 for one that zooms out, else 0. */
 int key_zoom(unsigned code);
 
-/* The keys that are held, over all keyboards. All zeroes is none. */
-struct held_keys {
-	uint16_t holders[KEY_CNT];
-};
-
 /* A unit step for an arrow or one of WASD; else zero. */
 struct screen_delta key_direction(unsigned code);
 
 /* The combined direction of the held keys: a unit vector, or zero. */
-struct screen_delta keys_heading(const struct held_keys *keys);
+struct screen_delta keys_heading(const uint16_t holders[KEY_CNT]);

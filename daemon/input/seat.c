@@ -135,7 +135,7 @@ void seat_refresh_speed(struct seat *seat, usec_t time)
 	bool blank = seat->listener.is_blank && seat->listener.is_blank(seat->listener.data);
 	bool scrolls = settings->gestures && !blank && !seat->scene->motion.steering.marker;
 	struct screen_delta velocity =
-		scaled(keys_heading(&seat->keys), scrolls ? settings->key_speed : 0);
+		scaled(keys_heading(seat->holders), scrolls ? settings->key_speed : 0);
 
 	if (velocity.x == seat->velocity.x && velocity.y == seat->velocity.y)
 		return;
@@ -168,7 +168,7 @@ static void scroll(struct seat *seat, bool pressed, usec_t time)
 /* The scene is told even if no marker is steered: steering may start while a key is held. */
 static void steer(struct seat *seat, usec_t time)
 {
-	struct screen_delta heading = keys_heading(&seat->keys);
+	struct screen_delta heading = keys_heading(seat->holders);
 	struct vertex before = seat->scene->motion.steering.heading;
 
 	if (before.x == 0 && before.y == 0)
@@ -216,7 +216,7 @@ void seat_key(struct seat *seat, struct source *source, unsigned code, bool down
 		return;
 
 	source->held[code] = down;
-	seat->keys.holders[code] += down ? 1 : -1;
+	seat->holders[code] += down ? 1 : -1;
 	if (!is_zero(key_direction(code)))
 		steer(seat, time);
 	if (seat->scene->settings.gestures)

@@ -25,7 +25,7 @@ struct seat {
 	usec_t last_time;
 	usec_t flung_at; /* tells a fling from other glides */
 
-	struct held_keys keys;
+	uint16_t holders[KEY_CNT];    /* how many sources hold each key */
 	struct screen_delta velocity; /* what the keys last asked of the camera */
 	usec_t scrolling_since, steering_since;
 

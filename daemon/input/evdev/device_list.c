@@ -155,7 +155,7 @@ static int on_retry(sd_event_source *source, usec_t time, void *data)
 }
 
 /* udev may still fix a missing or forbidden path, but not one that is the wrong kind of file. */
-static bool add_named(struct device_list *list, struct error *error)
+static bool add_all(struct device_list *list, struct error *error)
 {
 	for (size_t i = 0; i < list->config.path_count; i++) {
 		if (add_device(list, list->config.paths[i], true, error))
@@ -167,16 +167,9 @@ static bool add_named(struct device_list *list, struct error *error)
 		else
 			return false;
 	}
-	return true;
-}
-
-static bool add_all(struct device_list *list, struct error *error)
-{
-	bool opened = add_named(list, error);
-
-	if (opened && list->config.discover)
+	if (list->config.discover)
 		scan(list);
-	return opened;
+	return true;
 }
 
 struct device_list *device_list_create(sd_event *loop, struct seat *seat,
