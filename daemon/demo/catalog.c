@@ -1,9 +1,6 @@
 #include "demo/catalog.h"
 
-#include "demo/landmarks.h"
 #include "demo/palette.h"
-#include "demo/props.h"
-#include "demo/trees.h"
 
 #define OPEN(kind) "{\"kind\":\"" kind "\"}"
 #define SOLID(kind) "{\"kind\":\"" kind "\",\"blocked\":true}"

@@ -26,3 +26,30 @@ const struct catalog_entry *catalog_find(char symbol);
  */
 struct image *catalog_draw(const struct catalog_entry *entry, struct solids *solids,
 			   struct pool *pool, struct offset *offset, struct error *error);
+
+/* landmarks.c */
+void draw_town_hall(struct solids *solids, uint32_t color);
+void draw_lighthouse(struct solids *solids, uint32_t color);
+void draw_windmill(struct solids *solids, uint32_t color);
+void draw_fountain(struct solids *solids, uint32_t color);
+/* The bridge is four cells long, from west to east. */
+void draw_bridge(struct solids *solids, uint32_t color);
+
+/* props.c */
+void draw_stall(struct solids *solids, uint32_t color);
+void draw_parasol(struct solids *solids, uint32_t color);
+void draw_lamp(struct solids *solids, uint32_t color);
+void draw_bench(struct solids *solids, uint32_t color);
+void draw_haystack(struct solids *solids, uint32_t color);
+void draw_boat(struct solids *solids, uint32_t color);
+/* The hero faces the viewer, and wears a coat of that colour. */
+void draw_hero(struct solids *solids, uint32_t color);
+/* Draws one section of a pier that runs from west to east. */
+void draw_pier(struct solids *solids, uint32_t color);
+
+/* trees.c */
+void draw_broadleaf(struct solids *solids, uint32_t color);
+void draw_fruit_tree(struct solids *solids, uint32_t color);
+void draw_pine(struct solids *solids, uint32_t color);
+void draw_poplar(struct solids *solids, uint32_t color);
+void draw_bush(struct solids *solids, uint32_t color);

@@ -1,8 +1,7 @@
-#include "demo/landmarks.h"
-
+/* Draws the town's landmarks, such as the clock tower, the lighthouse and the bridge. */
 #include <math.h>
 
-#include "demo/buildings.h"
+#include "demo/catalog.h"
 #include "demo/palette.h"
 
 static void draw_clock(struct solids *solids, struct wall wall, float up)

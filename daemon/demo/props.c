@@ -1,6 +1,5 @@
-#include "demo/props.h"
-
-#include "demo/buildings.h"
+/* Draws the small props of the streets, the farms and the harbour. Each takes one cell. */
+#include "demo/catalog.h"
 #include "demo/palette.h"
 
 static void draw_post(struct solids *solids, uint32_t color, struct vec foot, float height,

@@ -1,7 +1,7 @@
-#include "demo/trees.h"
-
+/* Trees and bushes, each on one cell, with leaves of that colour. */
 #include <math.h>
 
+#include "demo/catalog.h"
 #include "demo/palette.h"
 
 #define GOLDEN_ANGLE 2.39996F

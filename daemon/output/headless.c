@@ -6,7 +6,6 @@
 
 #include "base/timer.h"
 #include "output/flip_check.h"
-#include "output/pan_margin.h"
 
 #define DEFAULT_HZ 60
 

@@ -106,6 +106,20 @@ static inline bool output_has_buffers(const struct output *output)
 	return output->buffers[0].pixels != NULL;
 }
 
+/*
+ * The size of buffers for panning. With a quarter more on each axis, a steady scroll copies the
+ * screen once per quarter screen. The margin shrinks to fit `limit`, or is dropped if too small.
+ */
+static inline struct size size_with_margin(struct size screen, struct size limit)
+{
+	const int32_t least = 64;
+	int32_t across = MIN(MAX(screen.width / 4, least), limit.width - screen.width);
+	int32_t down = MIN(MAX(screen.height / 4, least), limit.height - screen.height);
+
+	return (struct size){ screen.width + (across >= least ? across : 0),
+			      screen.height + (down >= least ? down : 0) };
+}
+
 static inline bool output_pans(const struct output *output)
 {
 	struct size buffer = output->buffers[0].size;

@@ -7,7 +7,6 @@
 #include "base/log.h"
 #include "output/drm/modes.h"
 #include "output/drm/panning.h"
-#include "output/pan_margin.h"
 
 #define DEFAULT_SIZE ((struct size){ 1920, 1080 })
 #define DEFAULT_HZ 60

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "output/drm/modes.h"
-#include "output/pan_margin.h"
 
 /* imx-drm is left out: its window must start at a multiple of 8 bytes, which not every row does. */
 static const struct driver {

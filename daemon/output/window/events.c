@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "output/window/scancodes.h"
-
 /* The window acts as the display, for which the picture was rotated clockwise. */
 static struct screen_point to_screen(const struct window_events *events, double x, double y)
 {

@@ -25,3 +25,6 @@ struct window_events {
 
 /* Other kinds of event are ignored, as are fingers beyond the tenth. */
 void events_feed(struct window_events *events, const SDL_Event *event, usec_t time);
+
+/* 0 for a key that has no code here. */
+unsigned scancode_to_evdev(SDL_Scancode scancode);

@@ -1,6 +1,7 @@
-#include "output/window/scancodes.h"
-
+/* SDL's scancodes and evdev's codes both name a key by its place, whatever the layout. */
 #include <linux/input-event-codes.h>
+
+#include "output/window/events.h"
 
 #define SAME(name) [SDL_SCANCODE_##name] = KEY_##name
 #define PAIR(sdl, evdev) [SDL_SCANCODE_##sdl] = KEY_##evdev
