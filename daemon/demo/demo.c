@@ -15,9 +15,8 @@
  * properties. So every cell of a house is blocked, and every cell of a bridge is open.
  */
 #define GROUND_TILES (GROUND_KINDS * GROUND_FORMS)
-#define FIRST_ENTRY_GID DEMO_HERO_GID
 
-_Static_assert(GROUND_TILES *SYMBOLS < FIRST_ENTRY_GID, "the ground's gids reach the things'");
+_Static_assert(GROUND_TILES *SYMBOLS < DEMO_HERO_GID, "the ground's gids reach the things'");
 
 static const struct projection from_south = {
 	.tile = { 48, 48 },
@@ -91,7 +90,7 @@ static uint32_t add_entry(struct builder *builder, const struct catalog_entry *e
 			  struct error *error)
 {
 	struct map *map = builder->map;
-	uint32_t gid = FIRST_ENTRY_GID + (uint32_t)map->tileset_count - 1;
+	uint32_t gid = DEMO_HERO_GID + (uint32_t)map->tileset_count - 1;
 	struct tileset *tileset = map_add_tileset(map, entry->name, gid, error);
 
 	if (!tileset)

@@ -198,8 +198,7 @@ struct image *ground_draw(struct ground ground, const struct projection *view, s
 						(float)(2 * y + 1 - size.height) / 2 };
 			struct vec at = unproject(view, center);
 
-			/* At these tile sizes no pixel's centre lies on an edge, so there are no
-			 * ties. */
+			/* At these tile sizes, no pixel's centre lies on an edge. */
 			if (fabsf(at.x) < 0.5F && fabsf(at.y) < 0.5F)
 				image->pixels[y * size.width + x] =
 					0xff000000 | kinds[ground.kind].shade(

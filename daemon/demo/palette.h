@@ -23,7 +23,6 @@ enum {
 	OCHRE = 0xf6cd78,
 	ROSE = 0xf2b3a0,
 	SKY = 0xb4d6e2,
-	MINT = 0xc6dfbd,
 	BRICK = 0xc9705a,
 	TERRACOTTA = 0xe07a4f,
 	RED = 0xd2524a,

@@ -105,8 +105,7 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 	}
 }
 
-/* In groups that the compiler turns into vectors. The last may run into the next row, or the slack.
- */
+/* The compiler turns each group into vectors. The last may run into the next row, or the slack. */
 void canvas_round_to_rgb565(const struct canvas *canvas)
 {
 	size_t count = canvas->stride * (size_t)rect_height(canvas->rect);

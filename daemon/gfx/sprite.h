@@ -11,8 +11,7 @@ struct run {
 
 struct sprite {
 	struct size size;    /* before trimming */
-	struct rect trimmed; /* the part that is not transparent; the rest of the fields cover just
-				this */
+	struct rect trimmed; /* the part that is not transparent; the fields below cover only it */
 	bool opaque;
 	const uint32_t *pixels;
 	int32_t stride;

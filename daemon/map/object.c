@@ -281,8 +281,7 @@ bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
 	struct map_point center = grid_cell_center(grid, cell);
 	struct size box = grid_box(grid);
 	bool is_hexagon = grid->layout == LAYOUT_HEXAGONAL, is_flat = is_hexagon && grid->stagger_x;
-	/* Every cell is a hexagon: a diamond's two sides have no length, a rectangle's tips none.
-	 */
+	/* Every cell is a hexagon: a diamond's sides have no length, a rectangle's tips none. */
 	double across = (is_flat ? box.height : box.width) / 2.0;
 	double tip = (is_flat ? box.width : box.height) / 2.0;
 	double side = grid->layout == LAYOUT_ORTHOGONAL ? tip : 0, shift = 0;

@@ -5,10 +5,9 @@
 #include "map/tileset.h"
 
 struct placed_tile {
-	struct placed_sprite still; /* its picture, or its first frame */
-	const struct placed_sprite
-		*frames;   /* one for each frame of the tile's animation, or NULL */
-	struct rect reach; /* round all of them */
+	struct placed_sprite still;	    /* its picture, or its first frame */
+	const struct placed_sprite *frames; /* one for each frame of its animation, or NULL */
+	struct rect reach;		    /* round all of them */
 	uint8_t alpha;
 	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
 	bool covers_cell, keeps_to_cell;

@@ -62,8 +62,7 @@ static struct crossing cross_side(const struct slider *slider, int side)
 	if (approach < 1e-12)
 		return crossing;
 	crossing.beyond = grid_neighbour(grid, slider->cell, side);
-	/* Feet that have slid past a sharp corner would be drawn back to the wall that they left.
-	 */
+	/* Feet that slid past a sharp corner would be drawn back to the wall that they left. */
 	crossing.is_wall = cell_equals(crossing.beyond, slider->before) ||
 			   map_is_blocked(slider->map, crossing.beyond);
 	crossing.time = fmax(gap - (crossing.is_wall ? CLEARANCE : 0), 0) / approach;

@@ -5,8 +5,7 @@
 #define COLUMNS 5
 #define BOX 127
 
-/* From ' ' on. Bit 5 * row + column is a dot; seven rows stand on the baseline and two hang below.
- */
+/* From ' ' on. Bit 5 * row + column is a dot. Seven rows are above the baseline, two below. */
 static const uint64_t glyphs[] = {
 	0x000000000000, 0x000100421084, 0x00000000014a, 0x0002bea57d40, /* space ! " # */
 	0x00011f4717c4, 0x000672222273, 0x000593532526, 0x000000000084, /* $ % & ' */

@@ -68,6 +68,14 @@ INLINE void copy_short_row(uint8_t *to, const uint8_t *from, int32_t size)
 	}
 }
 
+INLINE void copy_any_row(uint8_t *to, const uint8_t *from, int32_t size)
+{
+	if (size >= VECTOR_BYTES)
+		copy_row(to, from, size);
+	else
+		copy_short_row(to, from, size);
+}
+
 KERNEL static void copy(const struct block *block)
 {
 	struct block rows = *block;
@@ -76,10 +84,7 @@ KERNEL static void copy(const struct block *block)
 	     rows.height--, rows.to += rows.to_pitch, rows.from += rows.from_pitch) {
 		if (rows.height > AHEAD)
 			__builtin_prefetch(rows.to + AHEAD * rows.to_pitch, 1);
-		if (rows.width >= VECTOR_BYTES)
-			copy_row(rows.to, rows.from, rows.width);
-		else
-			copy_short_row(rows.to, rows.from, rows.width);
+		copy_any_row(rows.to, rows.from, rows.width);
 	}
 }
 

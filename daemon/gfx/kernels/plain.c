@@ -1,5 +1,4 @@
-/* The kernels in plain C: for processors without vectors, and what the others are tested against.
- */
+/* The kernels in plain C, for processors without vectors. The others are tested against these. */
 #include <string.h>
 
 #include "gfx/kernels/kernels.h"

@@ -9,14 +9,6 @@
 /* Streaming only helps whole cache lines, so columns of fewer lines than this use the cache. */
 #define FEW_LINES 4
 
-INLINE void copy_edge(uint8_t *to, const uint8_t *from, int32_t size)
-{
-	if (size >= VECTOR_BYTES)
-		copy_row(to, from, size);
-	else
-		copy_short_row(to, from, size);
-}
-
 KERNEL static void stream(const struct block *block)
 {
 	struct block rows = *block;
@@ -30,14 +22,14 @@ KERNEL static void stream(const struct block *block)
 		const uint8_t *next = rows.height > 1 ? rows.from + rows.from_pitch : rows.from;
 		int32_t done = (int32_t)(-(uintptr_t)rows.to % LINE);
 
-		copy_edge(rows.to, rows.from, done);
+		copy_any_row(rows.to, rows.from, done);
 		for (; done + LINE <= rows.width; done += LINE) {
 			__builtin_prefetch(next + done);
 #pragma GCC unroll 4
 			for (int32_t i = 0; i < LINE; i += VECTOR_BYTES)
 				store_past(rows.to + done + i, load(rows.from + done + i));
 		}
-		copy_edge(rows.to + done, rows.from + done, rows.width - done);
+		copy_any_row(rows.to + done, rows.from + done, rows.width - done);
 	}
 	_mm_sfence();
 }

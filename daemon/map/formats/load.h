@@ -1,5 +1,4 @@
-/* Making a map from a file of any format, or an empty one. It is slow: call it off the event loop.
- */
+/* Makes a map from a file of any format, or an empty one. It is slow: keep it off the loop. */
 #pragma once
 
 #include "map/map.h"

@@ -120,9 +120,8 @@ void card_close(struct card *card)
  */
 bool card_claim(const struct card *card, struct error *error)
 {
-	if (drmIsMaster(card->fd))
-		return true;
-	return fail(error, ERROR_NOT_NOW, "%s is in use by another program", card->path);
+	return drmIsMaster(card->fd) ||
+	       fail(error, ERROR_NOT_NOW, "%s is in use by another program", card->path);
 }
 
 struct card_property card_property(const struct card *card, uint32_t object, const char *name)
