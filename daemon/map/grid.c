@@ -345,50 +345,43 @@ struct cell grid_neighbour(const struct grid *grid, struct cell cell, int step)
 	return grid_node_cell(grid, node_stepped(grid_node(grid, cell), step));
 }
 
-/* In half pixels from the top left of its box, clockwise. A diamond's upright sides are empty. */
-static struct offset corner_of(const struct grid *grid, int index)
+/* Every cell is a hexagon: a diamond's sides have no length, and a rectangle's tips have none. */
+static struct map_point corner_of(const struct grid *grid, struct cell cell, int index)
 {
-	struct size box = grid_box(grid);
+	struct size box = grid_box(grid), pitch = pitch_of(grid);
+	struct site site = site_of(grid, cell.col, cell.row);
 	bool flat = has_flat_tops(grid), hexagon = grid->layout == LAYOUT_HEXAGONAL;
 	int32_t half = flat ? box.height : box.width;
-	int32_t tip = hexagon ? 2 * hex_tip(grid) : box.height;
-	int32_t side = hexagon ? 2 * grid->hex_side : 0;
-	const struct offset rectangle[] = { { 0, 0 },
-					    { 2 * box.width, 0 },
-					    { 2 * box.width, 2 * box.height },
-					    { 0, 2 * box.height } };
-	const struct offset pointed[] = {
-		{ half, 0 },
-		{ 2 * half, tip },
-		{ 2 * half, tip + side },
-		{ half, 2 * tip + side },
-		{ 0, tip + side },
-		{ 0, tip },
-	};
+	int32_t straight = grid->layout == LAYOUT_ORTHOGONAL ? box.height : 0;
+	int32_t tip = hexagon ? 2 * hex_tip(grid) : box.height - straight;
+	int32_t side = 2 * (hexagon ? grid->hex_side : straight);
+	/* In half pixels: clockwise from the top, or with flat tops anticlockwise from the left. */
+	const int32_t across[] = { half, 2 * half, 2 * half, half, 0, 0 };
+	const int32_t along[] = { 0, tip, tip + side, 2 * tip + side, tip + side, tip };
 
-	if (grid->layout == LAYOUT_ORTHOGONAL)
-		return rectangle[index % 4];
-	if (flat)
-		return (struct offset){ pointed[(6 - index) % 6].y, pointed[(6 - index) % 6].x };
-	return pointed[index % 6];
+	return (struct map_point){ site.u * pitch.width + (flat ? along : across)[index],
+				   site.v * pitch.height + (flat ? across : along)[index], 2 };
+}
+
+bool grid_corner(const struct grid *grid, struct cell cell, int index, struct map_point *corner)
+{
+	bool hexagon = grid->layout == LAYOUT_HEXAGONAL;
+	bool has_tips = hexagon ? hex_tip(grid) != 0 : grid->layout != LAYOUT_ORTHOGONAL;
+	bool has_sides = hexagon ? grid->hex_side != 0 : grid->layout == LAYOUT_ORTHOGONAL;
+
+	*corner = corner_of(grid, cell, index);
+	return index % 3 == 0 ? has_tips : index % 3 == 1 || has_sides;
 }
 
 void grid_edge(const struct grid *grid, struct cell cell, int step, struct map_point ends[2])
 {
-	/* The corner at which each step's edge starts. */
-	static const uint8_t rectangle[GRID_MAX_SIDES] = { 1, 2, 3, 0 };
-	static const uint8_t pointed[GRID_MAX_SIDES] = { 2, 3, 5, 0, 1, 4 };
-	static const uint8_t flat[GRID_MAX_SIDES] = { 3, 2, 0, 5, 4, 1 };
-	const uint8_t *starts = has_flat_tops(grid) ? flat : pointed;
-	struct site site = site_of(grid, cell.col, cell.row);
-	struct size pitch = pitch_of(grid);
+	/* The corners at the two ends of each step's edge. Flat tops mirror them. */
+	static const uint8_t rectangle[2][GRID_MAX_SIDES] = { { 1, 2, 4, 5 }, { 2, 4, 5, 1 } };
+	static const uint8_t hexagon[2][GRID_MAX_SIDES] = { { 2, 3, 5, 0, 1, 4 },
+							    { 3, 4, 0, 1, 2, 5 } };
+	bool orthogonal = grid->layout == LAYOUT_ORTHOGONAL, flat = has_flat_tops(grid);
 
-	if (grid->layout == LAYOUT_ORTHOGONAL)
-		starts = rectangle;
-	for (int i = 0; i < 2; i++) {
-		struct offset corner = corner_of(grid, starts[step] + i);
-
-		ends[i] = (struct map_point){ site.u * pitch.width + corner.x,
-					      site.v * pitch.height + corner.y, 2 };
-	}
+	for (int i = 0; i < 2; i++)
+		ends[flat ? 1 - i : i] =
+			corner_of(grid, cell, (orthogonal ? rectangle : hexagon)[i][step]);
 }

@@ -157,3 +157,6 @@ struct cell grid_neighbour(const struct grid *grid, struct cell cell, int step);
 
 /* The ends of the edge that it crosses: clockwise round the cell, as seen on the screen. */
 void grid_edge(const struct grid *grid, struct cell cell, int step, struct map_point ends[2]);
+
+/* One of GRID_MAX_SIDES corners, in order round the cell. False if its shape lacks this one. */
+bool grid_corner(const struct grid *grid, struct cell cell, int index, struct map_point *corner);

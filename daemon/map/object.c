@@ -278,34 +278,14 @@ static bool polygon_start(struct polygon *polygon, size_t room, struct pool *poo
 bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
 		  struct polygon *polygon, struct error *error)
 {
-	struct map_point center = grid_cell_center(grid, cell);
-	struct size box = grid_box(grid);
-	bool is_hexagon = grid->layout == LAYOUT_HEXAGONAL, is_flat = is_hexagon && grid->stagger_x;
-	/* Every cell is a hexagon: a diamond's sides have no length, a rectangle's tips none. */
-	double across = (is_flat ? box.height : box.width) / 2.0;
-	double tip = (is_flat ? box.width : box.height) / 2.0;
-	double side = grid->layout == LAYOUT_ORTHOGONAL ? tip : 0, shift = 0;
+	struct map_point corner;
 
-	if (is_hexagon) {
-		/* Its tips are whole pixels long, so an odd side makes it one short of its box. */
-		side = grid->hex_side / 2.0;
-		shift = trunc(tip - side) + side - tip;
-		tip += shift;
-	}
-
-	const struct vertex corners[] = { { 0, -tip }, { across, -side }, { across, side },
-					  { 0, tip },  { -across, side }, { -across, -side } };
-
-	if (!polygon_start(polygon, LENGTH(corners), pool, error))
+	if (!polygon_start(polygon, GRID_MAX_SIDES, pool, error))
 		return false;
-	for (size_t i = 0; i < LENGTH(corners); i++) {
-		struct vertex own = { corners[i].x, corners[i].y + shift };
-
-		if (i % 3 == 0 ? side == tip : i % 3 == 2 && side == 0)
-			continue;
-		polygon->corners[polygon->count++] =
-			(struct vertex){ map_point_x(center) + (is_flat ? own.y : own.x),
-					 map_point_y(center) + (is_flat ? own.x : own.y) };
+	for (int i = 0; i < GRID_MAX_SIDES; i++) {
+		if (grid_corner(grid, cell, i, &corner))
+			polygon->corners[polygon->count++] =
+				(struct vertex){ map_point_x(corner), map_point_y(corner) };
 	}
 	return true;
 }
