@@ -1,10 +1,10 @@
-#include "demo/island.h"
-
+/* The island's natural features: the coast, the bay, the river and the woods. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "demo/palette.h"
+#include "demo/town_layout.h"
 
 #define CORNERS (2 * ISLAND_REACH + 1)
 #define SHELF_WIDTH 2

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "demo/catalog.h"
-#include "demo/island.h"
 
 /* The fountain's distance from the left and the top of the rows below. */
 #define TOWN_REACH 25

@@ -20,3 +20,14 @@ struct town_layout {
 void town_lay_out(struct town_layout *town);
 
 struct site town_site(const struct town_layout *town, int x, int y);
+
+/* island.c */
+
+/* Gives every site its water, shore or grass. */
+void island_shape(struct town_layout *town);
+
+/* The open sea has ripples and a few boats, so that scrolling is visible there too. */
+struct site island_open_sea(int x, int y);
+
+/* The symbol of what grows wild there, or 0. */
+char island_growth(int x, int y);

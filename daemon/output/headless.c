@@ -1,13 +1,10 @@
 /* An output with no display. Its flips complete at the ticks of a simulated display. */
 #include "output/headless.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/timer.h"
 #include "output/flip_check.h"
-
-#define DEFAULT_HZ 60
 
 static int on_vblank(sd_event_source *source, usec_t time, void *data)
 {
@@ -49,7 +46,6 @@ bool headless_init(struct headless *headless, sd_event *loop, const struct outpu
 		   struct error *error)
 {
 	const struct pixel_format *format = config->format ? config->format : &pixel_formats[0];
-	double hz = config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ;
 	struct output *output = &headless->output;
 
 	*output = (struct output){
@@ -58,7 +54,7 @@ bool headless_init(struct headless *headless, sd_event *loop, const struct outpu
 		.connected = true,
 		.size = config->mode.size,
 		.rotation = config->rotation,
-		.period = (usec_t)ceil(USEC_PER_SEC / hz),
+		.period = period_of(config->mode.hz),
 	};
 	headless->vblank = timer_add(loop, on_vblank, output, error);
 

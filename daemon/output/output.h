@@ -1,6 +1,7 @@
 /* Where frames go: two buffers, flipped at the display's rate. With no display they are in RAM. */
 #pragma once
 
+#include <math.h>
 #include <systemd/sd-event.h>
 
 #include "base/clock.h"
@@ -17,6 +18,12 @@ struct mode {
 	struct size size;
 	double hz;
 };
+
+/* The time from one frame to the next. A rate of 0 stands for 60 Hz. */
+static inline usec_t period_of(double hz)
+{
+	return (usec_t)ceil(USEC_PER_SEC / (hz > 0 ? hz : 60));
+}
 
 enum present {
 	PRESENT_AUTO,

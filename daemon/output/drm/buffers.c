@@ -1,6 +1,5 @@
 #include "output/drm/buffers.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,12 +8,6 @@
 #include "output/drm/panning.h"
 
 #define DEFAULT_SIZE ((struct size){ 1920, 1080 })
-#define DEFAULT_HZ 60
-
-static usec_t period_of(double hz)
-{
-	return (usec_t)ceil(USEC_PER_SEC / hz);
-}
 
 void buffers_init(struct buffers *buffers, struct output *output,
 		  const struct output_config *config)
@@ -26,7 +19,7 @@ void buffers_init(struct buffers *buffers, struct output *output,
 	};
 	output->size = config->mode.size.width ? config->mode.size : DEFAULT_SIZE;
 	output->rotation = config->rotation;
-	output->period = period_of(config->mode.hz > 0 ? config->mode.hz : DEFAULT_HZ);
+	output->period = period_of(config->mode.hz);
 }
 
 void buffers_release(struct buffers *buffers)
