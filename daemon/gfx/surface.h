@@ -1,8 +1,6 @@
 /* Pixels in a display's format. */
 #pragma once
 
-#include <stddef.h>
-
 #include "base/geometry.h"
 
 enum pixel_format_id {

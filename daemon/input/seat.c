@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-#include "scene/items/query.h"
-
 #include "base/timer.h"
+#include "scene/items/query.h"
 
 /* However briefly a key is pressed, it scrolls as far as if it had been held this long. */
 #define SHORTEST_PRESS (50 * USEC_PER_MSEC)

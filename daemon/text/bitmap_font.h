@@ -1,8 +1,6 @@
 /* A small font for the daemon's own words, which works where no font is installed. */
 #pragma once
 
-#include <stddef.h>
-
 #include "base/geometry.h"
 
 /* The room that a character takes at scale 1. */

@@ -1,7 +1,6 @@
 #include "map/formats/tiled/attributes.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,5 +1,4 @@
 /* Reads the files that a map names. Each is read once, as XML or JSON. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -3,7 +3,6 @@
  * tree and gives the reader the matching TMX elements. Scalar members become attributes.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,6 +1,5 @@
 #include "map/formats/tiled/reader.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
