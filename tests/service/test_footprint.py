@@ -36,8 +36,10 @@ def test_the_demo_stays_within_its_memory(start, size, options, mib):
     until(lambda: resident_mib(daemon) <= mib, "the memory to be given back", timeout=3)
 
 
-def test_a_line_that_keeps_changing_leaves_nothing_behind(start):
-    daemon = start(size="800x480@1000")
+def test_a_line_that_keeps_changing_leaves_nothing_behind(start, tmp_path):
+    # Not on the demo, whose caption leaves free memory that the line would take.
+    daemon = start(random_map(cols=40, rows=40).write(tmp_path), size="800x480@1000")
+    daemon.client.call("wait")
     view = daemon.client.call("status")["camera"]
 
     def resident_after(changes):
