@@ -10,6 +10,8 @@ void error_set(struct error *error, enum error_code code, const char *format, ..
 {
 	va_list args;
 
+	if (!error)
+		return;
 	error->code = code;
 	va_start(args, format);
 	vsnprintf(error->message, sizeof(error->message), format, args);

@@ -24,6 +24,7 @@ struct error {
 
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
+/* `error` may be NULL, and so may that of a function that only passes it on to this. */
 void error_set(struct error *error, enum error_code code, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 

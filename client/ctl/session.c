@@ -8,7 +8,7 @@
 
 #include "client/ctl/print.h"
 #include "client/ctl/screenshot.h"
-#include "client/lib/paths.h"
+#include "client/lib/absolute_paths.h"
 
 /* Input waits while this much is unsent, so memory does not grow with its length. */
 #define MAX_UNSENT ((size_t)64 * 1024)

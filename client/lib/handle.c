@@ -6,7 +6,7 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "client/lib/paths.h"
+#include "client/lib/absolute_paths.h"
 #include "protocol/wire.h"
 
 #define DEFAULT_TIMEOUT 30000

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 /* Whether the unit's ProtectHome or PrivateTmp hides this path. */
 bool file_is_hidden_from_service(const char *path);

@@ -45,6 +45,12 @@ static inline int32_t floor_mod(int32_t dividend, int32_t divisor)
 	return rest < 0 ? rest + divisor : rest;
 }
 
+/* NaN gives `low`. */
+static inline double clamp(double value, double low, double high)
+{
+	return value > low ? MIN(value, high) : low;
+}
+
 static inline struct rect rect_at(int32_t x, int32_t y, struct size size)
 {
 	return (struct rect){ x, y, x + size.width, y + size.height };

@@ -6,7 +6,7 @@
  */
 static size_t slot_of(const struct hash_table *table, uint64_t key, const void *value)
 {
-	size_t index = hash_table_home(table, key);
+	size_t index = hash_home(table, key);
 
 	while (table->slots[index].value != value || (value && table->slots[index].key != key))
 		index = (index + 1) & (table->capacity - 1);
@@ -31,24 +31,24 @@ static bool grow(struct hash_table *table, struct pool *pool, struct error *erro
 	return true;
 }
 
-bool hash_table_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
-		    struct error *error)
+bool hash_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+	      struct error *error)
 {
 	if (table->count >= table->capacity / 2 && !grow(table, pool, error))
 		return false;
-	table->slots[slot_of(table, key, NULL)] = (struct hash_table_slot){ key, value };
+	table->slots[slot_of(table, key, NULL)] = (struct hash_slot){ key, value };
 	table->count++;
 	return true;
 }
 
-bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
-		    struct error *error)
+bool hash_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+	      struct error *error)
 {
-	hash_table_remove(table, key);
-	return hash_table_add(table, pool, key, value, error);
+	hash_remove(table, key);
+	return hash_add(table, pool, key, value, error);
 }
 
-void *hash_table_next(const struct hash_table *table, uint64_t key, const void *previous)
+void *hash_next(const struct hash_table *table, uint64_t key, const void *previous)
 {
 	size_t index = slot_of(table, key, previous);
 
@@ -58,13 +58,13 @@ void *hash_table_next(const struct hash_table *table, uint64_t key, const void *
 	return table->slots[index].value;
 }
 
-void hash_table_remove(struct hash_table *table, uint64_t key)
+void hash_remove(struct hash_table *table, uint64_t key)
 {
-	hash_table_remove_value(table, key, hash_table_get(table, key));
+	hash_remove_value(table, key, hash_get(table, key));
 }
 
 /* Entries that were pushed past its slot move up, so that no search stops too early. */
-void hash_table_remove_value(struct hash_table *table, uint64_t key, const void *value)
+void hash_remove_value(struct hash_table *table, uint64_t key, const void *value)
 {
 	if (!value)
 		return;
@@ -72,8 +72,7 @@ void hash_table_remove_value(struct hash_table *table, uint64_t key, const void 
 	size_t mask = table->capacity - 1, gap = slot_of(table, key, value);
 
 	for (size_t i = (gap + 1) & mask; table->slots[i].value; i = (i + 1) & mask) {
-		if (((i - hash_table_home(table, table->slots[i].key)) & mask) >=
-		    ((i - gap) & mask)) {
+		if (((i - hash_home(table, table->slots[i].key)) & mask) >= ((i - gap) & mask)) {
 			table->slots[gap] = table->slots[i];
 			gap = i;
 		}
@@ -82,7 +81,7 @@ void hash_table_remove_value(struct hash_table *table, uint64_t key, const void 
 	table->count--;
 }
 
-void hash_table_release_if_empty(struct hash_table *table, struct pool *pool)
+void hash_release_if_empty(struct hash_table *table, struct pool *pool)
 {
 	if (table->count > 0)
 		return;

@@ -3,15 +3,15 @@
 
 #include <stdint.h>
 
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
-struct hash_table_slot {
+struct hash_slot {
 	uint64_t key;
 	void *value; /* NULL if the slot is free */
 };
 
 struct hash_table {
-	struct hash_table_slot *slots;
+	struct hash_slot *slots;
 	size_t count, capacity; /* the capacity is 2 to the power of (64 - shift) */
 	int shift;
 };
@@ -22,17 +22,17 @@ static inline uint64_t hash_mix(uint64_t key)
 	return key * 0x9e3779b97f4a7c15;
 }
 
-static inline size_t hash_table_home(const struct hash_table *table, uint64_t key)
+static inline size_t hash_home(const struct hash_table *table, uint64_t key)
 {
 	return (size_t)(hash_mix(key) >> table->shift);
 }
 
-static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
+static inline void *hash_get(const struct hash_table *table, uint64_t key)
 {
 	if (table->count == 0)
 		return NULL;
 
-	size_t index = hash_table_home(table, key);
+	size_t index = hash_home(table, key);
 
 	while (table->slots[index].value && table->slots[index].key != key)
 		index = (index + 1) & (table->capacity - 1);
@@ -40,19 +40,19 @@ static inline void *hash_table_get(const struct hash_table *table, uint64_t key)
 }
 
 /* Replaces any value that the key had. `value` must not be NULL. */
-bool hash_table_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
-		    struct error *error);
+bool hash_put(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+	      struct error *error);
 
-void hash_table_remove(struct hash_table *table, uint64_t key);
+void hash_remove(struct hash_table *table, uint64_t key);
 
 /* The same three for keys that several values can share, such as the hashes of texts. */
-void *hash_table_next(const struct hash_table *table, uint64_t key, const void *previous);
-bool hash_table_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
-		    struct error *error);
-void hash_table_remove_value(struct hash_table *table, uint64_t key, const void *value);
+void *hash_next(const struct hash_table *table, uint64_t key, const void *previous);
+bool hash_add(struct hash_table *table, struct pool *pool, uint64_t key, void *value,
+	      struct error *error);
+void hash_remove_value(struct hash_table *table, uint64_t key, const void *value);
 
 /* This is the only call that shrinks a table. */
-void hash_table_release_if_empty(struct hash_table *table, struct pool *pool);
+void hash_release_if_empty(struct hash_table *table, struct pool *pool);
 
 /* FNV-1a. Two texts can have the same key, so the caller must also compare the texts. */
 static inline uint64_t hash_text(const char *text)

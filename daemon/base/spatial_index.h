@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #define SPATIAL_INDEX_GRIDS 32
 

@@ -127,7 +127,7 @@ const union item_content *forecast_find(const struct call *call, const char *id,
 					const struct item_kind *kind)
 {
 	const struct forecast *forecast = &call->session->preparation->forecast;
-	const struct change *last = hash_table_get(&forecast->by_id, hash_text(id));
+	const struct change *last = hash_get(&forecast->by_id, hash_text(id));
 	const struct item *item = items_find(call->app->scene->items, id);
 
 	if (last && strcmp(last->id, id) != 0)
@@ -148,15 +148,14 @@ static struct change *note(const struct call *call, const char *id, struct chang
 	const struct message *message = call->session->message;
 	struct forecast *forecast = &call->session->preparation->forecast;
 	struct change *change = NULL;
-	struct error ignored;
 
 	if (call < &message->calls[message->count - 1])
-		change = pool_alloc(&forecast->pool, 1, sizeof(*change), &ignored);
+		change = pool_alloc(&forecast->pool, 1, sizeof(*change), NULL);
 	if (!change)
 		return NULL;
 	*change = (struct change){ call, id, .earlier = *list };
 	if (list == &forecast->changes)
-		hash_table_put(&forecast->by_id, &forecast->pool, hash_text(id), change, &ignored);
+		hash_put(&forecast->by_id, &forecast->pool, hash_text(id), change, NULL);
 	return *list = change;
 }
 
@@ -201,7 +200,7 @@ struct polyline *prepared_polyline(const struct call *call)
 {
 	const struct preparation *preparation = call->session->preparation;
 
-	return preparation ? hash_table_get(&preparation->polylines, (uintptr_t)call) : NULL;
+	return preparation ? hash_get(&preparation->polylines, (uintptr_t)call) : NULL;
 }
 
 /* A frame counts its costs square by square, which comes to more than they do here. */
@@ -210,10 +209,9 @@ void prepare_polyline(const struct call *call, struct polyline *polyline)
 	const uint64_t most = POLYLINE_FRAME_COST / 3;
 	const struct camera *camera = &call->app->scene->camera;
 	struct preparation *preparation = call->session->preparation;
-	struct error ignored;
 
-	if (!hash_table_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline,
-			    &ignored)) {
+	if (!hash_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline,
+		      NULL)) {
 		polyline_release(polyline);
 		return;
 	}

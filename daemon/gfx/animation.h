@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #define ANIMATION_NEVER UINT64_MAX
 

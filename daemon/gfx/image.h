@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/geometry.h"
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #define IMAGE_MAX_SIDE 32767
 

@@ -83,12 +83,12 @@ void walls_release(struct walls *walls)
 
 static uint32_t *open_chunk(struct walls *walls, uint64_t key, struct error *error)
 {
-	uint32_t *rows = hash_table_get(&walls->chunks, key);
+	uint32_t *rows = hash_get(&walls->chunks, key);
 
 	if (rows)
 		return rows;
 	rows = pool_alloc(&walls->pool, CHUNK_SIDE, sizeof(*rows), error);
-	return rows && hash_table_put(&walls->chunks, &walls->pool, key, rows, error) ? rows : NULL;
+	return rows && hash_put(&walls->chunks, &walls->pool, key, rows, error) ? rows : NULL;
 }
 
 static bool add_rows(struct walls *walls, uint64_t key, const uint32_t *added, struct error *error)
@@ -108,7 +108,7 @@ static bool add_rows(struct walls *walls, uint64_t key, const uint32_t *added, s
 }
 
 /* `blocks` has a 1 or a 0 for each number that a cell can hold. */
-static bool add_chunk(struct walls *walls, struct hash_table_slot chunk, const uint8_t *blocks,
+static bool add_chunk(struct walls *walls, struct hash_slot chunk, const uint8_t *blocks,
 		      struct error *error)
 {
 	const uint32_t *numbers = chunk.value;
@@ -166,7 +166,7 @@ static bool own_walls(struct map *map, struct error *error)
 	if (!copy)
 		return false;
 	for (size_t i = 0; i < chunks->capacity; i++) {
-		struct hash_table_slot chunk = chunks->slots[i];
+		struct hash_slot chunk = chunks->slots[i];
 
 		if (chunk.value && !add_rows(copy, chunk.key, chunk.value, error)) {
 			walls_release(copy);
@@ -206,7 +206,7 @@ static void close_chunk_if_clear(struct walls *walls, uint64_t key, uint32_t *ro
 		if (rows[i])
 			return;
 	}
-	hash_table_remove(&walls->chunks, key);
+	hash_remove(&walls->chunks, key);
 	pool_free(&walls->pool, rows);
 }
 
@@ -214,13 +214,13 @@ static void close_chunk_if_clear(struct walls *walls, uint64_t key, uint32_t *ro
 static void refresh_chunk(struct map *map, struct rect cells)
 {
 	uint64_t key = chunk_key((struct cell){ cells.x0, cells.y0 });
-	uint32_t *rows = hash_table_get(&map->walls->chunks, key);
+	uint32_t *rows = hash_get(&map->walls->chunks, key);
 
 	for (int32_t row = cells.y0; row < cells.y1; row++)
 		rows[row & (CHUNK_SIDE - 1)] &= ~columns_in(cells, cells.x0 & -CHUNK_SIDE);
 	for (size_t i = 0; i < map->layer_count; i++) {
 		const struct layer *layer = map->layers[i];
-		const uint32_t *numbers = hash_table_get(&layer->cells.chunks, key);
+		const uint32_t *numbers = hash_get(&layer->cells.chunks, key);
 		bool all = numbers && is_for_collision(layer);
 
 		for (int32_t row = cells.y0; numbers && row < cells.y1; row++) {
@@ -251,7 +251,7 @@ uint32_t terrain_row(const struct terrain *terrain, struct cell cell)
 	if (cell.row < terrain->extent.y0 || cell.row >= terrain->extent.y1)
 		return UINT32_MAX;
 
-	const uint32_t *rows = hash_table_get(&terrain->walls->chunks, chunk_key(cell));
+	const uint32_t *rows = hash_get(&terrain->walls->chunks, chunk_key(cell));
 
 	return (rows ? rows[cell.row & (CHUNK_SIDE - 1)] : 0) |
 	       ~columns_in(terrain->extent, cell.col & -CHUNK_SIDE);

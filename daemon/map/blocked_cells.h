@@ -51,7 +51,7 @@ static inline bool terrain_blocks(struct terrain_cursor *cursor, struct cell cel
 		return true;
 	if (cursor->key != chunk_key(cell)) {
 		cursor->key = chunk_key(cell);
-		cursor->rows = hash_table_get(&cursor->terrain->walls->chunks, cursor->key);
+		cursor->rows = hash_get(&cursor->terrain->walls->chunks, cursor->key);
 	}
 	return cursor->rows &&
 	       cursor->rows[cell.row & (CHUNK_SIDE - 1)] >> (cell.col & (CHUNK_SIDE - 1)) & 1;

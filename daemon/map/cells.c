@@ -25,11 +25,11 @@ static uint32_t *take_chunk(struct cells *cells, struct pool *pool, struct error
 
 uint32_t *cells_open(struct cells *cells, struct pool *pool, struct cell cell, struct error *error)
 {
-	uint32_t *chunk = hash_table_get(&cells->chunks, chunk_key(cell));
+	uint32_t *chunk = hash_get(&cells->chunks, chunk_key(cell));
 
 	if (!chunk) {
 		chunk = take_chunk(cells, pool, error);
-		if (!chunk || !hash_table_put(&cells->chunks, pool, chunk_key(cell), chunk, error))
+		if (!chunk || !hash_put(&cells->chunks, pool, chunk_key(cell), chunk, error))
 			return NULL;
 	}
 	return &chunk[chunk_index(cell)];
@@ -62,7 +62,7 @@ static bool can_afford(const struct cells *cells, struct budget *budget, struct 
 	size_t missing = 0;
 
 	for (uint64_t i = 0; i < rect_area(chunks); i++)
-		missing += !hash_table_get(&cells->chunks, chunk_key(first_cell(chunks, i)));
+		missing += !hash_get(&cells->chunks, chunk_key(first_cell(chunks, i)));
 	if (missing <= at_hand)
 		return true;
 
@@ -89,7 +89,7 @@ bool cells_reserve(struct cells *cells, struct pool *pool, struct rect area, str
 
 void cells_set(struct cells *cells, struct cell cell, uint32_t number)
 {
-	uint32_t *chunk = hash_table_get(&cells->chunks, chunk_key(cell));
+	uint32_t *chunk = hash_get(&cells->chunks, chunk_key(cell));
 
 	chunk[chunk_index(cell)] = number;
 }
@@ -106,7 +106,7 @@ void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
 
 	for (uint64_t i = 0; i < rect_area(chunks); i++) {
 		uint64_t key = chunk_key(first_cell(chunks, i));
-		uint32_t *chunk = hash_table_get(&cells->chunks, key);
+		uint32_t *chunk = hash_get(&cells->chunks, key);
 
 		if (!chunk || !is_empty(chunk))
 			continue;
@@ -119,6 +119,6 @@ void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
 			return;
 		cells->emptied = emptied;
 		emptied[cells->emptied_count++] = chunk;
-		hash_table_remove(&cells->chunks, key);
+		hash_remove(&cells->chunks, key);
 	}
 }

@@ -47,7 +47,7 @@ static inline uint32_t cells_get(struct cells_cursor *cursor, struct cell cell)
 {
 	if (cursor->key != chunk_key(cell)) {
 		cursor->key = chunk_key(cell);
-		cursor->chunk = hash_table_get(&cursor->cells->chunks, cursor->key);
+		cursor->chunk = hash_get(&cursor->cells->chunks, cursor->key);
 	}
 	return cursor->chunk ? cursor->chunk[chunk_index(cell)] : 0;
 }

@@ -102,8 +102,7 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 	const struct map *map = editor->map;
 	struct layer *layer = editor->layer;
 	const struct placed_tile *old = layer_tile_at(layer, cell);
-	const struct placed_tile *now =
-		hash_table_get(&layer->tiles_by_gid, gid_at(editor->block, cell));
+	const struct placed_tile *now = hash_get(&layer->tiles_by_gid, gid_at(editor->block, cell));
 
 	if (old == now)
 		return;

@@ -93,8 +93,7 @@ static uint64_t name_key(const struct map *map, const char *name)
 	uint64_t key = hash_text(name);
 	const struct object *holder;
 
-	while ((holder = hash_table_get(&map->objects_by_name, key)) &&
-	       strcmp(holder->name, name) != 0)
+	while ((holder = hash_get(&map->objects_by_name, key)) && strcmp(holder->name, name) != 0)
 		key++;
 	return key;
 }
@@ -103,13 +102,13 @@ static bool enter_object(struct map *map, struct object *object, struct error *e
 {
 	uint64_t key = name_key(map, object->name);
 
-	object->next_namesake = hash_table_get(&map->objects_by_name, key);
-	if (*object->name && !hash_table_put(&map->objects_by_name, &map->pool, key, object, error))
+	object->next_namesake = hash_get(&map->objects_by_name, key);
+	if (*object->name && !hash_put(&map->objects_by_name, &map->pool, key, object, error))
 		return false;
 	if (map_object_by_id(map, object->id) &&
 	    !map_warn(map, error, "two objects have the id %d", object->id))
 		return false;
-	return hash_table_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
+	return hash_put(&map->objects_by_id, &map->pool, (uint64_t)object->id, object, error);
 }
 
 static bool finish_objects(struct map *map, struct layer *layer, struct error *error)
@@ -172,10 +171,10 @@ bool map_finalize(struct map *map, struct error *error)
 
 const struct object *map_object_by_id(const struct map *map, int32_t id)
 {
-	return hash_table_get(&map->objects_by_id, (uint64_t)id);
+	return hash_get(&map->objects_by_id, (uint64_t)id);
 }
 
 const struct object *map_object_by_name(const struct map *map, const char *name)
 {
-	return hash_table_get(&map->objects_by_name, name_key(map, name));
+	return hash_get(&map->objects_by_name, name_key(map, name));
 }

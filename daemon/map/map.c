@@ -64,15 +64,15 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 
 	struct hash_table *tiles = &numbering.tileset->tiles;
 	uint32_t id = gid - numbering.first_gid;
-	bool is_known = hash_table_get(tiles, id) != NULL;
+	bool is_known = hash_get(tiles, id) != NULL;
 	struct tile *tile = tileset_find(numbering.tileset, pool, id, error);
 
 	if (tile)
 		return tile;
 	/* Keep no record of a wrong gid, because clients can ask for any number of them. */
-	if (!is_known && hash_table_get(tiles, id)) {
-		pool_free(pool, hash_table_get(tiles, id));
-		hash_table_remove(tiles, id);
+	if (!is_known && hash_get(tiles, id)) {
+		pool_free(pool, hash_get(tiles, id));
+		hash_remove(tiles, id);
 	}
 	error_locate(error, "gid %u", gid);
 	return NULL;
@@ -153,7 +153,7 @@ static struct placed_tile *create_placed_tile(struct map *map, const struct laye
 const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
 					 struct error *error)
 {
-	struct placed_tile *placed = hash_table_get(&layer->tiles_by_gid, gid);
+	struct placed_tile *placed = hash_get(&layer->tiles_by_gid, gid);
 
 	if (placed)
 		return placed;
@@ -166,7 +166,7 @@ const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, u
 		return NULL;
 	layer->tiles = tiles;
 	placed = create_placed_tile(map, layer, gid, error);
-	if (!placed || !hash_table_put(&layer->tiles_by_gid, &map->pool, gid, placed, error))
+	if (!placed || !hash_put(&layer->tiles_by_gid, &map->pool, gid, placed, error))
 		return NULL;
 	placed->gid = gid;
 	placed->number = ++layer->tile_count;

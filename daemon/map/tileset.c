@@ -42,11 +42,11 @@ static void cut_from_sheet(struct tile *tile)
 struct tile *tileset_tile(struct tileset *tileset, struct pool *pool, uint32_t id,
 			  struct error *error)
 {
-	struct tile *tile = hash_table_get(&tileset->tiles, id);
+	struct tile *tile = hash_get(&tileset->tiles, id);
 
 	if (!tile) {
 		tile = pool_alloc(pool, 1, sizeof(*tile), error);
-		if (!tile || !hash_table_put(&tileset->tiles, pool, id, tile, error))
+		if (!tile || !hash_put(&tileset->tiles, pool, id, tile, error))
 			return NULL;
 		*tile = (struct tile){ .tileset = tileset, .id = id };
 	}

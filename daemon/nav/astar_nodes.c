@@ -72,8 +72,8 @@ struct page *pages_add(struct pages *pages, struct node origin, struct error *er
 
 	struct page *page = pool_alloc(pages->pool, 1, sizeof(*page), error);
 
-	if (!page || !hash_table_put(&pages->by_place, pages->pool, hash_key(origin.b, origin.a),
-				     page, error))
+	if (!page ||
+	    !hash_put(&pages->by_place, pages->pool, hash_key(origin.b, origin.a), page, error))
 		return NULL;
 	page->origin = origin;
 	page->number = (uint32_t)count;

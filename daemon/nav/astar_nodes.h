@@ -35,7 +35,7 @@ struct page *pages_add(struct pages *pages, struct node origin, struct error *er
 static inline struct page *page_of(struct pages *pages, struct node node, struct error *error)
 {
 	struct node origin = { node.a & -PAGE_SIDE, node.b & -PAGE_SIDE };
-	struct page *page = hash_table_get(&pages->by_place, hash_key(origin.b, origin.a));
+	struct page *page = hash_get(&pages->by_place, hash_key(origin.b, origin.a));
 
 	return page ? page : pages_add(pages, origin, error);
 }

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #define STACK_COUNT 64
 

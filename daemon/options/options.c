@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/pool.h"
+#include "base/memory_pool.h"
 #include "options/config.h"
 #include "options/option_table.h"
 #include "protocol/commands.h"

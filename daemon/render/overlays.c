@@ -208,18 +208,13 @@ static void cover_roughly(const struct items *items, struct size screen, struct 
 	}
 }
 
-static struct patch_contents contents_of(const struct items *items, struct rect rect)
+static bool touches(const struct region *damage, struct rect rect)
 {
-	struct patch_contents contents = { 0 };
-	const struct item *item;
-
-	TAILQ_FOREACH(item, &items->on_screen, other_link) {
-		if (rect_overlaps(rect_of(item), rect)) {
-			contents.count++;
-			contents.newest = MAX(contents.newest, item->version);
-		}
+	for (int i = 0; i < damage->count; i++) {
+		if (rect_overlaps(damage->rects[i], rect))
+			return true;
 	}
-	return contents;
+	return false;
 }
 
 static void draw_patch(struct overlay *overlay, const struct items *items, struct rect rect)
@@ -233,18 +228,6 @@ static void draw_patch(struct overlay *overlay, const struct items *items, struc
 				  &(struct item_painter){ &overlay->picture, .zoom = ZOOM_UNIT });
 }
 
-static void update_patch(struct overlays *overlays, int index, const struct items *items,
-			 struct rect rect)
-{
-	struct overlay *overlay = &overlays->all[index];
-	struct patch_contents now = contents_of(items, rect), *before = &overlays->contents[index];
-
-	if (!rect_equals(overlay->picture.rect, rect) || now.count != before->count ||
-	    now.newest != before->newest)
-		draw_patch(overlay, items, rect);
-	*before = now;
-}
-
 static void update_patches(struct overlays *overlays, const struct scene *scene)
 {
 	struct region cover;
@@ -252,15 +235,16 @@ static void update_patches(struct overlays *overlays, const struct scene *scene)
 	if (!cover_exactly(scene->items, &cover))
 		cover_roughly(scene->items, scene->camera.screen, &cover);
 	for (int i = 0; i < MAX_PATCHES; i++) {
-		int index = MAX_PATCHES - 1 - i;
+		struct overlay *patch = &overlays->all[MAX_PATCHES - 1 - i];
 
-		if (i < cover.count)
-			update_patch(overlays, index, scene->items, cover.rects[i]);
-		else
-			hide(&overlays->all[index]);
+		if (i >= cover.count)
+			hide(patch);
+		else if (!rect_equals(patch->picture.rect, cover.rects[i]) ||
+			 touches(&scene->items->screen_damage, cover.rects[i]))
+			draw_patch(patch, scene->items, cover.rects[i]);
 	}
 	overlays->patch_count = cover.count;
-	overlays->screen_changes = scene->items->screen_changes;
+	region_clear(&scene->items->screen_damage);
 }
 
 /* Into the second half of the picture's memory. */
@@ -285,7 +269,7 @@ static void rotate_to_display(struct overlay *overlay, const struct scene *scene
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused)
 {
-	if (overlays->screen_changes != scene->items->screen_changes)
+	if (scene->items->screen_damage.count > 0)
 		update_patches(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
@@ -301,5 +285,4 @@ void overlays_clear(struct overlays *overlays)
 	for (int i = 0; i < OVERLAY_COUNT; i++)
 		hide(&overlays->all[i]);
 	overlays->patch_count = 0;
-	overlays->screen_changes = 0;
 }

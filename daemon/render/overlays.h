@@ -28,18 +28,10 @@ struct overlay {
 	uint64_t version;	  /* changes whenever the picture does */
 };
 
-/* Any change to the panels in a patch takes one away, or brings a newer version. */
-struct patch_contents {
-	size_t count;
-	uint64_t newest;
-};
-
 /* All zeroes shows nothing. */
 struct overlays {
 	struct overlay all[OVERLAY_COUNT];
-	struct patch_contents contents[MAX_PATCHES];
 	int patch_count;
-	uint64_t screen_changes; /* that the patches show */
 	char hud[32];
 	struct error notice;
 };
@@ -50,9 +42,9 @@ static inline int overlays_lowest(const struct overlays *overlays)
 	return MAX_PATCHES - overlays->patch_count;
 }
 
-/* `reused` is a share from 0 to 1. */
+/* Takes the items' screen damage. `reused` is a share from 0 to 1. */
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
 		     double reused);
 
-/* Drops the pictures, so that the next update draws them again. */
+/* Drops the pictures. The next update draws them again, after scene_set_display(). */
 void overlays_clear(struct overlays *overlays);

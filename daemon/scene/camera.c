@@ -12,11 +12,6 @@
 /* Fingers that have not changed the zoom for this long are at rest. */
 #define PINCH_REST (80 * USEC_PER_MSEC)
 
-static double clamp(double value, double low, double high)
-{
-	return fmin(fmax(value, low), high);
-}
-
 int32_t zoom_from_factor(double factor)
 {
 	return (int32_t)clamp(round(factor * ZOOM_UNIT), 1, MAX_ZOOM);

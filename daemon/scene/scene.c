@@ -184,9 +184,9 @@ void scene_set_display(struct scene *scene, struct display_facts display)
 {
 	scene->display = display;
 	camera_resize(&scene->camera, size_rotated(display.size, display.rotation));
+	region_add(&scene->items->screen_damage, rect_at(0, 0, scene->camera.screen));
 	restart_texts(scene);
 	confine(scene);
-	scene_changed(scene);
 }
 
 bool scene_configure(struct scene *scene, const json_t *changes, struct error *error)

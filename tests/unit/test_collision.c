@@ -45,7 +45,7 @@ static void field_init(struct field *field, struct grid grid)
 
 static void block(struct field *field, struct cell cell)
 {
-	uint32_t *rows = hash_table_get(&field->map->walls->chunks, chunk_key(cell));
+	uint32_t *rows = hash_get(&field->map->walls->chunks, chunk_key(cell));
 
 	rows[cell.row] |= 1U << cell.col;
 }

@@ -57,12 +57,12 @@ static void values_that_share_a_key_are_each_found_and_removed(void **state)
 		size_t chosen = (size_t)rand_r(&seed) % LENGTH(is_in), key = chosen % 40, found = 0;
 
 		if (is_in[chosen])
-			hash_table_remove_value(&table, key, &is_in[chosen]);
+			hash_remove_value(&table, key, &is_in[chosen]);
 		else
-			assert_true(hash_table_add(&table, &pool, key, &is_in[chosen], &error));
+			assert_true(hash_add(&table, &pool, key, &is_in[chosen], &error));
 		is_in[chosen] = !is_in[chosen];
-		for (bool *each = hash_table_get(&table, key); each;
-		     each = hash_table_next(&table, key, each), found++)
+		for (bool *each = hash_get(&table, key); each;
+		     each = hash_next(&table, key, each), found++)
 			assert_true(*each && (size_t)(each - is_in) % 40 == key);
 		for (size_t i = key; i < LENGTH(is_in); i += 40)
 			found -= is_in[i];

@@ -163,7 +163,7 @@ static enum layer_content tile_content(const struct map *map, const struct layer
 		for (int32_t col = cells.x0 & -CHUNK_SIDE; col < cells.x1; col += CHUNK_SIDE) {
 			uint64_t key = chunk_key((struct cell){ col, row });
 
-			if (hash_table_get(chunks, key) && chunk_meets(grid, key, feet))
+			if (hash_get(chunks, key) && chunk_meets(grid, key, feet))
 				return CONTENT_DETAIL;
 		}
 	}

@@ -50,13 +50,12 @@ void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget)
 static struct raster_tile *copy_tile(struct pool *pool, const struct raster_tile *tile)
 {
 	size_t bytes = tile->pixels ? 4 * ((size_t)rect_area(tile->rect) + IMAGE_SLACK) : 0;
-	struct error ignored;
 
 	if (rect_is_empty(tile->rect))
 		return (struct raster_tile *)&empty_tile;
 
 	struct raster_tile *copy =
-		probe_heap(&ignored) ? pool_alloc(pool, 1, sizeof(*copy) + bytes, &ignored) : NULL;
+		probe_heap(NULL) ? pool_alloc(pool, 1, sizeof(*copy) + bytes, NULL) : NULL;
 
 	if (copy)
 		*copy = (struct raster_tile){ tile->rect, tile->color,
@@ -68,10 +67,7 @@ static struct raster_tile *copy_tile(struct pool *pool, const struct raster_tile
 /* Takes the tile, which may be NULL, out of its pool. If that fails, it stays there. */
 static bool keep_tile(struct cached_line *line, struct offset square, struct raster_tile *tile)
 {
-	struct error ignored;
-
-	if (!tile || !hash_table_add(&line->tiles, &line->pool, hash_key(square.x, square.y), tile,
-				     &ignored))
+	if (!tile || !hash_add(&line->tiles, &line->pool, hash_key(square.x, square.y), tile, NULL))
 		return false;
 	if (tile != &empty_tile)
 		pool_adopt(&line->pool, tile);
@@ -80,24 +76,21 @@ static bool keep_tile(struct cached_line *line, struct offset square, struct ras
 
 static const struct raster_tile *find_tile(const struct cached_line *line, struct offset square)
 {
-	return line ? hash_table_get(&line->tiles, hash_key(square.x, square.y)) : NULL;
+	return line ? hash_get(&line->tiles, hash_key(square.x, square.y)) : NULL;
 }
 
 /* Made if need be. NULL without memory. */
 static struct cached_line *open_line(struct polyline_cache *cache, const struct polyline *polyline)
 {
-	struct cached_line *line = hash_table_get(&cache->lines, (uintptr_t)polyline);
+	struct cached_line *line = hash_get(&cache->lines, (uintptr_t)polyline);
 
 	if (line)
 		return line;
 
-	struct error ignored;
-
-	line = pool_alloc(&cache->pool, 1, sizeof(*line), &ignored);
+	line = pool_alloc(&cache->pool, 1, sizeof(*line), NULL);
 	if (line)
 		line->pool.budget = &cache->budget;
-	if (line &&
-	    hash_table_add(&cache->lines, &cache->pool, (uintptr_t)polyline, line, &ignored))
+	if (line && hash_add(&cache->lines, &cache->pool, (uintptr_t)polyline, line, NULL))
 		return line;
 	pool_free(&cache->pool, line);
 	return NULL;
@@ -115,9 +108,9 @@ static void free_line(struct polyline_cache *cache, struct cached_line *line)
 
 void polyline_cache_forget(struct polyline_cache *cache, const struct polyline *polyline)
 {
-	free_line(cache, hash_table_get(&cache->lines, (uintptr_t)polyline));
-	hash_table_remove(&cache->lines, (uintptr_t)polyline);
-	hash_table_release_if_empty(&cache->lines, &cache->pool);
+	free_line(cache, hash_get(&cache->lines, (uintptr_t)polyline));
+	hash_remove(&cache->lines, (uintptr_t)polyline);
+	hash_release_if_empty(&cache->lines, &cache->pool);
 }
 
 void polyline_cache_clear(struct polyline_cache *cache)
@@ -131,14 +124,14 @@ void polyline_cache_clear(struct polyline_cache *cache)
 static void free_out_of_view(const struct polyline_cache *cache, struct cached_line *line)
 {
 	for (size_t i = 0; line && i < line->tiles.capacity; i++) {
-		const struct hash_table_slot *slot = &line->tiles.slots[i];
+		const struct hash_slot *slot = &line->tiles.slots[i];
 
 		/* Removing one can move another into its slot. */
 		while (slot->value && !rect_holds(cache->squares, (int32_t)(slot->key >> 32),
 						  (int32_t)slot->key)) {
 			if (slot->value != &empty_tile)
 				pool_free(&line->pool, slot->value);
-			hash_table_remove(&line->tiles, slot->key);
+			hash_remove(&line->tiles, slot->key);
 		}
 	}
 }
@@ -210,7 +203,6 @@ static bool start_job(struct polyline_cache *cache, struct cached_line *line,
 	struct rect squares = rect_intersection(squares_of(polyline_bounds(polyline, cache->zoom)),
 						cache->squares);
 	struct raster_job *raster = NULL;
-	struct error ignored;
 
 	if (line && !rect_equals(line->failed_in, cache->squares))
 		raster = malloc(sizeof(*raster) +
@@ -223,7 +215,7 @@ static bool start_job(struct polyline_cache *cache, struct cached_line *line,
 				       .zoom = cache->zoom,
 				       .pool.budget = &cache->budget };
 	raster->polyline = polyline_create(cache->budget.parent, NULL, &polyline->style,
-					   polyline->points, polyline->count, &ignored);
+					   polyline->points, polyline->count, NULL);
 	if (!raster->polyline) {
 		free(raster);
 		return false;
@@ -246,7 +238,7 @@ void polyline_cache_prepare(struct polyline_cache *cache, const struct polyline 
 
 bool polyline_cache_is_busy(const struct polyline_cache *cache, const struct polyline *polyline)
 {
-	const struct cached_line *line = hash_table_get(&cache->lines, (uintptr_t)polyline);
+	const struct cached_line *line = hash_get(&cache->lines, (uintptr_t)polyline);
 
 	return line && line->job;
 }

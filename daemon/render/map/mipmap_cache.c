@@ -36,13 +36,12 @@ static struct canvas canvas_of(const struct paint_context *context, const struct
 static bool grow(struct mipmap_cache *cache, int count)
 {
 	size_t total = (size_t)cache->count + (size_t)count;
-	struct error error;
 
 	if (total > MIPMAP_MAX_CHUNKS ||
 	    total * CHUNK_PIXELS * 4 > cache->pool.budget->limit / BUDGET_DIVISOR)
 		return false;
 
-	uint32_t *pixels = pool_alloc(&cache->pool, (size_t)count, CHUNK_PIXELS * 4, &error);
+	uint32_t *pixels = pool_alloc(&cache->pool, (size_t)count, CHUNK_PIXELS * 4, NULL);
 
 	for (int i = 0; pixels && i < count; i++)
 		cache->chunks[cache->count++] =

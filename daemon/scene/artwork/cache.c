@@ -100,8 +100,8 @@ void artwork_release(struct artwork *artwork)
 
 	if (!entry || --entry->references > 0)
 		return;
-	hash_table_remove_value(&entry->cache->entries, entry->hash, entry);
-	hash_table_release_if_empty(&entry->cache->entries, &entry->cache->pool);
+	hash_remove_value(&entry->cache->entries, entry->hash, entry);
+	hash_release_if_empty(&entry->cache->entries, &entry->cache->pool);
 	if (entry_is_building(entry))
 		job_cancel(&entry->job->job);
 	else
@@ -194,7 +194,7 @@ static struct cache_entry *create_entry(struct artwork_cache *cache, const struc
 	for (size_t i = 0; ok && i < LENGTH(key->texts) && key->texts[i]; i++)
 		ok = (entry->key.texts[i] = pool_strdup(&entry->pool, key->texts[i], error)) !=
 		     NULL;
-	if (ok && hash_table_add(&cache->entries, &cache->pool, entry->hash, entry, error))
+	if (ok && hash_add(&cache->entries, &cache->pool, entry->hash, entry, error))
 		return entry;
 	discard(entry);
 	return NULL;
@@ -203,11 +203,11 @@ static struct cache_entry *create_entry(struct artwork_cache *cache, const struc
 struct cache_entry *artwork_cache_find(const struct artwork_request *request,
 				       const struct cache_key *key)
 {
-	struct cache_entry *entry = hash_table_get(&request->cache->entries, hash_of(key));
+	struct cache_entry *entry = hash_get(&request->cache->entries, hash_of(key));
 
 	while (entry &&
 	       (!is_same(&entry->key, key) || (entry_is_building(entry) && !request->may_wait)))
-		entry = hash_table_next(&request->cache->entries, entry->hash, entry);
+		entry = hash_next(&request->cache->entries, entry->hash, entry);
 	return entry;
 }
 
@@ -249,10 +249,9 @@ void artwork_request_begin(struct artwork_request *request)
 bool artwork_request_hold(struct artwork_request *request, const void *address,
 			  struct cache_entry *entry, struct error *error)
 {
-	if (!request->may_wait || hash_table_get(&request->held, (uintptr_t)address))
+	if (!request->may_wait || hash_get(&request->held, (uintptr_t)address))
 		return true;
-	if (!hash_table_put(&request->held, &request->cache->pool, (uintptr_t)address, entry,
-			    error))
+	if (!hash_put(&request->held, &request->cache->pool, (uintptr_t)address, entry, error))
 		return false;
 	entry->references++;
 	request->ready_slots = 0;

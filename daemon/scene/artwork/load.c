@@ -40,7 +40,7 @@ struct artwork *artwork_of_file(struct artwork_request *request, const char *pat
 				struct error *error)
 {
 	static const struct artwork_type type = { .build = build_from_file };
-	struct cache_entry *entry = hash_table_get(&request->held, (uintptr_t)path);
+	struct cache_entry *entry = hash_get(&request->held, (uintptr_t)path);
 	struct stat status = { 0 };
 
 	/* A file that keeps changing would otherwise never be ready. */

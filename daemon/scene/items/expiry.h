@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 /* All zeroes never expires. */
 struct expiry {

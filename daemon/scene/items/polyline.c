@@ -4,17 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/region_merge.h"
 #include "scene/camera.h"
 
 #define FARTHEST ((1 << 30) - 1) /* so that a width still fits */
 #define LEVELS 4
 
-/* Damage is found on a grid of at most this many cells a side. */
-#define DAMAGE_CELLS 48
-#define DAMAGE_MIN_CELL 16
-#define DAMAGE_MAX_PIECES 96
-/* A line that crosses more rows of cells than this damages all of its bounds. */
-#define DAMAGE_MAX_STEPS 32768
+/* A line damages a rectangle round each part of it that is about this long. */
+#define DAMAGE_STEP 32
 
 /* In nanoseconds: to see if a segment is near, to start on it, and for each pixel along it. */
 #define COST_OF_TEST 20
@@ -139,11 +136,6 @@ void polyline_release(struct polyline *polyline)
 static double reach_of(const struct polyline *polyline)
 {
 	return polyline->style.width / 2 + 1;
-}
-
-static double clamp(double value, double low, double high)
-{
-	return MIN(MAX(value, low), high);
 }
 
 struct rect polyline_bounds(const struct polyline *polyline, int32_t zoom)
@@ -385,97 +377,48 @@ bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset
 	return crossings % 2;
 }
 
-/* The cells of a rectangle that a line comes near, a bit for each. */
 struct trace {
-	struct rect rect;
-	int32_t cell;
 	double reach;
-	int steps;
-	uint64_t rows[DAMAGE_CELLS + 1];
+	int count;
+	struct rect rects[MERGE_TILES];
 };
-
-static int trace_cell(const struct trace *trace, double at)
-{
-	return (int)clamp(at / trace->cell, 0, DAMAGE_CELLS - 1);
-}
 
 static bool trace_segment(void *context, struct segment segment)
 {
 	struct trace *trace = context;
-	double reach = trace->reach;
-	int first = trace_cell(trace, MIN(segment.from.y, segment.to.y) - reach);
-	int last = trace_cell(trace, MAX(segment.from.y, segment.to.y) + reach);
+	int steps = 1 + (int)(fmax(fabs(segment.to.x - segment.from.x),
+				   fabs(segment.to.y - segment.from.y)) /
+			      DAMAGE_STEP);
 
-	for (int row = first; row <= last; row++) {
-		struct passage y =
-			passage_of(segment.from.y, segment.to.y, row * trace->cell - reach,
-				   (row + 1) * trace->cell + reach);
-		double a = point_along(segment, y.in).x, b = point_along(segment, y.out).x;
+	if (trace->count + steps > MERGE_TILES)
+		return false;
+	for (int i = 0; i < steps; i++) {
+		struct vertex a = point_along(segment, (double)i / steps),
+			      b = point_along(segment, (i + 1.0) / steps);
 
-		trace->rows[row] |= (UINT64_C(2) << trace_cell(trace, MAX(a, b) + reach)) -
-				    (UINT64_C(1) << trace_cell(trace, MIN(a, b) - reach));
+		trace->rects[trace->count++] =
+			(struct rect){ (int32_t)floor(MIN(a.x, b.x) - trace->reach),
+				       (int32_t)floor(MIN(a.y, b.y) - trace->reach),
+				       (int32_t)ceil(MAX(a.x, b.x) + trace->reach),
+				       (int32_t)ceil(MAX(a.y, b.y) + trace->reach) };
 	}
-	trace->steps += last - first + 1;
-	return trace->steps <= DAMAGE_MAX_STEPS;
-}
-
-/* If there are too many pieces, each row becomes one. */
-static void trace_simplify(struct trace *trace)
-{
-	int pieces = 0;
-
-	for (int row = 0; row < DAMAGE_CELLS; row++) {
-		uint64_t cells = trace->rows[row];
-
-		if (cells != trace->rows[row + 1])
-			pieces += __builtin_popcountll(cells & ~(cells << 1));
-	}
-	for (int row = 0; pieces > DAMAGE_MAX_PIECES && row < DAMAGE_CELLS; row++) {
-		uint64_t cells = trace->rows[row];
-
-		if (cells)
-			trace->rows[row] = (UINT64_MAX >> __builtin_clzll(cells)) &
-					   (UINT64_MAX << __builtin_ctzll(cells));
-	}
-}
-
-static void trace_add_rows(const struct trace *trace, int top, int bottom, struct region *damage)
-{
-	int32_t side = trace->cell;
-
-	for (uint64_t cells = trace->rows[top]; cells;) {
-		int left = __builtin_ctzll(cells), right = left + __builtin_ctzll(~(cells >> left));
-		struct rect piece = { left * side, top * side, right * side, bottom * side };
-
-		piece = rect_moved(piece, trace->rect.x0, trace->rect.y0);
-		region_add(damage, rect_intersection(piece, trace->rect));
-		cells &= UINT64_MAX << right;
-	}
+	return true;
 }
 
 void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
 		     struct region *damage)
 {
 	struct rect rect = rect_intersection(polyline_bounds(polyline, zoom), view);
+	struct trace trace;
 
-	if (rect_is_empty(rect))
-		return;
-
-	int32_t side = MAX(rect_width(rect), rect_height(rect));
-	struct trace trace = { .rect = rect,
-			       .cell = MAX(howmany(side, DAMAGE_CELLS), DAMAGE_MIN_CELL),
-			       .reach = reach_of(polyline) };
-
-	if (polyline->style.is_area || side <= 4 * DAMAGE_MIN_CELL ||
+	trace.reach = reach_of(polyline);
+	trace.count = 0;
+	if (rect_area(rect) <= 4 * DAMAGE_STEP * DAMAGE_STEP || polyline->style.is_area ||
 	    !polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace)) {
 		region_add(damage, rect);
 		return;
 	}
-	trace_simplify(&trace);
-	for (int top = 0, row = 1; row <= DAMAGE_CELLS; row++) {
-		if (trace.rows[row] != trace.rows[top]) {
-			trace_add_rows(&trace, top, row, damage);
-			top = row;
-		}
-	}
+	for (int i = merge_rects(trace.rects, trace.count); i-- > 0;)
+		region_add(damage,
+			   rect_intersection(rect_moved(trace.rects[i], rect.x0, rect.y0), rect));
 }

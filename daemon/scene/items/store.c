@@ -31,10 +31,10 @@ void items_destroy(struct items *items)
 
 struct item *items_find(const struct items *items, const char *id)
 {
-	struct item *item = hash_table_get(&items->by_id, hash_text(id));
+	struct item *item = hash_get(&items->by_id, hash_text(id));
 
 	while (item && strcmp(item->common.id, id) != 0)
-		item = hash_table_next(&items->by_id, hash_text(id), item);
+		item = hash_next(&items->by_id, hash_text(id), item);
 	return item;
 }
 
@@ -54,12 +54,13 @@ static void count_traits(struct items *items, const struct item *item, int chang
 {
 	items->standing_count += item->traits & ITEM_STANDS ? change : 0;
 	items->animated_count += item->traits & ITEM_ANIMATED ? change : 0;
-	items->screen_changes += (item->traits & ITEM_ON_SCREEN) != 0;
 	assert(items->standing_count >= 0 && items->animated_count >= 0);
 }
 
 static struct region *damage_of(struct items *items, const struct item *item)
 {
+	if (item->traits & ITEM_ON_SCREEN)
+		return &items->screen_damage;
 	return item->traits & ITEM_STANDS ? &items->standing_damage : &items->floating_damage;
 }
 
@@ -73,7 +74,6 @@ static void show(struct items *items, struct item *item, const union item_conten
 {
 	item->content = *content;
 	item->traits = item->kind->traits(content);
-	item->version = ++items->changes;
 	count_traits(items, item, 1);
 	if (item->traits & ITEM_ON_SCREEN)
 		put_on_screen(items, item);
@@ -117,12 +117,12 @@ static struct item *create(struct items *items, const char *id, struct error *er
 
 	if (!item)
 		return NULL;
-	if (!hash_table_add(&items->by_id, &items->pool, hash_text(id), item, error)) {
+	if (!hash_add(&items->by_id, &items->pool, hash_text(id), item, error)) {
 		pool_free(&items->pool, item);
 		return NULL;
 	}
 	item->common.id = memcpy(item + 1, id, size);
-	item->generation = ++items->changes;
+	item->generation = ++items->last_generation;
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 	items->count++;
 	return item;
@@ -132,7 +132,7 @@ static struct item *create(struct items *items, const char *id, struct error *er
 static void change_kind(struct items *items, struct item *item)
 {
 	items->listener.ending(items->listener.data, item);
-	item->generation = ++items->changes;
+	item->generation = ++items->last_generation;
 	TAILQ_REMOVE(&items->all, item, link);
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 }
@@ -167,7 +167,7 @@ void items_remove(struct items *items, struct item *item)
 {
 	items->listener.ending(items->listener.data, item);
 	strip(items, item);
-	hash_table_remove_value(&items->by_id, hash_text(item->common.id), item);
+	hash_remove_value(&items->by_id, hash_text(item->common.id), item);
 	expiries_set(&items->expiries, &item->expiry, USEC_NEVER);
 	TAILQ_REMOVE(&items->all, item, link);
 	items->count--;

@@ -24,7 +24,6 @@ struct item {
 	unsigned traits;
 	struct item_common common;
 	uint64_t generation; /* greater for a newer one */
-	uint64_t version;    /* new with each change, and never that of another item */
 	union {
 		union item_content content;
 		struct marker marker; /* the same, for the code that moves markers */
@@ -40,10 +39,9 @@ TAILQ_HEAD(item_list, item);
 struct items {
 	struct pool pool;
 	size_t count;
-	uint64_t changes;
+	uint64_t last_generation;
 	struct item_list all;	    /* the oldest first */
 	struct item_list on_screen; /* the lowest first */
-	uint64_t screen_changes;    /* counts those to that list, and to its items */
 	struct hash_table by_id;
 	struct expiries expiries;
 	int standing_count, animated_count;
@@ -62,6 +60,7 @@ struct items {
 	int32_t zoom;
 	struct rect view;
 	struct region floating_damage, standing_damage;
+	struct region screen_damage; /* the same in screen pixels, of what is fixed there */
 };
 
 struct items *items_create(struct budget *budget, struct error *error);

@@ -24,7 +24,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	if (stat(path, &status) < 0)
 		return make(reader, path, variant); /* it reports the error */
 
-	struct shared_file *first = hash_table_get(&reader->files, status.st_ino), *file;
+	struct shared_file *first = hash_get(&reader->files, status.st_ino), *file;
 
 	for (file = first; file; file = file->next) {
 		if (file->device != status.st_dev || file->variant != variant)
@@ -35,7 +35,7 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 	}
 	file = pool_alloc(&reader->scratch, 1, sizeof(*file), reader->error);
 	if (!file ||
-	    !hash_table_put(&reader->files, &reader->scratch, status.st_ino, file, reader->error))
+	    !hash_put(&reader->files, &reader->scratch, status.st_ino, file, reader->error))
 		return NULL;
 	*file = (struct shared_file){ first, status.st_dev, variant, NULL };
 	file->content = make(reader, path, variant);

@@ -1,7 +1,7 @@
 /* Decodes a layer's data (CSV, or base64 that may be compressed) to gids, piece by piece. */
 #pragma once
 
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "base/pool.h"
+#include "base/memory_pool.h"
 
 #include <limits.h>
 #include <stdalign.h>

@@ -1,4 +1,4 @@
-#include "client/lib/paths.h"
+#include "client/lib/absolute_paths.h"
 
 #include <errno.h>
 #include <stdlib.h>
