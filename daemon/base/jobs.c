@@ -82,7 +82,7 @@ static void *work(void *data)
 			continue;
 		}
 		pthread_mutex_unlock(&jobs->lock);
-		if (!job->cancelled)
+		if (job->run && !job->cancelled)
 			job->run(job);
 		pthread_mutex_lock(&jobs->lock);
 		end(jobs, job);

@@ -6,7 +6,7 @@
 
 /* It ends with call_reply() or session_wait(), or fails and changes nothing. */
 typedef bool command_handler(struct call *call, struct error *error);
-/* Asks for whatever slow the handler will need: see prepare.h. */
+/* Starts the jobs that make what the handler will need: see prepare.h. */
 typedef void command_preparer(struct call *call);
 
 /* The place that a parameter gives. There is a map. */

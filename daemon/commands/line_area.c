@@ -72,6 +72,15 @@ static const struct item_kind *kind_of(const struct call *call)
 	return call->command == &commands[COMMAND_AREA] ? &area_kind : &line_kind;
 }
 
+static bool is_same(const struct polyline *polyline, const struct polyline_style *style,
+		    const struct vertex *points, size_t count)
+{
+	return polyline && polyline->style.color == style->color &&
+	       polyline->style.width == style->width && polyline->count == count &&
+	       memcmp(polyline->points, points, count * sizeof(*points)) == 0;
+}
+
+/* A reference. It takes the item's own or the prepared one if it can, as those are rasterised. */
 static struct polyline *create_polyline(const struct call *call, const struct vertex *points,
 					size_t count, struct error *error)
 {
@@ -84,6 +93,14 @@ static struct polyline *create_polyline(const struct call *call, const struct ve
 		style.color = call_color(call, "color");
 	if (call_sets(call, old, "width"))
 		style.width = call_number(call, "width");
+
+	struct polyline *known[] = { old ? line_polyline(&old->content) : NULL,
+				     prepared_polyline(call) };
+
+	for (size_t i = 0; i < LENGTH(known); i++) {
+		if (is_same(known[i], &style, points, count))
+			return polyline_hold(known[i]);
+	}
 	return polyline_create(call->app->budget, &call->app->scene->items->polyline_listener,
 			       &style, points, count, error);
 }
@@ -106,55 +123,50 @@ static struct polyline *read_polyline(const struct call *call, struct error *err
 
 void prepare_line(struct call *call)
 {
+	const struct item *old = call_item(call, kind_of(call));
 	struct error ignored;
 	struct polyline *polyline = call->app->scene->map && call->session->preparation->rounds == 1
 					    ? read_polyline(call, &ignored)
 					    : NULL;
 
-	forecast_remove(call, call_text(call, "id"), false);
-	if (polyline)
+	forecast_put(call, call_text(call, "id"), kind_of(call), NULL);
+	if (old && polyline == line_polyline(&old->content))
+		polyline_release(polyline);
+	else if (polyline)
 		prepare_polyline(call, polyline);
 }
 
-static bool is_same(const struct polyline *a, const struct polyline *b)
-{
-	return a->style.color == b->style.color && a->style.width == b->style.width &&
-	       a->count == b->count &&
-	       memcmp(a->points, b->points, a->count * sizeof(*a->points)) == 0;
-}
-
+/* Takes over the reference. With NULL it just fails. */
 static struct item *put_polyline(const struct call *call, struct polyline *polyline,
 				 struct error *error)
 {
 	union item_content content = { 0 };
 
 	*(struct polyline **)&content = polyline;
-	return polyline ? put_content(call, kind_of(call), content, error) : NULL;
+
+	struct item *item = polyline ? put_content(call, kind_of(call), content, error) : NULL;
+
+	polyline_release(polyline);
+	return item;
 }
 
-/* The renderer has the squares of the prepared one, but its places may have moved since. */
 bool handle_line(struct call *call, struct error *error)
 {
-	struct polyline *chosen = prepared_polyline(call), *fresh = NULL;
+	struct polyline *prepared = prepared_polyline(call);
+	/* After any change to the scene, the points are looked up again: they may name a marker. */
+	bool is_current =
+		prepared && call->session->preparation->serial == call->app->scene->serial;
 
-	if (!chosen || call->session->preparation->serial != call->app->scene->serial) {
-		fresh = read_polyline(call, error);
-		if (!chosen || !fresh || !is_same(chosen, fresh))
-			chosen = fresh;
-	}
-
-	struct item *item = put_polyline(call, chosen, error);
-
-	polyline_release(fresh);
-	return call_reply_item(call, item, error);
+	return call_reply_item(
+		call,
+		put_polyline(call,
+			     is_current ? polyline_hold(prepared) : read_polyline(call, error),
+			     error),
+		error);
 }
 
 struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
 		      struct error *error)
 {
-	struct polyline *polyline = create_polyline(call, points, count, error);
-	struct item *item = put_polyline(call, polyline, error);
-
-	polyline_release(polyline);
-	return item;
+	return put_polyline(call, create_polyline(call, points, count, error), error);
 }

@@ -72,7 +72,11 @@ static bool only_moves(const struct call *call)
 
 void prepare_marker(struct call *call)
 {
-	if (call->session->preparation->forecast.map && !only_moves(call))
+	const struct map *map = call->session->preparation->forecast.map;
+	const char *name = call_text(call, "at");
+
+	if (map && !only_moves(call) &&
+	    (!name || forecast_find(call, name, NULL) || map_object_by_name(map, name)))
 		prepare_item(call, &marker_kind, read_style);
 }
 

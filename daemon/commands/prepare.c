@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/items/polyline_cache.h"
-
-/* More than any picture takes. Other clients could otherwise keep changing what is needed. */
+/* No picture needs this many. It is a limit in case other clients keep changing the same item. */
 #define MAX_ROUNDS 20
 
 /* An item as a call will leave it; or with no kind, its removal. */
@@ -15,6 +13,7 @@ struct change {
 	const char *id;
 	const struct item_kind *kind;
 	struct change *earlier;
+	bool has_content;
 	union item_content content; /* it only borrows, for the round */
 };
 
@@ -132,7 +131,10 @@ const union item_content *forecast_find(const struct call *call, const char *id,
 
 	if (last && strcmp(last->id, id) != 0)
 		last = NULL;
-	if (last ? last->kind != kind : !item || item->kind != kind)
+
+	const struct item_kind *found = last ? last->kind : item ? item->kind : NULL;
+
+	if (!found || (kind && found != kind))
 		return NULL;
 	for (const struct change *removal = forecast->removals;
 	     removal && (!last || removal->call > last->call); removal = removal->earlier) {
@@ -165,10 +167,12 @@ void forecast_put(const struct call *call, const char *id, const struct item_kin
 	struct change *change = note(call, id, &call->session->preparation->forecast.changes);
 	struct item_context context = forecast_context(call);
 
-	item_content_request(kind, *content, &context);
+	if (content)
+		item_content_request(kind, *content, &context);
 	if (change) {
 		change->kind = kind;
-		change->content = *content;
+		change->has_content = content != NULL;
+		change->content = content ? *content : change->content;
 	}
 }
 
@@ -191,7 +195,7 @@ void forecast_font(const struct call *call, const char *font)
 
 	items_request_texts(call->app->scene->items, &context);
 	for (const struct change *change = forecast->changes; change; change = change->earlier) {
-		if (change->kind)
+		if (change->has_content)
 			item_content_request(change->kind, change->content, &context);
 	}
 }
@@ -203,10 +207,8 @@ struct polyline *prepared_polyline(const struct call *call)
 	return preparation ? hash_get(&preparation->polylines, (uintptr_t)call) : NULL;
 }
 
-/* A frame counts its costs square by square, which comes to more than they do here. */
 void prepare_polyline(const struct call *call, struct polyline *polyline)
 {
-	const uint64_t most = POLYLINE_FRAME_COST / 3;
 	const struct camera *camera = &call->app->scene->camera;
 	struct preparation *preparation = call->session->preparation;
 
@@ -215,10 +217,10 @@ void prepare_polyline(const struct call *call, struct polyline *polyline)
 		polyline_release(polyline);
 		return;
 	}
-	if (!rect_overlaps(polyline_bounds(polyline, camera->pose.zoom), camera_view(camera)))
-		return;
-	preparation->polyline_cost +=
-		polyline_cost(polyline, camera->pose.zoom, camera_view(camera), most);
-	if (preparation->polyline_cost > most)
+
+	uint64_t cost = polyline_cost(polyline, camera->pose.zoom, camera_view(camera));
+
+	preparation->polyline_cost += cost;
+	if (cost > 0 && preparation->polyline_cost > POLYLINE_SLOW)
 		renderer_rasterize(call->app->renderer, polyline);
 }

@@ -16,8 +16,9 @@ struct preparation {
 	struct session *session;
 	struct job_watch watch;
 	int rounds;
-	unsigned refusals; /* the budget's, before the first round */
-	uint64_t serial;   /* the scene's, then */
+	/* The budget's refusals, and the scene's serial, before the first round. */
+	unsigned refusals;
+	uint64_t serial;
 
 	struct map_load *load; /* of the message's `load`, `demo` or `new`; else NULL */
 	struct artwork_request artworks;
@@ -45,16 +46,16 @@ bool preparation_end_round(struct preparation *preparation);
 
 /* Lets go of the pictures and lines, once the calls have run. */
 void preparation_release_items(struct preparation *preparation);
-/* The same if a call may have lacked the memory that is held for others. Returns whether it did. */
+/* Does that early, if a call may have failed for the memory that they hold. False if not. */
 bool preparation_give_way(struct preparation *preparation);
 
 /* The rest is for the preparers. */
 
-/* The content that the item will have before this call, if it will exist and be of that kind. */
+/* The content that the item will have before this call, if it will exist. `kind` may be NULL. */
 const union item_content *forecast_find(const struct call *call, const char *id,
 					const struct item_kind *kind);
 
-/* Asks for the item's pictures, and notes it for later calls. */
+/* Notes the item for later calls. Unless `content` is NULL, it also asks for its pictures. */
 void forecast_put(const struct call *call, const char *id, const struct item_kind *kind,
 		  const union item_content *content);
 void forecast_remove(const struct call *call, const char *id, bool is_glob);

@@ -12,7 +12,7 @@
 #include "ui/panel.h"
 
 struct reload {
-	struct job job; /* it does nothing, but comes after the loads that were asked for before */
+	struct job job; /* it has no `run`, but ends after the loads that were asked for before */
 	struct job_watch watch;
 	struct app *app;
 	struct reload_listener listener;
@@ -142,10 +142,6 @@ static void on_jobs_done(struct job_watch *watch, bool is_stopping)
 	destroy(reload);
 }
 
-static void do_nothing(struct job *job)
-{
-}
-
 static void on_map_made(struct job *job)
 {
 	struct reload *reload = (struct reload *)job;
@@ -178,8 +174,8 @@ struct reload_listener *reload_start(struct app *app, const struct reload_listen
 
 	if (!reload)
 		return no_memory(error);
-	reload->job = (struct job){ do_nothing, on_map_made, JOB_FOR_REQUEST,
-				    .series = &app->loader.series };
+	reload->job =
+		(struct job){ NULL, on_map_made, JOB_FOR_REQUEST, .series = &app->loader.series };
 	reload->watch.notify = on_jobs_done;
 	reload->app = app;
 	reload->listener = *listener;

@@ -7,7 +7,7 @@
 #include "render/map/zoom.h"
 #include "scene/items/query.h"
 
-/* A map pixel has a say in whole pixels of a mipmap, and in their neighbours. */
+/* A map pixel changes a whole pixel of a mipmap, and scaling spreads that to its neighbours. */
 #define MIPMAP_REACH 3
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })

@@ -115,7 +115,8 @@ static void take_turn(void *data, usec_t length)
 		else
 			start_next_line(connection);
 	}
-	/* Finds that there is none: a last request that outlasted the turn is no backlog. */
+	/* Marks it as waiting for input, or a last request that overran would look like a backlog.
+	 */
 	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
 		start_next_line(connection);
 	flush(connection);

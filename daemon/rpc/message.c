@@ -74,7 +74,7 @@ void message_destroy(void *message)
 	free(message);
 }
 
-/* An error is too large to keep for each member. Only a lack of memory does not come again. */
+/* Errors are too large to keep, so it checks again. If that passes, memory was short before. */
 void message_explain(struct message *message, size_t index, struct error *error)
 {
 	if (open_call(message, index, error))

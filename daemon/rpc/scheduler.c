@@ -1,6 +1,6 @@
 #include "rpc/scheduler.h"
 
-/* Enough for a few requests. It is all that a flood gains by being new. */
+/* Enough for a few requests. A client that floods gets only one such turn. */
 #define INTERACTIVE_TURN_LENGTH (TURN_LENGTH / 5)
 /* Enough for all who asked during one long frame to be answered before the next. */
 #define INTERACTIVE_SHARE (4 * TURN_LENGTH)

@@ -115,7 +115,7 @@ static inline struct rect camera_view(const struct camera *camera)
 	return rect_at(camera->pose.at.x, camera->pose.at.y, camera->screen);
 }
 
-/* The map pixels that have a say in a rectangle of world pixels, by any filter; and the reverse. */
+/* The map pixels that contribute to a rectangle of world pixels, by any filter; and the reverse. */
 struct rect world_to_map(struct rect world, int32_t zoom);
 struct rect map_to_world(struct rect map, int32_t zoom);
 

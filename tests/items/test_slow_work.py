@@ -49,12 +49,15 @@ def ids(client):
     return [item["id"] for item in client.call("items")["items"]]
 
 
+def cpu_time(daemon):
+    """Of all its threads. The id of a process's clock follows from its pid."""
+    return time.clock_gettime_ns(~daemon.pid << 3 | 2)
+
+
 def loop_share(daemon, action):
     """The part of the daemon's CPU time that the event loop takes during the action."""
     def times():
-        """The whole process has a clock whose id follows from its pid."""
-        return (int(Path(f"/proc/{daemon.pid}/schedstat").read_text().split()[0]),
-                time.clock_gettime_ns(~daemon.pid << 3 | 2))
+        return int(Path(f"/proc/{daemon.pid}/schedstat").read_text().split()[0]), cpu_time(daemon)
 
     loop_before, all_before = times()
     action()
@@ -87,6 +90,9 @@ BATCHES = {
         ("set", dict(font="serif")), ("panel", dict(id="a", text=LONG_TEXT, size=17, width=8000))],
     "the font changes after": lambda *_: [
         ("panel", dict(id="a", text=LONG_TEXT, size=17, width=8000)), ("set", dict(font="serif"))],
+    "a line names the place": lambda photo, _: [
+        ("line", dict(id="way", points=[AT, dict(x=0, y=0)])),
+        ("marker", dict(id="a", at="way", image=photo))],
     "it comes after a wait": lambda photo, _: [
         ("scroll", dict(dx=1, dy=0)), ("wait", {}), ("panel", dict(id="a", image=photo))],
 }
@@ -112,7 +118,7 @@ def test_a_batch_is_right_when_a_member_fails_unforeseen(start, client, photo):
     other = start(client.call("status")["map"]["path"], size="640x480").client
     for each in client, other:
         each.call("marker", id="a", at=AT, image=photo, size=40)
-    client.write([request("marker", 1, id="a", at="Nowhere", image=None),
+    client.write([request("marker", 1, id="a", at=dict(object=99), image=None),
                   request("marker", 2, id="a", size=300)])
     assert ["error" in reply for reply in client.reply()] == [True, False]
     other.call("marker", id="a", size=300)
@@ -201,3 +207,31 @@ def test_a_new_font_is_in_every_item_when_set_answers(start, client):
     before, _, after = client.batch([("items", {}), ("set", dict(font="monospace")), ("items", {})])
     assert before != after == other.call("items")
     assert_same_picture(client.screenshot(), other.screenshot())
+
+
+@pytest.mark.native
+def test_a_mistyped_place_in_a_batch_leaves_the_rest_to_jobs(daemon, client, photo):
+    def send():
+        client.write([request("marker", 1, id="a", at="Nowhere", size=10),
+                      request("marker", 2, id="a", angle=30)])
+        assert ["error" in reply for reply in client.reply()] == [True, False]
+
+    client.call("marker", id="a", at=AT, image=photo)
+    assert loop_share(daemon, send) < 0.2
+
+
+def test_ordinary_lines_are_in_the_frame_that_first_shows_them(client):
+    lines = [("line", dict(id=str(i), points=scribble(4, i, left=2000))) for i in range(40)]
+    client.pipeline([("set", dict(clamp=False)), *lines, ("wait", {}), ("stats", dict(reset=True)),
+                     ("scroll-to", dict(x=2000, y=400)), ("wait", {})])
+    assert client.call("stats")["frames"] == 1
+
+
+@pytest.mark.native
+def test_a_slow_line_is_not_rasterised_again_for_a_new_ttl(daemon, client):
+    def work(**params):
+        before = cpu_time(daemon)
+        client.pipeline([("line", dict(id="way", **params)), ("wait", {})])
+        return cpu_time(daemon) - before
+
+    assert work(points=scribble(), width=1) > 4 * work(ttl=900000)

@@ -6,23 +6,25 @@
 #include "base/resource_probe.h"
 #include "render/items/polyline_raster.h"
 
-/* Past this size, or that part of the memory limit, the squares that are out of view are freed. */
+/*
+ * Past this size, or that part of the memory limit, the squares that are out of view are freed, and
+ * only those from jobs are still kept.
+ */
 #define USUAL_SIZE ((size_t)16 * 1024 * 1024)
 #define USUAL_DIVISOR 16
-/* Past this part of it, no more are kept, and frames rasterise what they lack, however slowly. */
+/* Past this part of it, none are kept, and frames rasterise what they lack, however slowly. */
 #define MAX_DIVISOR 4
 
-/* The cost of a square with nothing in it. */
-#define SQUARE_COST 1000
-
-/* Stands for every such square. */
+/* Stands for every square with nothing in it. */
 static const struct raster_tile empty_tile;
 
 struct cached_line {
 	struct pool pool;
 	struct hash_table tiles; /* by square */
 	struct raster_job *job;	 /* or NULL */
-	struct rect failed_in;	 /* the squares in view when a job last had no memory for it */
+	struct rect failed_in;	 /* the view in which a job last had no memory for it */
+	uint64_t frame, cost;	 /* the last frame that rasterised any of it, and what that took */
+	bool is_slow;		 /* in the view of that frame */
 };
 
 struct raster_job {
@@ -121,14 +123,14 @@ void polyline_cache_clear(struct polyline_cache *cache)
 	cache->lines = (struct hash_table){ 0 };
 }
 
-static void free_out_of_view(const struct polyline_cache *cache, struct cached_line *line)
+static void keep_only(struct cached_line *line, struct rect squares)
 {
 	for (size_t i = 0; line && i < line->tiles.capacity; i++) {
 		const struct hash_slot *slot = &line->tiles.slots[i];
 
 		/* Removing one can move another into its slot. */
-		while (slot->value && !rect_holds(cache->squares, (int32_t)(slot->key >> 32),
-						  (int32_t)slot->key)) {
+		while (slot->value &&
+		       !rect_holds(squares, (int32_t)(slot->key >> 32), (int32_t)slot->key)) {
 			if (slot->value != &empty_tile)
 				pool_free(&line->pool, slot->value);
 			hash_remove(&line->tiles, slot->key);
@@ -146,20 +148,23 @@ static struct rect squares_of(struct rect rect)
 			      (int32_t)ceil_div(rect.y1, SQUARE_SIDE) };
 }
 
+static bool is_full(const struct polyline_cache *cache)
+{
+	return cache->budget.used > MIN(USUAL_SIZE, cache->budget.parent->limit / USUAL_DIVISOR);
+}
+
 void polyline_cache_set_view(struct polyline_cache *cache, struct rect view, int32_t zoom)
 {
-	bool has_moved = !rect_equals(cache->squares, squares_of(view));
-
 	if (zoom != cache->zoom)
 		polyline_cache_clear(cache);
 	cache->zoom = zoom;
-	cache->squares = squares_of(view);
-	cache->frame_cost = 0;
-	if (!has_moved ||
-	    cache->budget.used <= MIN(USUAL_SIZE, cache->budget.parent->limit / USUAL_DIVISOR))
+	cache->view = view;
+	cache->frame++;
+	if (!is_full(cache) || rect_equals(cache->swept, squares_of(view)))
 		return;
+	cache->swept = squares_of(view);
 	for (size_t i = 0; i < cache->lines.capacity; i++)
-		free_out_of_view(cache, cache->lines.slots[i].value);
+		keep_only(cache->lines.slots[i].value, cache->swept);
 }
 
 static void run_job(struct job *job)
@@ -188,7 +193,7 @@ static void end_job(struct job *job)
 		ok = keep_tile(raster->line, raster->results[i].square, raster->results[i].tile);
 	if (!job->cancelled) {
 		raster->line->job = NULL;
-		raster->line->failed_in = ok ? (struct rect){ 0 } : cache->squares;
+		raster->line->failed_in = ok ? (struct rect){ 0 } : cache->view;
 	}
 	polyline_release(raster->polyline);
 	pool_clear(&raster->pool);
@@ -200,11 +205,11 @@ static void end_job(struct job *job)
 static bool start_job(struct polyline_cache *cache, struct cached_line *line,
 		      const struct polyline *polyline)
 {
-	struct rect squares = rect_intersection(squares_of(polyline_bounds(polyline, cache->zoom)),
-						cache->squares);
+	struct rect squares =
+		squares_of(rect_intersection(polyline_bounds(polyline, cache->zoom), cache->view));
 	struct raster_job *raster = NULL;
 
-	if (line && !rect_equals(line->failed_in, cache->squares))
+	if (line && !rect_equals(line->failed_in, cache->view))
 		raster = malloc(sizeof(*raster) +
 				(size_t)rect_area(squares) * sizeof(*raster->results));
 	if (!raster)
@@ -243,14 +248,20 @@ bool polyline_cache_is_busy(const struct polyline_cache *cache, const struct pol
 	return line && line->job;
 }
 
-static bool frame_can_afford(struct polyline_cache *cache, const struct polyline *polyline,
-			     struct offset square)
+/* Even a slow polyline gets a few squares in each frame, which is often all that a scroll needs. */
+static bool is_left_to_job(struct polyline_cache *cache, struct cached_line *line,
+			   const struct polyline *polyline, struct offset square)
 {
-	if (cache->frame_cost <= POLYLINE_FRAME_COST)
-		cache->frame_cost +=
-			SQUARE_COST + polyline_cost(polyline, cache->zoom, square_rect(square),
-						    POLYLINE_FRAME_COST - cache->frame_cost);
-	return cache->frame_cost <= POLYLINE_FRAME_COST;
+	if (line->job)
+		return true;
+	if (line->frame != cache->frame) {
+		line->frame = cache->frame;
+		line->is_slow = polyline_cost(polyline, cache->zoom, cache->view) > POLYLINE_SLOW;
+		line->cost = 0;
+	}
+	if (line->is_slow)
+		line->cost += polyline_cost(polyline, cache->zoom, square_rect(square));
+	return line->cost > POLYLINE_SLOW / 2 && start_job(cache, line, polyline);
 }
 
 static void paint_missing(struct polyline_cache *cache, struct cached_line *line,
@@ -262,7 +273,7 @@ static void paint_missing(struct polyline_cache *cache, struct cached_line *line
 	struct raster_tile tile = polyline_rasterize(polyline, cache->zoom, square, pixels);
 
 	raster_tile_draw(&tile, canvas);
-	if (line)
+	if (line && !is_full(cache))
 		keep_tile(line, square, copy_tile(&scratch, &tile));
 	pool_clear(&scratch);
 }
@@ -281,9 +292,7 @@ enum paint_status polyline_cache_paint(struct polyline_cache *cache,
 
 			if (tile)
 				raster_tile_draw(tile, canvas);
-			else if ((line && line->job) ||
-				 (!frame_can_afford(cache, polyline, square) &&
-				  start_job(cache, line, polyline)))
+			else if (line && is_left_to_job(cache, line, polyline, square))
 				status = PAINT_PENDING;
 			else
 				paint_missing(cache, line, polyline, square, canvas);

@@ -1,15 +1,12 @@
 /*
- * Keeps the rasterised squares of lines and areas, for one zoom. A frame rasterises a few that are
- * missing, and leaves the rest to jobs. A polyline's squares are freed with it.
+ * Keeps the rasterised squares of lines and areas, for one zoom. A frame rasterises those that are
+ * missing, but leaves a slow polyline's to a job. A polyline's squares are freed with it.
  */
 #pragma once
 
 #include "base/jobs.h"
 #include "map/layers/kind.h"
 #include "scene/items/polyline.h"
-
-/* What a frame may spend on rasterising, in the units of polyline_cost(). */
-#define POLYLINE_FRAME_COST 3000000
 
 /* Starts as { .jobs, .job_ended, .data }, and with polyline_cache_limit(). */
 struct polyline_cache {
@@ -21,8 +18,8 @@ struct polyline_cache {
 	struct pool pool;
 	struct hash_table lines; /* by the address of their polylines */
 	int32_t zoom;
-	struct rect squares; /* those in view */
-	uint64_t frame_cost; /* so far */
+	struct rect view, swept; /* the second in squares: those that the last sweep has left */
+	uint64_t frame;
 };
 
 void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget);

@@ -1,6 +1,5 @@
 /* The artworks that come from elsewhere: image files, and a map's tiles. */
 #include <math.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -9,8 +8,9 @@
 
 #define MAX_FILE_MIB 64
 
-static bool build_from_file(struct cache_entry *entry, const void *path, struct error *error)
+static bool build_from_file(struct cache_entry *entry, const void *args, struct error *error)
 {
+	const char *path = entry->key.texts[0];
 	size_t length;
 	uint8_t *bytes = file_load(&entry->pool, path, &length, error);
 
@@ -27,7 +27,7 @@ static bool build_from_file(struct cache_entry *entry, const void *path, struct 
 		    entry_set_frame(entry, 0, image, error))
 			return true;
 	}
-	error_locate(error, "%s", (const char *)path);
+	error_locate(error, "%s", path);
 	return false;
 }
 
@@ -47,9 +47,8 @@ struct artwork *artwork_of_file(struct artwork_request *request, const char *pat
 	if (entry && (request->may_wait || !entry_is_building(entry)))
 		return entry_result(entry, error);
 
-	/* Loading a path that is wrong says what is wrong with it. */
-	bool exists = stat(path, &status) == 0;
-
+	/* If this fails, reading the file says why. */
+	stat(path, &status);
 	if (status.st_size > MAX_FILE_MIB << 20)
 		return fail_null(error, ERROR_LIMIT, "%s: an image file can be at most %d MiB",
 				 path, MAX_FILE_MIB);
@@ -58,15 +57,14 @@ struct artwork *artwork_of_file(struct artwork_request *request, const char *pat
 		&type,
 		{ status.st_dev, status.st_ino, (uint64_t)status.st_size,
 		  nanoseconds(status.st_mtim), nanoseconds(status.st_ctim) },
-		{ exists ? NULL : path },
+		{ path },
 	};
 	struct artwork *artwork = artwork_cache_obtain(
-		request, &key, &(struct build_args){ path, strlen(path) + 1, .work = WORK_UNKNOWN },
-		error);
+		request, &key, &(struct build_args){ "", .work = WORK_UNKNOWN }, error);
 
 	entry = artwork_cache_find(request, &key);
 	if (entry)
-		artwork_request_hold(request, path, entry, &(struct error){ 0 });
+		artwork_request_hold(request, path, entry, NULL);
 	return artwork;
 }
 

@@ -13,10 +13,11 @@
 /* A line damages a rectangle round each part of it that is about this long. */
 #define DAMAGE_STEP 32
 
-/* In nanoseconds: to see if a segment is near, to start on it, and for each pixel along it. */
+/* In nanoseconds: for a square to test a segment, to start on it, and for each pixel along it. */
 #define COST_OF_TEST 20
 #define COST_OF_SEGMENT 1500
 #define COST_OF_PIXEL 250
+#define SQUARE_AREA (64.0 * 64)
 
 struct box {
 	struct vertex low, high;
@@ -115,9 +116,10 @@ struct polyline *polyline_create(struct budget *budget, const struct polyline_li
 	return &indexed->polyline;
 }
 
-void polyline_hold(struct polyline *polyline)
+struct polyline *polyline_hold(struct polyline *polyline)
 {
 	((struct indexed_polyline *)polyline)->references++;
+	return polyline;
 }
 
 void polyline_release(struct polyline *polyline)
@@ -258,21 +260,25 @@ bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct
 	return true;
 }
 
-uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect,
-		       uint64_t limit)
+uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect)
 {
+	rect = rect_intersection(rect, polyline_bounds(polyline, zoom));
+
 	struct window window = window_on(rect, zoom, reach_of(polyline));
-	double width = polyline->style.width, cost = 0;
+	double width = polyline->style.width, squares = (double)rect_area(rect) / SQUARE_AREA,
+	       cost = 0;
 
-	for (size_t index = 0; index < segment_count(polyline) && cost <= (double)limit;) {
+	for (size_t index = 0;
+	     squares > 0 && index < segment_count(polyline) && cost <= POLYLINE_SLOW;) {
 		struct segment segment = next_segment(polyline, &window, &index);
+		bool is_near = cut_to(&window.box, &segment);
+		double dx = fabs(segment.to.x - segment.from.x),
+		       dy = fabs(segment.to.y - segment.from.y);
 
-		cost += COST_OF_TEST;
-		if (cut_to(&window.box, &segment))
+		cost += COST_OF_TEST * (is_near ? dx * dy / SQUARE_AREA : squares);
+		if (is_near)
 			cost += COST_OF_SEGMENT +
-				COST_OF_PIXEL * (1 + width / 32) *
-					(fabs(segment.to.x - segment.from.x) +
-					 fabs(segment.to.y - segment.from.y) + width);
+				COST_OF_PIXEL * (1 + width / 32) * (dx + dy + width);
 	}
 	return (uint64_t)cost;
 }

@@ -27,7 +27,7 @@ struct polyline_listener {
 struct polyline *polyline_create(struct budget *budget, const struct polyline_listener *listener,
 				 const struct polyline_style *style, const struct vertex *points,
 				 size_t count, struct error *error);
-void polyline_hold(struct polyline *polyline);
+struct polyline *polyline_hold(struct polyline *polyline);
 void polyline_release(struct polyline *polyline); /* takes NULL */
 
 /* These are in the world pixels of that zoom. Bounds are cut to 2^30 either side of the origin. */
@@ -38,12 +38,14 @@ bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset
 void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
 		     struct region *damage);
 
+/* What one line may take of a frame, in the units of polyline_cost(). A slower one needs a job. */
+#define POLYLINE_SLOW 6000000
+
 /*
- * Roughly the nanoseconds that a desktop's core takes to rasterise its edge in that rectangle. It
- * stops counting past `limit`, so it is quick.
+ * Roughly the nanoseconds that a desktop's core takes to rasterise the squares of that rectangle.
+ * It stops counting past POLYLINE_SLOW, so it is quick.
  */
-uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect,
-		       uint64_t limit);
+uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect);
 
 /* In world pixels, from the top left corner of the rectangle that was asked about. */
 struct segment {
