@@ -1,8 +1,8 @@
-#include "client/ctl/complete.h"
-
+/* What completion.bash offers, from the tables of verbs and options. */
 #include <stdio.h>
 #include <string.h>
 
+#include "client/ctl/help.h"
 #include "client/ctl/parse_args.h"
 
 /* What is known from the words before the last one. */
@@ -65,16 +65,11 @@ static void offer_values(const struct param *param, const char *typed)
 		offer(*value, typed);
 }
 
-static const struct param *params_of(const struct context *context)
-{
-	return context->verb.command.name ? context->verb.command.params : no_params;
-}
-
 /* The parameter or option that "--name" or a setting's "name" stands for, or NULL. */
 static const struct param *find_named(const struct context *context, const char *word)
 {
 	const char *name = word + strspn(word, "-");
-	const struct param *param = param_find(params_of(context), name);
+	const struct param *param = param_find(context->verb.command.params, name);
 
 	return param || name == word ? param : param_find(option_params, name);
 }
@@ -83,7 +78,7 @@ static const struct param *next_by_position(const struct context *context)
 {
 	int skipped = 0;
 
-	for (const struct param *param = params_of(context); param->name; param++) {
+	for (const struct param *param = context->verb.command.params; param->name; param++) {
 		if (param_is_positional(param) &&
 		    (skipped++ == context->loose_count || (param->flags & PARAM_LIST)))
 			return param;
@@ -121,7 +116,7 @@ static void complete(const struct context *context, char *typed)
 		*equals = '\0';
 		offer_values(find_named(context, typed), equals + 1);
 	} else if (is_flag) {
-		offer_flags(is_setting ? no_params : params_of(context), typed);
+		offer_flags(is_setting ? no_params : context->verb.command.params, typed);
 		offer_flags(option_params, typed);
 	} else if (context->flag) {
 		offer_values(context->flag, typed);
@@ -129,7 +124,7 @@ static void complete(const struct context *context, char *typed)
 		   (context->verb.kind == VERB_HELP && context->loose_count == 0)) {
 		offer_verbs(typed);
 	} else if (is_setting) {
-		offer_settings(params_of(context), typed);
+		offer_settings(context->verb.command.params, typed);
 	} else {
 		offer_values(next_by_position(context), typed);
 	}
@@ -137,7 +132,7 @@ static void complete(const struct context *context, char *typed)
 
 void complete_last_word(char **words)
 {
-	struct context context = { 0 };
+	struct context context = { .verb.command.params = no_params };
 
 	for (; words[1]; words++) {
 		if (!read_word(&context, *words))

@@ -9,14 +9,6 @@
 #define INDENT 24
 
 /* Each of the put functions returns the number of columns that it wrote. */
-static int put_flag(FILE *out, const char *name)
-{
-	fputs("--", out);
-	for (const char *letter = name; *letter; letter++)
-		fputc(*letter == '_' ? '-' : *letter, out);
-	return 2 + (int)strlen(name);
-}
-
 static int put_placeholder(FILE *out, const struct param *param)
 {
 	static const char *const by_type[] = {
@@ -38,8 +30,11 @@ static int put_param(FILE *out, const struct param *param)
 	if (param_is_positional(param))
 		return put_placeholder(out, param);
 
-	int columns = put_flag(out, param->name);
+	int columns = 2 + (int)strlen(param->name);
 
+	fputs("--", out);
+	for (const char *letter = param->name; *letter; letter++)
+		fputc(*letter == '_' ? '-' : *letter, out);
 	if (param->type == PARAM_BOOL)
 		return columns;
 	fputc(' ', out);

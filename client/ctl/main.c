@@ -4,9 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/complete.h"
 #include "client/ctl/help.h"
-#include "client/ctl/stdin_mode.h"
+#include "client/ctl/session.h"
 
 static enum status wrong_usage(const struct verb *verb, const struct error *error)
 {
@@ -49,7 +48,6 @@ static enum status run(const struct parsed_args *args, const struct options *opt
 		stdin_mode_run(&session);
 	else
 		session_command(&session, args);
-	session_drain(&session);
 	session_finish(&session);
 	return session.status;
 }
@@ -85,6 +83,6 @@ int main(int argc, char **argv)
 		status = explain(&args, &options);
 	else
 		status = run(&args, &options);
-	parsed_args_finish(&args);
+	json_decref(args.params);
 	return (int)status;
 }

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "client/ctl/parse_gids.h"
 #include "protocol/text.h"
 
 struct parser {
@@ -240,9 +239,4 @@ bool parse_args(struct parsed_args *args, char **words, struct options *options,
 	if (args->verb.kind == VERB_SET)
 		return place_assignments(&parser);
 	return place_by_position(&parser) && check_pick(args, error);
-}
-
-void parsed_args_finish(struct parsed_args *args)
-{
-	json_decref(args->params);
 }

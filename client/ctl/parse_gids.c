@@ -1,7 +1,8 @@
-#include "client/ctl/parse_gids.h"
-
+/* Parses rows of gids, in the forms that people type and paste. */
 #include <stdlib.h>
 #include <string.h>
+
+#include "client/ctl/parse_args.h"
 
 #define BOM "\xef\xbb\xbf"
 #define SPACE " \t\r\n"

@@ -1,7 +1,9 @@
-/* Prints results on standard output. Control characters in a map's text are never printed raw. */
+/* Prints and saves results. Control characters in a map's text are never printed raw. */
 #pragma once
 
 #include <jansson.h>
+
+#include "protocol/error.h"
 
 /* Prints the value as one line of JSON. */
 void print_json(const json_t *value);
@@ -14,3 +16,8 @@ void print_outline(const json_t *value);
  * `event`, unless it is NULL, is the value of the field "event".
  */
 void print_fields(const char *fields, const json_t *value, const char *event);
+
+#define SCREENSHOT_STDOUT "-"
+
+/* Writes the result's `png` to the file, and replaces that member with the file's name. */
+bool screenshot_save(json_t *result, json_t *file, struct error *error);

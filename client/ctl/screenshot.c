@@ -1,10 +1,10 @@
-#include "client/ctl/screenshot.h"
-
+/* The daemon writes no files, so the client saves its pictures. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/ctl/print.h"
 #include "protocol/base64.h"
 
 static bool write_file(const char *path, const uint8_t *bytes, size_t size, struct error *error)
@@ -24,8 +24,9 @@ static bool write_file(const char *path, const uint8_t *bytes, size_t size, stru
 	       fail(error, ERROR_UNREADABLE, "cannot write %s: %s", path, strerror(errno));
 }
 
-static bool write_png(const json_t *png, const char *path, struct error *error)
+bool screenshot_save(json_t *result, json_t *file, struct error *error)
 {
+	const json_t *png = json_object_get(result, "png");
 	size_t length = json_string_length(png);
 	struct base64_decoder decoder = { 0 };
 	uint8_t *bytes = malloc(length + 1);
@@ -35,17 +36,10 @@ static bool write_png(const json_t *png, const char *path, struct error *error)
 	if (!bytes)
 		return fail_memory(error);
 	if (length > 0 && base64_decode(&decoder, json_string_value(png), length, bytes, &size))
-		written = write_file(path, bytes, size, error);
+		written = write_file(json_string_value(file), bytes, size, error);
 	else
 		written = fail(error, ERROR_INTERNAL, "the daemon's reply holds no picture");
 	free(bytes);
-	return written;
-}
-
-bool screenshot_save(json_t *result, json_t *file, struct error *error)
-{
-	if (!write_png(json_object_get(result, "png"), json_string_value(file), error))
-		return false;
 	json_object_del(result, "png");
-	return json_object_set(result, "file", file) == 0 || fail_memory(error);
+	return written && (json_object_set(result, "file", file) == 0 || fail_memory(error));
 }

@@ -7,8 +7,6 @@
 #include <unistd.h>
 
 #include "client/ctl/print.h"
-#include "client/ctl/screenshot.h"
-#include "client/lib/absolute_paths.h"
 
 /* Input waits while this much is unsent, so memory does not grow with its length. */
 #define MAX_UNSENT ((size_t)64 * 1024)
@@ -45,14 +43,6 @@ static void drop_oldest(struct session *session)
 	json_decref(oldest->file);
 	free(oldest);
 	restart_timeout(session);
-}
-
-void session_finish(struct session *session)
-{
-	while (!STAILQ_EMPTY(&session->pending))
-		drop_oldest(session);
-	if (session->connected)
-		connection_close(&session->connection);
 }
 
 static void report(struct session *session, unsigned long long line, enum status status,
@@ -142,6 +132,7 @@ static void submit(struct session *session, json_t *message, struct pending pend
 	pending.line = session->line;
 	if (!enqueue(session, message, pending, &error))
 		session_fail(session, STATUS_REFUSED, &error);
+	json_decref(message);
 }
 
 void session_request(struct session *session, json_t *message)
@@ -183,7 +174,6 @@ void session_command(struct session *session, const struct parsed_args *args)
 				    "params", params);
 
 	submit(session, request, pending);
-	json_decref(request);
 }
 
 static void show_reply(struct session *session, const struct pending *pending, const json_t *reply)
@@ -225,11 +215,6 @@ static void show_message(struct session *session, const json_t *message)
 			show_reply(session, oldest, message);
 		drop_oldest(session);
 	}
-}
-
-static bool expects_more(const struct session *session)
-{
-	return !STAILQ_EMPTY(&session->pending) || session->watching;
 }
 
 static void receive(struct session *session)
@@ -288,8 +273,12 @@ bool session_step(struct session *session, int input_fd)
 	return fds[1].revents && !session->stopped;
 }
 
-void session_drain(struct session *session)
+void session_finish(struct session *session)
 {
-	while (!session->stopped && expects_more(session))
+	while (!session->stopped && (!STAILQ_EMPTY(&session->pending) || session->watching))
 		session_step(session, -1);
+	while (!STAILQ_EMPTY(&session->pending))
+		drop_oldest(session);
+	if (session->connected)
+		connection_close(&session->connection);
 }

@@ -30,14 +30,12 @@ struct session {
 };
 
 void session_init(struct session *session, const struct options *options);
-void session_finish(struct session *session);
-
 void session_connect(struct session *session);
 
 /* Reports a failure of the current line. */
 void session_fail(struct session *session, enum status status, const struct error *error);
 
-/* These queue a command. The second takes a request or a batch, and gives it ids of its own. */
+/* These queue a command. The second takes over a request or a batch, and gives it new ids. */
 void session_command(struct session *session, const struct parsed_args *args);
 void session_request(struct session *session, json_t *message);
 
@@ -47,5 +45,8 @@ void session_request(struct session *session, json_t *message);
  */
 bool session_step(struct session *session, int input_fd);
 
-/* Runs until every command is answered. After a `watch`, it runs until the session stops. */
-void session_drain(struct session *session);
+/* Waits for every answer, or after a `watch` for the session to stop. Then it disconnects. */
+void session_finish(struct session *session);
+
+/* `tilepanctl -`: queues the command on each line of standard input, even after one fails. */
+void stdin_mode_run(struct session *session);

@@ -1,7 +1,8 @@
-#include "client/ctl/split_line.h"
-
+/* A line of text as words, quoted as in a shell, but with nothing expanded. */
 #include <stdlib.h>
 #include <string.h>
+
+#include "client/ctl/parse_args.h"
 
 #define BLANKS " \t"
 

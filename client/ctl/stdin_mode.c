@@ -1,23 +1,11 @@
-#include "client/ctl/stdin_mode.h"
-
+/* `tilepanctl -`: a command on each line of standard input, as words or as JSON. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "client/ctl/split_line.h"
+#include "client/ctl/session.h"
 #include "protocol/wire.h"
-
-static bool run_json(struct session *session, const char *line, struct error *error)
-{
-	json_t *message = wire_parse(line, strlen(line), error);
-
-	if (!message)
-		return false;
-	session_request(session, message);
-	json_decref(message);
-	return true;
-}
 
 static bool run_words(struct session *session, char *line, struct error *error)
 {
@@ -34,7 +22,7 @@ static bool run_words(struct session *session, char *line, struct error *error)
 			     args.verb.command.name);
 	if (valid)
 		session_command(session, &args);
-	parsed_args_finish(&args);
+	json_decref(args.params);
 	free((void *)words);
 	return valid;
 }
@@ -48,9 +36,15 @@ static bool run_line(struct session *session, char *line, size_t length, struct 
 			    "it holds a NUL byte: the input must be UTF-8 text");
 	if (first == '#')
 		return true;
-	if (first == '{' || first == '[')
-		return run_json(session, line, error);
-	return run_words(session, line, error);
+	if (first != '{' && first != '[')
+		return run_words(session, line, error);
+
+	json_t *message = wire_parse(line, length, error);
+
+	if (!message)
+		return false;
+	session_request(session, message);
+	return true;
 }
 
 /* Lines are queued one at a time: lines_take() skips blank ones, but messages must count them. */

@@ -36,30 +36,22 @@ static const struct verb own_verbs[] = {
 };
 /* clang-format on */
 
-static struct verb daemon_verb(enum command_id id)
-{
-	struct verb verb = { VERB_CALL, commands[id], commands[id].name };
-
-	if (id == COMMAND_SET)
-		verb.kind = VERB_SET;
-	if (id == COMMAND_SCREENSHOT) {
-		verb.kind = VERB_SCREENSHOT;
-		verb.command.params = screenshot_params;
-		verb.command.result = "width, height, file; without a file, png (base64)";
-	}
-	return verb;
-}
-
 bool verb_at(int index, struct verb *verb)
 {
-	if (index < COMMAND_COUNT) {
-		*verb = daemon_verb(index);
-		return true;
-	}
-	if ((size_t)index - COMMAND_COUNT >= sizeof(own_verbs) / sizeof(*own_verbs))
+	if (index < COMMAND_COUNT)
+		*verb = (struct verb){ VERB_CALL, commands[index], commands[index].name };
+	else if ((size_t)index - COMMAND_COUNT < sizeof(own_verbs) / sizeof(*own_verbs))
+		*verb = own_verbs[index - COMMAND_COUNT];
+	else
 		return false;
-	*verb = own_verbs[index - COMMAND_COUNT];
-	if (verb->kind == VERB_WATCH) {
+
+	if (index == COMMAND_SET) {
+		verb->kind = VERB_SET;
+	} else if (index == COMMAND_SCREENSHOT) {
+		verb->kind = VERB_SCREENSHOT;
+		verb->command.params = screenshot_params;
+		verb->command.result = "width, height, file; without a file, png (base64)";
+	} else if (verb->kind == VERB_WATCH) {
 		verb->method = commands[COMMAND_SUBSCRIBE].name;
 		verb->command.params = commands[COMMAND_SUBSCRIBE].params;
 	}

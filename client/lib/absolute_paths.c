@@ -1,10 +1,10 @@
-#include "client/lib/absolute_paths.h"
-
+/* The daemon has a working directory of its own, so clients send it absolute paths. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "client/lib/connection.h"
 #include "protocol/commands.h"
 
 /* Avoids realpath(3): tilesets are looked for beside the given path, even if it is a link. */

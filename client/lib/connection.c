@@ -30,23 +30,6 @@ static int connect_by(int fd, const struct sockaddr_un *address, deadline_t dead
 	}
 }
 
-static int try_address(struct connection *connection, const struct sockaddr_un *address,
-		       deadline_t deadline)
-{
-	int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-	if (fd < 0)
-		return errno;
-
-	int cause = connect_by(fd, address, deadline);
-
-	if (cause)
-		close(fd);
-	else
-		*connection = (struct connection){ .fd = fd };
-	return cause;
-}
-
 static bool is_absence(int cause)
 {
 	return cause == ENOENT || cause == ECONNREFUSED;
@@ -84,10 +67,15 @@ bool connection_open(struct connection *connection, const char *path, deadline_t
 		return false;
 	}
 	for (int i = 0; i < addresses.count && cause != ETIMEDOUT; i++) {
-		int result = try_address(connection, &addresses.at[i], deadline);
+		int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+		int result = fd < 0 ? errno : connect_by(fd, &addresses.at[i], deadline);
 
-		if (result == 0)
+		if (result == 0) {
+			*connection = (struct connection){ .fd = fd };
 			return true;
+		}
+		if (fd >= 0)
+			close(fd);
 		/* The error of a socket that exists is more useful than that of a missing one. */
 		if (is_absence(cause) || !is_absence(result)) {
 			cause = result;

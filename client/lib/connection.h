@@ -42,3 +42,6 @@ const char *message_event(const json_t *message);
 
 /* The reply's own result, or NULL with the daemon's error. */
 json_t *message_result(const json_t *reply, struct error *error);
+
+/* Rewrites the relative paths among a command's parameters. Anything else is left as it is. */
+bool paths_make_absolute(const char *method, json_t *params, struct error *error);

@@ -6,7 +6,6 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-#include "client/lib/absolute_paths.h"
 #include "protocol/wire.h"
 
 #define DEFAULT_TIMEOUT 30000
@@ -168,12 +167,6 @@ static bool send_request(struct tilepan *tilepan, const char *method, json_t *pa
 	return queued;
 }
 
-static void clear_error(struct tilepan *tilepan)
-{
-	tilepan->error.code = (enum error_code)TILEPAN_OK;
-	tilepan->error.message[0] = '\0';
-}
-
 bool handle_call(struct tilepan *tilepan, const char *method, json_t *params)
 {
 	struct error *error = &tilepan->error;
@@ -187,7 +180,7 @@ bool handle_call(struct tilepan *tilepan, const char *method, json_t *params)
 
 	json_decref(reply);
 	if (done)
-		clear_error(tilepan);
+		tilepan->error = (struct error){ (enum error_code)TILEPAN_OK, "" };
 	return done;
 }
 
@@ -206,7 +199,7 @@ int handle_next_event(struct tilepan *tilepan, int timeout)
 
 	if (!event && !connected)
 		return -1;
-	clear_error(tilepan);
+	tilepan->error = (struct error){ (enum error_code)TILEPAN_OK, "" };
 	if (!event)
 		return 0;
 
