@@ -138,33 +138,29 @@ static bool parse_line(struct reading *reading, char *line, struct error *error)
 }
 
 /* inih is not used: except in Debian's build, its lines are short and its syntax is fixed. */
-static bool parse(struct reading *reading, const char *path, struct error *error)
-{
-	char line[MAX_LINE + 1] = "";
-
-	while (reading->next < reading->end) {
-		if (take_line(reading, line, error) && parse_line(reading, line, error))
-			continue;
-		error->code = error->code == ERROR_LIMIT ? ERROR_LIMIT : ERROR_INVALID;
-		error_locate(error, "%s:%d", path, reading->line);
-		return false;
-	}
-	return true;
-}
-
 bool config_read(const char *path, config_handler *handler, void *data, struct error *error)
 {
-	char *text = malloc(CONFIG_MAX_SIZE + 1);
+	g_autofree char *text = malloc(CONFIG_MAX_SIZE + 1);
+	char line[MAX_LINE + 1] = "";
 
 	if (!text)
 		return fail_memory(error);
 
 	ssize_t size = file_peek(path, text, CONFIG_MAX_SIZE + 1, error);
-	bool ok = size >= 0;
 
-	if (ok && (size_t)size > CONFIG_MAX_SIZE)
-		ok = fail(error, ERROR_LIMIT, "%s is larger than 1 MiB", path);
-	ok = ok && parse(&(struct reading){ text, text + size, 0, handler, data }, path, error);
-	free(text);
-	return ok;
+	if (size < 0)
+		return false;
+	if ((size_t)size > CONFIG_MAX_SIZE)
+		return fail(error, ERROR_LIMIT, "%s is larger than 1 MiB", path);
+
+	struct reading reading = { text, text + size, 0, handler, data };
+
+	while (reading.next < reading.end) {
+		if (take_line(&reading, line, error) && parse_line(&reading, line, error))
+			continue;
+		error->code = error->code == ERROR_LIMIT ? ERROR_LIMIT : ERROR_INVALID;
+		error_locate(error, "%s:%d", path, reading.line);
+		return false;
+	}
+	return true;
 }

@@ -21,7 +21,7 @@ static bool read_side(const char **text, int32_t *side)
 	return number > 0;
 }
 
-static bool parse_mode(const char *text, struct mode *mode, struct error *error)
+bool options_parse_mode(const char *text, struct mode *mode, struct error *error)
 {
 	const char *next = text;
 
@@ -38,21 +38,6 @@ static bool parse_mode(const char *text, struct mode *mode, struct error *error)
 		return fail(error, ERROR_PARAMS, "the rate must be from 1 to %d Hz, not %s", MAX_HZ,
 			    next + 1);
 	return true;
-}
-
-static bool set_mode(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->output.mode, error);
-}
-
-static bool set_headless(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->headless, error);
-}
-
-static bool set_window(struct options *options, const char *value, struct error *error)
-{
-	return parse_mode(value, &options->window, error);
 }
 
 static bool set_format(struct options *options, const char *value, struct error *error)
@@ -97,18 +82,17 @@ static bool add_input(struct options *options, const char *value, struct error *
 {
 	struct input_config *input = &options->input;
 
-	options->input_given = true;
 	input->discover |= text_is(value, "auto");
 	if (text_is(value, "auto") || text_is(value, "none"))
 		return true;
 
 	const char **paths =
-		reallocarray(options->input_paths, input->path_count + 1, sizeof(char *));
+		reallocarray((void *)input->paths, input->path_count + 1, sizeof(char *));
 
 	if (!paths)
 		return fail_memory(error);
 	paths[input->path_count++] = value;
-	input->paths = options->input_paths = paths;
+	input->paths = paths;
 	return true;
 }
 
@@ -154,15 +138,16 @@ bool options_set_map(struct options *options, const char *value, struct error *e
 }
 
 #define TEXT(member) .text = offsetof(struct options, member)
+#define MODE(member) .mode = offsetof(struct options, member)
 
 static const struct option table[] = {
 	{ "socket", "PATH", "where to listen", TEXT(socket) },
 	{ "device", "PATH", "the DRM card (the first with a display)", TEXT(output.device) },
 	{ "connector", "NAME", "such as HDMI-A-1 (the first that is connected)",
 	  TEXT(output.connector) },
-	{ "mode", "WxH[@HZ]", "the display's mode (its preferred one)", .apply = set_mode },
-	{ "headless", "WxH[@HZ]", "draw into memory, with no display", .apply = set_headless },
-	{ "window", "WxH[@HZ]", "show it in a window on the desktop", .apply = set_window },
+	{ "mode", "WxH[@HZ]", "the display's mode (its preferred one)", MODE(output.mode) },
+	{ "headless", "WxH[@HZ]", "draw into memory, with no display", MODE(headless) },
+	{ "window", "WxH[@HZ]", "show it in a window on the desktop", MODE(window) },
 	{ "format", "FORMAT", "xrgb8888 or rgb565 (the best that the display has)",
 	  .apply = set_format },
 	{ "present", "auto|copy|pan", "how a scroll reaches the display (auto)",

@@ -10,6 +10,7 @@ struct option {
 	/* It may be NULL. The value must last as long as the options. */
 	bool (*apply)(struct options *options, const char *value, struct error *error);
 	size_t text;	    /* the offset of the member that takes the value as it is, or 0 */
+	size_t mode;	    /* the same, for a member that takes it as WxH[@HZ] */
 	enum action action; /* what it asks for instead of running */
 	bool flag_only;	    /* it is not allowed in the config file, and neither is any action */
 };
@@ -18,3 +19,4 @@ struct option {
 const struct option *option_find(const char *name, size_t length);
 
 bool options_set_map(struct options *options, const char *value, struct error *error);
+bool options_parse_mode(const char *text, struct mode *mode, struct error *error);

@@ -33,6 +33,9 @@ static bool take(struct options *options, const struct option *option, const cha
 		*(const char **)((char *)options + option->text) = value;
 	if (option->action != ACTION_RUN)
 		options->action = option->action;
+	if (value && option->mode)
+		return options_parse_mode(value, (struct mode *)((char *)options + option->mode),
+					  error);
 	return value && (!option->apply || option->apply(options, value, error));
 }
 
@@ -91,20 +94,16 @@ struct reading {
 	int clash; /* the line since which settings conflict, or 0 */
 };
 
-static bool chooses_output(const char *name)
-{
-	return text_is(name, "headless") || text_is(name, "window") || text_is(name, "device") ||
-	       text_is(name, "connector");
-}
-
 static bool is_overridden(const struct reading *reading, const char *name)
 {
 	const json_t *flags = reading->flags;
 	bool off_display = json_object_get(flags, "headless") || json_object_get(flags, "window");
 	bool on_display = json_object_get(flags, "device") || json_object_get(flags, "connector");
 
-	return json_object_get(flags, name) || (off_display && chooses_output(name)) ||
-	       (on_display && (text_is(name, "headless") || text_is(name, "window")));
+	if (text_is(name, "headless") || text_is(name, "window"))
+		return off_display || on_display;
+	return json_object_get(flags, name) ||
+	       (off_display && (text_is(name, "device") || text_is(name, "connector")));
 }
 
 /* A relative path is from the config file's folder. */
@@ -215,7 +214,7 @@ static bool settle(struct options *options, struct error *error)
 	bool window = options_want_window(options);
 	bool on_display = !window && !options_are_headless(options);
 
-	if (!options->input_given)
+	if (!json_object_get(options->given, "input"))
 		options->input.discover = on_display;
 	if (options->memory_limit == 0)
 		options->memory_limit = budget_default_limit();
@@ -255,7 +254,7 @@ bool options_parse(struct options *options, char **words, struct error *error)
 
 void options_clear(struct options *options)
 {
-	free(options->input_paths);
+	free((void *)options->input.paths);
 	json_decref(options->settings);
 	json_decref(options->given);
 }

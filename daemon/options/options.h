@@ -22,8 +22,6 @@ struct options {
 	struct mode headless, window;
 	struct output_config output;
 	struct input_config input;
-	const char **input_paths;
-	bool input_given;
 	json_t *settings;
 	size_t memory_limit;
 	json_t *given; /* each given option's name, with a list of its values as text */
