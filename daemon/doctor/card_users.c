@@ -1,5 +1,4 @@
-#include "doctor/card_users.h"
-
+/* Finds the processes that have a card open. Only debugfs could say which is the DRM master. */
 #include <dirent.h>
 #include <glib.h>
 #include <limits.h>
@@ -8,25 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "doctor/report.h"
+
 static const char *const known_holders[] = {
 	"tilepand", "Xorg",    "gnome-shell", "kwin_wayland", "weston",	   "sway",
 	"labwc",    "wayfire", "cage",	      "kodi.bin",     "plymouthd", NULL,
 };
-
-static void read_name(long pid, char name[static 32])
-{
-	char path[64];
-
-	snprintf(path, sizeof(path), "/proc/%ld/comm", pid);
-
-	FILE *file = fopen(path, "re");
-
-	if (!file || !fgets(name, 32, file))
-		*name = '\0';
-	name[strcspn(name, "\n")] = '\0';
-	if (file)
-		fclose(file);
-}
 
 /* Compares the text of the links, because stat() would hang on a dead network mount. */
 static bool leads_to(DIR *descriptors, const char *node)
@@ -61,13 +47,17 @@ struct card_users card_users_of(const char *card_path)
 		return seen;
 	for (const struct dirent *entry; (entry = readdir(processes));) {
 		long pid = strtol(entry->d_name, NULL, 10);
-		char path[64], name[32];
+		g_autofree char *comm = NULL;
+		char path[64];
 
 		if (pid <= 0 || pid == getpid())
 			continue;
-		read_name(pid, name);
+		snprintf(path, sizeof(path), "/proc/%ld/comm", pid);
+		if (g_file_get_contents(path, &comm, NULL, NULL))
+			comm[strcspn(comm, "\n")] = '\0';
 		snprintf(path, sizeof(path), "/proc/%ld/fd", pid);
 
+		const char *name = comm ? comm : "";
 		DIR *descriptors = opendir(path);
 
 		if (descriptors ? leads_to(descriptors, node)

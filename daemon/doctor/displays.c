@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "doctor/card_users.h"
 #include "doctor/report.h"
 #include "output/drm/modes.h"
 #include "output/drm/panning.h"

@@ -1,6 +1,7 @@
 #include "doctor/doctor.h"
 
 #include <pango/pangocairo.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,8 +9,21 @@
 #include "base/file.h"
 #include "doctor/report.h"
 #include "map/formats/load.h"
+#include "protocol/text.h"
 
 #define SERVICE_CONFIG "/etc/tilepan/tilepand.conf"
+
+void report_line(int depth, const char *label, const char *format, ...)
+{
+	char text[2048];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	text_make_printable(text);
+	printf("%*s%s%s\n", 2 * depth, "", label, text);
+}
 
 static void examine_config(struct report *report)
 {

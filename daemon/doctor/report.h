@@ -21,3 +21,11 @@ void examine_socket(struct report *report);
 
 /* Prints the fix for a file that we may not use. It should belong to `usual_group`. */
 void suggest_access(const char *path, const char *usual_group);
+
+struct card_users {
+	char names[512]; /* "Xorg (pid 612), systemd-logind (pid 400)"; empty if none was found */
+	bool guessed;	 /* from process names: only root sees other users' descriptors */
+	bool is_tilepand;
+};
+
+struct card_users card_users_of(const char *card_path);
