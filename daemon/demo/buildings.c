@@ -1,5 +1,5 @@
-#include "demo/buildings.h"
-
+/* Houses, and the parts that the landmarks share with them. */
+#include "demo/catalog.h"
 #include "demo/palette.h"
 
 #define STOREY 0.46F

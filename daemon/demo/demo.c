@@ -5,7 +5,6 @@
 
 #include "demo/catalog.h"
 #include "demo/palette.h"
-#include "demo/places.h"
 #include "demo/town_layout.h"
 
 #define SYMBOLS 128

@@ -1,4 +1,5 @@
-#include "demo/places.h"
+/* The town's named places. */
+#include "demo/town_layout.h"
 
 #define CORNERS 4
 

@@ -11,6 +11,7 @@
 #define SAMPLES 4
 #define MAX_WIDTH 320
 #define SHADOW_BLUR 2
+#define BLUR_AREA ((2 * SHADOW_BLUR + 1) * (2 * SHADOW_BLUR + 1))
 #define SHADOW_ALPHA 78
 
 struct span {
@@ -101,11 +102,8 @@ static void blur_line(uint32_t *values, int32_t count, size_t step)
 /* The pixels serve as the shadow's mask until the last step. */
 static void render_shadow(const struct shape_list *shape_list, struct rect box, uint32_t *pixels)
 {
-	enum {
-		FULL = (2 * SHADOW_BLUR + 1) * (2 * SHADOW_BLUR + 1)
-	};
 	int32_t width = rect_width(box), height = rect_height(box);
-	uint32_t shades[FULL + 1];
+	uint32_t shades[BLUR_AREA + 1];
 
 	for (size_t i = 0; i < shape_list->count; i++) {
 		const struct shape *shape = &shape_list->shapes[i];
@@ -122,8 +120,8 @@ static void render_shadow(const struct shape_list *shape_list, struct rect box, 
 		blur_line(&pixels[(size_t)y * width], width, 1);
 	for (int32_t x = 0; x < width; x++)
 		blur_line(&pixels[x], height, width);
-	for (uint32_t i = 0; i <= FULL; i++)
-		shades[i] = pixel_premultiply(i * SHADOW_ALPHA / FULL << 24 | SHADE);
+	for (uint32_t i = 0; i <= BLUR_AREA; i++)
+		shades[i] = pixel_premultiply(i * SHADOW_ALPHA / BLUR_AREA << 24 | SHADE);
 	for (int32_t i = 0; i < width * height; i++)
 		pixels[i] = shades[pixels[i]];
 }

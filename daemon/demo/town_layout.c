@@ -110,19 +110,6 @@ static void lay_surface(struct site *site, char symbol)
 			site->ground = surfaces[i].ground;
 }
 
-static void build(struct town_layout *town, const struct catalog_entry *entry, int x, int y)
-{
-	for (int south = 0; south < entry->cells.height; south++) {
-		for (int east = 0; east < entry->cells.width; east++) {
-			struct site *site = site_at(town, x + east, y + south);
-
-			lay_surface(site, entry->symbol);
-			site->symbol = entry->symbol;
-			site->anchor = east == 0 && south == entry->cells.height - 1;
-		}
-	}
-}
-
 static void fill_site(struct town_layout *town, int x, int y)
 {
 	struct site *site = site_at(town, x, y);
@@ -135,10 +122,18 @@ static void fill_site(struct town_layout *town, int x, int y)
 
 	const struct catalog_entry *entry = catalog_find(symbol);
 
-	if (entry)
-		build(town, entry, x, y);
-	else
+	if (!entry) {
 		lay_surface(site, symbol);
+		return;
+	}
+	for (int south = 0; south < entry->cells.height; south++) {
+		for (int east = 0; east < entry->cells.width; east++) {
+			site = site_at(town, x + east, y + south);
+			lay_surface(site, symbol);
+			site->symbol = symbol;
+			site->anchor = east == 0 && south == entry->cells.height - 1;
+		}
+	}
 }
 
 static bool carries_traffic(const struct town_layout *town, int x, int y)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "demo/ground.h"
+#include "map/map.h"
 
 /* Beyond this there is only sea. */
 #define ISLAND_REACH 40
@@ -31,3 +32,9 @@ struct site island_open_sea(int x, int y);
 
 /* The symbol of what grows wild there, or 0. */
 char island_growth(int x, int y);
+
+/* places.c */
+
+/* Adds a layer of objects. `middle` is the fountain's cell. */
+bool places_add(struct map *map, const struct projection *view, struct cell middle,
+		struct error *error);

@@ -1,5 +1,7 @@
 #include "gfx/canvas.h"
 
+#define PIECE 256 /* pixels of a warped row that are sampled at once */
+
 /* The rectangle is within the canvas. */
 static struct block block_to(const struct canvas *canvas, struct rect rect, const uint32_t *from,
 			     size_t from_stride)
@@ -28,9 +30,6 @@ void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color)
 static void draw_warped(const struct canvas *canvas, const struct placed_sprite *picture,
 			struct rect cut, struct offset foot, uint8_t alpha)
 {
-	enum {
-		PIECE = 256
-	};
 	uint32_t samples[PIECE + IMAGE_SLACK] = { 0 };
 
 	for (int32_t y = cut.y0; y < cut.y1; y++) {

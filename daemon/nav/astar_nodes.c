@@ -43,17 +43,6 @@ static void fill_line(const struct terrain *terrain, struct node first, uint8_t 
 	}
 }
 
-static void fill_page(const struct terrain *terrain, struct page *page)
-{
-	if (grid_nodes_are_cells(&terrain->grid)) {
-		fill_by_rows(terrain, page);
-		return;
-	}
-	for (int i = 0; i < PAGE_SIDE; i++)
-		fill_line(terrain, (struct node){ page->origin.a, page->origin.b + i },
-			  &page->nodes[(size_t)i * PAGE_SIDE]);
-}
-
 struct page *pages_add(struct pages *pages, struct node origin, struct error *error)
 {
 	size_t count = pages->by_place.count;
@@ -77,6 +66,11 @@ struct page *pages_add(struct pages *pages, struct node origin, struct error *er
 		return NULL;
 	page->origin = origin;
 	page->number = (uint32_t)count;
-	fill_page(pages->terrain, page);
+	if (grid_nodes_are_cells(&pages->terrain->grid))
+		fill_by_rows(pages->terrain, page);
+	else
+		for (int i = 0; i < PAGE_SIDE; i++)
+			fill_line(pages->terrain, (struct node){ origin.a, origin.b + i },
+				  &page->nodes[(size_t)i * PAGE_SIDE]);
 	return all[count] = page;
 }

@@ -40,7 +40,7 @@ static void fill_glyphs(cairo_t *cairo, const PangoGlyphItem *run)
 	cairo_surface_destroy(endless);
 }
 
-/* Cairo keeps a picture in each size that it has shown. So this scales a copy in one of a few. */
+/* Paints and advances. Cairo keeps each size it has shown, so this scales one of a few sizes. */
 static void paint_glyph(cairo_t *cairo, PangoFont *font, PangoGlyphInfo *glyph, double scale)
 {
 	double detail = fmin(exp2(ceil(log2(scale))), 1);
@@ -67,16 +67,7 @@ static void paint_glyph(cairo_t *cairo, PangoFont *font, PangoGlyphInfo *glyph, 
 	cairo_paint(cairo);
 	cairo_restore(cairo);
 	cairo_surface_destroy(copy);
-}
-
-static void paint_glyphs(cairo_t *cairo, const PangoGlyphItem *run, double scale)
-{
-	for (int i = 0; i < run->glyphs->num_glyphs; i++) {
-		PangoGlyphInfo *glyph = &run->glyphs->glyphs[i];
-
-		paint_glyph(cairo, run->item->analysis.font, glyph, scale);
-		cairo_translate(cairo, pango_units_to_double(glyph->geometry.width), 0);
-	}
+	cairo_translate(cairo, pango_units_to_double(glyph->geometry.width), 0);
 }
 
 static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double y, double scale)
@@ -86,7 +77,9 @@ static void show_run(cairo_t *cairo, const PangoGlyphItem *run, double x, double
 	cairo_translate(cairo, x, y);
 	cairo_scale(cairo, scale, scale);
 	if (has_colors(run->item->analysis.font))
-		paint_glyphs(cairo, run, scale);
+		for (int i = 0; i < run->glyphs->num_glyphs; i++)
+			paint_glyph(cairo, run->item->analysis.font, &run->glyphs->glyphs[i],
+				    scale);
 	else
 		fill_glyphs(cairo, run);
 	cairo_restore(cairo);
