@@ -15,7 +15,6 @@
 #include "kiosk/reload.h"
 #include "options/options.h"
 #include "rpc/listener.h"
-#include "window_input.h"
 #include "wiring.h"
 
 #define EXIT_USAGE 2

@@ -4,9 +4,8 @@
 
 #include "app/events.h"
 #include "commands/handlers.h"
-#include "commands/table.h"
 #include "kiosk/idle.h"
-#include "kiosk/tap_to_walk.h"
+#include "kiosk/route_job.h"
 
 static void on_tap(void *app, struct screen_point point)
 {
@@ -48,6 +47,37 @@ static void on_switch_console(void *app, int number)
 static void on_console_switched(void *app, bool in_front)
 {
 	input_suspend(((struct app *)app)->input, !in_front);
+}
+
+static void on_window_touch(void *data, enum window_phase phase, int slot,
+			    struct screen_point point, usec_t time)
+{
+	static const enum touch_phase phases[] = {
+		[WINDOW_DOWN] = TOUCH_DOWN, [WINDOW_MOVE] = TOUCH_MOVE, [WINDOW_UP] = TOUCH_UP
+	};
+
+	input_window_touch(((struct app *)data)->input, phases[phase], slot, point, time);
+}
+
+static void on_window_wheel(void *data, double notches, struct screen_point point, usec_t time)
+{
+	input_window_wheel(((struct app *)data)->input, notches, point, time);
+}
+
+static void on_window_key(void *data, unsigned code, bool down, usec_t time)
+{
+	input_window_key(((struct app *)data)->input, code, down, time);
+}
+
+static void on_unfocused(void *data, usec_t time)
+{
+	input_window_release(((struct app *)data)->input, time);
+}
+
+struct window_listener window_input_listener(struct app *app)
+{
+	return (struct window_listener){ on_window_touch, on_window_wheel, on_window_key,
+					 on_unfocused,	  on_quit,	   app };
 }
 
 static void between_frames(void *data)
@@ -93,12 +123,11 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 
 	struct service service = commands_service(app);
 
-	app->renderer =
-		renderer_create(app->loop, app->scene, app->output, app->budget, app->jobs, error);
+	app->renderer = renderer_create(app->loop, app->scene, app->output, app->budget, app->jobs,
+					(struct renderer_listener){ between_frames, app }, error);
 	if (!app->renderer || !server_init(&app->server, app->loop, &service, error) ||
 	    !idle_init(app, error))
 		return false;
-	renderer_listen(app->renderer, &(struct renderer_listener){ between_frames, app });
 	app->output->console_listener = (struct console_listener){ on_console_switched, app };
 	app->input = input_create(app->loop, app->scene, input, &listener, error);
 	return app->input != NULL;

@@ -7,3 +7,6 @@
 bool app_wire(struct app *app, const json_t *settings, const struct input_config *input,
 	      struct error *error);
 void app_unwire(struct app *app);
+
+/* Passes what happens in a --window to the input. */
+struct window_listener window_input_listener(struct app *app);

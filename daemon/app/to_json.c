@@ -29,11 +29,6 @@ static json_t *describe_path(const char *path)
 	return value;
 }
 
-static json_t *describe_properties(const char *text)
-{
-	return properties_parse(text, &(struct error){ 0 });
-}
-
 json_t *describe_screen(const struct output *output)
 {
 	struct size size = size_rotated(output->size, output->rotation);
@@ -101,7 +96,7 @@ json_t *describe_layer(const struct layer *layer)
 			 layer->kind->name, "visible", layer->visible, "opacity",
 			 wire_number(layer->opacity), "group",
 			 layer->group ? json_integer(layer->group->id) : json_null(), "properties",
-			 describe_properties(layer->properties));
+			 properties_parse(layer->properties, NULL));
 }
 
 json_t *describe_map(const struct map *map)
@@ -118,10 +113,11 @@ json_t *describe_map(const struct map *map)
 			 rect_height(map->extent), "first_col", map->extent.x0, "first_row",
 			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
 			 grid->tile.height, "bounds", describe_rect(map->bounds), "layers", layers,
-			 "properties", describe_properties(map->properties), "warnings", warnings);
+			 "properties", properties_parse(map->properties, NULL), "warnings",
+			 warnings);
 }
 
-void describe_place_into(json_t **object, const struct map *map, struct place place)
+static void describe_place_into(json_t **object, const struct map *map, struct place place)
 {
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 
@@ -150,10 +146,10 @@ json_t *describe_location(const struct scene *scene, struct place place)
 /* A tile object has its tile's properties too, under its own. */
 static json_t *describe_inherited(const struct object *object)
 {
-	json_t *all = describe_properties(object->properties);
+	json_t *all = properties_parse(object->properties, NULL);
 
 	if (object->tile && object->tile->properties) {
-		json_t *inherited = describe_properties(object->tile->properties);
+		json_t *inherited = properties_parse(object->tile->properties, NULL);
 
 		json_object_update_missing(all, inherited);
 		json_decref(inherited);
@@ -242,7 +238,7 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 			list_append(&tiles,
 				    json_pack("{sssiso}", "layer", map->layers[i]->name, "gid",
 					      (int)(placed->gid & ~GID_FLAGS), "properties",
-					      describe_properties(placed->tile->properties)));
+					      properties_parse(placed->tile->properties, NULL)));
 	}
 	return tiles;
 }

@@ -5,9 +5,6 @@
 #include "base/json_build.h"
 #include "scene/place.h"
 
-/* Adds `col`, `row`, `inside`, `map_x` and `map_y`. */
-void describe_place_into(json_t **object, const struct map *map, struct place place);
-
 json_t *describe_screen(const struct output *output);
 json_t *describe_status(const struct app *app);
 json_t *describe_stats(const struct stats *stats);

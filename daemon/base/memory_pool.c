@@ -134,12 +134,6 @@ void *pool_grow(struct pool *pool, void *array, size_t count, size_t size, struc
 	return grown;
 }
 
-static void release(struct pool *pool, struct pool_block *block)
-{
-	budget_give(pool->budget, sizeof(*block) + block->size);
-	free(block);
-}
-
 void pool_adopt(struct pool *pool, void *memory)
 {
 	LIST_REMOVE(block_of(memory), link);
@@ -154,16 +148,14 @@ void pool_free(struct pool *pool, void *memory)
 	struct pool_block *block = block_of(memory);
 
 	LIST_REMOVE(block, link);
-	release(pool, block);
+	budget_give(pool->budget, sizeof(*block) + block->size);
+	free(block);
 }
 
 void pool_clear(struct pool *pool)
 {
-	struct pool_block *next;
-
-	for (struct pool_block *block = LIST_FIRST(&pool->blocks); block; block = next) {
+	for (struct pool_block *block = LIST_FIRST(&pool->blocks), *next; block; block = next) {
 		next = LIST_NEXT(block, link);
-		release(pool, block);
+		pool_free(pool, block->bytes);
 	}
-	LIST_INIT(&pool->blocks);
 }

@@ -1,7 +1,5 @@
 #include "base/region.h"
 
-#include "base/region_merge.h"
-
 _Static_assert(MERGE_TILES <= REGION_CAPACITY * 2 / 3,
 	       "tidying a full region makes room for many more");
 
@@ -100,15 +98,6 @@ void region_add_region(struct region *region, const struct region *other)
 	}
 	for (int i = 0; i < other->count; i++)
 		region_add(region, other->rects[i]);
-}
-
-void region_add_difference(struct region *region, struct rect rect, struct rect hole)
-{
-	struct rect rest[4];
-	int count = rect_subtract(rect, hole, rest);
-
-	for (int i = 0; i < count; i++)
-		region_add(region, rest[i]);
 }
 
 void region_surround(struct region *region, struct rect rect, struct rect hole)

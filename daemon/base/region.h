@@ -31,10 +31,7 @@ static inline void region_clear(struct region *region)
 void region_add(struct region *region, struct rect rect);
 void region_add_region(struct region *region, const struct region *other);
 
-/* Adds what is in `rect` but not in `hole`. */
-void region_add_difference(struct region *region, struct rect rect, struct rect hole);
-
-/* The same, exactly and with no search, for a region that is tidy and lies within `hole`. */
+/* Adds what is in `rect` but not in `hole`, to a region that is tidy and lies within `hole`. */
 void region_surround(struct region *region, struct rect rect, struct rect hole);
 
 /* Removes all overlap, in linear time. Call it before the rectangles are painted. */
@@ -45,3 +42,12 @@ void region_move(struct region *region, int32_t dx, int32_t dy);
 
 /* The region must not be loose. */
 uint64_t region_area(const struct region *region);
+
+/* Enough for tiles of 32x32 on 1920x1080. A larger area gets larger tiles. */
+#define MERGE_TILES 2304
+
+/*
+ * Replaces the rectangles, none of them empty, by ones that cover them, stay within their hull and
+ * do not overlap. Returns their number. `rects` has room for MERGE_TILES.
+ */
+int merge_rects(struct rect *rects, int count);

@@ -1,4 +1,8 @@
-#include "base/region_merge.h"
+/*
+ * Removes the overlaps from many rectangles in linear time. Each tile of a merge grid keeps the
+ * bounding box of what falls on it. That covers far fewer pixels than whole tiles would.
+ */
+#include "base/region.h"
 
 #define LEAST_SHIFT 5
 /* Painting this many needless pixels costs less than starting on another rectangle. */

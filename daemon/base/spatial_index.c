@@ -20,11 +20,12 @@ static struct bucket *bucket_at(const struct spatial_index *index, int grid, int
 			       index->shift];
 }
 
-static struct bucket *bucket_of(const struct spatial_index *index,
-				const struct spatial_index_entry *entry)
+static void insert(struct spatial_index *index, struct spatial_index_entry *entry)
 {
-	return bucket_at(index, entry->grid, entry->bounds.x0 >> entry->grid,
-			 entry->bounds.y0 >> entry->grid);
+	struct bucket *bucket = bucket_at(index, entry->grid, entry->bounds.x0 >> entry->grid,
+					  entry->bounds.y0 >> entry->grid);
+
+	LIST_INSERT_HEAD(bucket, entry, link);
 }
 
 bool spatial_index_reserve(struct spatial_index *index, struct pool *pool, size_t count,
@@ -48,10 +49,8 @@ bool spatial_index_reserve(struct spatial_index *index, struct pool *pool, size_
 	index->shift = shift;
 	for (size_t i = 0; i < old.capacity; i++) {
 		for (struct spatial_index_entry *entry; (entry = LIST_FIRST(&old.buckets[i]));) {
-			struct bucket *bucket = bucket_of(index, entry);
-
 			LIST_REMOVE(entry, link);
-			LIST_INSERT_HEAD(bucket, entry, link);
+			insert(index, entry);
 		}
 	}
 	pool_free(pool, old.buckets);
@@ -72,10 +71,7 @@ void spatial_index_place(struct spatial_index *index, struct spatial_index_entry
 	entry->grid = grid_for(bounds);
 	index->counts[entry->grid]++;
 	index->grids |= 1U << entry->grid;
-
-	struct bucket *bucket = bucket_of(index, entry);
-
-	LIST_INSERT_HEAD(bucket, entry, link);
+	insert(index, entry);
 }
 
 /* Other squares share the bucket. */

@@ -59,9 +59,8 @@ bool handle_zoom(struct call *call, struct error *error)
 bool handle_fit(struct call *call, struct error *error)
 {
 	struct camera *camera = &call->app->scene->camera;
-	struct rect bounds = call->app->scene->map->bounds;
-	struct place place = { .point = { bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 },
-			       .size = rect_size(bounds) };
+	const struct map *map = call->app->scene->map;
+	struct place place = { .point = map_middle(map), .size = rect_size(map->bounds) };
 	int32_t padding = (int32_t)call_number(call, "padding");
 	struct size room = { camera->screen.width - 2 * padding,
 			     camera->screen.height - 2 * padding };

@@ -38,3 +38,6 @@ struct item *put_line(const struct call *call, const struct vertex *points, size
 /* After a frame. The second returns the session of the oldest wait that it has ended, or NULL. */
 void screenshots_check(struct app *app);
 struct session *waiters_check(struct app *app);
+
+/* The table of handlers, as the service that rpc/ gives to clients. */
+struct service commands_service(struct app *app);

@@ -33,9 +33,8 @@ void prepare_item(const struct call *call, const struct item_kind *kind, item_re
 	struct item_source source = { forecast_find(call, id, kind), preparation->forecast.map,
 				      &preparation->artworks, NULL };
 	union item_content content = source.old ? *source.old : (union item_content){ 0 };
-	struct error ignored;
 
-	if (read(call, &source, &content, &ignored))
+	if (read(call, &source, &content, &(struct error){ 0 }))
 		forecast_put(call, id, kind, &content);
 	artwork_release(source.image); /* the request still holds it */
 }

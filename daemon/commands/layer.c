@@ -5,15 +5,6 @@
 #include "commands/handlers.h"
 #include "protocol/text.h"
 
-static struct layer *layer_by_id(const struct map *map, double id)
-{
-	for (size_t i = 0; i < map->layer_count; i++) {
-		if (map->layers[i]->id == id)
-			return map->layers[i];
-	}
-	return NULL;
-}
-
 /* A name comes first, so a layer that is called "2" can be reached. */
 struct layer *layer_find(const struct map *map, const json_t *value, struct error *error)
 {
@@ -32,8 +23,11 @@ struct layer *layer_find(const struct map *map, const json_t *value, struct erro
 		return fail_null(error, ERROR_PARAMS,
 				 "%zu layers are named \"%.200s\"; give one of their ids: %s",
 				 namesakes.count, name, namesakes.text);
-	if (!found && (!name || text_to_number(name, &id)))
-		found = layer_by_id(map, id);
+
+	bool is_id = !found && (!name || text_to_number(name, &id));
+
+	for (size_t i = 0; is_id && !found && i < map->layer_count; i++)
+		found = map->layers[i]->id == id ? map->layers[i] : NULL;
 	if (!found && name)
 		error_set(error, ERROR_NO_SUCH, "no layer is named \"%.200s\"", name);
 	else if (!found)

@@ -124,9 +124,8 @@ static struct polyline *read_polyline(const struct call *call, struct error *err
 void prepare_line(struct call *call)
 {
 	const struct item *old = call_item(call, kind_of(call));
-	struct error ignored;
 	struct polyline *polyline = call->app->scene->map && call->session->preparation->rounds == 1
-					    ? read_polyline(call, &ignored)
+					    ? read_polyline(call, &(struct error){ 0 })
 					    : NULL;
 
 	forecast_put(call, call_text(call, "id"), kind_of(call), NULL);

@@ -1,4 +1,3 @@
-#include "commands/table.h"
 
 #include "app/events.h"
 #include "app/to_json.h"

@@ -5,6 +5,7 @@
 #include <spng.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "gfx/jpeg.h"
 
 static size_t pixel_count(const struct image *image)
@@ -105,9 +106,12 @@ static const struct format *find_format(const uint8_t *bytes, size_t size)
 	return NULL;
 }
 
-bool image_is_known(const uint8_t *bytes, size_t size)
+bool image_is_in_file(const char *path)
 {
-	return find_format(bytes, size) != NULL;
+	uint8_t start[8];
+	ssize_t size = file_peek(path, start, sizeof(start), NULL);
+
+	return size > 0 && find_format(start, (size_t)size);
 }
 
 struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
@@ -122,6 +126,18 @@ struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size,
 	return fail_null(error, ERROR_INVALID,
 			 "%s images are not supported; save it as PNG or JPEG",
 			 format ? format->name : "SVG");
+}
+
+struct image *image_load(struct pool *pool, const char *path, int32_t max_side, struct error *error)
+{
+	size_t size;
+	uint8_t *bytes = file_load(pool, path, &size, error);
+	struct image *image = bytes ? image_decode(pool, bytes, size, max_side, error) : NULL;
+
+	if (bytes && !image)
+		error_locate(error, "%s", path);
+	pool_free(pool, bytes);
+	return image;
 }
 
 void image_clear_color(struct image *image, uint32_t rgb)

@@ -23,12 +23,14 @@ static inline struct image *image_create(struct pool *pool, struct size size, st
 	return image_create_within(pool, size, IMAGE_MAX_SIDE, error);
 }
 
-/* Whether a file that starts with these bytes is an image, even one that we cannot decode. */
-bool image_is_known(const uint8_t *bytes, size_t size);
+/* Whether the file can be read and is an image, even one that we cannot decode. */
+bool image_is_in_file(const char *path);
 
 /* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
 struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
 			   struct error *error);
+struct image *image_load(struct pool *pool, const char *path, int32_t max_side,
+			 struct error *error);
 
 /* Makes the opaque pixels of exactly this colour transparent. */
 void image_clear_color(struct image *image, uint32_t rgb);

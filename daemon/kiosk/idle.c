@@ -32,8 +32,7 @@ void go_home(struct app *app)
 	if (!scene->map)
 		return;
 
-	struct rect bounds = scene->map->bounds;
-	struct place home = { .point = { bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 } };
+	struct place home = { .point = map_middle(scene->map) };
 
 	if (scene->settings.home && !find_home(scene, scene->settings.home, &home, &error)) {
 		log_line("%s", error.message);

@@ -39,3 +39,6 @@ bool walk_plan(struct route_job *job, const struct item *marker, bool diagonal,
  */
 bool walk_find_rest(struct route_job *job, struct item *marker, struct cell_list *rest,
 		    struct error *error);
+
+/* The steered marker goes as near as it can. Only the last tap counts, and none on a panel. */
+void walk_to_tap(struct app *app, struct screen_point point);

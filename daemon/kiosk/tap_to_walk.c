@@ -1,4 +1,4 @@
-#include "kiosk/tap_to_walk.h"
+/* A tap on the map sends the steered marker there. */
 
 #include <stdlib.h>
 

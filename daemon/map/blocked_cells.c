@@ -91,13 +91,14 @@ static uint32_t *open_chunk(struct walls *walls, uint64_t key, struct error *err
 	return rows && hash_put(&walls->chunks, &walls->pool, key, rows, error) ? rows : NULL;
 }
 
+static bool is_clear(const uint32_t *rows)
+{
+	return memcmp(rows, (uint32_t[CHUNK_SIDE]){ 0 }, CHUNK_SIDE * sizeof(*rows)) == 0;
+}
+
 static bool add_rows(struct walls *walls, uint64_t key, const uint32_t *added, struct error *error)
 {
-	uint32_t any = 0;
-
-	for (int i = 0; i < CHUNK_SIDE; i++)
-		any |= added[i];
-	if (!any)
+	if (is_clear(added))
 		return true;
 
 	uint32_t *rows = open_chunk(walls, key, error);
@@ -200,16 +201,6 @@ static uint32_t columns_in(struct rect cells, int32_t first)
 	return from < to ? (uint32_t)(((uint64_t)1 << to) - ((uint64_t)1 << from)) : 0;
 }
 
-static void close_chunk_if_clear(struct walls *walls, uint64_t key, uint32_t *rows)
-{
-	for (int i = 0; i < CHUNK_SIDE; i++) {
-		if (rows[i])
-			return;
-	}
-	hash_remove(&walls->chunks, key);
-	pool_free(&walls->pool, rows);
-}
-
 /* The cells are all in one chunk. */
 static void refresh_chunk(struct map *map, struct rect cells)
 {
@@ -233,7 +224,10 @@ static void refresh_chunk(struct map *map, struct rect cells)
 			}
 		}
 	}
-	close_chunk_if_clear(map->walls, key, rows);
+	if (is_clear(rows)) {
+		hash_remove(&map->walls->chunks, key);
+		pool_free(&map->walls->pool, rows);
+	}
 }
 
 void map_refresh_blocked(struct map *map, struct rect cells)

@@ -102,7 +102,6 @@ static bool is_empty(const uint32_t *chunk)
 void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
 {
 	struct rect chunks = chunks_of(area);
-	struct error ignored;
 
 	for (uint64_t i = 0; i < rect_area(chunks); i++) {
 		uint64_t key = chunk_key(first_cell(chunks, i));
@@ -111,9 +110,9 @@ void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
 		if (!chunk || !is_empty(chunk))
 			continue;
 
-		uint32_t **emptied = (uint32_t **)pool_grow(pool, (void *)cells->emptied,
-							    cells->emptied_count + 1,
-							    sizeof(uint32_t *), &ignored);
+		uint32_t **emptied =
+			(uint32_t **)pool_grow(pool, (void *)cells->emptied,
+					       cells->emptied_count + 1, sizeof(uint32_t *), NULL);
 
 		if (!emptied)
 			return;

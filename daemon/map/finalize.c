@@ -87,23 +87,13 @@ static void give_ids(struct map *map)
 	}
 }
 
-/* The key of that name, or the free one after those that other names have taken. */
-static uint64_t name_key(const struct map *map, const char *name)
-{
-	uint64_t key = hash_text(name);
-	const struct object *holder;
-
-	while ((holder = hash_get(&map->objects_by_name, key)) && strcmp(holder->name, name) != 0)
-		key++;
-	return key;
-}
-
 static bool enter_object(struct map *map, struct object *object, struct error *error)
 {
-	uint64_t key = name_key(map, object->name);
+	uint64_t key = hash_text(object->name);
 
-	object->next_namesake = hash_get(&map->objects_by_name, key);
-	if (*object->name && !hash_put(&map->objects_by_name, &map->pool, key, object, error))
+	object->next_namesake = map_object_by_name(map, object->name);
+	hash_remove_value(&map->objects_by_name, key, object->next_namesake);
+	if (*object->name && !hash_add(&map->objects_by_name, &map->pool, key, object, error))
 		return false;
 	if (map_object_by_id(map, object->id) &&
 	    !map_warn(map, error, "two objects have the id %d", object->id))
@@ -176,5 +166,9 @@ const struct object *map_object_by_id(const struct map *map, int32_t id)
 
 const struct object *map_object_by_name(const struct map *map, const char *name)
 {
-	return hash_get(&map->objects_by_name, name_key(map, name));
+	const struct object *object = hash_get(&map->objects_by_name, hash_text(name));
+
+	while (object && strcmp(object->name, name) != 0)
+		object = hash_next(&map->objects_by_name, hash_text(name), object);
+	return object;
 }

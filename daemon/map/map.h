@@ -58,6 +58,12 @@ struct map {
 struct map *map_create(struct budget *budget, struct error *error);
 void map_destroy(struct map *map);
 
+static inline struct map_point map_middle(const struct map *map)
+{
+	return (struct map_point){ map->bounds.x0 + map->bounds.x1, map->bounds.y0 + map->bounds.y1,
+				   2 };
+}
+
 /* Gives gids, from `first_gid` on, to a tileset of the map's pool; or to a new, empty one. */
 bool map_use_tileset(struct map *map, struct tileset *tileset, uint32_t first_gid,
 		     struct error *error);

@@ -48,7 +48,7 @@ struct object {
 
 	size_t order; /* in its layer; 0 is painted first */
 	struct spatial_index_entry entry;
-	struct object *next_namesake;
+	const struct object *next_namesake;
 };
 
 /* The cell that feet at this point, in map pixels, stand on. */

@@ -44,16 +44,14 @@ void route_destroy(struct route *route)
 /* The probe only saves time, so it is simply dropped if it fails or finds a path. */
 static bool is_walled_in(struct route *route, struct cell_list starts, struct cell_list goals)
 {
-	struct error ignored;
-
 	if (!route->has_probed)
 		route->probe = search_create(route->pool.budget, &route->terrain, goals, starts,
-					     false, &ignored);
+					     false, NULL);
 	route->has_probed = true;
 	if (!route->probe)
 		return false;
 
-	enum search_state state = search_run(route->probe, PROBE_EFFORT, &ignored);
+	enum search_state state = search_run(route->probe, PROBE_EFFORT, NULL);
 
 	if (state != SEARCH_GOES_ON) {
 		search_destroy(route->probe);

@@ -1,8 +1,5 @@
 #include "render/paint_band.h"
 
-#include "render/items/paint_items.h"
-#include "render/map/zoom.h"
-
 void paint_context_init(struct paint_context *context, const struct scene *scene,
 			struct mipmap_cache *mipmaps, struct polyline_cache *polylines)
 {

@@ -39,3 +39,15 @@ void paint_context_init(struct paint_context *context, const struct scene *scene
  */
 bool paint_band(struct paint_context *context, const struct canvas *band, enum band_parts parts,
 		usec_t deadline);
+
+/*
+ * From mipmaps, a canvas is at most this large. One that runs out of time is begun again, which
+ * gets further only if all the chunks under it are still kept.
+ */
+#define MIPMAP_BAND ((struct size){ 256, 64 })
+
+/* Fills a canvas of world pixels. Only with mipmaps can the deadline come first: then, false. */
+bool paint_zoomed_map(struct paint_context *context, const struct canvas *canvas, usec_t deadline);
+
+/* Draws what floats over a band of world pixels. */
+void paint_items(struct paint_context *context, const struct canvas *canvas);

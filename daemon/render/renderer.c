@@ -64,12 +64,6 @@ static usec_t next_deadline(const struct renderer *renderer)
 	return scene_deadline(renderer->scene, !renderer->output->blanked);
 }
 
-static void announce(struct renderer *renderer)
-{
-	if (renderer->listener.shown)
-		renderer->listener.shown(renderer->listener.data);
-}
-
 /* Once all is painted, which for items that are composited late is after the buffer is written. */
 static void judge_frame(struct renderer *renderer, struct frame *frame)
 {
@@ -97,7 +91,7 @@ static void make_frame(struct renderer *renderer)
 		.ring = &cache->ring,
 		.preview = cache->refine.state == REFINE_STRETCHING ? &cache->preview : NULL,
 		.overlays = &renderer->overlays,
-		.composited_late = cache->late_composite.is_on ? &renderer->paint : NULL,
+		.composited_late = cache->composites_late ? &renderer->paint : NULL,
 	};
 
 	overlays_update(&renderer->overlays, scene, stats->last_time,
@@ -111,7 +105,7 @@ static void make_frame(struct renderer *renderer)
 	    !scene_is_moving(scene)) {
 		judge_frame(renderer, &renderer->shown);
 		timer_set(renderer->later, next_deadline(renderer));
-		announce(renderer);
+		renderer->listener.shown(renderer->listener.data);
 		return;
 	}
 
@@ -142,7 +136,7 @@ static void update(struct renderer *renderer)
 	if (renderer->flipping.exists)
 		return;
 	if (!output_has_buffers(renderer->output))
-		announce(renderer);
+		renderer->listener.shown(renderer->listener.data);
 	else if (has_drawn(renderer, scene->serial) && next_deadline(renderer) > clock_now())
 		timer_set(renderer->later, next_deadline(renderer));
 	else if (prepare_ring(renderer))
@@ -180,7 +174,7 @@ static void on_flipped(void *data, usec_t time)
 	renderer->last_vblank = time;
 	renderer->shown = renderer->flipping;
 	renderer->flipping.exists = false;
-	announce(renderer);
+	renderer->listener.shown(renderer->listener.data);
 	update(renderer);
 }
 
@@ -225,7 +219,8 @@ static void on_polyline_destroyed(void *polylines, const struct polyline *polyli
 }
 
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct budget *budget, struct jobs *jobs, struct error *error)
+				 struct budget *budget, struct jobs *jobs,
+				 struct renderer_listener listener, struct error *error)
 {
 	struct renderer *renderer = calloc(1, sizeof(*renderer));
 
@@ -233,6 +228,7 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 		return no_memory(error);
 	renderer->scene = scene;
 	renderer->output = output;
+	renderer->listener = listener;
 	tell_scene_of_display(renderer);
 	renderer->mipmaps.pool.budget = budget;
 	renderer->polylines =
@@ -267,11 +263,6 @@ void renderer_destroy(struct renderer *renderer)
 	view_cache_clear(&renderer->view_cache);
 	polyline_cache_clear(&renderer->polylines);
 	free(renderer);
-}
-
-void renderer_listen(struct renderer *renderer, const struct renderer_listener *listener)
-{
-	renderer->listener = *listener;
 }
 
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial)

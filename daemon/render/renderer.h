@@ -18,11 +18,10 @@ struct renderer_listener {
 
 /* It becomes the listener of the scene and of the output. */
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
-				 struct budget *budget, struct jobs *jobs, struct error *error);
+				 struct budget *budget, struct jobs *jobs,
+				 struct renderer_listener listener, struct error *error);
 /* After the jobs. */
 void renderer_destroy(struct renderer *renderer);
-
-void renderer_listen(struct renderer *renderer, const struct renderer_listener *listener);
 
 /* Whether the display shows, sharp and whole, every change up to that serial of the scene. */
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial);

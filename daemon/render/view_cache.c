@@ -4,11 +4,15 @@
 
 #include "render/items/polyline_cache.h"
 #include "render/map/mipmap_cache.h"
-#include "render/map/zoom.h"
 #include "scene/items/query.h"
 
 /* A map pixel changes a whole pixel of a mipmap, and scaling spreads that to its neighbours. */
 #define MIPMAP_REACH 3
+
+/* A change to or from compositing late paints the whole view, so it waits for a streak. */
+#define LATE_LEAST_RECTS 64
+#define LATE_FRAMES_TO_START 4
+#define LATE_FRAMES_TO_END 60
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
@@ -95,11 +99,17 @@ static void take_world_damage(struct view_cache *cache, struct region *damage)
 static void take_floating_damage(struct view_cache *cache, struct region *damage)
 {
 	enum rotation rotation = cache->paint->scene->display.rotation;
+	bool is_busy = damage->count >= LATE_LEAST_RECTS;
 
-	if (late_composite_update(&cache->late_composite, damage, !has_previous_frame(cache))) {
+	cache->streak = is_busy == cache->composites_late || has_previous_frame(cache)
+				? 0
+				: cache->streak + 1;
+	if (cache->streak == (is_busy ? LATE_FRAMES_TO_START : LATE_FRAMES_TO_END)) {
+		cache->composites_late = is_busy;
+		cache->streak = 0;
 		invalidate_all(cache);
 		region_add(&cache->changed, EVERYWHERE);
-	} else if (cache->late_composite.is_on) {
+	} else if (cache->composites_late) {
 		for (int i = 0; i < damage->count; i++)
 			damage->rects[i] = rect_rotated(damage->rects[i], rotation);
 		region_add_region(&cache->changed, damage);
@@ -148,7 +158,7 @@ static void take_damage(struct view_cache *cache, struct scene *scene)
 static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t deadline)
 {
 	struct paint_context *paint = cache->paint;
-	enum band_parts parts = cache->late_composite.is_on ? BAND_MAP : BAND_MAP | BAND_ITEMS;
+	enum band_parts parts = cache->composites_late ? BAND_MAP : BAND_MAP | BAND_ITEMS;
 	struct bands bands = bands_start(rect, &paint->band);
 	struct canvas band;
 
@@ -236,7 +246,7 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 
 	assert(rect_width(input.view) == cache->ring.surface.size.width &&
 	       rect_height(input.view) == cache->ring.surface.size.height);
-	if (!rect_contains(plan.spared, input.view) || cache->late_composite.is_on ||
+	if (!rect_contains(plan.spared, input.view) || cache->composites_late ||
 	    cache->deferred.count > 0)
 		items_index(scene->items);
 

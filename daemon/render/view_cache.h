@@ -1,7 +1,6 @@
 /* Keeps the ring showing the view. From here on, world pixels are turned as the display is. */
 #pragma once
 
-#include "render/items/late_composite.h"
 #include "render/paint_band.h"
 #include "render/refine.h"
 #include "render/ring.h"
@@ -22,7 +21,12 @@ struct view_cache {
 	struct zoom_preview preview;
 	/* Damage that waits until the rest is sharp, or it could keep that from ever happening. */
 	struct region deferred;
-	struct late_composite late_composite;
+	/*
+	 * While many markers move, it is cheaper to keep the bare map in the ring, and to draw what
+	 * floats on the way to the display. For a few it is not: each scroll would draw them again.
+	 */
+	bool composites_late;
+	int streak; /* of frames for which the other way would have been better */
 
 	struct region missing;
 };

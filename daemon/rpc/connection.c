@@ -194,12 +194,25 @@ static void on_resumed(struct session *session)
 	scheduler_join(connection->scheduler, &connection->turn);
 }
 
-struct connection *connection_create(int fd, struct service *service, struct scheduler *scheduler)
+void connection_refuse(int fd, const struct error *error)
+{
+	struct lines out = { 0 };
+
+	session_refuse(&(struct session){ .out = &out }, error);
+	lines_send(&out, fd);
+	lines_clear(&out);
+	close(fd);
+}
+
+struct connection *connection_create(int fd, sd_event *loop, struct service *service,
+				     struct scheduler *scheduler)
 {
 	struct connection *connection = calloc(1, sizeof(*connection));
 
-	if (!connection) {
-		close(fd);
+	if (!connection ||
+	    sd_event_add_io(loop, &connection->socket, fd, EPOLLIN, on_socket, connection) < 0) {
+		free(connection);
+		connection_refuse(fd, &(struct error){ ERROR_LIMIT, "out of memory" });
 		return NULL;
 	}
 	connection->scheduler = scheduler;
@@ -208,20 +221,6 @@ struct connection *connection_create(int fd, struct service *service, struct sch
 	connection->turn = (struct scheduler_client){ .take_turn = take_turn, .data = connection };
 	connection->session = (struct session){ service, &connection->out, .resumed = on_resumed };
 	return connection;
-}
-
-void connection_refuse(struct connection *connection, const struct error *error)
-{
-	session_refuse(&connection->session, error);
-	flush(connection);
-	connection_destroy(connection);
-}
-
-void connection_start(struct connection *connection, sd_event *loop)
-{
-	if (sd_event_add_io(loop, &connection->socket, connection->fd, EPOLLIN, on_socket,
-			    connection) < 0)
-		connection_refuse(connection, &(struct error){ ERROR_LIMIT, "out of memory" });
 }
 
 void connection_destroy(struct connection *connection)

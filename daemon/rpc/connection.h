@@ -23,12 +23,12 @@ struct connection {
 };
 
 /* Takes over the descriptor, even to fail. The connection leaves its list when it ends. */
-struct connection *connection_create(int fd, struct service *service, struct scheduler *scheduler);
+struct connection *connection_create(int fd, sd_event *loop, struct service *service,
+				     struct scheduler *scheduler);
 void connection_destroy(struct connection *connection);
 
-/* Once it is on a list: starts to serve it; or tells it why not, and destroys it. */
-void connection_start(struct connection *connection, sd_event *loop);
-void connection_refuse(struct connection *connection, const struct error *error);
+/* Tells a client why it is not served, and closes the descriptor. */
+void connection_refuse(int fd, const struct error *error);
 
 /* Whether it has nothing to do until its socket is readable. When it is, it can receive at once. */
 bool connection_awaits_request(const struct connection *connection);

@@ -21,22 +21,19 @@ void server_clear(struct server *server)
 
 void server_accept(struct server *server, int fd)
 {
-	struct connection *connection = connection_create(fd, &server->service, &server->scheduler),
-			  *each;
+	struct connection *connection;
 	struct error error;
 	int count = 0;
 
-	if (!connection)
-		return;
-	LIST_INSERT_HEAD(&server->connections, connection, link);
-	LIST_FOREACH(each, &server->connections, link)
+	LIST_FOREACH(connection, &server->connections, link)
 		count++;
-	if (count <= WIRE_MAX_CLIENTS) {
-		connection_start(connection, server->loop);
-		return;
+	if (count == WIRE_MAX_CLIENTS) {
+		error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
+		connection_refuse(fd, &error);
+	} else if ((connection = connection_create(fd, server->loop, &server->service,
+						   &server->scheduler))) {
+		LIST_INSERT_HEAD(&server->connections, connection, link);
 	}
-	error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
-	connection_refuse(connection, &error);
 }
 
 void server_serve_interactive(struct server *server)

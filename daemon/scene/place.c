@@ -55,13 +55,6 @@ static const struct object *find_named(const struct map *map, const char *name, 
 				 name);
 }
 
-static const struct object *find_numbered(const struct map *map, int32_t id, struct error *error)
-{
-	const struct object *object = map_object_by_id(map, id);
-
-	return object ? object : fail_null(error, ERROR_NO_SUCH, "no object has the id %d", id);
-}
-
 struct place place_of_object(const struct object *object)
 {
 	struct vertex center = object_center(object);
@@ -99,14 +92,16 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 		return true;
 	}
 	if (json_is_string(value) || json_object_get(value, "object")) {
+		int32_t id = (int32_t)member(value, "object");
 		const struct object *object =
 			json_is_string(value)
 				? find_named(scene->map, json_string_value(value), error)
-				: find_numbered(scene->map, (int32_t)member(value, "object"),
-						error);
+				: map_object_by_id(scene->map, id);
 
 		if (object)
 			*place = place_of_object(object);
+		else if (!json_is_string(value))
+			error_set(error, ERROR_NO_SUCH, "no object has the id %d", id);
 		return object != NULL;
 	}
 	if (json_object_get(value, "col"))

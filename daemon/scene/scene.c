@@ -154,7 +154,6 @@ static void carry_items_over(struct scene *scene, const struct map *map)
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items)
 {
 	struct map *old = scene->map;
-	struct rect bounds = map->bounds;
 
 	if (keep_items)
 		carry_items_over(scene, map);
@@ -165,9 +164,7 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 	restart_animations(scene);
 	confine(scene);
 	if (!keep_camera || !old)
-		camera_center(&scene->camera,
-			      (struct map_point){ bounds.x0 + bounds.x1, bounds.y0 + bounds.y1, 2 },
-			      ZOOM_UNIT, 0, 0);
+		camera_center(&scene->camera, map_middle(map), ZOOM_UNIT, 0, 0);
 	if (scene->motion.followed && !keep_camera)
 		motion_follow(scene, scene->motion.followed);
 	scene_damage_all(scene);

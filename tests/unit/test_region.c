@@ -47,8 +47,10 @@ static void a_few_rectangles_hold_each_pixel_once_and_no_other(void **state)
 		memset(expected, 0, sizeof(expected));
 		for (int step = 0; step < 6; step++) {
 			struct rect rect = random_rect(&seed, 40), hole = random_rect(&seed, 60);
+			struct rect rest[4];
 
-			region_add_difference(&region, rect, hole);
+			for (int i = rect_subtract(rect, hole, rest); i-- > 0;)
+				region_add(&region, rest[i]);
 			for (int32_t y = rect.y0; y < rect.y1; y++) {
 				for (int32_t x = rect.x0; x < rect.x1; x++)
 					expected[y][x] |=

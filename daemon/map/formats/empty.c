@@ -1,29 +1,13 @@
-#include "map/formats/empty.h"
+/* An empty map, for a client to fill. */
+#include "map/formats/load.h"
 
 #include <string.h>
 
-#include "base/file.h"
 #include "map/formats/tiled/tiled.h"
-
-static const struct image *load_image(struct map *map, const char *path, struct error *error)
-{
-	size_t length;
-	uint8_t *bytes = file_load(&map->pool, path, &length, error);
-
-	if (!bytes)
-		return NULL;
-
-	const struct image *image = image_decode(&map->pool, bytes, length, IMAGE_MAX_SIDE, error);
-
-	pool_free(&map->pool, bytes);
-	if (!image)
-		error_locate(error, "%s", path);
-	return image;
-}
 
 static struct tileset *read_sheet(struct map *map, const char *path, struct error *error)
 {
-	const struct image *sheet = load_image(map, path, error);
+	const struct image *sheet = image_load(&map->pool, path, IMAGE_MAX_SIDE, error);
 	const char *slash = strrchr(path, '/');
 	struct size tile = map->grid.tile;
 
@@ -41,19 +25,6 @@ static struct tileset *read_sheet(struct map *map, const char *path, struct erro
 		tileset->tile_size = tile;
 	}
 	return tileset;
-}
-
-static struct tileset *read_tiles(struct map *map, const char *path, const atomic_bool *cancelled,
-				  struct error *error)
-{
-	uint8_t start[8];
-	ssize_t size = file_peek(path, start, sizeof(start), error);
-
-	if (size < 0)
-		return NULL;
-	return image_is_known(start, (size_t)size)
-		       ? read_sheet(map, path, error)
-		       : tiled_read_tileset(map, path, cancelled, error);
 }
 
 /* Each tip is a quarter of the height, as in a regular hexagon that stands on a tip. */
@@ -75,7 +46,10 @@ bool empty_map_read(struct map *map, const struct map_request *request,
 	if (!grid_check(&map->grid, error))
 		return false;
 
-	struct tileset *tileset = read_tiles(map, request->path, cancelled, error);
+	struct tileset *tileset =
+		image_is_in_file(request->path)
+			? read_sheet(map, request->path, error)
+			: tiled_read_tileset(map, request->path, cancelled, error);
 
 	return tileset && map_use_tileset(map, tileset, 1, error) &&
 	       map_add_layer(map, &tile_layer, "ground", error) &&

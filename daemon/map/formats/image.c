@@ -1,4 +1,5 @@
-#include "map/formats/image.h"
+/* A picture as a map, for sites that have only a floor plan. */
+#include "map/formats/load.h"
 
 #include "base/file.h"
 #include "gfx/jpeg.h"

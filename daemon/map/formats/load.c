@@ -1,8 +1,5 @@
 #include "map/formats/load.h"
 
-#include "base/file.h"
-#include "map/formats/empty.h"
-#include "map/formats/image.h"
 #include "map/formats/tiled/tiled.h"
 #include "map/properties.h"
 #include "protocol/text.h"
@@ -27,13 +24,8 @@ static bool find_layout(const struct map *map, enum layout *layout, struct error
 
 static bool read_file(struct map *map, const atomic_bool *cancelled, struct error *error)
 {
-	uint8_t start[8];
-	ssize_t size = file_peek(map->path, start, sizeof(start), error);
-
-	if (size < 0)
-		return false;
-	return image_is_known(start, (size_t)size) ? image_map_read(map, error)
-						   : tiled_read(map, cancelled, error);
+	return image_is_in_file(map->path) ? image_map_read(map, error)
+					   : tiled_read(map, cancelled, error);
 }
 
 static bool fill(struct map *map, const struct map_request *request, const atomic_bool *cancelled,

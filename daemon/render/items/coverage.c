@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/items/coverage_dense.h"
-
 /*
  * Cairo keeps the edges on each row sorted, and a scribble over the screen would take it many
  * seconds. So it gets a path only up to this much work, in rows; beyond that, the path is dense.

@@ -21,3 +21,10 @@ enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline 
 			      int32_t zoom);
 enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,
 			    int32_t zoom);
+
+/* For very many segments: by each pixel's distance from the nearest segment. */
+void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *polyline,
+			   int32_t zoom);
+
+/* By 16 samples in each pixel. */
+void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline, int32_t zoom);

@@ -1,4 +1,5 @@
-#include "render/items/coverage_dense.h"
+/* Masks that very many segments cross. Each is taken alone, so their crossings cost nothing. */
+#include "render/items/coverage.h"
 
 #include <math.h>
 

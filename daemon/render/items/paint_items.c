@@ -1,4 +1,5 @@
-#include "render/items/paint_items.h"
+/* Painting what floats above the scaled map: markers, labels, lines and areas. */
+#include "render/paint_band.h"
 
 #include "render/items/polyline_cache.h"
 #include "scene/items/query.h"

@@ -1,4 +1,5 @@
-#include "render/map/zoom.h"
+/* The map at the camera's zoom. Scaling the composed map, not single tiles, leaves no seams. */
+#include "render/paint_band.h"
 
 #include "render/map/mipmap_cache.h"
 #include "render/map/paint_layers.h"

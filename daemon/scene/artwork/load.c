@@ -10,25 +10,14 @@
 
 static bool build_from_file(struct cache_entry *entry, const void *args, struct error *error)
 {
-	const char *path = entry->key.texts[0];
-	size_t length;
-	uint8_t *bytes = file_load(&entry->pool, path, &length, error);
-
-	if (!bytes)
-		return false;
-
 	const struct image *image =
-		image_decode(&entry->pool, bytes, length, ARTWORK_MAX_SIDE, error);
+		image_load(&entry->pool, entry->key.texts[0], ARTWORK_MAX_SIDE, error);
 
-	pool_free(&entry->pool, bytes);
-	if (image) {
-		entry->body = rect_at(0, 0, image->size);
-		if (entry_start(entry, NULL, entry->body, error) &&
-		    entry_set_frame(entry, 0, image, error))
-			return true;
-	}
-	error_locate(error, "%s", path);
-	return false;
+	if (!image)
+		return false;
+	entry->body = rect_at(0, 0, image->size);
+	return entry_start(entry, NULL, entry->body, error) &&
+	       entry_set_frame(entry, 0, image, error);
 }
 
 static uint64_t nanoseconds(struct timespec time)

@@ -1,4 +1,5 @@
-#include "scene/items/enter_leave.h"
+/* Telling when a marker goes into or out of a named object, and a steered one onto a cell. */
+#include "scene/items/motion.h"
 
 #include <math.h>
 

@@ -4,7 +4,6 @@
 
 #include "map/blocked_cells.h"
 #include "nav/collision.h"
-#include "scene/items/enter_leave.h"
 #include "scene/scene.h"
 
 /* A camera that was moved off its marker makes up two thirds of the way in this many seconds. */

@@ -63,3 +63,11 @@ void motion_forget(struct scene *scene, struct item *item);
 void motion_advance(struct scene *scene, usec_t time);
 bool motion_is_running(const struct scene *scene);
 bool motion_moves(const struct scene *scene, const struct item *marker);
+
+/* Tells the listener of a marker that is there at once, whatever lies between. */
+void enter_leave_after_jump(const struct scene *scene, const struct item *marker,
+			    struct vertex from, struct vertex to);
+
+/* For one that goes straight there, perhaps in at one side of an object and out at the other. */
+void enter_leave_along(const struct scene *scene, const struct item *marker, struct vertex from,
+		       struct vertex to);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/region_merge.h"
 #include "scene/camera.h"
 
 #define FARTHEST ((1 << 30) - 1) /* so that a width still fits */

@@ -176,10 +176,8 @@ void items_remove(struct items *items, struct item *item)
 
 void items_remove_all(struct items *items)
 {
-	for (struct item *item = TAILQ_FIRST(&items->all), *next; item; item = next) {
-		next = TAILQ_NEXT(item, link);
-		items_remove(items, item);
-	}
+	while (items->count > 0)
+		items_remove(items, TAILQ_FIRST(&items->all));
 }
 
 void items_renew(struct items *items, struct item *item)
@@ -205,9 +203,7 @@ void items_expire(struct items *items, usec_t now)
 void item_content_request(const struct item_kind *kind, union item_content content,
 			  const struct item_context *context)
 {
-	struct error ignored;
-
-	if (kind->init(&content, context, &ignored))
+	if (kind->init(&content, context, &(struct error){ 0 }))
 		kind->clear(&content);
 }
 
@@ -223,13 +219,13 @@ void items_request_texts(const struct items *items, const struct item_context *c
 
 void items_redraw_texts(struct items *items, const struct item_context *context)
 {
-	struct error ignored;
 	struct item *item;
 
 	TAILQ_FOREACH(item, &items->all, link) {
 		union item_content content = item->content;
 
-		if (item->traits & ITEM_HAS_TEXT && item->kind->init(&content, context, &ignored)) {
+		if (item->traits & ITEM_HAS_TEXT &&
+		    item->kind->init(&content, context, &(struct error){ 0 })) {
 			strip(items, item);
 			show(items, item, &content);
 		}

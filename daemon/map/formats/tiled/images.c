@@ -1,31 +1,20 @@
 /* The image element, of a tileset, a tile or a layer: a file, or one embedded as base64. */
 #include <string.h>
 
-#include "base/file.h"
 #include "map/formats/tiled/elements.h"
 #include "protocol/base64.h"
 
-/* Frees the bytes. */
-static struct image *decode(struct reader *reader, uint8_t *bytes, size_t size, const char *name,
-			    uint32_t transparent)
+static struct image *with_key_color(struct image *image, uint32_t transparent)
 {
-	struct image *image =
-		image_decode(&reader->map->pool, bytes, size, IMAGE_MAX_SIDE, reader->error);
-
-	pool_free(&reader->scratch, bytes);
-	if (!image)
-		error_locate(reader->error, "%s", name);
-	else if (transparent)
+	if (image && transparent)
 		image_clear_color(image, transparent);
 	return image;
 }
 
 static void *load_file(struct reader *reader, const char *path, uint64_t transparent)
 {
-	size_t size;
-	uint8_t *bytes = file_load(&reader->scratch, path, &size, reader->error);
-
-	return bytes ? decode(reader, bytes, size, path, (uint32_t)transparent) : NULL;
+	return with_key_color(image_load(&reader->map->pool, path, IMAGE_MAX_SIDE, reader->error),
+			      (uint32_t)transparent);
 }
 
 static struct image *load_embedded(struct reader *reader, const char *text)
@@ -37,8 +26,14 @@ static struct image *load_embedded(struct reader *reader, const char *text)
 		return NULL;
 	if (!base64_decode(&(struct base64_decoder){ 0 }, text, length, bytes, &size))
 		return fail_null(reader->error, ERROR_INVALID, "the embedded image is not base64");
-	return decode(reader, bytes, size, "the embedded image",
-		      reader->scope->subject.transparent);
+
+	struct image *image =
+		image_decode(&reader->map->pool, bytes, size, IMAGE_MAX_SIDE, reader->error);
+
+	pool_free(&reader->scratch, bytes);
+	if (!image)
+		error_locate(reader->error, "the embedded image");
+	return with_key_color(image, reader->scope->subject.transparent);
 }
 
 static bool give_to_tile(struct reader *reader, const struct image *image)

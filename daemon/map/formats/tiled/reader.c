@@ -197,8 +197,9 @@ bool reader_read_file(struct reader *reader, const char *path, enum element root
 	return ok;
 }
 
-static bool read_root(struct map *map, const char *path, enum element root, void **product,
-		      const atomic_bool *cancelled, struct error *error)
+/* Gives the map, or the tileset. */
+static void *read_root(struct map *map, const char *path, enum element root,
+		       const atomic_bool *cancelled, struct error *error)
 {
 	struct reader reader = {
 		.map = map,
@@ -211,7 +212,6 @@ static bool read_root(struct map *map, const char *path, enum element root, void
 
 	bool ok = reader_read_file(&reader, path, root);
 
-	*product = reader.product;
 	if (ok && text_context_lacked_glyphs(reader.text_context))
 		ok = map_warn(map, error, "some text has characters that no installed font has");
 	while (reader.scope > reader.scopes)
@@ -219,21 +219,16 @@ static bool read_root(struct map *map, const char *path, enum element root, void
 	gid_decoder_destroy(reader.data.decoder);
 	text_context_destroy(reader.text_context);
 	pool_clear(&reader.scratch);
-	return ok;
+	return !ok ? NULL : root == ELEMENT_MAP_FILE ? map : reader.product;
 }
 
 bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *error)
 {
-	void *unused;
-
-	return read_root(map, map->path, ELEMENT_MAP_FILE, &unused, cancelled, error);
+	return read_root(map, map->path, ELEMENT_MAP_FILE, cancelled, error) != NULL;
 }
 
 struct tileset *tiled_read_tileset(struct map *map, const char *path, const atomic_bool *cancelled,
 				   struct error *error)
 {
-	void *tileset;
-
-	return read_root(map, path, ELEMENT_TILESET_FILE, &tileset, cancelled, error) ? tileset
-										      : NULL;
+	return read_root(map, path, ELEMENT_TILESET_FILE, cancelled, error);
 }
