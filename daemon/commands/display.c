@@ -9,8 +9,6 @@ bool handle_redraw(struct call *call, struct error *error)
 
 bool handle_blank(struct call *call, struct error *error)
 {
-	bool on = call_bool(call, "on");
-
-	output_set_blanked(call->app->output, on);
-	return call_reply(call, json_pack("{sb}", "blanked", on), error);
+	output_set_blanked(call->app->output, call_bool(call, "on"));
+	return call_reply(call, json_pack("{sb}", "blanked", call_bool(call, "on")), error);
 }

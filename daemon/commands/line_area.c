@@ -61,8 +61,7 @@ static bool find_points(const struct call *call, bool is_area, struct pool *pool
 
 		if (!find_point(call, points, i, &place, error))
 			return false;
-		shape->corners[i] =
-			(struct vertex){ map_point_x(place.point), map_point_y(place.point) };
+		shape->corners[i] = vertex_of(place.point);
 	}
 	return true;
 }

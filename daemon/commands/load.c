@@ -20,7 +20,7 @@ struct map_load *start_load(const struct call *call)
 		request.tile = (struct size){ (int32_t)call_number(call, "tile_width"),
 					      (int32_t)call_number(call, "tile_height") };
 	}
-	return map_load_start(call->app, &request, &(struct error){ 0 });
+	return map_load_start(call->app, &request, NULL);
 }
 
 void prepare_load(struct call *call)

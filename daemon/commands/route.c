@@ -70,9 +70,8 @@ static bool find_turns(struct route_call *request, struct error *error)
 	size_t count = 0;
 
 	for (size_t i = 0; points && i < route->way.count; i++) {
-		struct map_point center =
-			grid_cell_center(&route->terrain.grid, route->way.cells[i]);
-		struct vertex point = { map_point_x(center), map_point_y(center) };
+		struct vertex point =
+			vertex_of(grid_cell_center(&route->terrain.grid, route->way.cells[i]));
 
 		if (count >= 2 && goes_straight_on(points[count - 2], points[count - 1], point))
 			count--;

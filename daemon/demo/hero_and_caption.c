@@ -24,8 +24,7 @@ static struct vertex find_start(const struct scene *scene)
 			if (map_is_blocked(map, cell))
 				continue;
 
-			struct map_point center = grid_cell_center(&map->grid, cell);
-			struct vertex at = { map_point_x(center), map_point_y(center) };
+			struct vertex at = vertex_of(grid_cell_center(&map->grid, cell));
 			double distance = hypot(at.x - wish.x, at.y - wish.y);
 
 			if (distance < least) {

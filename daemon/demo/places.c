@@ -32,12 +32,10 @@ static struct vertex object_distance(const struct grid *grid, const struct proje
 
 static struct vertex object_position(const struct grid *grid, struct cell cell)
 {
-	struct map_point center = grid_cell_center(grid, cell);
-
 	if (grid->layout == LAYOUT_DIAMOND)
 		return (struct vertex){ (cell.col + 0.5) * grid->tile.height,
 					(cell.row + 0.5) * grid->tile.height };
-	return (struct vertex){ map_point_x(center), map_point_y(center) };
+	return vertex_of(grid_cell_center(grid, cell));
 }
 
 static bool add_place(struct map *map, struct layer *layer, const struct projection *view,

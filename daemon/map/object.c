@@ -284,8 +284,7 @@ bool cell_polygon(struct cell cell, const struct grid *grid, struct pool *pool,
 		return false;
 	for (int i = 0; i < GRID_MAX_SIDES; i++) {
 		if (grid_corner(grid, cell, i, &corner))
-			polygon->corners[polygon->count++] =
-				(struct vertex){ map_point_x(corner), map_point_y(corner) };
+			polygon->corners[polygon->count++] = vertex_of(corner);
 	}
 	return true;
 }

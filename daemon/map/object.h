@@ -51,6 +51,20 @@ struct object {
 	const struct object *next_namesake;
 };
 
+static inline struct vertex vertex_of(struct map_point point)
+{
+	return (struct vertex){ map_point_x(point), map_point_y(point) };
+}
+
+/* Exact at both ends. */
+static inline struct vertex vertex_between(struct vertex from, struct vertex to, double share)
+{
+	if (share >= 1)
+		return to;
+	return (struct vertex){ from.x + (to.x - from.x) * share,
+				from.y + (to.y - from.y) * share };
+}
+
 /* The cell that feet at this point, in map pixels, stand on. */
 static inline struct cell cell_under(const struct grid *grid, struct vertex feet)
 {

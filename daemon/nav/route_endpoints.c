@@ -8,12 +8,9 @@ struct footprint {
 	bool *holds;
 };
 
-static bool add_if_free(const struct map *map, struct cell cell, struct pool *pool,
-			struct cell_list *list, struct error *error)
+static bool add_cell(struct cell cell, struct pool *pool, struct cell_list *list,
+		     struct error *error)
 {
-	if (map_is_blocked(map, cell))
-		return true;
-
 	struct cell *cells = pool_grow(pool, list->cells, list->count + 1, sizeof(*cells), error);
 
 	if (!cells)
@@ -60,9 +57,8 @@ static void mark(const struct grid *grid, const struct route_place *place,
 		for (struct node node = { box.x0 + 1, b }; node.a < box.x1 - 1; node.a++) {
 			struct map_point center =
 				grid_cell_center(grid, grid_node_cell(grid, node));
-			struct vertex point = { map_point_x(center), map_point_y(center) };
 
-			*slot(footprint, node) = object_holds(place->object, point);
+			*slot(footprint, node) = object_holds(place->object, vertex_of(center));
 			any |= *slot(footprint, node);
 		}
 	}
@@ -93,11 +89,13 @@ static bool collect_cells(const struct map *map, const struct route_place *place
 	mark(grid, place, footprint);
 	for (int32_t b = box.y0; b < box.y1; b++) {
 		for (struct node node = { box.x0, b }; node.a < box.x1; node.a++) {
+			struct cell cell = grid_node_cell(grid, node);
 			bool is_in = *slot(footprint, node);
 
 			if ((is_in || is_beside(grid, footprint, node)) &&
-			    !add_if_free(map, grid_node_cell(grid, node), pool,
-					 &end->tiers[is_in ? TIER_IN : TIER_BESIDE], error))
+			    !map_is_blocked(map, cell) &&
+			    !add_cell(cell, pool, &end->tiers[is_in ? TIER_IN : TIER_BESIDE],
+				      error))
 				return false;
 		}
 	}
@@ -112,13 +110,7 @@ static bool take_cell(const struct map *map, struct cell cell, struct pool *pool
 	if (!rect_holds(map->extent, cell.col, cell.row))
 		return fail(error, ERROR_NOT_NOW, "%s is outside the map", end->name);
 
-	struct cell *only = pool_alloc(pool, 1, sizeof(*only), error);
-
-	if (!only)
-		return false;
-	*only = cell;
-	end->tiers[TIER_IN] = (struct cell_list){ only, 1 };
-	return true;
+	return add_cell(cell, pool, &end->tiers[TIER_IN], error);
 }
 
 static void name_end(struct route_end *end, const struct route_place *place)

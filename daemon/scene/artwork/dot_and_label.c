@@ -1,7 +1,6 @@
 /* The artworks that need no source: dots and labels. Both are light, with a faint dark edge. */
 #include <glib.h>
 #include <math.h>
-#include <string.h>
 
 #include "scene/artwork/cache.h"
 #include "text/layout.h"

@@ -7,20 +7,6 @@
 
 extern const struct item_kind marker_kind;
 
-static inline struct vertex vertex_of(struct map_point point)
-{
-	return (struct vertex){ map_point_x(point), map_point_y(point) };
-}
-
-/* Exact at both ends. */
-static inline struct vertex vertex_between(struct vertex from, struct vertex to, double share)
-{
-	if (share >= 1)
-		return to;
-	return (struct vertex){ from.x + (to.x - from.x) * share,
-				from.y + (to.y - from.y) * share };
-}
-
 struct marker_style {
 	struct artwork *source; /* an image or a tile; NULL for a dot */
 	uint32_t gid;		/* of that tile, or 0 */

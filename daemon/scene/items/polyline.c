@@ -198,15 +198,6 @@ static struct segment next_segment(const struct polyline *polyline, const struct
 				 to_window(window, point_at(polyline, *index)) };
 }
 
-/* Exact at both ends. */
-static struct vertex point_along(struct segment segment, double part)
-{
-	return part == 1
-		       ? segment.to
-		       : (struct vertex){ segment.from.x + part * (segment.to.x - segment.from.x),
-					  segment.from.y + part * (segment.to.y - segment.from.y) };
-}
-
 /* The parts of a segment, from 0 to 1, at which it comes between two lines and leaves them. */
 struct passage {
 	double in, out;
@@ -241,7 +232,8 @@ static bool cut_to(const struct box *box, struct segment *segment)
 
 	double in = MAX(x.in, y.in), out = MIN(x.out, y.out);
 
-	*segment = (struct segment){ point_along(*segment, in), point_along(*segment, out) };
+	*segment = (struct segment){ vertex_between(segment->from, segment->to, in),
+				     vertex_between(segment->from, segment->to, out) };
 	return in <= out;
 }
 
@@ -332,7 +324,7 @@ static bool clipper_follow(struct clipper *clipper, struct segment segment)
 				 1 };
 
 	for (size_t i = 0; i < LENGTH(turns); i++) {
-		if (!clipper_move(clipper, point_along(segment, turns[i])))
+		if (!clipper_move(clipper, vertex_between(segment.from, segment.to, turns[i])))
 			return false;
 	}
 	return true;
@@ -398,8 +390,8 @@ static bool trace_segment(void *context, struct segment segment)
 	if (trace->count + steps > MERGE_TILES)
 		return false;
 	for (int i = 0; i < steps; i++) {
-		struct vertex a = point_along(segment, (double)i / steps),
-			      b = point_along(segment, (i + 1.0) / steps);
+		struct vertex a = vertex_between(segment.from, segment.to, (double)i / steps),
+			      b = vertex_between(segment.from, segment.to, (i + 1.0) / steps);
 
 		trace->rects[trace->count++] =
 			(struct rect){ (int32_t)floor(MIN(a.x, b.x) - trace->reach),
