@@ -96,6 +96,19 @@ static void between_frames(void *data)
 		server_serve_session(resumed);
 }
 
+/* The caches give way first, and then the clients that have stalled. */
+static bool reclaim_on_loop(void *data)
+{
+	struct app *app = data;
+
+	return renderer_drop_cache(app->renderer) || server_drop_stalled(&app->server);
+}
+
+static bool reclaim(void *app)
+{
+	return jobs_call_on_loop(((struct app *)app)->jobs, reclaim_on_loop, app);
+}
+
 bool app_wire(struct app *app, const json_t *settings, const struct input_config *input,
 	      struct error *error)
 {
@@ -125,9 +138,11 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 
 	app->renderer = renderer_create(app->loop, app->scene, app->output, app->budget, app->jobs,
 					(struct renderer_listener){ between_frames, app }, error);
-	if (!app->renderer || !server_init(&app->server, app->loop, &service, error) ||
+	if (!app->renderer || !server_init(&app->server, app->loop, &service, app->budget, error) ||
 	    !idle_init(app, error))
 		return false;
+	app->budget->reclaim = reclaim;
+	app->budget->data = app;
 	app->output->console_listener = (struct console_listener){ on_console_switched, app };
 	app->input = input_create(app->loop, app->scene, input, &listener, error);
 	return app->input != NULL;
@@ -138,6 +153,7 @@ void app_unwire(struct app *app)
 	input_destroy(app->input);
 	server_clear(&app->server);
 	jobs_destroy(app->jobs);
+	app->budget->reclaim = NULL;
 	idle_clear(app);
 	renderer_destroy(app->renderer);
 	scene_destroy(app->scene);

@@ -139,6 +139,19 @@ json_t *json_guard_load(const char *text, size_t length, size_t flags, struct er
 	return value;
 }
 
+size_t json_guard_tree_size(const char *text, size_t length)
+{
+	size_t size = 2 * length;
+
+	for (size_t i = 0; i < length; i++) {
+		if (text[i] == ',' || text[i] == ':')
+			size += 80;
+		else if (text[i] == '{' || text[i] == '[')
+			size += 288;
+	}
+	return size;
+}
+
 struct dumping {
 	const json_t *value;
 	size_t flags;

@@ -22,5 +22,8 @@ bool json_guard(void *(*work)(void *data), void *data, void **result);
 json_t *json_guard_load(const char *text, size_t length, size_t flags, struct error *error);
 char *json_guard_dump(const json_t *value, size_t flags);
 
+/* The most memory that parsing this text needs. It can be 100 times the length. */
+size_t json_guard_tree_size(const char *text, size_t length);
+
 /* Like json_copy() of an object, but returns NULL where json_copy() would lose a member. */
 json_t *json_guard_copy(json_t *object);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -10,12 +11,20 @@
 
 #define READ_SIZE ((size_t)16 * 1024)
 /* A queue that grew past this gives its memory back when it runs empty. */
-#define KEPT_CAPACITY (4 * READ_SIZE)
+#define KEPT_CAPACITY (2 * READ_SIZE)
+
+static bool account_for(const struct lines *lines, size_t from, size_t to)
+{
+	return !lines->account || lines->account->resize(lines->account, from, to);
+}
 
 void lines_clear(struct lines *lines)
 {
+	size_t capacity = lines->capacity;
+
 	free(lines->bytes);
-	*lines = (struct lines){ .discarding = lines->discarding };
+	*lines = (struct lines){ .discarding = lines->discarding, .account = lines->account };
+	account_for(lines, capacity, 0);
 }
 
 static void shrink(struct lines *lines)
@@ -24,27 +33,38 @@ static void shrink(struct lines *lines)
 		lines_clear(lines);
 }
 
+static void compact(struct lines *lines)
+{
+	if (lines->start > 0)
+		memmove(lines->bytes, lines->bytes + lines->start, lines_size(lines));
+	lines->end -= lines->start;
+	lines->start = 0;
+}
+
 /* It also reserves a byte for a terminator. */
 bool lines_reserve(struct lines *lines, size_t size)
 {
-	size_t used = lines_size(lines);
-
+	/* Bytes are moved only if at least as many were consumed, which keeps the cost linear. */
+	if (lines->capacity - lines->end <= size && lines->start >= lines_size(lines))
+		compact(lines);
 	if (lines->capacity - lines->end > size)
 		return true;
-	/* Bytes are moved only if at least as many were consumed, which keeps the cost linear. */
-	if (lines->start > 0 && lines->start >= used) {
-		memmove(lines->bytes, lines->bytes + lines->start, used);
-		lines->start = 0;
-		lines->end = used;
-		if (lines->capacity - used > size)
-			return true;
-	}
 
 	size_t capacity = lines->end + size + 1 + lines->capacity / 2;
+
+	if (!account_for(lines, lines->capacity, capacity)) {
+		compact(lines);
+		capacity = MAX(lines->end + size + 1, lines->capacity);
+		if (!account_for(lines, lines->capacity, capacity))
+			return false;
+	}
+
 	char *bytes = realloc(lines->bytes, capacity);
 
-	if (!bytes)
+	if (!bytes) {
+		account_for(lines, capacity, lines->capacity);
 		return false;
+	}
 	lines->bytes = bytes;
 	lines->capacity = capacity;
 	return true;
@@ -52,8 +72,10 @@ bool lines_reserve(struct lines *lines, size_t size)
 
 ssize_t lines_read(struct lines *lines, int fd)
 {
-	if (!lines_reserve(lines, READ_SIZE))
+	if (!lines_reserve(lines, READ_SIZE)) {
+		errno = ENOMEM;
 		return -1;
+	}
 
 	ssize_t size = read(fd, lines->bytes + lines->end, READ_SIZE);
 
@@ -120,6 +142,32 @@ bool lines_add(struct lines *lines, const void *bytes, size_t size)
 	return true;
 }
 
+bool lines_add_text(struct lines *lines, const char *text)
+{
+	return lines_add(lines, text, strlen(text));
+}
+
+bool lines_append(struct lines *lines, struct lines *tail)
+{
+	size_t size = lines_size(lines), tail_size = lines_size(tail);
+
+	if (tail_size <= MAX(size, KEPT_CAPACITY) || tail_size < lines->capacity - lines->end)
+		return tail_size == 0 || lines_add(lines, tail->bytes + tail->start, tail_size);
+	/* The shorter goes in front of the longer, so that a long reply is never held twice. */
+	if (!lines_reserve(tail, size))
+		return false;
+	memmove(tail->bytes + tail->start + size, tail->bytes + tail->start, tail_size);
+	if (size > 0)
+		memcpy(tail->bytes + tail->start, lines->bytes + lines->start, size);
+	tail->end += size;
+
+	struct lines shorter = *lines;
+
+	*lines = *tail;
+	*tail = shorter;
+	return true;
+}
+
 struct dump {
 	struct lines *lines;
 	bool ok;
@@ -140,7 +188,7 @@ bool lines_add_json(struct lines *lines, const json_t *value, const char *suffix
 	struct dump dump = { lines, true };
 
 	if (value && json_dump_callback(value, add_piece, &dump, WIRE_JSON_FLAGS) == 0 &&
-	    lines_add(lines, suffix, strlen(suffix)))
+	    lines_add_text(lines, suffix))
 		return true;
 	lines_truncate(lines, before);
 	return false;

@@ -5,12 +5,18 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+/* Is told of each change in the memory of a queue, and may refuse a growth. */
+struct lines_account {
+	bool (*resize)(struct lines_account *account, size_t from, size_t to);
+};
+
 /* All zeroes is an empty queue. */
 struct lines {
 	char *bytes;
 	size_t start, end, capacity;
-	size_t scanned;	 /* this many bytes from the start hold no newline */
-	bool discarding; /* the rest of a line that was too long is still to come */
+	size_t scanned;		       /* this many bytes from the start hold no newline */
+	bool discarding;	       /* the rest of a line that was too long is still to come */
+	struct lines_account *account; /* or NULL */
 };
 
 enum lines_result {
@@ -47,7 +53,10 @@ bool lines_reserve(struct lines *lines, size_t size);
 
 /* These add all or nothing, and return false without memory. */
 bool lines_add(struct lines *lines, const void *bytes, size_t size);
+bool lines_add_text(struct lines *lines, const char *text);
 bool lines_add_json(struct lines *lines, const json_t *value, const char *suffix);
+/* This may take the memory of `tail`, which has the same account. Clear `tail` afterwards. */
+bool lines_append(struct lines *lines, struct lines *tail);
 
 /* Sends what the socket takes now. False, with errno, if it is broken. Raises no SIGPIPE. */
 bool lines_send(struct lines *lines, int fd);

@@ -55,15 +55,10 @@ bool wire_open_request(json_t *message, struct request *request, struct error *e
 	return true;
 }
 
-static bool add_text(struct lines *lines, const char *text)
-{
-	return lines_add(lines, text, strlen(text));
-}
-
 /* This is written without jansson, as ids are, because an out-of-memory reply cannot allocate. */
 static bool add_string(struct lines *lines, const char *text)
 {
-	bool ok = add_text(lines, "\"");
+	bool ok = lines_add_text(lines, "\"");
 
 	for (; ok && *text; text++) {
 		char escape[8] = { '\\', *text };
@@ -71,9 +66,10 @@ static bool add_string(struct lines *lines, const char *text)
 
 		if (is_control)
 			snprintf(escape, sizeof(escape), "\\u%04x", (unsigned char)*text);
-		ok = add_text(lines, is_control || strchr("\"\\", *text) ? escape : escape + 1);
+		ok = lines_add_text(lines,
+				    is_control || strchr("\"\\", *text) ? escape : escape + 1);
 	}
-	return ok && add_text(lines, "\"");
+	return ok && lines_add_text(lines, "\"");
 }
 
 static bool add_integer(struct lines *lines, json_int_t number)
@@ -81,7 +77,7 @@ static bool add_integer(struct lines *lines, json_int_t number)
 	char text[32];
 
 	snprintf(text, sizeof(text), "%" JSON_INTEGER_FORMAT, number);
-	return add_text(lines, text);
+	return lines_add_text(lines, text);
 }
 
 static bool add_id(struct lines *lines, const json_t *id)
@@ -90,7 +86,7 @@ static bool add_id(struct lines *lines, const json_t *id)
 		return add_integer(lines, json_integer_value(id));
 	if (json_is_string(id))
 		return add_string(lines, json_string_value(id));
-	return json_is_null(id) ? add_text(lines, "null") : lines_add_json(lines, id, "");
+	return json_is_null(id) ? lines_add_text(lines, "null") : lines_add_json(lines, id, "");
 }
 
 static bool add_outcome(struct lines *lines, const struct reply *reply)
@@ -98,11 +94,11 @@ static bool add_outcome(struct lines *lines, const struct reply *reply)
 	const struct error *error = reply->error;
 
 	if (error)
-		return add_text(lines, ",\"error\":{\"code\":") &&
-		       add_integer(lines, error->code) && add_text(lines, ",\"message\":") &&
-		       add_string(lines, error->message) && add_text(lines, "}");
-	return add_text(lines, ",\"result\":") &&
-	       (reply->text ? add_text(lines, reply->text)
+		return lines_add_text(lines, ",\"error\":{\"code\":") &&
+		       add_integer(lines, error->code) && lines_add_text(lines, ",\"message\":") &&
+		       add_string(lines, error->message) && lines_add_text(lines, "}");
+	return lines_add_text(lines, ",\"result\":") &&
+	       (reply->text ? lines_append(lines, reply->text)
 			    : lines_add_json(lines, reply->result, ""));
 }
 
@@ -111,8 +107,8 @@ bool wire_add_reply(struct lines *lines, const struct reply *reply)
 	size_t before = lines_size(lines);
 
 	/* The line's end is reserved too. */
-	if (add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") && add_id(lines, reply->id) &&
-	    add_outcome(lines, reply) && add_text(lines, "}") && lines_reserve(lines, 1))
+	if (lines_add_text(lines, "{\"jsonrpc\":\"2.0\",\"id\":") && add_id(lines, reply->id) &&
+	    add_outcome(lines, reply) && lines_add_text(lines, "}") && lines_reserve(lines, 1))
 		return true;
 	lines_truncate(lines, before);
 	return false;

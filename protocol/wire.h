@@ -37,7 +37,7 @@ struct reply {
 	json_t *id;
 	const struct error *error;
 	json_t *result;
-	const char *text; /* a result that is JSON already */
+	struct lines *text; /* a result that is JSON already, for lines_append() */
 };
 
 /* Adds the reply, without a line end. Without memory it returns false, perhaps half way. */

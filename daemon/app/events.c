@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "app/to_json.h"
+#include "scene/items/query.h"
 
 void emit_touch(struct app *app, enum event_id event, struct screen_point point)
 {
-	if (app->scene->map)
-		server_emit(&app->server, event, describe_tap(app->scene, point));
+	const struct scene *scene = app->scene;
+
+	if (server_has_subscriber(&app->server, event) &&
+	    (scene->map || items_pick_on_screen(scene->items, point)))
+		server_emit(&app->server, event, describe_tap(scene, point));
 }
 
 void emit_input_device(void *app, struct input_device_info info, bool added)

@@ -267,12 +267,26 @@ json_t *describe_pick(const struct scene *scene, struct place place)
 	return pick;
 }
 
+static void put_pick_without_map(json_t **object, const struct item *panel)
+{
+	static const char *const unknown[] = { "col", "row", "map_x", "map_y" };
+
+	for (size_t i = 0; i < LENGTH(unknown); i++)
+		object_put(object, unknown[i], json_null());
+	object_put(object, "inside", json_false());
+	object_put(object, "item", panel ? json_string(panel->common.id) : json_null());
+	object_put(object, "blocked", json_false());
+}
+
 json_t *describe_tap(const struct scene *scene, struct screen_point point)
 {
 	json_t *tap = json_pack("{sisi}", "x", (int)floor(point.x), "y", (int)floor(point.y));
 	struct place place = place_on_screen(scene, point);
 
-	put_pick(&tap, scene, place);
+	if (scene->map)
+		put_pick(&tap, scene, place);
+	else
+		put_pick_without_map(&tap, place.panel);
 	/* It goes no further, so a script does not act on a shop that is under a button. */
 	if (place.panel) {
 		object_put(&tap, "tiles", json_array());

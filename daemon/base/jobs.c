@@ -22,15 +22,24 @@
 
 TAILQ_HEAD(job_queue, job);
 
+/* It is on the stack of a worker, which waits for the answer. */
+struct loop_call {
+	bool (*call)(void *data);
+	void *data;
+	bool is_answered, result;
+	TAILQ_ENTRY(loop_call) link;
+};
+
 struct jobs {
-	pthread_t threads[JOBS_MAX_THREADS];
+	pthread_t loop_thread, threads[JOBS_MAX_THREADS];
 	int thread_count;
 	int wakeup;
 	sd_event_source *source;
 	TAILQ_HEAD(, job_watch) watches;
 
 	pthread_mutex_t lock; /* over the rest, and over each series */
-	pthread_cond_t submitted;
+	pthread_cond_t submitted, answered;
+	TAILQ_HEAD(, loop_call) calls;
 	struct job_queue waiting[JOB_PRIORITIES], running, done;
 	bool is_stopping;
 };
@@ -114,11 +123,26 @@ static void notify_watches(struct jobs *jobs)
 	}
 }
 
+static void answer_calls(struct jobs *jobs)
+{
+	pthread_mutex_lock(&jobs->lock);
+	for (struct loop_call *call; (call = TAILQ_FIRST(&jobs->calls));) {
+		TAILQ_REMOVE(&jobs->calls, call, link);
+		pthread_mutex_unlock(&jobs->lock);
+		call->result = call->call(call->data);
+		pthread_mutex_lock(&jobs->lock);
+		call->is_answered = true;
+		pthread_cond_broadcast(&jobs->answered);
+	}
+	pthread_mutex_unlock(&jobs->lock);
+}
+
 static int on_wakeup(sd_event_source *source, int fd, uint32_t events, void *jobs)
 {
 	usec_t deadline = clock_now() + DONE_TIME;
 
 	eventfd_read(fd, &(eventfd_t){ 0 });
+	answer_calls(jobs);
 	while (report_one(jobs)) {
 		if (clock_now() >= deadline) {
 			eventfd_write(fd, 1);
@@ -161,6 +185,9 @@ struct jobs *jobs_create(sd_event *loop, struct error *error)
 		return no_memory(error);
 	pthread_mutex_init(&jobs->lock, NULL);
 	pthread_cond_init(&jobs->submitted, NULL);
+	pthread_cond_init(&jobs->answered, NULL);
+	jobs->loop_thread = pthread_self();
+	TAILQ_INIT(&jobs->calls);
 	for (int priority = 0; priority < JOB_PRIORITIES; priority++)
 		TAILQ_INIT(&jobs->waiting[priority]);
 	TAILQ_INIT(&jobs->running);
@@ -186,6 +213,7 @@ void jobs_destroy(struct jobs *jobs)
 	TAILQ_FOREACH(job, &jobs->running, link)
 		job_cancel(job);
 	pthread_cond_broadcast(&jobs->submitted);
+	pthread_cond_broadcast(&jobs->answered);
 	pthread_mutex_unlock(&jobs->lock);
 	while (jobs->thread_count > 0)
 		pthread_join(jobs->threads[--jobs->thread_count], NULL);
@@ -201,6 +229,7 @@ void jobs_destroy(struct jobs *jobs)
 	if (jobs->wakeup >= 0)
 		close(jobs->wakeup);
 	pthread_cond_destroy(&jobs->submitted);
+	pthread_cond_destroy(&jobs->answered);
 	pthread_mutex_destroy(&jobs->lock);
 	free(jobs);
 }
@@ -247,6 +276,23 @@ void jobs_dispose(struct jobs *jobs, struct job_series *series, void (*destroy)(
 		{ run_disposal, end_disposal, JOB_FOR_REQUEST, .series = series }, destroy, thing
 	};
 	jobs_submit(jobs, &disposal->job);
+}
+
+bool jobs_call_on_loop(struct jobs *jobs, bool (*call)(void *data), void *data)
+{
+	struct loop_call waiting = { .call = call, .data = data };
+
+	if (pthread_equal(pthread_self(), jobs->loop_thread))
+		return call(data);
+	pthread_mutex_lock(&jobs->lock);
+	TAILQ_INSERT_TAIL(&jobs->calls, &waiting, link);
+	eventfd_write(jobs->wakeup, 1);
+	while (!waiting.is_answered && !jobs->is_stopping)
+		pthread_cond_wait(&jobs->answered, &jobs->lock);
+	if (!waiting.is_answered)
+		TAILQ_REMOVE(&jobs->calls, &waiting, link);
+	pthread_mutex_unlock(&jobs->lock);
+	return waiting.result;
 }
 
 void jobs_watch(struct jobs *jobs, struct job_watch *watch)

@@ -62,5 +62,11 @@ static inline void job_cancel(void *job)
 void jobs_dispose(struct jobs *jobs, struct job_series *series, void (*destroy)(void *thing),
 		  void *thing);
 
+/*
+ * The one function that a worker may call too. It waits until the loop has run `call`, and returns
+ * its result; or false if the jobs are being destroyed.
+ */
+bool jobs_call_on_loop(struct jobs *jobs, bool (*call)(void *data), void *data);
+
 void jobs_watch(struct jobs *jobs, struct job_watch *watch);
 void jobs_unwatch(struct job_watch *watch); /* takes one that is not watching too */

@@ -1,6 +1,7 @@
 #include "base/memory_pool.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -10,6 +11,10 @@
 #include <unistd.h>
 
 #define MIB ((size_t)1024 * 1024)
+/* Returning less than this to the kernel is not worth a walk through the heap. */
+#define UNTRIMMED (2 * MIB)
+/* What malloc adds to a block, on average. */
+#define MALLOC_OVERHEAD 16
 
 struct pool_block {
 	LIST_ENTRY(pool_block) link;
@@ -60,30 +65,68 @@ size_t budget_default_limit(void)
 	return (size_t)(MIN(MIN(memory, limit), SIZE_MAX) / 2);
 }
 
-bool budget_take(struct budget *budget, size_t size, struct error *error)
+static size_t parents_share(const struct budget *budget, size_t used)
+{
+	return used - MIN(used, budget->exempt);
+}
+
+/* Pages that were freed stay resident. They must not take the process past the limit. */
+static void trim_heap(struct budget *budget, size_t room)
+{
+	if (budget->freed <= MAX(room, UNTRIMMED))
+		return;
+	budget->freed = 0;
+	malloc_trim(0);
+}
+
+/* Returns the budget that has too little left, or NULL. */
+static struct budget *charge(struct budget *budget, size_t size)
 {
 	size_t used = atomic_load(&budget->used);
 
 	do {
-		if (size > budget->limit - used) {
-			budget->refusals++;
-			return fail(
-				error, ERROR_LIMIT,
-				"needs more memory than --memory-limit allows (%zu MiB, of which "
-				"%zu are in use)",
-				budget->limit / MIB, used / MIB);
-		}
+		if (size > budget->limit - used)
+			return budget;
 	} while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
-	if (!budget->parent || budget_take(budget->parent, size, error))
-		return true;
-	budget->used -= size;
-	return false;
+	if (!budget->parent) {
+		trim_heap(budget, budget->limit - used - size);
+		return NULL;
+	}
+
+	struct budget *full = charge(budget->parent, parents_share(budget, used + size) -
+							     parents_share(budget, used));
+
+	if (full)
+		budget->used -= size;
+	return full;
+}
+
+bool budget_take(struct budget *budget, size_t size, struct error *error)
+{
+	for (struct budget *full; (full = charge(budget, size));) {
+		if (!budget->is_cache && size <= full->limit && full->reclaim &&
+		    full->reclaim(full->data))
+			continue;
+		full->refusals++;
+		return fail(error, ERROR_LIMIT,
+			    "needs more memory than --memory-limit allows (%zu MiB, of which "
+			    "%zu are in use)",
+			    full->limit / MIB, full->used / MIB);
+	}
+	return true;
 }
 
 void budget_give(struct budget *budget, size_t size)
 {
-	for (; budget; budget = budget->parent)
-		budget->used -= size;
+	for (size_t share = size;; budget = budget->parent) {
+		size_t used = atomic_fetch_sub(&budget->used, share);
+
+		if (!budget->parent)
+			break;
+		share = parents_share(budget, used) - parents_share(budget, used - share);
+	}
+	/* A sum that wraps round only puts a trim off. */
+	budget->freed += size;
 }
 
 static struct pool_block *block_of(void *memory)
@@ -93,13 +136,13 @@ static struct pool_block *block_of(void *memory)
 
 void *pool_alloc(struct pool *pool, size_t count, size_t size, struct error *error)
 {
-	size_t header = sizeof(struct pool_block);
+	size_t header = sizeof(struct pool_block) + MALLOC_OVERHEAD;
 	size_t total = count > (SIZE_MAX - header) / size ? SIZE_MAX : header + count * size;
 
 	if (!budget_take(pool->budget, total, error))
 		return NULL;
 
-	struct pool_block *block = calloc(1, total);
+	struct pool_block *block = calloc(1, total - MALLOC_OVERHEAD);
 
 	if (!block) {
 		budget_give(pool->budget, total);
@@ -148,7 +191,7 @@ void pool_free(struct pool *pool, void *memory)
 	struct pool_block *block = block_of(memory);
 
 	LIST_REMOVE(block, link);
-	budget_give(pool->budget, sizeof(*block) + block->size);
+	budget_give(pool->budget, sizeof(*block) + MALLOC_OVERHEAD + block->size);
 	free(block);
 }
 

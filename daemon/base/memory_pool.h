@@ -14,7 +14,15 @@
 struct budget {
 	size_t limit;
 	struct budget *parent; /* which must have the room too; or NULL */
+	size_t exempt; /* from the parent: the first so many bytes. Then only one thread may use it.
+			*/
+	bool is_cache; /* so nothing gives way to it */
+	/* Frees something when there is too little left, or returns false. It may be NULL. */
+	bool (*reclaim)(void *data);
+	void *data;
+
 	atomic_size_t used;
+	atomic_size_t freed;  /* since malloc last returned its free pages to the kernel */
 	atomic_uint refusals; /* counts the times that it had too little left */
 };
 

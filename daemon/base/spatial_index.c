@@ -101,3 +101,18 @@ void spatial_index_search(const struct spatial_index *index,
 		}
 	}
 }
+
+size_t spatial_index_worst_search(const struct spatial_index *index)
+{
+	size_t fullest = 0;
+
+	for (size_t i = 0; i < index->capacity; i++) {
+		const struct spatial_index_entry *entry;
+		size_t count = 0;
+
+		LIST_FOREACH(entry, &index->buckets[i], link)
+			count++;
+		fullest = MAX(fullest, count);
+	}
+	return fullest * 4 * (size_t)__builtin_popcount(index->grids);
+}

@@ -42,3 +42,6 @@ struct spatial_index_search {
 /* Visits the entries that meet the rectangle, each once, in no order. */
 void spatial_index_search(const struct spatial_index *index,
 			  const struct spatial_index_search *search);
+
+/* The most entries that a search of one pixel can have to try. This reads the whole index. */
+size_t spatial_index_worst_search(const struct spatial_index *index);

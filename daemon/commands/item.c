@@ -1,6 +1,5 @@
 #include "commands/item.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "app/to_json.h"
@@ -80,34 +79,26 @@ bool call_reply_item(struct call *call, const struct item *item, struct error *e
 	return !call->id || call_reply(call, describe_item(call->app->scene, item), error);
 }
 
-bool id_is_glob(const char *id)
-{
-	return strpbrk(id, "*?[\\") != NULL;
-}
-
-bool item_matches(const struct item *item, const char *glob)
-{
-	return fnmatch(glob, item->common.id, 0) == 0 || strcmp(glob, item->common.id) == 0;
-}
-
 void prepare_remove(struct call *call)
 {
-	forecast_remove(call, call_text(call, "id"), id_is_glob(call_text(call, "id")));
+	const char *id = call_text(call, "id");
+	struct glob glob = glob_of(id);
+
+	forecast_remove(call, id, !glob_is_plain(&glob) && !forecast_find(call, id, NULL));
 }
 
+/* An id that exists names only that item, whatever is in it. */
 bool handle_remove(struct call *call, struct error *error)
 {
 	struct items *items = call->app->scene->items;
-	const char *id = call_text(call, "id");
+	struct glob glob = glob_of(call_text(call, "id"));
+	struct item *item = items_find(items, glob.text);
 	size_t before = items->count;
-	bool is_glob = id_is_glob(id);
 
-	for (struct item *item = is_glob ? TAILQ_FIRST(&items->all) : items_find(items, id), *next;
-	     item; item = next) {
-		next = is_glob ? TAILQ_NEXT(item, link) : NULL;
-		if (item_matches(item, id))
-			items_remove(items, item);
-	}
+	if (item)
+		items_remove(items, item);
+	else if (!glob_is_plain(&glob))
+		items_remove_matching(items, &glob);
 	scene_changed(call->app->scene);
 	return call_reply(call, json_pack("{si}", "removed", (int)(before - items->count)), error);
 }

@@ -37,7 +37,3 @@ static inline bool call_sets(const struct call *call, const void *old, const cha
 {
 	return !old || call_has(call, name);
 }
-
-bool id_is_glob(const char *id);
-/* An id matches itself too, whatever is in it. */
-bool item_matches(const struct item *item, const char *glob);

@@ -7,8 +7,12 @@
 #include <string.h>
 
 #include "app/to_json.h"
+#include "commands/batch_cost.h"
 #include "commands/handlers.h"
 #include "commands/item.h"
+
+/* Up to this many candidates for a glob are found by their ids, and sorted again in each slice. */
+#define FEW_ITEMS 2048
 
 /* It is text from the start: a tree of them all would take ten times the memory. */
 struct listing {
@@ -18,7 +22,6 @@ struct listing {
 	usec_t deadline;
 	size_t seen, written;
 	bool is_paused;
-	struct lines text;
 
 	uint64_t map_serial; /* when it began */
 	size_t layer, object;
@@ -28,11 +31,14 @@ struct listing {
 
 static bool add(struct listing *listing, json_t *value, struct error *error)
 {
-	bool ok = (listing->written++ == 0 || lines_add(&listing->text, ",", 1)) &&
-		  lines_add_json(&listing->text, value, "");
+	struct lines *text = &listing->call->session->result_text;
+	bool ok = (listing->written++ == 0 || lines_add(text, ",", 1)) &&
+		  lines_add_json(text, value, "");
 
 	json_decref(value);
-	return ok || fail_memory(error);
+	if (!ok)
+		*error = no_room_for_reply;
+	return ok;
 }
 
 static bool must_pause(struct listing *listing)
@@ -84,26 +90,63 @@ static const struct item *next_item(const struct listing *listing)
 	return item;
 }
 
-static bool add_items(struct listing *listing, struct error *error)
+/* If its time is up, it notes the item to go on with instead. */
+static bool add_item(struct listing *listing, const struct item *item, const struct glob *glob,
+		     struct error *error)
 {
-	const struct scene *scene = listing->call->app->scene;
-	const char *glob = call_text(listing->call, "id");
-	const struct item *item;
-
-	if (glob && !id_is_glob(glob)) {
-		item = items_find(scene->items, glob);
-		return !item || add(listing, describe_item(scene, item), error);
-	}
-	for (item = next_item(listing); item && !must_pause(listing);
-	     item = TAILQ_NEXT(item, link)) {
-		if ((!glob || item_matches(item, glob)) &&
-		    !add(listing, describe_item(scene, item), error))
-			return false;
-	}
-	if (item) {
+	if (must_pause(listing)) {
 		free(listing->next_id);
 		listing->next_id = strdup(item->common.id);
 		listing->next_generation = item->generation;
+		return true;
+	}
+	return !glob_matches(glob, item->common.id) ||
+	       add(listing, describe_item(listing->call->app->scene, item), error);
+}
+
+static int from_the_oldest(const void *a, const void *b)
+{
+	return (*(const struct item *const *)a)->generation >
+			       (*(const struct item *const *)b)->generation
+		       ? 1
+		       : -1;
+}
+
+static bool add_few_items(struct listing *listing, struct ranks ranks, const struct glob *glob,
+			  struct error *error)
+{
+	const struct item *found[FEW_ITEMS];
+	size_t count = 0;
+
+	for (size_t rank = ranks.first; rank < ranks.end; rank++) {
+		found[count] = items_at(listing->call->app->scene->items, rank);
+		count += found[count]->generation >= listing->next_generation;
+	}
+	qsort(found, count, sizeof(struct item *), from_the_oldest);
+	for (size_t i = 0; i < count && !listing->is_paused; i++) {
+		if (!add_item(listing, found[i], glob, error))
+			return false;
+	}
+	return true;
+}
+
+static bool add_items(struct listing *listing, struct error *error)
+{
+	const struct scene *scene = listing->call->app->scene;
+	const char *id = call_text(listing->call, "id");
+	const struct item *item = id && listing->seen == 0 ? items_find(scene->items, id) : NULL;
+	struct glob glob = glob_of(id ? id : "*");
+	struct ranks ranks = items_candidates(scene->items, &glob);
+
+	/* An id that exists names only that item, whatever is in it. */
+	if (item || glob_is_plain(&glob))
+		return !item || add(listing, describe_item(scene, item), error);
+	if (ranks.end - ranks.first <= FEW_ITEMS)
+		return add_few_items(listing, ranks, &glob, error);
+	for (item = next_item(listing); item && !listing->is_paused;
+	     item = TAILQ_NEXT(item, link)) {
+		if (!add_item(listing, item, &glob, error))
+			return false;
 	}
 	return true;
 }
@@ -113,22 +156,14 @@ static bool write_until(struct listing *listing, usec_t deadline, struct error *
 {
 	listing->deadline = deadline;
 	listing->is_paused = false;
-	if (!listing->add_some(listing, error))
-		return false;
-	if (listing->is_paused)
-		return true;
-	if (!lines_add(&listing->text, "]}", sizeof("]}")))
-		return fail_memory(error);
-	listing->call->result_text = listing->text.bytes;
-	listing->text = (struct lines){ 0 };
-	return true;
+	return listing->add_some(listing, error) &&
+	       (listing->is_paused || call_reply_text(listing->call, "]}", error));
 }
 
 static void destroy(void *data)
 {
 	struct listing *listing = data;
 
-	lines_clear(&listing->text);
 	free(listing->next_id);
 	free(listing);
 }
@@ -140,7 +175,7 @@ static void write_slice(void *data)
 	struct error error;
 	bool ok = write_until(listing, clock_now() + TURN_LENGTH, &error);
 
-	if (ok && !call->result_text)
+	if (ok && listing->is_paused)
 		return;
 	destroy(listing);
 	call_finish(call, ok ? NULL : &error);
@@ -152,17 +187,20 @@ static bool list(struct call *call, const char *opening,
 {
 	const struct map *map = call->app->scene->map;
 	struct listing *listing = malloc(sizeof(*listing));
-	/* No frame may come between the members of a batch. */
-	usec_t deadline = session_is_batch(call->session) ? USEC_NEVER : clock_now() + TURN_LENGTH;
+	const struct session *session = call->session;
+	usec_t deadline =
+		clock_now() + (session_is_batch(session) ? BATCH_READING_TIME : TURN_LENGTH);
 
 	if (!listing)
 		return fail_memory(error);
 	*listing = (struct listing){ call, add_some, .map_serial = map ? map->serial : 0 };
 
-	bool ok = (lines_add(&listing->text, opening, strlen(opening)) || fail_memory(error)) &&
-		  write_until(listing, deadline, error);
+	/* No frame may come between two changes of a batch. */
+	bool ok = call_reply_text(call, opening, error) &&
+		  write_until(listing, session->next < session->changes_end ? USEC_NEVER : deadline,
+			      error);
 
-	if (!ok || call->result_text) {
+	if (!ok || !listing->is_paused) {
 		destroy(listing);
 		return ok;
 	}

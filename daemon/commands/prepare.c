@@ -1,6 +1,5 @@
 #include "commands/prepare.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +9,7 @@
 /* An item as a call will leave it; or with no kind, its removal. */
 struct change {
 	const struct call *call;
-	const char *id;
+	struct glob id;
 	const struct item_kind *kind;
 	struct change *earlier;
 	bool has_content;
@@ -129,7 +128,7 @@ const union item_content *forecast_find(const struct call *call, const char *id,
 	const struct change *last = hash_get(&forecast->by_id, hash_text(id));
 	const struct item *item = items_find(call->app->scene->items, id);
 
-	if (last && strcmp(last->id, id) != 0)
+	if (last && strcmp(last->id.text, id) != 0)
 		last = NULL;
 
 	const struct item_kind *found = last ? last->kind : item ? item->kind : NULL;
@@ -138,7 +137,7 @@ const union item_content *forecast_find(const struct call *call, const char *id,
 		return NULL;
 	for (const struct change *removal = forecast->removals;
 	     removal && (!last || removal->call > last->call); removal = removal->earlier) {
-		if (fnmatch(removal->id, id, 0) == 0)
+		if (glob_matches(&removal->id, id))
 			return NULL;
 	}
 	return last ? &last->content : &item->content;
@@ -155,7 +154,7 @@ static struct change *note(const struct call *call, const char *id, struct chang
 		change = pool_alloc(&forecast->pool, 1, sizeof(*change), NULL);
 	if (!change)
 		return NULL;
-	*change = (struct change){ call, id, .earlier = *list };
+	*change = (struct change){ call, glob_of(id), .earlier = *list };
 	if (list == &forecast->changes)
 		hash_put(&forecast->by_id, &forecast->pool, hash_text(id), change, NULL);
 	return *list = change;

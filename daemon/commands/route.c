@@ -86,12 +86,9 @@ static void end(struct route_job *job, const struct error *error)
 {
 	struct route_call *request = (struct route_call *)job;
 
-	if (job->job.cancelled) {
-		free(request->reply);
-	} else {
-		request->call->result_text = request->reply;
+	if (!job->job.cancelled)
 		call_finish(request->call, error);
-	}
+	free(request->reply);
 	budget_give(job->app->budget, request->reply_room);
 	free(request);
 }
@@ -140,6 +137,8 @@ static bool draw_line(struct route_job *job, struct error *error)
 {
 	struct route_call *request = (struct route_call *)job;
 
+	if (!call_reply_text(request->call, request->reply, error))
+		return false;
 	if (!request->draws_line)
 		return true;
 	scene_changed(job->app->scene);
@@ -170,6 +169,7 @@ static bool start_walk(struct route_job *job, struct error *error)
 		return false;
 	return rest.count == 0 ||
 	       (write_reply(request, rest, error) &&
+		call_reply_text(request->call, request->reply, error) &&
 		motion_walk(job->app->scene, marker, rest.cells, rest.count,
 			    call_number(request->call, "speed"), clock_now(), error));
 }

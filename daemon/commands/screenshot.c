@@ -15,38 +15,44 @@ struct screenshot {
 	bool is_submitted;
 	struct surface frame;
 	enum rotation rotation;
-	char *result; /* JSON text, since megabytes would take jansson long on the event loop */
+	struct size screen;
+	char *base64;
 	struct error error;
 };
 
 static void encode(struct job *job)
 {
 	struct screenshot *shot = (struct screenshot *)job;
-	struct size screen = size_rotated(shot->frame.size, shot->rotation);
 	size_t size;
 	/* A copy that failed has left the frame empty, and the error set. */
 	uint8_t *png = shot->frame.pixels
 			       ? png_encode(&shot->frame, shot->rotation, &size, &shot->error)
 			       : NULL;
 
+	shot->screen = size_rotated(shot->frame.size, shot->rotation);
 	surface_free(&shot->frame);
-	if (!png)
-		return;
-
-	char *text = base64_encode(png, size);
-
+	if (png && !(shot->base64 = base64_encode(png, size)))
+		(void)fail_memory(&shot->error);
 	free(png);
-	if (!text || asprintf(&shot->result, "{\"width\":%d,\"height\":%d,\"png\":\"%s\"}",
-			      screen.width, screen.height, text) < 0)
-		shot->result = no_memory(&shot->error);
-	free(text);
+}
+
+/* As text, since megabytes would take jansson long. */
+static bool reply(struct screenshot *shot)
+{
+	char head[64];
+
+	snprintf(head, sizeof(head), "{\"width\":%d,\"height\":%d,\"png\":\"", shot->screen.width,
+		 shot->screen.height);
+	return shot->base64 && call_reply_text(shot->call, head, &shot->error) &&
+	       call_reply_text(shot->call, shot->base64, &shot->error) &&
+	       call_reply_text(shot->call, "\"}", &shot->error);
 }
 
 static void destroy(struct screenshot *shot)
 {
 	TAILQ_REMOVE(&shot->app->screenshots, shot, link);
 	surface_free(&shot->frame);
-	free(shot->result);
+	free(shot->base64);
 	free(shot);
 }
 
@@ -55,11 +61,8 @@ static void on_encoded(struct job *job)
 	struct screenshot *shot = (struct screenshot *)job;
 	struct app *app = shot->app;
 
-	if (!job->cancelled) {
-		shot->call->result_text = shot->result;
-		call_finish(shot->call, shot->result ? NULL : &shot->error);
-		shot->result = NULL;
-	}
+	if (!job->cancelled)
+		call_finish(shot->call, reply(shot) ? NULL : &shot->error);
 	destroy(shot);
 	screenshots_check(app);
 }

@@ -34,10 +34,10 @@ static uint32_t *read_rows(const json_t *rows, struct size *size, struct error *
 
 static void damage(struct scene *scene, const struct edit *edit)
 {
-	for (int i = 0; i < edit->run_count; i++)
-		scene_damage_tiles(scene, edit->runs[i]);
+	for (int i = 0; i < edit->damage.count; i++)
+		scene_damage_tiles(scene, edit->damage.rects[i]);
 	/* A tile that is all clear changes no pixel, yet may block its cell. */
-	if (edit->changed > 0 && edit->run_count == 0)
+	if (edit->changed > 0 && edit->damage.count == 0)
 		scene_damage_tiles(scene, (struct rect){ 0 });
 	if (edit->alters_mipmaps)
 		scene_damage_all(scene);

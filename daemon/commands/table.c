@@ -2,14 +2,22 @@
 #include "app/events.h"
 #include "app/to_json.h"
 #include "base/resource_probe.h"
+#include "commands/batch_cost.h"
 #include "commands/handlers.h"
 #include "commands/prepare.h"
+
+/*
+ * Between its changes, a batch that has lost this much time in ways that batch_cost.c cannot
+ * foresee lets a frame through. The screen must go on, even if it then shows half of the batch.
+ */
+#define LONGEST_DELAY (200 * USEC_PER_MSEC)
 
 enum {
 	NEEDS_MAP = 1 << 0,
 	KEEPS_MEMORY = 1 << 1, /* so that enough such requests would use it all */
 	PAUSES = 1 << 2,       /* a frame may come after it, even in a batch */
 	LOADS = 1 << 3,	       /* its map is made before any member of the message runs */
+	READS = 1 << 4,	       /* and changes nothing */
 };
 
 static const struct handler {
@@ -17,7 +25,7 @@ static const struct handler {
 	unsigned flags;
 	command_preparer *prepare; /* or NULL */
 } handlers[COMMAND_COUNT] = {
-	[COMMAND_STATUS] = { handle_status, 0, NULL },
+	[COMMAND_STATUS] = { handle_status, READS, NULL },
 	[COMMAND_LOAD] = { handle_load, LOADS, prepare_load },
 	[COMMAND_DEMO] = { handle_load, LOADS, prepare_load },
 	[COMMAND_RELOAD] = { handle_reload, PAUSES, NULL },
@@ -28,22 +36,22 @@ static const struct handler {
 	[COMMAND_CENTER] = { handle_center, NEEDS_MAP, NULL },
 	[COMMAND_ZOOM] = { handle_zoom, NEEDS_MAP, NULL },
 	[COMMAND_FIT] = { handle_fit, NEEDS_MAP, NULL },
-	[COMMAND_PICK] = { handle_pick, NEEDS_MAP, NULL },
-	[COMMAND_LOCATE] = { handle_locate, NEEDS_MAP, NULL },
+	[COMMAND_PICK] = { handle_pick, NEEDS_MAP | READS, NULL },
+	[COMMAND_LOCATE] = { handle_locate, NEEDS_MAP | READS, NULL },
 	[COMMAND_LAYER] = { handle_layer, NEEDS_MAP, NULL },
-	[COMMAND_OBJECTS] = { handle_objects, NEEDS_MAP, NULL },
+	[COMMAND_OBJECTS] = { handle_objects, NEEDS_MAP | READS, NULL },
 	[COMMAND_MARKER] = { handle_marker, NEEDS_MAP | KEEPS_MEMORY, prepare_marker },
 	[COMMAND_LINE] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
 	[COMMAND_AREA] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
 	[COMMAND_PANEL] = { handle_panel, KEEPS_MEMORY, prepare_panel },
 	[COMMAND_REMOVE] = { handle_remove, 0, prepare_remove },
-	[COMMAND_ITEMS] = { handle_items, 0, NULL },
+	[COMMAND_ITEMS] = { handle_items, READS, NULL },
 	[COMMAND_ROUTE] = { handle_route, NEEDS_MAP | KEEPS_MEMORY | PAUSES, NULL },
 	[COMMAND_WALK] = { handle_walk, NEEDS_MAP | KEEPS_MEMORY | PAUSES, NULL },
 	[COMMAND_FOLLOW] = { handle_follow, 0, NULL },
 	[COMMAND_STEER] = { handle_steer, 0, NULL },
-	[COMMAND_WAIT] = { handle_wait, PAUSES, NULL },
-	[COMMAND_SCREENSHOT] = { handle_screenshot, PAUSES, NULL },
+	[COMMAND_WAIT] = { handle_wait, PAUSES | READS, NULL },
+	[COMMAND_SCREENSHOT] = { handle_screenshot, PAUSES | READS, NULL },
 	[COMMAND_REDRAW] = { handle_redraw, 0, NULL },
 	[COMMAND_BLANK] = { handle_blank, 0, NULL },
 	[COMMAND_STATS] = { handle_stats, 0, NULL },
@@ -58,6 +66,28 @@ static const struct handler *handler_of(const struct call *call)
 	static const struct handler none;
 
 	return call->is_valid ? &handlers[call->command - commands] : &none;
+}
+
+static bool admit(struct session *session, struct error *error)
+{
+	const struct message *message = session->message;
+	size_t end = message->count;
+
+	while (end > 0 && (!message->calls[end - 1].is_valid ||
+			   handler_of(&message->calls[end - 1])->flags & READS))
+		end--;
+	session->changes_end = end;
+	session->delay = 0;
+	return batch_cost_check(message, end, error);
+}
+
+static bool must_pause(struct session *session)
+{
+	if (session->delay <
+	    (session->next < session->changes_end ? LONGEST_DELAY : BATCH_READING_TIME))
+		return false;
+	session->delay = 0;
+	return true;
 }
 
 /* Without memory for a preparation, the handlers make what they need, or fail. */
@@ -86,7 +116,7 @@ static size_t prepare(struct session *session)
 	return preparation_end_round(session->preparation) ? end : session->next;
 }
 
-static bool run(struct call *call, struct error *error)
+static bool run_handler(struct call *call, struct error *error)
 {
 	const struct handler *handler = handler_of(call);
 	struct preparation *preparation = call->session->preparation;
@@ -99,8 +129,25 @@ static bool run(struct call *call, struct error *error)
 		return false;
 	if (handler->run(call, error))
 		return true;
+	lines_clear(&call->session->result_text);
 	return error->code == ERROR_LIMIT && preparation && preparation_give_way(preparation) &&
 	       handler->run(call, error);
+}
+
+static bool run(struct call *call, struct error *error)
+{
+	if (!session_is_batch(call->session))
+		return run_handler(call, error);
+
+	const struct artwork_cache *artworks = call->app->scene->artworks;
+	uint64_t made = artwork_cache_count_made(artworks);
+	usec_t start = clock_now();
+	bool ok = run_handler(call, error);
+
+	if (handler_of(call)->flags & READS || call->command == &commands[COMMAND_TOUCH] ||
+	    made != artwork_cache_count_made(artworks))
+		call->session->delay += clock_now() - start;
+	return ok;
 }
 
 static json_t *describe_camera_now(const struct app *app)
@@ -113,8 +160,10 @@ struct service commands_service(struct app *app)
 	return (struct service){
 		.app = app,
 		.jobs = app->jobs,
+		.admit = admit,
 		.prepare = prepare,
 		.run = run,
+		.must_pause = must_pause,
 		.release = preparation_destroy,
 		.subscriptions_changed = events_review_subscribers,
 		.describe_camera = describe_camera_now,

@@ -157,29 +157,24 @@ static bool add_layer(struct map *map, const char *name, struct layer **layer, s
 
 static bool build_town(struct map *map, enum layout layout, struct error *error)
 {
-	struct builder *builder = pool_alloc(&map->pool, 1, sizeof(*builder), error);
+	struct builder *builder =
+		&(struct builder){ .map = map, .solids.view = layouts[layout].view };
 
-	if (!builder)
-		return false;
 	map->grid = (struct grid){ .layout = layout,
 				   .tile = layouts[layout].view->tile,
 				   .cols = layouts[layout].cols,
 				   .rows = layouts[layout].rows };
 	map->background = 0xff000000 | SEA;
-	builder->map = map;
-	builder->solids.view = layouts[layout].view;
+
 	town_lay_out(&builder->town);
 	builder->ground_tiles = map_add_tileset(map, "ground", 1, error);
 
-	bool built =
-		builder->ground_tiles && add_entry(builder, catalog_find(HERO_SYMBOL), error) &&
-		add_layer(map, "ground", &builder->ground, error) &&
-		add_layer(map, "bridges", &builder->bridges, error) &&
-		add_layer(map, "actors", &builder->actors, error) && fill_layers(builder, error) &&
-		places_add(map, builder->solids.view, middle_of(&map->grid), error);
-
-	pool_free(&map->pool, builder);
-	return built && map_finalize(map, error);
+	return builder->ground_tiles && add_entry(builder, catalog_find(HERO_SYMBOL), error) &&
+	       add_layer(map, "ground", &builder->ground, error) &&
+	       add_layer(map, "bridges", &builder->bridges, error) &&
+	       add_layer(map, "actors", &builder->actors, error) && fill_layers(builder, error) &&
+	       places_add(map, builder->solids.view, middle_of(&map->grid), error) &&
+	       map_finalize(map, error);
 }
 
 struct map *demo_create(struct budget *budget, enum layout layout, struct error *error)

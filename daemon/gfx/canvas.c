@@ -104,16 +104,18 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 	}
 }
 
-/* The compiler turns each group into vectors. The last may run into the next row, or the slack. */
-void canvas_round_to_rgb565(const struct canvas *canvas)
+/* The compiler turns each group into vectors. */
+void canvas_round_to_rgb565(const struct canvas *canvas, struct rect rect)
 {
-	size_t count = canvas->stride * (size_t)rect_height(canvas->rect);
+	rect = rect_intersection(rect, canvas->rect);
+	for (int32_t y = rect.y0; y < rect.y1; y++) {
+		for (int32_t x = rect.x0; x < rect.x1; x += IMAGE_SLACK) {
+			uint32_t *group = canvas_at(canvas, x, y);
 
-	for (uint32_t *group = canvas->pixels; group < canvas->pixels + count;
-	     group += IMAGE_SLACK) {
-		for (int i = 0; i < IMAGE_SLACK; i++)
-			group[i] = (group[i] & 0xfff8fcf8) | (group[i] >> 5 & 0x070007) |
-				   (group[i] >> 6 & 0x000300);
+			for (int i = 0; i < IMAGE_SLACK; i++)
+				group[i] = (group[i] & 0xfff8fcf8) | (group[i] >> 5 & 0x070007) |
+					   (group[i] >> 6 & 0x000300);
+		}
 	}
 }
 

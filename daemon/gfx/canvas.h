@@ -33,8 +33,8 @@ void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
 /* Fills the canvas with a rotated copy of another. The rectangles must match after rotation. */
 void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation);
 
-/* Leaves each pixel as it would come back from a surface in RGB565. */
-void canvas_round_to_rgb565(const struct canvas *canvas);
+/* Leaves these pixels, and perhaps a few more, as they would come back from a surface in RGB565. */
+void canvas_round_to_rgb565(const struct canvas *canvas, struct rect rect);
 
 /* Writes a part of the canvas to a surface, in its format, with its top left at `at`. */
 void canvas_convert(const struct canvas *canvas, struct rect rect, const struct surface *to,

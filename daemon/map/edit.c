@@ -11,7 +11,8 @@ struct editor {
 	struct edit *edit;
 
 	struct rect changing, filling; /* round the cells that change, and those that get a tile */
-	uint64_t run_worth;	       /* the areas that went into the last run */
+	struct rect run;	       /* of damage that has yet to be noted */
+	uint64_t run_worth;	       /* the areas that went into it */
 };
 
 static uint32_t gid_at(const struct tile_block *block, struct cell cell)
@@ -72,19 +73,19 @@ static bool survey(struct editor *editor, struct error *error)
 /* Joins neighbours into a run, if the run is no more to paint than the separate rectangles. */
 static void add_damage(struct editor *editor, struct rect rect)
 {
-	struct edit *edit = editor->edit;
-	struct rect *last = &edit->runs[MAX(edit->run_count - 1, 0)];
-	struct rect hull = rect_hull(*last, rect), shared = rect_intersection(*last, rect);
-	bool touches = edit->run_count > 0 && shared.x0 <= shared.x1 && shared.y0 <= shared.y1;
+	struct rect hull = rect_hull(editor->run, rect),
+		    shared = rect_intersection(editor->run, rect);
+	bool touches = shared.x0 <= shared.x1 && shared.y0 <= shared.y1;
 
 	if (rect_is_empty(rect))
 		return;
 	editor->run_worth += rect_area(rect);
-	if (edit->run_count == EDIT_MAX_RUNS || (touches && rect_area(hull) <= editor->run_worth)) {
-		*last = hull;
+	if (touches && rect_area(hull) <= editor->run_worth) {
+		editor->run = hull;
 		return;
 	}
-	edit->runs[edit->run_count++] = rect;
+	region_add(&editor->edit->damage, editor->run);
+	editor->run = rect;
 	editor->run_worth = rect_area(rect);
 }
 
@@ -143,6 +144,7 @@ static bool apply(struct editor *editor, struct error *error)
 		for (cell.col = cells.x0; cell.col < cells.x1; cell.col++)
 			write_cell(editor, cell, shift);
 	}
+	region_add(&editor->edit->damage, editor->run);
 	map_refresh_blocked(map, cells);
 	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
@@ -156,7 +158,9 @@ bool map_set_tiles(struct map *map, struct layer *layer, const struct tile_block
 {
 	struct editor editor = { .map = map, .layer = layer, .block = block, .edit = edit };
 
-	*edit = (struct edit){ 0 };
+	edit->changed = 0;
+	edit->alters_mipmaps = false;
+	region_clear(&edit->damage);
 	if (!check_target(&editor, error) || !survey(&editor, error))
 		return false;
 	if (rect_is_empty(editor.changing))

@@ -1,9 +1,8 @@
 /* Setting the tiles of a map that is finished, and may be on the screen. */
 #pragma once
 
+#include "base/region.h"
 #include "map/map.h"
-
-#define EDIT_MAX_RUNS 512
 
 struct tile_block {
 	struct rect cells;
@@ -12,11 +11,9 @@ struct tile_block {
 
 /* What an edit did. */
 struct edit {
-	size_t changed; /* cells */
-	/* The map pixels that changed. If there are too many runs, the last covers the rest. */
-	struct rect runs[EDIT_MAX_RUNS];
-	int run_count;
-	bool alters_mipmaps; /* also where no cell has changed */
+	size_t changed;	      /* cells */
+	struct region damage; /* the map pixels that changed */
+	bool alters_mipmaps;  /* also where no cell has changed */
 };
 
 /* Sets all of the block, or fails and sets none of it. */

@@ -21,12 +21,11 @@ bool paint_band(struct paint_context *context, const struct canvas *band, enum b
 				     : band_for(&context->upright, rect_rotated(band->rect, back));
 
 	context->is_pending = false;
-	if (parts & BAND_MAP && !paint_zoomed_map(context, &upright, deadline))
+	if (parts & BAND_RING && !paint_zoomed_map(context, &upright, deadline))
 		return false;
-	if (!(parts & BAND_MAP) && rotation != ROTATE_0)
+	if (!(parts & BAND_RING) && rotation != ROTATE_0)
 		canvas_rotate(&upright, band, back);
-	if (parts & BAND_ITEMS)
-		paint_items(context, &upright);
+	paint_items(context, &upright, parts);
 	if (rotation != ROTATE_0)
 		canvas_rotate(band, &upright, rotation);
 	if (context->is_pending)

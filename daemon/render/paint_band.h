@@ -25,8 +25,8 @@ struct paint_context {
 };
 
 enum band_parts {
-	BAND_MAP = 1 << 0, /* without it, the band already holds the map */
-	BAND_ITEMS = 1 << 1,
+	BAND_RING = 1 << 0, /* the map and all items but the late ones; else the band holds those */
+	BAND_LATE = 1 << 1, /* see late_composite.h */
 };
 
 /* `context` is all zeroes. Set its format before it paints. */
@@ -50,4 +50,4 @@ bool paint_band(struct paint_context *context, const struct canvas *band, enum b
 bool paint_zoomed_map(struct paint_context *context, const struct canvas *canvas, usec_t deadline);
 
 /* Draws what floats over a band of world pixels. */
-void paint_items(struct paint_context *context, const struct canvas *canvas);
+void paint_items(struct paint_context *context, const struct canvas *canvas, enum band_parts parts);

@@ -32,7 +32,7 @@ static void compose(const struct buffer_write *target, struct rect rect, int fir
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
 		if (picture->composited_late)
-			paint_band(picture->composited_late, &band, BAND_ITEMS, USEC_NEVER);
+			paint_band(picture->composited_late, &band, BAND_LATE, USEC_NEVER);
 		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_display,
 					   (struct offset){ picture->view.x0, picture->view.y0 },

@@ -15,8 +15,8 @@
 struct frame {
 	bool exists;
 	bool is_final; /* another frame of the same scene would show no more */
-	bool is_whole; /* and it waits for no job */
-	uint64_t serial;
+	bool is_whole; /* it has the changes up to `whole_serial` sharp, and waits for no job */
+	uint64_t serial, whole_serial;
 	usec_t due;
 	struct flip flip;
 };
@@ -72,7 +72,9 @@ static void judge_frame(struct renderer *renderer, struct frame *frame)
 	refine_set_pending(refine, renderer->paint.pending.count > 0);
 	frame->serial = renderer->scene->serial;
 	frame->is_final = !refine_needs_frames(refine);
-	frame->is_whole = refine->state == REFINE_SHARP && !scene_awaits_texts(renderer->scene);
+	frame->is_whole = renderer->view_cache.was_sharp && renderer->paint.pending.count == 0 &&
+			  !scene_awaits_texts(renderer->scene);
+	frame->whole_serial = renderer->view_cache.sharp_serial;
 }
 
 static void make_frame(struct renderer *renderer)
@@ -91,7 +93,7 @@ static void make_frame(struct renderer *renderer)
 		.ring = &cache->ring,
 		.preview = cache->refine.state == REFINE_STRETCHING ? &cache->preview : NULL,
 		.overlays = &renderer->overlays,
-		.composited_late = cache->composites_late ? &renderer->paint : NULL,
+		.composited_late = late_composite_is_on(scene->items) ? &renderer->paint : NULL,
 	};
 
 	overlays_update(&renderer->overlays, scene, stats->last_time,
@@ -230,7 +232,7 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->output = output;
 	renderer->listener = listener;
 	tell_scene_of_display(renderer);
-	renderer->mipmaps.pool.budget = budget;
+	mipmap_cache_init(&renderer->mipmaps, budget);
 	renderer->polylines =
 		(struct polyline_cache){ jobs, on_raster_job_ended, .data = renderer };
 	polyline_cache_limit(&renderer->polylines, budget);
@@ -267,7 +269,8 @@ void renderer_destroy(struct renderer *renderer)
 
 bool renderer_has_shown(const struct renderer *renderer, uint64_t serial)
 {
-	return has_drawn(renderer, serial) && renderer->shown.is_whole;
+	return renderer->shown.exists && renderer->shown.is_whole &&
+	       renderer->shown.whole_serial >= serial;
 }
 
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error)
@@ -293,6 +296,17 @@ void renderer_rasterize(struct renderer *renderer, const struct polyline *polyli
 bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline)
 {
 	return polyline_cache_is_busy(&renderer->polylines, polyline);
+}
+
+bool renderer_drop_cache(struct renderer *renderer)
+{
+	if (renderer->mipmaps.budget.used > renderer->mipmaps.budget.exempt)
+		mipmap_cache_clear(&renderer->mipmaps);
+	else if (renderer->polylines.lines.count > 0)
+		polyline_cache_clear(&renderer->polylines);
+	else
+		return false;
+	return true;
 }
 
 struct stats *renderer_stats(struct renderer *renderer)

@@ -33,4 +33,7 @@ bool renderer_capture(const struct renderer *renderer, struct surface *copy, str
 void renderer_rasterize(struct renderer *renderer, const struct polyline *polyline);
 bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline);
 
+/* Frees one of the caches that count against the budget. False if they are all empty. */
+bool renderer_drop_cache(struct renderer *renderer);
+
 struct stats *renderer_stats(struct renderer *renderer);

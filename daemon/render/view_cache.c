@@ -9,10 +9,8 @@
 /* A map pixel changes a whole pixel of a mipmap, and scaling spreads that to its neighbours. */
 #define MIPMAP_REACH 3
 
-/* A change to or from compositing late paints the whole view, so it waits for a streak. */
-#define LATE_LEAST_RECTS 64
-#define LATE_FRAMES_TO_START 4
-#define LATE_FRAMES_TO_END 60
+/* What a frame may spend on changed items while the map is not sharp, and on deferred damage. */
+#define CATCH_UP_BUDGET (8 * USEC_PER_MSEC)
 
 #define EVERYWHERE ((struct rect){ INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX })
 #define NOWHERE ((struct rect){ 0 })
@@ -39,6 +37,7 @@ static void invalidate_all(struct view_cache *cache)
 {
 	valid_region_reset(&cache->sharp, NOWHERE);
 	region_clear(&cache->deferred);
+	region_clear(&cache->item_damage);
 	region_clear(&cache->paint->pending);
 }
 
@@ -76,59 +75,71 @@ static void change_zoom(struct view_cache *cache, const struct scene *scene)
 	region_add(&cache->changed, EVERYWHERE);
 }
 
-static void invalidate(struct view_cache *cache, struct rect world, bool defers)
+/* With no region to put it off to, it is painted with whatever else the ring lacks. */
+static void invalidate(struct view_cache *cache, struct rect world, struct region *later)
 {
-	struct rect rect = rect_rotated(world, cache->paint->scene->display.rotation);
+	struct rect rect =
+		rect_rotated(rect_intersection(world, camera_view(&cache->paint->scene->camera)),
+			     cache->paint->scene->display.rotation);
 
-	if (defers)
-		region_add(&cache->deferred, rect);
+	if (later)
+		region_add(later, rect);
 	else
 		valid_region_invalidate(&cache->sharp, rect);
 }
 
 /* Empties the region. */
-static void take_world_damage(struct view_cache *cache, struct region *damage)
+static void take_world_damage(struct view_cache *cache, struct region *damage, struct region *later)
 {
-	bool defers = has_previous_frame(cache) || scene_uses_mipmaps(cache->paint->scene);
-
 	for (int i = 0; i < damage->count; i++)
-		invalidate(cache, damage->rects[i], defers);
+		invalidate(cache, damage->rects[i], later);
 	region_clear(damage);
 }
 
-static void take_floating_damage(struct view_cache *cache, struct region *damage)
+static void take_item_damage(struct view_cache *cache, struct scene *scene)
 {
-	enum rotation rotation = cache->paint->scene->display.rotation;
-	bool is_busy = damage->count >= LATE_LEAST_RECTS;
+	bool may_be_slow = has_previous_frame(cache) || scene_uses_mipmaps(scene);
+	struct items *items = scene->items;
 
-	cache->streak = is_busy == cache->composites_late || has_previous_frame(cache)
-				? 0
-				: cache->streak + 1;
-	if (cache->streak == (is_busy ? LATE_FRAMES_TO_START : LATE_FRAMES_TO_END)) {
-		cache->composites_late = is_busy;
-		cache->streak = 0;
-		invalidate_all(cache);
-		region_add(&cache->changed, EVERYWHERE);
-	} else if (cache->composites_late) {
-		for (int i = 0; i < damage->count; i++)
-			damage->rects[i] = rect_rotated(damage->rects[i], rotation);
-		region_add_region(&cache->changed, damage);
-	} else {
-		take_world_damage(cache, damage);
+	if (!has_previous_frame(cache))
+		late_composite_update(&cache->late, items, cache->paint);
+	items->lowest_changed = ABOVE_ALL_ITEMS;
+	for (int i = 0; i < items->late_damage.count; i++)
+		items->late_damage.rects[i] =
+			rect_rotated(items->late_damage.rects[i], scene->display.rotation);
+	region_add_region(&cache->changed, &items->late_damage);
+	region_clear(&items->late_damage);
+	take_world_damage(cache, &items->floating_damage, may_be_slow ? &cache->item_damage : NULL);
+	take_world_damage(cache, &items->standing_damage, may_be_slow ? &cache->item_damage : NULL);
+}
+
+static void take_map_damage(struct view_cache *cache, struct scene *scene)
+{
+	struct region *later = refine_needs_frames(&cache->refine) || has_previous_frame(cache)
+				       ? &cache->deferred
+				       : NULL;
+	int32_t reach = scene_uses_mipmaps(scene) ? MIPMAP_REACH : 0;
+
+	for (int i = 0; i < scene->damage.count; i++)
+		invalidate(cache, map_to_world(scene->damage.rects[i], cache->zoom), later);
+	for (int i = 0; i < scene->edited.count; i++) {
+		struct rect world = map_to_world(scene->edited.rects[i], cache->zoom);
+
+		mipmap_cache_invalidate(cache->paint->mipmaps, scene->edited.rects[i]);
+		invalidate(cache,
+			   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
+					  world.y1 + reach },
+			   later);
 	}
-	region_clear(damage);
-}
-
-static void take_edit(struct view_cache *cache, struct rect edited)
-{
-	struct rect world = map_to_world(edited, cache->zoom);
-	int32_t reach = scene_uses_mipmaps(cache->paint->scene) ? MIPMAP_REACH : 0;
-
-	mipmap_cache_evict(cache->paint->mipmaps, edited);
-	invalidate(cache,
-		   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
-				  world.y1 + reach },
-		   has_previous_frame(cache));
+	region_clip(&cache->paint->pending, camera_view(&scene->camera));
+	if (scene->retries_pending) {
+		mipmap_cache_evict_pending(cache->paint->mipmaps);
+		take_world_damage(cache, &cache->paint->pending, later);
+	}
+	if (cache->deferred.count == 0)
+		cache->undeferred_serial = scene->serial;
+	region_clear(&scene->damage);
+	region_clear(&scene->edited);
 }
 
 static void take_damage(struct view_cache *cache, struct scene *scene)
@@ -137,28 +148,16 @@ static void take_damage(struct view_cache *cache, struct scene *scene)
 		forget(cache);
 	if (scene->camera.pose.zoom != cache->zoom)
 		change_zoom(cache, scene);
-	for (int i = 0; i < scene->damage.count; i++)
-		invalidate(cache, map_to_world(scene->damage.rects[i], cache->zoom),
-			   has_previous_frame(cache));
-	for (int i = 0; i < scene->edited.count; i++)
-		take_edit(cache, scene->edited.rects[i]);
-	take_floating_damage(cache, &scene->items->floating_damage);
-	take_world_damage(cache, &scene->items->standing_damage);
-	region_clip(&cache->paint->pending, camera_view(&scene->camera));
-	if (scene->retries_pending) {
-		mipmap_cache_evict_pending(cache->paint->mipmaps);
-		take_world_damage(cache, &cache->paint->pending);
-	}
-	region_clear(&scene->damage);
-	region_clear(&scene->edited);
+	take_map_damage(cache, scene);
+	take_item_damage(cache, scene);
 	scene->all_damaged = scene->retries_pending = false;
 }
 
-/* Paints as much as there is time for, and leaves the rest stale. Returns the area painted. */
-static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t deadline)
+/* Paints as much as there is time for, and adds the rest to `left`. Returns the area painted. */
+static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t deadline,
+			   struct region *left)
 {
 	struct paint_context *paint = cache->paint;
-	enum band_parts parts = cache->composites_late ? BAND_MAP : BAND_MAP | BAND_ITEMS;
 	struct bands bands = bands_start(rect, &paint->band);
 	struct canvas band;
 
@@ -166,7 +165,7 @@ static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t de
 		bands.size = MIPMAP_BAND;
 	while (bands_next(&bands, &band)) {
 		if ((deadline == USEC_NEVER || paint->clock() < deadline) &&
-		    paint_band(paint, &band, parts, deadline)) {
+		    paint_band(paint, &band, BAND_RING, deadline)) {
 			ring_store(&cache->ring, &band);
 			continue;
 		}
@@ -175,14 +174,29 @@ static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t de
 		const struct rect done[] = { { rect.x0, rect.y0, rect.x1, row.y0 },
 					     { rect.x0, row.y0, row.x0, row.y1 } };
 
-		region_add(&cache->sharp.stale, (struct rect){ row.x0, row.y0, rect.x1, row.y1 });
-		region_add(&cache->sharp.stale, (struct rect){ rect.x0, row.y1, rect.x1, rect.y1 });
+		region_add(left, (struct rect){ row.x0, row.y0, rect.x1, row.y1 });
+		region_add(left, (struct rect){ rect.x0, row.y1, rect.x1, rect.y1 });
 		region_add(&cache->changed, rect_intersection(done[0], cache->view));
 		region_add(&cache->changed, rect_intersection(done[1], cache->view));
 		return rect_area(done[0]) + rect_area(done[1]);
 	}
 	region_add(&cache->changed, rect_intersection(rect, cache->view));
 	return rect_area(rect);
+}
+
+static uint64_t paint_item_damage(struct view_cache *cache, usec_t deadline)
+{
+	uint64_t painted = 0;
+
+	region_clip(&cache->item_damage, cache->view);
+	region_tidy(&cache->item_damage);
+	region_clear(&cache->missing);
+	region_add_region(&cache->missing, &cache->item_damage);
+	region_clear(&cache->item_damage);
+	for (int i = 0; i < cache->missing.count; i++)
+		painted +=
+			paint_rect(cache, cache->missing.rects[i], deadline, &cache->item_damage);
+	return painted;
 }
 
 static uint64_t paint_missing(struct view_cache *cache, struct rect view, struct refine_plan plan)
@@ -197,7 +211,8 @@ static uint64_t paint_missing(struct view_cache *cache, struct rect view, struct
 
 		region_add(&cache->sharp.stale, rect_intersection(rect, plan.spared));
 		for (int part = 0; part < count; part++)
-			painted += paint_rect(cache, parts[part], plan.deadline);
+			painted +=
+				paint_rect(cache, parts[part], plan.deadline, &cache->sharp.stale);
 	}
 	return painted;
 }
@@ -235,6 +250,27 @@ static struct refine_input refine_input_of(const struct view_cache *cache, usec_
 	};
 }
 
+/* The view is sharp but for what was put off. From mipmaps, that too can take several frames. */
+static uint64_t paint_deferred(struct view_cache *cache, const struct refine_input *input)
+{
+	usec_t deadline =
+		input->uses_mipmaps ? cache->paint->clock() + CATCH_UP_BUDGET : USEC_NEVER;
+	uint64_t serial = cache->paint->scene->serial;
+
+	cache->previous_frame.view = NOWHERE;
+	valid_region_invalidate_region(&cache->sharp, &cache->deferred);
+	region_clear(&cache->deferred);
+
+	uint64_t painted =
+		paint_missing(cache, input->view, (struct refine_plan){ NOWHERE, deadline });
+
+	cache->sharp_serial = is_sharp(cache) ? serial : cache->undeferred_serial;
+	cache->undeferred_serial = serial;
+	if (!is_sharp(cache))
+		cache->refine.state = REFINE_PARTIAL;
+	return painted;
+}
+
 uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t now)
 {
 	region_clear(&cache->changed);
@@ -246,8 +282,8 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 
 	assert(rect_width(input.view) == cache->ring.surface.size.width &&
 	       rect_height(input.view) == cache->ring.surface.size.height);
-	if (!rect_contains(plan.spared, input.view) || cache->composites_late ||
-	    cache->deferred.count > 0)
+	if (!rect_contains(plan.spared, input.view) || late_composite_is_on(scene->items) ||
+	    cache->deferred.count > 0 || cache->item_damage.count > 0)
 		items_index(scene->items);
 
 	/* From here to the end of the frame, the scene is only read. */
@@ -259,14 +295,13 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 	if (cache->refine.state == REFINE_PARTIAL)
 		draw_preview(cache, input.filled);
 	cache->view = input.view;
-	if (is_sharp(cache)) {
-		cache->previous_frame.view = NOWHERE;
-		valid_region_invalidate_region(&cache->sharp, &cache->deferred);
-		region_clear(&cache->deferred);
-		painted += paint_missing(cache, input.view,
-					 (struct refine_plan){ NOWHERE, USEC_NEVER });
-		assert(is_sharp(cache));
-	}
+	cache->was_sharp = is_sharp(cache);
+	if (cache->was_sharp)
+		painted += paint_deferred(cache, &input);
+	if (cache->was_sharp || !input.is_zooming)
+		painted += paint_item_damage(cache, cache->was_sharp ? USEC_NEVER
+								     : cache->paint->clock() +
+									       CATCH_UP_BUDGET);
 	if (!input.uses_mipmaps && !has_previous_frame(cache))
 		mipmap_cache_clear(cache->paint->mipmaps);
 	return painted;

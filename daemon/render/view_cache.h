@@ -1,6 +1,7 @@
 /* Keeps the ring showing the view. From here on, world pixels are turned as the display is. */
 #pragma once
 
+#include "render/items/late_composite.h"
 #include "render/paint_band.h"
 #include "render/refine.h"
 #include "render/ring.h"
@@ -21,12 +22,13 @@ struct view_cache {
 	struct zoom_preview preview;
 	/* Damage that waits until the rest is sharp, or it could keep that from ever happening. */
 	struct region deferred;
-	/*
-	 * While many markers move, it is cheaper to keep the bare map in the ring, and to draw what
-	 * floats on the way to the display. For a few it is not: each scroll would draw them again.
-	 */
-	bool composites_late;
-	int streak; /* of frames for which the other way would have been better */
+	uint64_t undeferred_serial; /* of the last change of the scene that is not in that */
+	/* The last update had all of the scene sharp as it was at this serial; or it had not. */
+	uint64_t sharp_serial;
+	bool was_sharp;
+
+	struct region item_damage; /* which is painted ahead of a map that is not yet sharp */
+	struct late_composite late;
 
 	struct region missing;
 };

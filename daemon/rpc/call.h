@@ -13,7 +13,6 @@ struct call {
 	bool is_valid;
 
 	json_t *result;
-	char *result_text; /* instead, for one so large that it was written as JSON at once */
 };
 
 /* A parameter that was left out has its default; or is NULL, 0 or -1 if it has none. */

@@ -9,9 +9,11 @@
 /* Requests are read ahead up to here while earlier ones wait. */
 #define READ_AHEAD ((size_t)32 * 1024)
 
+#define STALL_TIME (10 * USEC_PER_SEC)
+
 static bool is_congested(const struct connection *connection)
 {
-	return lines_size(&connection->out) >= WIRE_MAX_UNREAD;
+	return client_memory_holds_back(connection->account.memory, lines_size(&connection->out));
 }
 
 static bool can_run(const struct connection *connection)
@@ -33,11 +35,11 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
-/* Sets what the connection waits for, from its state. */
-static void rearm(struct connection *connection)
+void connection_rearm(struct connection *connection)
 {
 	bool reads = !connection->at_end && !is_congested(connection) &&
-		     (connection->needs_input || lines_size(&connection->in) < READ_AHEAD);
+		     (connection->needs_input ||
+		      (connection->reads_ahead && lines_size(&connection->in) < READ_AHEAD));
 	bool writes = lines_size(&connection->out) > 0;
 
 	sd_event_source_set_io_events(connection->socket,
@@ -76,8 +78,12 @@ static void report_dropped(struct connection *connection)
 /* What a vanished client sent is still run, so that `echo ... | socat -u` works. */
 static void flush(struct connection *connection)
 {
+	size_t unread = lines_size(&connection->out);
+
 	if (!connection->gone && !lines_send(&connection->out, connection->fd))
 		connection->gone = true;
+	if (lines_size(&connection->out) < unread)
+		connection->active_at = clock_now();
 	if (connection->gone)
 		lines_clear(&connection->out);
 	else if (connection->dropped > 0 && !is_congested(connection))
@@ -125,7 +131,7 @@ static void take_turn(void *data, usec_t length)
 	if (is_finished(connection))
 		connection_destroy(connection);
 	else
-		rearm(connection);
+		connection_rearm(connection);
 }
 
 void connection_take_turn(struct connection *connection)
@@ -136,27 +142,26 @@ void connection_take_turn(struct connection *connection)
 /* A line that there is no room for is refused, like one that is too long. */
 static void refuse_for_memory(struct connection *connection)
 {
-	struct error error;
-
-	if (!connection->needs_input || lines_size(&connection->in) == 0) {
+	if (lines_size(&connection->in) == 0) {
 		connection->session.broken = true;
 		return;
 	}
 	connection->in.discarding = true;
 	lines_clear(&connection->in);
-	error_set(&error, ERROR_LIMIT, "out of memory for so long a request line");
-	session_refuse(&connection->session, &error);
+	session_refuse(&connection->session, &no_room_for_request);
 }
 
 static void receive(struct connection *connection)
 {
 	ssize_t size = lines_read(&connection->in, connection->fd);
 
-	if (size < 0 && errno == ENOMEM)
-		refuse_for_memory(connection);
-	else
+	connection->reads_ahead = size >= 0 || errno != ENOMEM;
+	if (connection->reads_ahead)
 		connection->at_end = size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR);
+	else if (connection->needs_input)
+		refuse_for_memory(connection);
 	connection->needs_input = false;
+	connection->active_at = clock_now();
 }
 
 static int on_socket(sd_event_source *source, int fd, uint32_t events, void *data)
@@ -170,7 +175,7 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		connection_take_turn(connection);
 	} else {
 		flush(connection);
-		rearm(connection);
+		connection_rearm(connection);
 	}
 	return 0;
 }
@@ -184,7 +189,29 @@ bool connection_awaits_request(const struct connection *connection)
 void connection_receive(struct connection *connection)
 {
 	receive(connection);
-	rearm(connection);
+	connection_rearm(connection);
+}
+
+size_t connection_stalled_memory(const struct connection *connection, usec_t now)
+{
+	const struct client_account *account = &connection->account;
+
+	if (now < connection->active_at + STALL_TIME || account->memory->growing == &account->lines)
+		return 0;
+	if (lines_size(&connection->out) > 0)
+		return client_memory_counted(connection->out.capacity);
+	return connection_awaits_request(connection)
+		       ? client_memory_counted(connection->in.capacity)
+		       : 0;
+}
+
+void connection_drop(struct connection *connection)
+{
+	connection->session.broken = true;
+	if (connection_awaits_request(connection))
+		lines_clear(&connection->in);
+	lines_clear(&connection->out);
+	connection_rearm(connection);
 }
 
 static void on_resumed(struct session *session)
@@ -205,7 +232,7 @@ void connection_refuse(int fd, const struct error *error)
 }
 
 struct connection *connection_create(int fd, sd_event *loop, struct service *service,
-				     struct scheduler *scheduler)
+				     struct scheduler *scheduler, struct client_memory *memory)
 {
 	struct connection *connection = calloc(1, sizeof(*connection));
 
@@ -220,6 +247,10 @@ struct connection *connection_create(int fd, sd_event *loop, struct service *ser
 	connection->needs_input = true;
 	connection->turn = (struct scheduler_client){ .take_turn = take_turn, .data = connection };
 	connection->session = (struct session){ service, &connection->out, .resumed = on_resumed };
+	connection->account = client_account(memory);
+	connection->in.account = connection->out.account = &connection->account.lines;
+	connection->session.batch_reply.account = connection->session.result_text.account =
+		&connection->account.lines;
 	return connection;
 }
 
@@ -255,5 +286,5 @@ void connection_send_event(struct connection *connection, enum event_id event,
 		connection->event_sent_at = now;
 		flush(connection);
 	}
-	rearm(connection);
+	connection_rearm(connection);
 }

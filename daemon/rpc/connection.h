@@ -1,6 +1,7 @@
 /* One client: its bytes in and out, with limits, so that no client can hold up another. */
 #pragma once
 
+#include "rpc/client_memory.h"
 #include "rpc/scheduler.h"
 #include "rpc/session.h"
 
@@ -12,10 +13,13 @@ struct connection {
 	int fd;
 	sd_event_source *socket;
 	struct scheduler_client turn;
+	struct client_account account;
 	struct lines in, out;
+	usec_t active_at; /* when bytes last went either way */
 	bool at_end;	  /* it has sent all that it will */
 	bool gone;	  /* it will read nothing more */
 	bool needs_input; /* `in` holds no whole line */
+	bool reads_ahead; /* unless there was no memory for that */
 
 	usec_t event_sent_at;
 	uint64_t dropped; /* events */
@@ -24,7 +28,7 @@ struct connection {
 
 /* Takes over the descriptor, even to fail. The connection leaves its list when it ends. */
 struct connection *connection_create(int fd, sd_event *loop, struct service *service,
-				     struct scheduler *scheduler);
+				     struct scheduler *scheduler, struct client_memory *memory);
 void connection_destroy(struct connection *connection);
 
 /* Tells a client why it is not served, and closes the descriptor. */
@@ -33,6 +37,15 @@ void connection_refuse(int fd, const struct error *error);
 /* Whether it has nothing to do until its socket is readable. When it is, it can receive at once. */
 bool connection_awaits_request(const struct connection *connection);
 void connection_receive(struct connection *connection);
+
+/* Sets what it waits for, from its state. */
+void connection_rearm(struct connection *connection);
+
+/* The memory that it holds by leaving replies unread or a line unfinished, if it has for long. */
+size_t connection_stalled_memory(const struct connection *connection, usec_t now);
+
+/* Frees that memory at once. The connection ends in its next turn. */
+void connection_drop(struct connection *connection);
 
 /* Runs its requests for a while, ahead of the queue. It may be gone afterwards. */
 void connection_take_turn(struct connection *connection);

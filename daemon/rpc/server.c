@@ -3,12 +3,44 @@
 #include <poll.h>
 
 #include "base/geometry.h"
+#include "base/log.h"
+
+static void on_memory_eased(struct client_memory *memory)
+{
+	struct connection *connection;
+
+	LIST_FOREACH(connection, &CONTAINER_OF(memory, struct server, memory)->connections, link)
+		connection_rearm(connection);
+}
+
+bool server_drop_stalled(void *server)
+{
+	struct connection *connection, *worst = NULL;
+	usec_t now = clock_now();
+	size_t most = 0;
+
+	LIST_FOREACH(connection, &((struct server *)server)->connections, link) {
+		size_t held = connection_stalled_memory(connection, now);
+
+		worst = held > most ? connection : worst;
+		most = MAX(most, held);
+	}
+	if (!worst)
+		return false;
+	log_line("dropped a stalled client, whose %zu KiB are needed", most / 1024);
+	connection_drop(worst);
+	return true;
+}
 
 bool server_init(struct server *server, sd_event *loop, const struct service *service,
-		 struct error *error)
+		 struct budget *budget, struct error *error)
 {
 	server->loop = loop;
 	server->service = *service;
+	client_memory_init(&server->memory, budget);
+	server->memory.eased = on_memory_eased;
+	server->memory.budget.reclaim = server_drop_stalled;
+	server->memory.budget.data = server;
 	return scheduler_init(&server->scheduler, loop, error);
 }
 
@@ -31,7 +63,7 @@ void server_accept(struct server *server, int fd)
 		error_set(&error, ERROR_LIMIT, "more than %d clients", WIRE_MAX_CLIENTS);
 		connection_refuse(fd, &error);
 	} else if ((connection = connection_create(fd, server->loop, &server->service,
-						   &server->scheduler))) {
+						   &server->scheduler, &server->memory))) {
 		LIST_INSERT_HEAD(&server->connections, connection, link);
 	}
 }

@@ -1,18 +1,20 @@
 /* All the clients: taking them on, serving them between frames, and sending them events. */
 #pragma once
 
+#include "rpc/client_memory.h"
 #include "rpc/connection.h"
 
 struct server {
 	sd_event *loop;
 	struct service service;
 	struct scheduler scheduler;
+	struct client_memory memory;
 	LIST_HEAD(, connection) connections;
 };
 
 /* `server` is all zeroes. Clear it before the jobs are destroyed. */
 bool server_init(struct server *server, sd_event *loop, const struct service *service,
-		 struct error *error);
+		 struct budget *budget, struct error *error);
 void server_clear(struct server *server);
 
 /* Takes over the descriptor. One client too many is told so and sent away. */
@@ -22,6 +24,9 @@ void server_accept(struct server *server, int fd);
 void server_serve_interactive(struct server *server);
 /* The same for one client. It may be gone afterwards. */
 void server_serve_session(struct session *session);
+
+/* Sends away the stalled client that holds the most memory. False if there is none. */
+bool server_drop_stalled(void *server);
 
 bool server_has_subscriber(const struct server *server, enum event_id event);
 /* Sends an event to its subscribers. Takes over `params`. */

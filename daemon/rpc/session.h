@@ -16,6 +16,8 @@ struct service {
 	struct jobs *jobs;
 	struct job_series long_lines; /* they are parsed and freed there */
 
+	/* Refuses a message as a whole, before any of it runs, if it would take too long. */
+	bool (*admit)(struct session *session, struct error *error);
 	/*
 	 * Gets the calls from `session->next` on ready, and returns the first that is not. Or it
 	 * calls session_wait(), and is then asked again.
@@ -23,6 +25,9 @@ struct service {
 	size_t (*prepare)(struct session *session);
 	/* It ends with call_reply() or session_wait(), or fails and changes nothing. */
 	bool (*run)(struct call *call, struct error *error);
+	/* Whether a batch has held the event loop so long that a frame may come before its next
+	 * call. */
+	bool (*must_pause)(struct session *session);
 	void (*release)(struct preparation *preparation); /* at the end of a message that has one */
 
 	void (*subscriptions_changed)(struct app *app);
@@ -47,11 +52,20 @@ struct session {
 	bool broken;	 /* a reply could not be written, so the client must go */
 
 	struct message *message; /* the one being run, or NULL */
+	size_t message_size;	 /* as the account of `out` was told */
 	size_t next, prepared;	 /* the member to run next, and the first that is not ready */
 	struct preparation *preparation; /* the service's, for this message */
 	struct session_wait wait;
+	struct lines
+		result_text; /* of the call in hand, if it is so large that it is written as JSON */
 	struct lines batch_reply;
+
+	/* These two are the service's, for a batch. */
+	size_t changes_end; /* the members from here on only read */
+	usec_t delay; /* what reading and unprepared pictures have cost since it last paused */
 };
+
+extern const struct error no_room_for_request, no_room_for_reply;
 
 static inline bool session_is_waiting(const struct session *session)
 {
@@ -90,6 +104,9 @@ void session_resume(struct session *session);
 
 /* Answers a call that has waited: with the error, or if that is NULL with its result. */
 void call_finish(struct call *call, const struct error *error);
+
+/* Adds to the call's result, which is then text and not a value. */
+bool call_reply_text(struct call *call, const char *json, struct error *error);
 
 /* call_reply() before a change of map, after which nothing may fail: it reserves the memory. */
 bool call_reply_ahead(struct call *call, json_t *result, struct error *error);

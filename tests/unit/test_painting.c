@@ -88,7 +88,7 @@ static int set_up(void **state)
 	demo_add_items(fixture->scene);
 	add_items(fixture->scene);
 	for (struct painter *each = fixture->painters; each < fixture->painters + 2; each++) {
-		each->mipmaps.pool.budget = &fixture->budget;
+		mipmap_cache_init(&each->mipmaps, &fixture->budget);
 		polyline_cache_limit(&each->polylines, &fixture->budget);
 		paint_context_init(&each->context, fixture->scene, &each->mipmaps,
 				   &each->polylines);
@@ -137,7 +137,7 @@ static void fill_pixels(struct painter *painter, bool from_ring)
 		if (from_ring)
 			ring_load(&painter->cache.ring, &band);
 		else
-			paint_band(&painter->context, &band, BAND_MAP | BAND_ITEMS, USEC_NEVER);
+			paint_band(&painter->context, &band, BAND_RING | BAND_LATE, USEC_NEVER);
 		for (int32_t y = band.rect.y0; y < band.rect.y1; y++)
 			memcpy(&painter->pixels[(y - view.y0) * SCREEN.width + band.rect.x0 -
 						view.x0],

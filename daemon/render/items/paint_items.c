@@ -37,23 +37,27 @@ static void draw_polyline(const struct item_painter *painter, const struct polyl
 		context->is_pending = true;
 }
 
-void paint_items(struct paint_context *context, const struct canvas *canvas)
+void paint_items(struct paint_context *context, const struct canvas *canvas, enum band_parts parts)
 {
 	const struct scene *scene = context->scene;
 	const struct item_painter painter = { canvas, scene->camera.pose.zoom,
 					      scene->animation_clock.time, draw_polyline, context };
 	size_t count = items_search(scene->items, canvas->rect, context->items), standing = 0;
 
-	if (count == 0)
-		return;
-	/* So that the result is the same as over a map that was read back from the ring. */
-	if (context->format == &pixel_formats[PIXEL_RGB565])
-		canvas_round_to_rgb565(canvas);
-	if (scene_uses_mipmaps(scene))
+	if (count > 0 && parts & BAND_RING && scene_uses_mipmaps(scene))
 		standing = items_search_standing(scene->items, scene->map, canvas->rect,
 						 painter.time, context->standing);
 	for (size_t i = 0; i < standing; i++)
 		draw_shrunk(&context->standing[i], painter.zoom, canvas);
-	for (size_t i = 0; i < count; i++)
-		context->items[i]->kind->paint(&context->items[i]->content, &painter);
+	for (size_t i = 0; i < count; i++) {
+		const struct item *item = context->items[i];
+
+		if (!(parts & (item_is_late(scene->items, item) ? BAND_LATE : BAND_RING)))
+			continue;
+		/* So that the result is the same as over pixels that were read back from the ring.
+		 */
+		if (context->format == &pixel_formats[PIXEL_RGB565])
+			canvas_round_to_rgb565(canvas, item->entry.bounds);
+		item->kind->paint(&item->content, &painter);
+	}
 }

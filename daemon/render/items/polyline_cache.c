@@ -6,14 +6,13 @@
 #include "base/resource_probe.h"
 #include "render/items/polyline_raster.h"
 
+/* Past this size, the squares that are out of view are freed. */
+#define SWEPT_SIZE ((size_t)8 * 1024 * 1024)
 /*
- * Past this size, or that part of the memory limit, the squares that are out of view are freed, and
- * only those from jobs are still kept.
+ * Past this part of the memory limit, only the squares from jobs are kept, and past twice that,
+ * none. Frames then rasterise what they lack. Nothing in view is evicted, so it never thrashes.
  */
-#define USUAL_SIZE ((size_t)16 * 1024 * 1024)
-#define USUAL_DIVISOR 16
-/* Past this part of it, none are kept, and frames rasterise what they lack, however slowly. */
-#define MAX_DIVISOR 4
+#define USUAL_DIVISOR 4
 
 /* Stands for every square with nothing in it. */
 static const struct raster_tile empty_tile;
@@ -43,27 +42,26 @@ struct raster_job {
 
 void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget)
 {
-	cache->budget.limit = budget->limit / MAX_DIVISOR;
+	cache->budget.limit = budget->limit / USUAL_DIVISOR * 2;
 	cache->budget.parent = budget;
+	cache->budget.is_cache = true;
 	cache->pool.budget = &cache->budget;
+}
+
+static bool is_full(const struct polyline_cache *cache)
+{
+	return cache->budget.used > cache->budget.limit / 2;
 }
 
 /* NULL if there is no room for it. */
 static struct raster_tile *copy_tile(struct pool *pool, const struct raster_tile *tile)
 {
-	size_t bytes = tile->pixels ? 4 * ((size_t)rect_area(tile->rect) + IMAGE_SLACK) : 0;
-
 	if (rect_is_empty(tile->rect))
 		return (struct raster_tile *)&empty_tile;
 
-	struct raster_tile *copy =
-		probe_heap(NULL) ? pool_alloc(pool, 1, sizeof(*copy) + bytes, NULL) : NULL;
+	void *copy = probe_heap(NULL) ? pool_alloc(pool, 1, raster_tile_size(tile), NULL) : NULL;
 
-	if (copy)
-		*copy = (struct raster_tile){ tile->rect, tile->color,
-					      bytes ? memcpy(copy + 1, tile->pixels, bytes)
-						    : NULL };
-	return copy;
+	return copy ? memcpy(copy, tile, raster_tile_size(tile)) : NULL;
 }
 
 /* Takes the tile, which may be NULL, out of its pool. If that fails, it stays there. */
@@ -111,6 +109,7 @@ static void free_line(struct polyline_cache *cache, struct cached_line *line)
 void polyline_cache_forget(struct polyline_cache *cache, const struct polyline *polyline)
 {
 	free_line(cache, hash_get(&cache->lines, (uintptr_t)polyline));
+	cache->has_overflowed &= is_full(cache);
 	hash_remove(&cache->lines, (uintptr_t)polyline);
 	hash_release_if_empty(&cache->lines, &cache->pool);
 }
@@ -148,36 +147,35 @@ static struct rect squares_of(struct rect rect)
 			      (int32_t)ceil_div(rect.y1, SQUARE_SIDE) };
 }
 
-static bool is_full(const struct polyline_cache *cache)
-{
-	return cache->budget.used > MIN(USUAL_SIZE, cache->budget.parent->limit / USUAL_DIVISOR);
-}
-
 void polyline_cache_set_view(struct polyline_cache *cache, struct rect view, int32_t zoom)
 {
-	if (zoom != cache->zoom)
+	if (zoom != cache->zoom) {
 		polyline_cache_clear(cache);
+		cache->has_overflowed = false;
+	}
 	cache->zoom = zoom;
 	cache->view = view;
 	cache->frame++;
-	if (!is_full(cache) || rect_equals(cache->swept, squares_of(view)))
+	if ((cache->budget.used <= SWEPT_SIZE && !is_full(cache)) ||
+	    rect_equals(cache->swept, squares_of(view)))
 		return;
 	cache->swept = squares_of(view);
 	for (size_t i = 0; i < cache->lines.capacity; i++)
 		keep_only(cache->lines.slots[i].value, cache->swept);
+	cache->has_overflowed &= is_full(cache);
 }
 
 static void run_job(struct job *job)
 {
 	struct raster_job *raster = (struct raster_job *)job;
-	uint32_t pixels[SQUARE_PIXELS];
+	union raster_buffer buffer;
 
 	for (size_t i = 0; i < raster->count && !job->cancelled; i++) {
 		struct raster_result *result = &raster->results[i];
-		struct raster_tile tile =
-			polyline_rasterize(raster->polyline, raster->zoom, result->square, pixels);
 
-		result->tile = copy_tile(&raster->pool, &tile);
+		result->tile =
+			copy_tile(&raster->pool, polyline_rasterize(raster->polyline, raster->zoom,
+								    result->square, &buffer));
 		if (!result->tile)
 			break;
 	}
@@ -219,8 +217,8 @@ static bool start_job(struct polyline_cache *cache, struct cached_line *line,
 				       line,
 				       .zoom = cache->zoom,
 				       .pool.budget = &cache->budget };
-	raster->polyline = polyline_create(cache->budget.parent, NULL, &polyline->style,
-					   polyline->points, polyline->count, NULL);
+	raster->polyline = polyline_create(&cache->budget, NULL, &polyline->style, polyline->points,
+					   polyline->count, NULL);
 	if (!raster->polyline) {
 		free(raster);
 		return false;
@@ -269,12 +267,12 @@ static void paint_missing(struct polyline_cache *cache, struct cached_line *line
 			  const struct canvas *canvas)
 {
 	struct pool scratch = { .budget = &cache->budget };
-	uint32_t pixels[SQUARE_PIXELS];
-	struct raster_tile tile = polyline_rasterize(polyline, cache->zoom, square, pixels);
+	union raster_buffer buffer;
+	const struct raster_tile *tile = polyline_rasterize(polyline, cache->zoom, square, &buffer);
 
-	raster_tile_draw(&tile, canvas);
-	if (line && !is_full(cache))
-		keep_tile(line, square, copy_tile(&scratch, &tile));
+	raster_tile_draw(tile, canvas);
+	if (!line || is_full(cache) || !keep_tile(line, square, copy_tile(&scratch, tile)))
+		cache->has_overflowed = true;
 	pool_clear(&scratch);
 }
 

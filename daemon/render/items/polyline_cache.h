@@ -20,6 +20,8 @@ struct polyline_cache {
 	int32_t zoom;
 	struct rect view, swept; /* the second in squares: those that the last sweep has left */
 	uint64_t frame;
+	bool has_overflowed; /* some squares of this zoom are rasterised again whenever they are
+				painted */
 };
 
 void polyline_cache_limit(struct polyline_cache *cache, struct budget *budget);

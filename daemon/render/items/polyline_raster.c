@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A shorter run is blended sooner than a kernel starts. */
+#define LONG_RUN 6
+
 /* Gives each pixel its alpha. A fill and its edge have the same colour, so that is all it takes. */
 static void find_alphas(struct coverage_mask *restrict body,
 			const struct coverage_mask *restrict edge, uint8_t alpha)
@@ -44,31 +47,31 @@ static struct rect find_box(const struct coverage_mask *mask)
 	return rect_is_empty(box) ? (struct rect){ 0 } : box;
 }
 
-/* Most pixels have the alpha of the one before. */
-static void color_in(struct raster_tile *tile, const struct coverage_mask *mask, uint32_t solid,
-		     uint32_t *pixels)
+static void encode(struct raster_tile *tile, const struct coverage_mask *mask)
 {
 	struct rect box = find_box(mask);
-	uint8_t alpha = mask->cover[box.y0][box.x0];
-	uint32_t color = pixel_scale(solid, alpha), *next = pixels;
 
 	tile->rect = rect_moved(box, mask->rect.x0, mask->rect.y0);
-	tile->color = color;
 	for (int y = box.y0; y < box.y1; y++) {
-		for (int x = box.x0; x < box.x1; x++) {
-			if (mask->cover[y][x] != alpha) {
-				alpha = mask->cover[y][x];
-				color = pixel_scale(solid, alpha);
-				tile->pixels = pixels;
-			}
-			*next++ = color;
+		const uint8_t *row = mask->cover[y];
+		uint16_t *start = &tile->row_starts[y - box.y0];
+
+		if (y > box.y0 && memcmp(row, mask->cover[y - 1], SQUARE_SIDE) == 0) {
+			*start = start[-1];
+			continue;
+		}
+		*start = tile->run_count;
+		for (int x = box.x0, end = x; x < box.x1; x = end) {
+			while (end < box.x1 && row[end] == row[x])
+				end++;
+			tile->runs[tile->run_count++] =
+				(struct alpha_run){ (uint8_t)(end - x), row[x] };
 		}
 	}
-	memset(next, 0, IMAGE_SLACK * sizeof(*next));
 }
 
-struct raster_tile polyline_rasterize(const struct polyline *polyline, int32_t zoom,
-				      struct offset square, uint32_t pixels[SQUARE_PIXELS])
+const struct raster_tile *polyline_rasterize(const struct polyline *polyline, int32_t zoom,
+					     struct offset square, union raster_buffer *buffer)
 {
 	const struct polyline_style *style = &polyline->style;
 	struct rect rect = rect_intersection(square_rect(square), polyline_bounds(polyline, zoom));
@@ -77,32 +80,56 @@ struct raster_tile polyline_rasterize(const struct polyline *polyline, int32_t z
 		(style->is_area ? coverage_fill : coverage_stroke)(&body, polyline, zoom);
 	enum coverage of_edge =
 		style->is_area ? coverage_stroke(&edge, polyline, zoom) : COVERS_NONE;
-	struct raster_tile tile = { 0 };
+	struct raster_tile *tile = &buffer->tile;
 
+	*tile = (struct raster_tile){ .color = style->color | 0xff000000 };
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
-		tile.rect = rect;
-		tile.color = pixel_premultiply(style->color);
+		tile->rect = rect;
+		tile->runs[tile->run_count++] = (struct alpha_run){ (uint8_t)rect_width(rect),
+								    (uint8_t)(style->color >> 24) };
 	} else if (of_body != COVERS_NONE || of_edge != COVERS_NONE) {
 		find_alphas(&body, &edge, (uint8_t)(style->color >> 24));
-		color_in(&tile, &body, style->color | 0xff000000, pixels);
+		encode(tile, &body);
 	}
 	return tile;
 }
 
-void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
+/* The rectangle is within the canvas. */
+static void blend_color(const struct canvas *canvas, struct rect rect, uint32_t color)
 {
-	struct canvas above = { .rect = tile->rect,
-				.pixels = tile->pixels,
-				.stride = (size_t)rect_width(tile->rect) };
 	uint32_t row[SQUARE_SIDE + IMAGE_SLACK];
 
-	if (!rect_overlaps(tile->rect, canvas->rect))
+	if (rect_width(rect) < LONG_RUN) {
+		for (int32_t y = rect.y0; y < rect.y1; y++) {
+			uint32_t *pixel = canvas_at(canvas, rect.x0, y);
+
+			for (int32_t x = rect.x0; x < rect.x1; x++, pixel++)
+				*pixel = pixel_over(color, *pixel);
+		}
 		return;
-	if (!tile->pixels) {
-		for (size_t x = 0; x < LENGTH(row); x++)
-			row[x] = tile->color;
-		above.pixels = row;
-		above.stride = 0;
 	}
-	canvas_draw_canvas(canvas, &above, (struct offset){ 0, 0 }, 255);
+	for (size_t x = 0; x < LENGTH(row); x++)
+		row[x] = color;
+	canvas_draw_canvas(canvas, &(struct canvas){ .rect = rect, .pixels = row },
+			   (struct offset){ 0, 0 }, 255);
+}
+
+void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
+{
+	struct rect cut = rect_intersection(tile->rect, canvas->rect);
+
+	for (int32_t y = cut.y0, end = y; !rect_is_empty(cut) && y < cut.y1; y = end) {
+		uint16_t start = tile->row_starts[y - tile->rect.y0];
+		const struct alpha_run *run = &tile->runs[start];
+
+		while (end < cut.y1 && tile->row_starts[end - tile->rect.y0] == start)
+			end++;
+		for (int32_t x = tile->rect.x0; x < cut.x1; x += run++->length) {
+			if (run->alpha > 0 && x + run->length > cut.x0)
+				blend_color(canvas,
+					    (struct rect){ MAX(x, cut.x0), y,
+							   MIN(x + run->length, cut.x1), end },
+					    pixel_scale(tile->color, run->alpha));
+		}
+	}
 }

@@ -8,14 +8,30 @@
 #include "render/items/coverage.h"
 
 #define SQUARE_SIDE COVERAGE_SIDE
-#define SQUARE_PIXELS (SQUARE_SIDE * SQUARE_SIDE + IMAGE_SLACK)
 
-/* What a polyline draws in one square. */
+/* What a polyline draws in one square, run-length coded. A thin line takes under a kilobyte. */
 struct raster_tile {
 	struct rect rect; /* in world pixels; empty if it draws nothing */
-	uint32_t color;	  /* of all of that, if it has no pixels */
-	uint32_t *pixels; /* with IMAGE_SLACK to spare */
+	uint32_t color;	  /* opaque */
+	uint16_t run_count;
+	uint16_t row_starts[SQUARE_SIDE]; /* rows that are alike share their runs */
+	/* They fill each row of the rectangle. */
+	struct alpha_run {
+		uint8_t length, alpha;
+	} runs[];
 };
+
+/* Room for any tile. */
+union raster_buffer {
+	struct raster_tile tile;
+	char bytes[sizeof(struct raster_tile) +
+		   sizeof(struct alpha_run) * SQUARE_SIDE * SQUARE_SIDE];
+};
+
+static inline size_t raster_tile_size(const struct raster_tile *tile)
+{
+	return sizeof(*tile) + tile->run_count * sizeof(*tile->runs);
+}
 
 static inline struct rect square_rect(struct offset square)
 {
@@ -23,7 +39,7 @@ static inline struct rect square_rect(struct offset square)
 }
 
 /* Any thread may call it. */
-struct raster_tile polyline_rasterize(const struct polyline *polyline, int32_t zoom,
-				      struct offset square, uint32_t pixels[SQUARE_PIXELS]);
+const struct raster_tile *polyline_rasterize(const struct polyline *polyline, int32_t zoom,
+					     struct offset square, union raster_buffer *buffer);
 
 void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas);

@@ -5,12 +5,14 @@
 
 #define CHUNK_BITS 7
 #define SIDE (1 << CHUNK_BITS)
-#define CHUNK_PIXELS ((size_t)SIDE * SIDE + IMAGE_SLACK)
-#define PARTS 4
+/* Pixels are made in groups of this many in a row, as canvas_reduce() makes them. */
+#define GROUP 4
 
-/* Enough for a band's chunks and those that one of them is made from, or no band would end. */
+/*
+ * Enough for a band's chunks and those that one of them is made from, or no band would end. These
+ * do not count against --memory-limit, so that the picture never depends on what is left of it.
+ */
 #define MIN_CHUNKS 32
-/* Of --memory-limit, so that a `load` is not refused for the sake of a cache. */
 #define BUDGET_DIVISOR 4
 
 /* A large map is approximated where a tile is this few pixels, and always from this level. */
@@ -19,34 +21,95 @@
 /* Above this, one approximation could meet too many objects to fit into a frame. */
 #define LAST_APPROXIMATED 7
 
+struct chunk_store {
+	uint32_t pixels[SIDE * SIDE + IMAGE_SLACK];
+	uint32_t valid[SIDE]; /* for each row, a bit for each group */
+};
+
+void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget)
+{
+	cache->budget.exempt = (2 * MIN_CHUNKS + 1) * sizeof(struct chunk_store) / 2;
+	cache->budget.limit = MAX(budget->limit / BUDGET_DIVISOR, cache->budget.exempt);
+	cache->budget.parent = budget;
+	cache->budget.is_cache = true;
+	cache->pool.budget = &cache->budget;
+}
+
 void mipmap_cache_clear(struct mipmap_cache *cache)
 {
 	pool_clear(&cache->pool);
 	cache->count = 0;
 }
 
-static struct canvas canvas_of(const struct paint_context *context, const struct chunk *chunk)
+/* In the pixels of its level, like all rectangles here that are not the map's. */
+static struct rect rect_of(const struct chunk *chunk)
 {
-	return (struct canvas){ rect_at(chunk->at.x * SIDE, chunk->at.y * SIDE,
-					(struct size){ SIDE, SIDE }),
-				chunk->pixels, SIDE, context->band.kernels };
+	return rect_at(chunk->at.x * SIDE, chunk->at.y * SIDE, (struct size){ SIDE, SIDE });
+}
+
+static struct canvas canvas_of(const struct paint_context *context, const struct chunk *chunk,
+			       struct rect rect)
+{
+	return (struct canvas){
+		rect, &chunk->store->pixels[(rect.y0 & (SIDE - 1)) * SIDE + (rect.x0 & (SIDE - 1))],
+		SIDE, context->band.kernels
+	};
+}
+
+/* The bits of the groups that a part of a chunk touches. */
+static uint32_t groups_of(struct rect rect)
+{
+	return UINT32_MAX << (rect.x0 & (SIDE - 1)) / GROUP &
+	       UINT32_MAX >> (31 - ((rect.x1 - 1) & (SIDE - 1)) / GROUP);
+}
+
+static void set_valid(struct chunk *chunk, struct rect rect, bool is_valid)
+{
+	uint32_t groups = groups_of(rect);
+
+	for (int32_t y = rect.y0; y < rect.y1; y++) {
+		uint32_t *row = &chunk->store->valid[y & (SIDE - 1)];
+
+		*row = is_valid ? *row | groups : *row & ~groups;
+	}
+}
+
+/* A rectangle of whole groups that are not valid, in a part of the chunk. Empty if there is none.
+ */
+static struct rect find_invalid(const struct chunk *chunk, struct rect within)
+{
+	const uint32_t *valid = chunk->store->valid;
+	uint32_t groups = groups_of(within);
+
+	for (int32_t y = within.y0; y < within.y1; y++) {
+		uint32_t invalid = groups & ~valid[y & (SIDE - 1)];
+
+		if (!invalid)
+			continue;
+
+		uint32_t run = invalid & ~(invalid + (invalid & -invalid)); /* the lowest */
+		struct rect rect = { chunk->at.x * SIDE + GROUP * __builtin_ctz(run), y,
+				     chunk->at.x * SIDE + GROUP * (32 - __builtin_clz(run)),
+				     y + 1 };
+
+		while (rect.y1 < within.y1 && !(valid[rect.y1 & (SIDE - 1)] & run))
+			rect.y1++;
+		return rect;
+	}
+	return (struct rect){ 0 };
 }
 
 /* Adds that many free chunks, or none. */
 static bool grow(struct mipmap_cache *cache, int count)
 {
-	size_t total = (size_t)cache->count + (size_t)count;
+	struct chunk_store *stores =
+		cache->count + count <= MIPMAP_MAX_CHUNKS
+			? pool_alloc(&cache->pool, (size_t)count, sizeof(*stores), NULL)
+			: NULL;
 
-	if (total > MIPMAP_MAX_CHUNKS ||
-	    total * CHUNK_PIXELS * 4 > cache->pool.budget->limit / BUDGET_DIVISOR)
-		return false;
-
-	uint32_t *pixels = pool_alloc(&cache->pool, (size_t)count, CHUNK_PIXELS * 4, NULL);
-
-	for (int i = 0; pixels && i < count; i++)
-		cache->chunks[cache->count++] =
-			(struct chunk){ .pixels = pixels + i * CHUNK_PIXELS };
-	return pixels != NULL;
+	for (int i = 0; stores && i < count; i++)
+		cache->chunks[cache->count++] = (struct chunk){ .store = &stores[i] };
+	return stores != NULL;
 }
 
 /* That chunk as far as it is done; else a free one or the oldest, emptied. */
@@ -64,15 +127,14 @@ static struct chunk *claim(struct mipmap_cache *cache, int level, struct offset 
 	}
 	if (oldest->used != 0 && grow(cache, 1))
 		oldest = end;
-	*oldest = (struct chunk){ level, at, 0, false, ++cache->clock, oldest->pixels };
+	*oldest = (struct chunk){ level, at, false, ++cache->clock, oldest->store };
+	set_valid(oldest, rect_of(oldest), false);
 	return oldest;
 }
 
 static struct rect map_rect_of(const struct chunk *chunk)
 {
-	int32_t side = SIDE << chunk->level;
-
-	return rect_at(chunk->at.x * side, chunk->at.y * side, (struct size){ side, side });
+	return rect_scaled(rect_of(chunk), 1 << chunk->level);
 }
 
 static bool can_approximate(const struct map *map, int level)
@@ -98,60 +160,84 @@ static bool is_approximated(const struct map *map, const struct chunk *chunk)
 }
 
 /* Paints the map at its own size, and reduces that. */
-static void compose(struct paint_context *context, struct chunk *chunk)
+static enum paint_status compose(struct paint_context *context, const struct canvas *canvas)
 {
-	struct canvas canvas = canvas_of(context, chunk), band;
-	struct bands bands = bands_start(map_rect_of(chunk), &context->unreduced);
+	const int32_t factor = 1 << MIPMAP_FIRST_LEVEL;
+	struct bands bands = bands_start(rect_scaled(canvas->rect, factor), &context->unreduced);
+	enum paint_status status = PAINT_DONE;
+	struct canvas band;
 
+	bands.size.width = factor * rect_width(canvas->rect);
+	bands.size.height = BAND_PIXELS / bands.size.width & -factor;
 	while (bands_next(&bands, &band)) {
-		chunk->is_pending |= paint_layers(context, &band, 0) == PAINT_PENDING;
-		canvas_reduce(&canvas, &band, MIPMAP_FIRST_LEVEL);
+		if (paint_layers(context, &band, 0) == PAINT_PENDING)
+			status = PAINT_PENDING;
+		canvas_reduce(canvas, &band, MIPMAP_FIRST_LEVEL);
 	}
+	return status;
 }
 
-static bool complete(struct paint_context *context, struct chunk *chunk, usec_t deadline);
+static bool complete(struct paint_context *context, struct chunk *chunk, struct rect wanted,
+		     usec_t deadline);
 
-static bool add_part(struct paint_context *context, struct chunk *chunk, usec_t deadline)
+/* Makes as much of the rectangle, from its top left, as one chunk of the finer level has. */
+static bool reduce(struct paint_context *context, struct chunk *chunk, struct rect *rect,
+		   usec_t deadline)
 {
-	struct offset at = { 2 * chunk->at.x + chunk->parts_done % 2,
-			     2 * chunk->at.y + chunk->parts_done / 2 };
-	struct canvas canvas = canvas_of(context, chunk);
-	struct chunk *part = claim(context->mipmaps, chunk->level - 1, at);
-	struct canvas finer = canvas_of(context, part);
+	struct chunk *finer = claim(
+		context->mipmaps, chunk->level - 1,
+		(struct offset){ rect->x0 >> (CHUNK_BITS - 1), rect->y0 >> (CHUNK_BITS - 1) });
+	struct canvas from =
+		canvas_of(context, finer, rect_intersection(rect_scaled(*rect, 2), rect_of(finer)));
 
-	if (!complete(context, part, deadline))
+	if (!complete(context, finer, from.rect, deadline))
 		return false;
-	canvas_reduce(&canvas, &finer, 1);
-	part->used = 0; /* it has served, and is the first to go */
+	rect->x1 = from.rect.x1 / 2;
+	rect->y1 = from.rect.y1 / 2;
+
+	struct canvas to = canvas_of(context, chunk, *rect);
+
+	canvas_reduce(&to, &from, 1);
+	finer->used = 0; /* it has served, and is the first to go */
 	chunk->used = ++context->mipmaps->clock;
-	chunk->is_pending |= part->is_pending;
-	chunk->parts_done++;
+	chunk->is_pending |= finer->is_pending;
 	return true;
 }
 
-static bool complete(struct paint_context *context, struct chunk *chunk, usec_t deadline)
+/* Makes the rectangle, or cuts it to the part that it has made. False if the deadline came first.
+ */
+static bool make(struct paint_context *context, struct chunk *chunk, struct rect *rect,
+		 usec_t deadline)
 {
 	const struct map *map = context->scene->map;
-	struct canvas canvas = canvas_of(context, chunk);
+	struct canvas canvas = canvas_of(context, chunk, *rect);
+	int level = chunk->level;
 
-	if (chunk->parts_done == PARTS)
-		return true;
-	if (chunk->level > MIPMAP_FIRST_LEVEL && !is_approximated(map, chunk)) {
-		/* Two tiles far apart have a million empty parts between them. */
-		if (chunk->parts_done == 0 && chunk->level > ALWAYS_APPROXIMATED && map->is_large &&
-		    paint_layers_if_bare(context, &canvas, chunk->level))
-			chunk->parts_done = PARTS;
-		while (chunk->parts_done < PARTS && add_part(context, chunk, deadline))
-			continue;
-		return chunk->parts_done == PARTS;
+	if (level > MIPMAP_FIRST_LEVEL && !is_approximated(map, chunk)) {
+		/* Two tiles far apart have a million empty chunks between them. */
+		return (level > ALWAYS_APPROXIMATED && map->is_large &&
+			paint_layers_if_bare(context, &canvas, level, map_rect_of(chunk))) ||
+		       reduce(context, chunk, rect, deadline);
 	}
 	if (context->clock() >= deadline)
 		return false;
-	if (chunk->level == MIPMAP_FIRST_LEVEL)
-		compose(context, chunk);
-	else
-		chunk->is_pending = paint_layers(context, &canvas, chunk->level) == PAINT_PENDING;
-	chunk->parts_done = PARTS;
+
+	enum paint_status status = level == MIPMAP_FIRST_LEVEL
+					   ? compose(context, &canvas)
+					   : paint_layers(context, &canvas, level);
+
+	chunk->is_pending |= status == PAINT_PENDING;
+	return true;
+}
+
+static bool complete(struct paint_context *context, struct chunk *chunk, struct rect wanted,
+		     usec_t deadline)
+{
+	for (struct rect rect; !rect_is_empty(rect = find_invalid(chunk, wanted));) {
+		if (!make(context, chunk, &rect, deadline))
+			return false;
+		set_valid(chunk, rect, true);
+	}
 	return true;
 }
 
@@ -161,7 +247,7 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 	struct mipmap_cache *cache = context->mipmaps;
 	struct rect rect = canvas->rect;
 
-	/* Without memory for chunks: an approximation needs none. */
+	/* If malloc has failed: an approximation needs no memory. */
 	if (cache->count == 0 && !grow(cache, MIN_CHUNKS)) {
 		context->is_pending |= paint_layers(context, canvas, level) == PAINT_PENDING;
 		return true;
@@ -169,9 +255,10 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {
 		for (int32_t x = rect.x0 >> CHUNK_BITS; x <= (rect.x1 - 1) >> CHUNK_BITS; x++) {
 			struct chunk *chunk = claim(cache, level, (struct offset){ x, y });
-			struct canvas source = canvas_of(context, chunk);
+			struct canvas source =
+				canvas_of(context, chunk, rect_intersection(rect, rect_of(chunk)));
 
-			if (!complete(context, chunk, deadline))
+			if (!complete(context, chunk, source.rect, deadline))
 				return false;
 			canvas_draw_canvas(canvas, &source, (struct offset){ 0, 0 }, 255);
 			context->is_pending |= chunk->is_pending;
@@ -184,16 +271,21 @@ void mipmap_cache_evict_pending(struct mipmap_cache *cache)
 {
 	for (int i = 0; i < cache->count; i++) {
 		if (cache->chunks[i].is_pending)
-			cache->chunks[i] = (struct chunk){ .pixels = cache->chunks[i].pixels };
+			cache->chunks[i] = (struct chunk){ .store = cache->chunks[i].store };
 	}
 }
 
-void mipmap_cache_evict(struct mipmap_cache *cache, struct rect map_pixels)
+void mipmap_cache_invalidate(struct mipmap_cache *cache, struct rect map_pixels)
 {
-	for (int i = 0; i < cache->count; i++) {
-		struct chunk *chunk = &cache->chunks[i];
+	for (struct chunk *chunk = cache->chunks; chunk < cache->chunks + cache->count; chunk++) {
+		struct rect cut = rect_intersection(map_rect_of(chunk), map_pixels);
+		int level = chunk->level;
 
-		if (chunk->level > 0 && rect_overlaps(map_rect_of(chunk), map_pixels))
-			*chunk = (struct chunk){ .pixels = chunk->pixels };
+		if (level > 0 && !rect_is_empty(cut))
+			set_valid(chunk,
+				  (struct rect){ cut.x0 >> level, cut.y0 >> level,
+						 ((cut.x1 - 1) >> level) + 1,
+						 ((cut.y1 - 1) >> level) + 1 },
+				  false);
 	}
 }

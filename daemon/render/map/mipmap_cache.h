@@ -1,6 +1,7 @@
 /*
- * The map at a quarter of its size, an eighth, and so on, for zooming far out. It is made in square
- * chunks, as they are needed, and a bounded number of them are kept.
+ * The map at a quarter of its size, an eighth, and so on, for zooming far out. It is kept in a
+ * bounded number of square chunks. Only the pixels that are asked for are made, so the cost of an
+ * edit, or of a chunk that was evicted, is that of the pixels that are painted again.
  */
 #pragma once
 
@@ -9,25 +10,25 @@
 #define MIPMAP_FIRST_LEVEL 2
 #define MIPMAP_MAX_CHUNKS 768 /* 48 MiB */
 
-/* Starts as { .pool.budget = budget }. */
 struct mipmap_cache {
+	struct budget budget;
 	struct pool pool;
 	uint64_t clock; /* counts uses */
 	int count;
 	struct chunk {
 		int level;
 		struct offset at; /* in chunks */
-		int parts_done;	  /* of four */
 		bool is_pending;  /* a layer had not all of it yet */
 		uint64_t used;
-		uint32_t *pixels;
+		struct chunk_store *store;
 	} chunks[MIPMAP_MAX_CHUNKS];
 };
 
+void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget);
 void mipmap_cache_clear(struct mipmap_cache *cache);
 
-/* Forgets, at every level, the chunks that show any of these pixels. */
-void mipmap_cache_evict(struct mipmap_cache *cache, struct rect map_pixels);
+/* Forgets, at every level, just the pixels that show any of these. */
+void mipmap_cache_invalidate(struct mipmap_cache *cache, struct rect map_pixels);
 
 void mipmap_cache_evict_pending(struct mipmap_cache *cache);
 

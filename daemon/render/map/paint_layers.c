@@ -59,27 +59,26 @@ enum paint_status paint_layers(struct paint_context *context, const struct canva
 	return status;
 }
 
-static enum layer_content content_of(const struct layer_paint *paint, const struct layer *layer)
+static enum layer_content content_of(const struct map *map, const struct layer *layer,
+				     struct rect area)
 {
-	if (layer_alpha(layer) == 0)
-		return CONTENT_NONE;
-	return layer->kind->content(paint->map, layer,
-				    rect_scaled(paint->canvas->rect, 1 << paint->level));
+	return layer_alpha(layer) > 0 ? layer->kind->content(map, layer, area) : CONTENT_NONE;
 }
 
-bool paint_layers_if_bare(struct paint_context *context, const struct canvas *canvas, int level)
+bool paint_layers_if_bare(struct paint_context *context, const struct canvas *canvas, int level,
+			  struct rect area)
 {
 	struct layer_paint paint = start(context, canvas, level);
 	const struct map *map = paint.map;
 
 	for (size_t i = 0; i < map->layer_count; i++) {
-		if (content_of(&paint, map->layers[i]) == CONTENT_DETAIL)
+		if (content_of(map, map->layers[i], area) == CONTENT_DETAIL)
 			return false;
 	}
 	paint_background(context->scene, canvas, level);
 	for (size_t i = 0; i < map->layer_count; i++) {
 		paint.layer = map->layers[i];
-		if (content_of(&paint, paint.layer) == CONTENT_PATTERN)
+		if (content_of(map, paint.layer, area) == CONTENT_PATTERN)
 			paint.layer->kind->paint(&paint);
 	}
 	return true;

@@ -39,6 +39,11 @@ void artwork_cache_destroy(struct artwork_cache *cache)
 	free(cache);
 }
 
+uint64_t artwork_cache_count_made(const struct artwork_cache *cache)
+{
+	return cache->last_serial;
+}
+
 static uint64_t mix(uint64_t hash, uint64_t number)
 {
 	hash = (hash ^ number) * 0x9e3779b97f4a7c15;
@@ -82,7 +87,7 @@ static void release_sources(struct cache_entry *entry)
 static void discard(struct cache_entry *entry)
 {
 	release_sources(entry);
-	free(entry->job);
+	pool_free(&entry->cache->pool, entry->job);
 	pool_clear(&entry->pool);
 	pool_free(&entry->cache->pool, entry);
 }
@@ -144,7 +149,7 @@ static void end_build(struct job *job)
 		discard(entry);
 	} else if (building->succeeded) {
 		entry->job = NULL;
-		free(building);
+		pool_free(&entry->cache->pool, building);
 	}
 }
 
@@ -152,9 +157,10 @@ static bool start_build(struct artwork_request *request, struct cache_entry *ent
 			const struct build_args *args, struct error *error)
 {
 	if (request->may_wait && args->work > 0 && request->work + args->work > WORK_AT_ONCE) {
-		entry->job = malloc(sizeof(*entry->job) + args->size);
+		entry->job =
+			pool_alloc(&entry->cache->pool, 1, sizeof(*entry->job) + args->size, error);
 		if (!entry->job)
-			return fail_memory(error);
+			return false;
 		*entry->job =
 			(struct build_job){ { run_build, end_build, .priority = JOB_FOR_REQUEST },
 					    .entry = entry };

@@ -19,6 +19,8 @@ enum item_trait {
 	ITEM_HAS_TEXT = 1 << 1, /* or anything else to be made again for a new font or screen */
 	ITEM_STANDS = 1 << 2,	/* a marker that is painted in a layer */
 	ITEM_ANIMATED = 1 << 3, /* a marker with several frames */
+	ITEM_RASTERIZED =
+		1 << 4, /* it draws a polyline, which is slow unless the renderer has kept it */
 };
 
 /* What an item's pictures depend on, besides its own style. */

@@ -16,7 +16,7 @@ static void line_clear(void *content)
 
 static unsigned line_traits(const void *content)
 {
-	return 0;
+	return ITEM_RASTERIZED;
 }
 
 static void line_extent(const void *content, struct vertex *low, struct vertex *high)

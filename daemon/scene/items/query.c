@@ -9,24 +9,29 @@
 /* Up to this many are sorted by insertion, which is quicker than calling qsort(). */
 #define FEW 16
 
-void items_index(struct items *items)
+static void index_at(struct items *items, int32_t zoom)
 {
 	struct item *item;
 
-	if (!items->is_unindexed)
+	if (items->indexed_zoom == zoom)
 		return;
 	TAILQ_FOREACH(item, &items->all, link) {
 		if (!(item->traits & ITEM_ON_SCREEN))
 			spatial_index_place(&items->index, &item->entry,
-					    item->kind->bounds(&item->content, items->zoom));
+					    item->kind->bounds(&item->content, zoom));
 	}
-	items->is_unindexed = false;
+	items->indexed_zoom = zoom;
+}
+
+void items_index(struct items *items)
+{
+	index_at(items, items->zoom);
 }
 
 static void visit(const struct items *items, struct rect rect,
 		  void (*visitor)(void *data, struct spatial_index_entry *entry), void *data)
 {
-	assert(!items->is_unindexed);
+	assert(items->indexed_zoom == items->zoom);
 	spatial_index_search(&items->index, &(struct spatial_index_search){ rect, visitor, data });
 }
 
@@ -168,8 +173,6 @@ static void try_item(void *data, struct spatial_index_entry *entry)
 	const struct item *item = item_of(entry);
 	struct pick *pick = data;
 
-	if (item->traits & ITEM_ON_SCREEN)
-		return;
 	if ((!pick->floating || item_is_above(item, pick->floating)) &&
 	    item->kind->holds(&item->content, pick->zoom, pick->pixel))
 		pick->floating = item;
@@ -194,27 +197,23 @@ const struct item *items_pick(struct items *items, const struct map *map, int32_
 		return NULL;
 
 	struct pick pick = { map, zoom, .pixel = { (int32_t)x, (int32_t)y } };
-	struct item *item;
+	struct rect pixel = rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 });
 
-	if (zoom == items->zoom) {
-		items_index(items);
-		visit(items, rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 }), try_item,
-		      &pick);
-	} else {
-		TAILQ_FOREACH(item, &items->all, link)
-			try_item(&pick, &item->entry);
-	}
+	index_at(items, zoom);
+	spatial_index_search(&items->index,
+			     &(struct spatial_index_search){ pixel, try_item, &pick });
 	return pick.floating ? pick.floating : pick.standing.owner;
 }
 
 const struct item *items_pick_on_screen(const struct items *items, struct screen_point point)
 {
 	struct offset pixel = { (int32_t)floor(point.x), (int32_t)floor(point.y) };
-	const struct item *item, *top = NULL;
+	const struct item *item;
 
-	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+	TAILQ_FOREACH_REVERSE(item, &items->on_screen, item_list, other_link)
+	{
 		if (item->kind->holds(&item->content, ZOOM_UNIT, pixel))
-			top = item;
+			break;
 	}
-	return top;
+	return item;
 }

@@ -14,7 +14,8 @@ struct items *items_create(struct budget *budget, struct error *error)
 	if (!items)
 		return no_memory(error);
 	items->pool.budget = budget;
-	items->zoom = ZOOM_UNIT;
+	items->zoom = items->indexed_zoom = ZOOM_UNIT;
+	items->late_from = items->lowest_changed = ABOVE_ALL_ITEMS;
 	TAILQ_INIT(&items->all);
 	TAILQ_INIT(&items->on_screen);
 	return items;
@@ -54,6 +55,8 @@ static void count_traits(struct items *items, const struct item *item, int chang
 {
 	items->standing_count += item->traits & ITEM_STANDS ? change : 0;
 	items->animated_count += item->traits & ITEM_ANIMATED ? change : 0;
+	items->on_screen_count += item->traits & ITEM_ON_SCREEN ? change : 0;
+	items->text_count += item->traits & ITEM_HAS_TEXT ? change : 0;
 	assert(items->standing_count >= 0 && items->animated_count >= 0);
 }
 
@@ -61,12 +64,31 @@ static struct region *damage_of(struct items *items, const struct item *item)
 {
 	if (item->traits & ITEM_ON_SCREEN)
 		return &items->screen_damage;
-	return item->traits & ITEM_STANDS ? &items->standing_damage : &items->floating_damage;
+	if (item->traits & ITEM_STANDS)
+		return &items->standing_damage;
+	if (item_order_is_above(items->lowest_changed, item_order_of(item)))
+		items->lowest_changed = item_order_of(item);
+	return item_is_late(items, item) ? &items->late_damage : &items->floating_damage;
+}
+
+static struct rect bounds_of(const struct items *items, const struct item *item)
+{
+	return items->indexed_zoom == items->zoom ? item->entry.bounds
+						  : item->kind->bounds(&item->content, items->zoom);
 }
 
 void items_damage(struct items *items, const struct item *item)
 {
-	item->kind->damage(&item->content, items->zoom, items->view, damage_of(items, item));
+	if (item->traits & ITEM_ON_SCREEN || rect_overlaps(bounds_of(items, item), items->view))
+		item->kind->damage(&item->content, items->zoom, items->view,
+				   damage_of(items, item));
+}
+
+static void index_item(struct items *items, struct item *item)
+{
+	if (items->indexed_zoom)
+		spatial_index_place(&items->index, &item->entry,
+				    item->kind->bounds(&item->content, items->indexed_zoom));
 }
 
 /* Takes over content that has passed the kind's init(). */
@@ -78,8 +100,7 @@ static void show(struct items *items, struct item *item, const union item_conten
 	if (item->traits & ITEM_ON_SCREEN)
 		put_on_screen(items, item);
 	else
-		spatial_index_place(&items->index, &item->entry,
-				    item->kind->bounds(content, items->zoom));
+		index_item(items, item);
 	items_damage(items, item);
 }
 
@@ -122,6 +143,8 @@ static struct item *create(struct items *items, const char *id, struct error *er
 		return NULL;
 	}
 	item->common.id = memcpy(item + 1, id, size);
+	sorted_set_add(&items->ids, &item->id_entry, item->common.id);
+	items->id_bytes += size;
 	item->generation = ++items->last_generation;
 	TAILQ_INSERT_TAIL(&items->all, item, link);
 	items->count++;
@@ -132,6 +155,7 @@ static struct item *create(struct items *items, const char *id, struct error *er
 static void change_kind(struct items *items, struct item *item)
 {
 	items->listener.ending(items->listener.data, item);
+	strip(items, item);
 	item->generation = ++items->last_generation;
 	TAILQ_REMOVE(&items->all, item, link);
 	TAILQ_INSERT_TAIL(&items->all, item, link);
@@ -147,7 +171,7 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 		return NULL;
 	if (item && item->kind != kind)
 		change_kind(items, item);
-	if (item)
+	else if (item)
 		strip(items, item);
 	else
 		item = create(items, common->id, error);
@@ -168,10 +192,22 @@ void items_remove(struct items *items, struct item *item)
 	items->listener.ending(items->listener.data, item);
 	strip(items, item);
 	hash_remove_value(&items->by_id, hash_text(item->common.id), item);
+	sorted_set_remove(&items->ids, &item->id_entry);
+	items->id_bytes -= strlen(item->common.id) + 1;
 	expiries_set(&items->expiries, &item->expiry, USEC_NEVER);
 	TAILQ_REMOVE(&items->all, item, link);
 	items->count--;
 	pool_free(&items->pool, item);
+}
+
+void items_remove_matching(struct items *items, const struct glob *glob)
+{
+	for (struct ranks left = items_candidates(items, glob); left.end > left.first;) {
+		struct item *item = items_at(items, --left.end);
+
+		if (glob_matches(glob, item->common.id))
+			items_remove(items, item);
+	}
 }
 
 void items_remove_all(struct items *items)
@@ -238,23 +274,25 @@ void items_set_layer(struct items *items, struct item *marker, const struct laye
 	marker->marker.style.layer = layer;
 	marker->traits = marker->kind->traits(&marker->content);
 	count_traits(items, marker, 1);
-	items->is_unindexed = true;
+	items->indexed_zoom = 0;
 }
 
 void items_move(struct items *items, struct item *marker, struct vertex to)
 {
-	struct region *damage = damage_of(items, marker);
-	struct rect before = items->is_unindexed ? marker_kind.bounds(&marker->content, items->zoom)
-						 : marker->entry.bounds;
+	struct rect before = bounds_of(items, marker);
 
 	marker->marker.at = to;
+	index_item(items, marker);
 
-	struct rect after = marker_kind.bounds(&marker->content, items->zoom);
+	struct rect after = bounds_of(items, marker);
 
 	/* One that stands can change its depth within a pixel, and its pixels within its box. */
-	if (rect_equals(before, after) && !(marker->traits & ITEM_STANDS))
+	if ((rect_equals(before, after) && !(marker->traits & ITEM_STANDS)) ||
+	    !(rect_overlaps(before, items->view) || rect_overlaps(after, items->view)))
 		return;
-	spatial_index_place(&items->index, &marker->entry, after);
+
+	struct region *damage = damage_of(items, marker);
+
 	if (rect_overlaps(before, after))
 		after = rect_hull(before, after);
 	else
@@ -265,8 +303,8 @@ void items_move(struct items *items, struct item *marker, struct vertex to)
 void items_set_view(struct items *items, struct rect view, int32_t zoom)
 {
 	if (zoom != items->zoom) {
-		items->is_unindexed = true;
 		region_clear(&items->floating_damage);
+		region_clear(&items->late_damage);
 		region_clear(&items->standing_damage);
 	}
 	items->view = view;

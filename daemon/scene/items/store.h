@@ -6,10 +6,13 @@
  */
 #pragma once
 
+#include "base/glob.h"
+#include "base/sorted_set.h"
 #include "base/spatial_index.h"
 #include "scene/items/expiry.h"
 #include "scene/items/marker.h"
 #include "scene/items/polyline.h"
+#include <math.h>
 
 /* What every item has. */
 struct item_common {
@@ -32,9 +35,18 @@ struct item {
 	TAILQ_ENTRY(item) link;	      /* in `all` */
 	TAILQ_ENTRY(item) other_link; /* in `on_screen`, or among the moving markers */
 	struct expiry expiry;
+	struct sorted_entry id_entry; /* it is last, and so near the id, which follows the item */
 };
 
 TAILQ_HEAD(item_list, item);
+
+/* Where an item is among those that it overlaps. */
+struct item_order {
+	double z;
+	uint64_t generation;
+};
+
+#define ABOVE_ALL_ITEMS ((struct item_order){ INFINITY, 0 })
 
 struct items {
 	struct pool pool;
@@ -43,8 +55,10 @@ struct items {
 	struct item_list all;	    /* the oldest first */
 	struct item_list on_screen; /* the lowest first */
 	struct hash_table by_id;
+	struct sorted_set ids;
+	size_t id_bytes; /* of them all */
 	struct expiries expiries;
-	int standing_count, animated_count;
+	int standing_count, animated_count, on_screen_count, text_count;
 
 	struct {
 		/* It is about to go, or to become another kind. */
@@ -54,25 +68,56 @@ struct items {
 	struct polyline_listener polyline_listener;
 
 	struct spatial_index index;
-	bool is_unindexed; /* the index is for another zoom */
+	int32_t indexed_zoom; /* whose world pixels the index is in; 0 if it must be made again */
 
 	/* Of the last frame, and the world pixels of its view that have changed since. */
 	int32_t zoom;
 	struct rect view;
 	struct region floating_damage, standing_damage;
 	struct region screen_damage; /* the same in screen pixels, of what is fixed there */
+
+	/* The renderer draws what floats from here up apart from the rest, so it has its own
+	 * damage. */
+	struct item_order late_from;
+	struct region late_damage;
+	struct item_order lowest_changed; /* of all that float */
 };
 
 struct items *items_create(struct budget *budget, struct error *error);
 void items_destroy(struct items *items);
 
+static inline struct item_order item_order_of(const struct item *item)
+{
+	return (struct item_order){ item->common.z, item->generation };
+}
+
+static inline bool item_order_is_above(struct item_order a, struct item_order b)
+{
+	return a.z != b.z ? a.z > b.z : a.generation > b.generation;
+}
+
 static inline bool item_is_above(const struct item *a, const struct item *b)
 {
-	return a->common.z != b->common.z ? a->common.z > b->common.z
-					  : a->generation > b->generation;
+	return item_order_is_above(item_order_of(a), item_order_of(b));
+}
+
+static inline bool item_is_late(const struct items *items, const struct item *item)
+{
+	return !item_order_is_above(items->late_from, item_order_of(item));
 }
 
 struct item *items_find(const struct items *items, const char *id);
+
+/* The ranks, in the order of ids, of the items that a glob's prefix leaves to be tried. */
+static inline struct ranks items_candidates(const struct items *items, const struct glob *glob)
+{
+	return sorted_set_find(&items->ids, glob->text, glob->prefix_length);
+}
+
+static inline struct item *items_at(const struct items *items, size_t rank)
+{
+	return CONTAINER_OF(sorted_set_at(&items->ids, rank), struct item, id_entry);
+}
 
 /* Makes the item, or changes the one of that id. The content is as the kind's init() takes it. */
 struct item *items_put(struct items *items, const struct item_kind *kind,
@@ -80,6 +125,7 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 		       const struct item_context *context, struct error *error);
 
 void items_remove(struct items *items, struct item *item);
+void items_remove_matching(struct items *items, const struct glob *glob);
 void items_remove_all(struct items *items);
 
 /* Starts its time to live again. */

@@ -12,26 +12,12 @@ struct json_file {
 	json_error_t why;
 };
 
-/* The most memory that jansson and its guard need for this text. It can be 100 times the length. */
-static size_t tree_size(const char *text, size_t length)
-{
-	size_t size = 2 * length;
-
-	for (size_t i = 0; i < length; i++) {
-		if (text[i] == ',' || text[i] == ':')
-			size += 80;
-		else if (text[i] == '{' || text[i] == '[')
-			size += 288;
-	}
-	return size;
-}
-
 static size_t read_block(void *block, size_t room, void *data)
 {
 	struct json_file *file = data;
 	struct reader *reader = file->reader;
 	ssize_t length = json_layer_data_filter(&file->filter, reader, block, room);
-	size_t size = length > 0 ? tree_size(block, (size_t)length) : 0;
+	size_t size = length > 0 ? json_guard_tree_size(block, (size_t)length) : 0;
 
 	file->failed = length < 0 || !budget_take(reader->scratch.budget, size, reader->error);
 	if (file->failed)

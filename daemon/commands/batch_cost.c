@@ -1,0 +1,190 @@
+#include "commands/batch_cost.h"
+
+#include "app/app.h"
+#include "scene/items/line_area.h"
+
+/* All are roughly the nanoseconds of a desktop's core, so that any machine refuses the same. */
+#define MOST_FOR_BATCH 150e6
+#define MOST_FOR_REQUEST 2e9
+#define COST_TO_MATCH 250 /* an id against a glob, and more for each pair of their bytes */
+#define COST_TO_MATCH_BYTES 0.25
+#define COST_TO_LIST 7000
+#define COST_TO_INDEX 200
+#define COST_TO_TRY 60 /* an item for a pick, or a panel for a new one's place */
+#define COST_TO_RETYPE 5000
+#define COST_OF_POINT 60
+
+/* What the calls so far can have done to the scene. */
+struct estimate {
+	const struct scene *scene;
+	double pick_tries; /* at the present zoom */
+	double added, panels, globs, most_points;
+	bool has_zoomed, is_unindexed;
+};
+
+static double all_items(const struct estimate *estimate)
+{
+	return (double)estimate->scene->items->count + estimate->added;
+}
+
+static double cost_of_match(const struct estimate *estimate, const struct glob *glob)
+{
+	const struct items *items = estimate->scene->items;
+	double id_length = (double)items->id_bytes / (double)MAX(items->count, 1);
+
+	return COST_TO_MATCH +
+	       COST_TO_MATCH_BYTES * id_length * (double)(16 + glob->length - glob->prefix_length);
+}
+
+static double candidates_of(const struct estimate *estimate, const struct glob *glob)
+{
+	struct ranks ranks = items_candidates(estimate->scene->items, glob);
+
+	return (double)(ranks.end - ranks.first) + estimate->added;
+}
+
+/* A prefix removes all that it tries, which can happen only once to an item. */
+static double cost_of_remove(struct estimate *estimate, const struct call *call)
+{
+	struct glob glob = glob_of(call_text(call, "id"));
+
+	if (glob_is_plain(&glob) || glob_is_prefix(&glob) ||
+	    items_find(estimate->scene->items, glob.text))
+		return 0;
+	estimate->globs++;
+	return candidates_of(estimate, &glob) * cost_of_match(estimate, &glob);
+}
+
+static double cost_of_items(struct estimate *estimate, const struct call *call)
+{
+	struct glob glob = glob_of(call_has(call, "id") ? call_text(call, "id") : "*");
+
+	return glob_is_plain(&glob) ? 0
+				    : candidates_of(estimate, &glob) *
+					      (cost_of_match(estimate, &glob) + COST_TO_LIST);
+}
+
+static double cost_of_objects(struct estimate *estimate, const struct call *call)
+{
+	const struct map *map = estimate->scene->map;
+
+	return map ? (double)map->objects_by_id.count * COST_TO_LIST : 0;
+}
+
+static double cost_of_pick(struct estimate *estimate, const struct call *call)
+{
+	double tries = estimate->has_zoomed ? all_items(estimate)
+					    : estimate->pick_tries + estimate->added / 8;
+	double indexing = estimate->is_unindexed ? all_items(estimate) * COST_TO_INDEX : 0;
+
+	estimate->is_unindexed = false;
+	return indexing + (tries + estimate->panels) * COST_TO_TRY;
+}
+
+static double cost_of_zoom(struct estimate *estimate, const struct call *call)
+{
+	if (call->command != &commands[COMMAND_CENTER] || call_has(call, "zoom"))
+		estimate->has_zoomed = estimate->is_unindexed = true;
+	return 0;
+}
+
+/* A finger that moves can pinch, and one that lifts can tap. */
+static double cost_of_touch(struct estimate *estimate, const struct call *call)
+{
+	enum {
+		DOWN,
+		MOVE,
+		UP
+	} phase = call_choice(call, "phase");
+
+	return phase == MOVE ? cost_of_zoom(estimate, call)
+	       : phase == UP ? cost_of_pick(estimate, call)
+			     : 0;
+}
+
+static double cost_of_set(struct estimate *estimate, const struct call *call)
+{
+	double texts = estimate->scene->items->text_count + estimate->added;
+
+	return cost_of_zoom(estimate, call) + (call_has(call, "font") ? texts * COST_TO_RETYPE : 0);
+}
+
+/* Preparing an item tries it against the batch's earlier globs. */
+static double cost_of_marker(struct estimate *estimate, const struct call *call)
+{
+	estimate->added++;
+	return estimate->globs * COST_TO_MATCH;
+}
+
+static double cost_of_panel(struct estimate *estimate, const struct call *call)
+{
+	double cost = cost_of_marker(estimate, call) + estimate->panels * COST_TO_TRY / 8;
+
+	estimate->panels++;
+	return cost;
+}
+
+/* Points that are given are paid for by the line's length. Those that it keeps are not. */
+static double cost_of_line(struct estimate *estimate, const struct call *call)
+{
+	const struct item *old = items_find(estimate->scene->items, call_text(call, "id"));
+	double given = (double)json_array_size(json_object_get(call->params, "points"));
+	double kept = old && old->traits & ITEM_RASTERIZED
+			      ? (double)line_polyline(&old->content)->count
+			      : 0;
+
+	estimate->most_points = MAX(estimate->most_points, given);
+	return cost_of_marker(estimate, call) +
+	       (given > 0 ? kept : MAX(kept, estimate->most_points)) * COST_OF_POINT;
+}
+
+static double (*const estimators[COMMAND_COUNT])(struct estimate *estimate,
+						 const struct call *call) = {
+	[COMMAND_CENTER] = cost_of_zoom,     [COMMAND_ZOOM] = cost_of_zoom,
+	[COMMAND_FIT] = cost_of_zoom,	     [COMMAND_KEY] = cost_of_zoom,
+	[COMMAND_PICK] = cost_of_pick,	     [COMMAND_TOUCH] = cost_of_touch,
+	[COMMAND_OBJECTS] = cost_of_objects, [COMMAND_MARKER] = cost_of_marker,
+	[COMMAND_LINE] = cost_of_line,	     [COMMAND_AREA] = cost_of_line,
+	[COMMAND_PANEL] = cost_of_panel,     [COMMAND_REMOVE] = cost_of_remove,
+	[COMMAND_ITEMS] = cost_of_items,     [COMMAND_SET] = cost_of_set,
+};
+
+/* The member at which the sum passes the most, or NULL. */
+static const struct call *find_too_dear(const struct message *message, size_t count,
+					size_t pick_tries)
+{
+	const struct scene *scene = message->calls->app->scene;
+	struct estimate estimate = { scene, (double)pick_tries,
+				     .panels = scene->items->on_screen_count,
+				     .has_zoomed = scene->items->indexed_zoom !=
+						   scene->camera.pose.zoom };
+	double left = message->count > 1 ? MOST_FOR_BATCH : MOST_FOR_REQUEST;
+
+	estimate.is_unindexed = estimate.has_zoomed;
+	for (const struct call *call = message->calls; call < message->calls + count; call++) {
+		if (call->is_valid && estimators[call->command - commands])
+			left -= estimators[call->command - commands](&estimate, call);
+		if (left < 0)
+			return call;
+	}
+	return NULL;
+}
+
+bool batch_cost_check(const struct message *message, size_t count, struct error *error)
+{
+	const struct items *items = message->calls->app->scene->items;
+	const struct call *call = find_too_dear(message, count, items->count);
+
+	/* It takes time to find out that the items are not all in one place. */
+	if (call)
+		call = find_too_dear(message, count,
+				     MIN(spatial_index_worst_search(&items->index), items->count));
+	if (call && message->count == 1)
+		return fail(error, ERROR_LIMIT,
+			    "this %s would stop the screen for too long with %zu items",
+			    call->command->name, items->count);
+	return !call || fail(error, ERROR_LIMIT,
+			     "the batch would stop the screen for too long with %zu items, from "
+			     "member %td (%s) on; split it",
+			     items->count, call - message->calls + 1, call->command->name);
+}

@@ -1,0 +1,31 @@
+/*
+ * The memory of all clients' queues, parsed requests and replies. They have a reserve of their own,
+ * so that a full scene can still be asked about and emptied. Past it, they count against the limit.
+ */
+#pragma once
+
+#include "base/memory_pool.h"
+#include "protocol/lines.h"
+
+struct client_memory {
+	struct budget budget;
+	const struct lines_account *growing; /* while that waits for the budget's answer */
+	bool has_held_back;
+	/* Called when memory is no longer short, if that had held a client back. */
+	void (*eased)(struct client_memory *memory);
+};
+
+/* One client's. Start it with client_account(). */
+struct client_account {
+	struct lines_account lines;
+	struct client_memory *memory;
+};
+
+void client_memory_init(struct client_memory *memory, struct budget *parent);
+struct client_account client_account(struct client_memory *memory);
+
+/* What a buffer of that size counts for. A small one is free, so no client can starve another. */
+size_t client_memory_counted(size_t size);
+
+/* Whether a client that has left so many bytes unread must read some before it gets more. */
+bool client_memory_holds_back(struct client_memory *memory, size_t unread);
