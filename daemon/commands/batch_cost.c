@@ -6,13 +6,13 @@
 /* All are roughly the nanoseconds of a desktop's core, so that any machine refuses the same. */
 #define MOST_FOR_BATCH 150e6
 #define MOST_FOR_REQUEST 2e9
-#define COST_TO_MATCH 250 /* an id against a glob, and more for each pair of their bytes */
+#define COST_TO_MATCH 400 /* an id against a glob, and more for each pair of their bytes */
 #define COST_TO_MATCH_BYTES 0.25
 #define COST_TO_LIST 7000
 #define COST_TO_INDEX 200
-#define COST_TO_TRY 60 /* an item for a pick, or a panel for a new one's place */
+#define COST_TO_TRY 30 /* an item, for a pick */
 #define COST_TO_RETYPE 5000
-#define COST_OF_POINT 60
+#define COST_OF_POINT 30
 
 /* What the calls so far can have done to the scene. */
 struct estimate {
@@ -118,10 +118,8 @@ static double cost_of_marker(struct estimate *estimate, const struct call *call)
 
 static double cost_of_panel(struct estimate *estimate, const struct call *call)
 {
-	double cost = cost_of_marker(estimate, call) + estimate->panels * COST_TO_TRY / 8;
-
 	estimate->panels++;
-	return cost;
+	return cost_of_marker(estimate, call);
 }
 
 /* Points that are given are paid for by the line's length. Those that it keeps are not. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/items/query.h"
 #include "text/bitmap_font.h"
 
 #define WHITE 0xffffffff
@@ -170,19 +171,24 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 		draw_pointer(overlay, tip, scene->camera.screen);
 }
 
+/* The lowest first. */
+struct panels {
+	const struct item **items;
+	size_t count;
+};
+
 static struct rect rect_of(const struct item *item)
 {
 	return item->kind->bounds(&item->content, ZOOM_UNIT);
 }
 
 /* Finds just what the panels cover, unless that takes too many rectangles. */
-static bool cover_exactly(const struct items *items, struct region *cover)
+static bool cover_exactly(struct panels panels, struct region *cover)
 {
-	const struct item *item;
 
 	region_clear(cover);
-	TAILQ_FOREACH(item, &items->on_screen, other_link) {
-		region_add(cover, rect_of(item));
+	for (size_t i = 0; i < panels.count; i++) {
+		region_add(cover, rect_of(panels.items[i]));
 		if (cover->count > MAX_PATCHES)
 			return false;
 	}
@@ -190,7 +196,7 @@ static bool cover_exactly(const struct items *items, struct region *cover)
 }
 
 /* One rectangle round what they cover of each cell of a grid. */
-static void cover_roughly(const struct items *items, struct size screen, struct region *cover)
+static void cover_roughly(struct panels panels, struct size screen, struct region *cover)
 {
 	struct size size = { (int32_t)ceil_div(screen.width, PATCH_COLUMNS),
 			     (int32_t)ceil_div(screen.height, PATCH_ROWS) };
@@ -200,10 +206,9 @@ static void cover_roughly(const struct items *items, struct size screen, struct 
 		struct rect cell = rect_at(i % PATCH_COLUMNS * size.width,
 					   i / PATCH_COLUMNS * size.height, size);
 		struct rect hull = { 0 };
-		const struct item *item;
 
-		TAILQ_FOREACH(item, &items->on_screen, other_link)
-			hull = rect_hull(hull, rect_intersection(rect_of(item), cell));
+		for (size_t j = 0; j < panels.count; j++)
+			hull = rect_hull(hull, rect_intersection(rect_of(panels.items[j]), cell));
 		region_add(cover, hull);
 	}
 }
@@ -217,23 +222,24 @@ static bool touches(const struct region *damage, struct rect rect)
 	return false;
 }
 
-static void draw_patch(struct overlay *overlay, const struct items *items, struct rect rect)
+static void draw_patch(struct overlay *overlay, struct panels panels, struct rect rect)
 {
-	const struct item *item;
+	const struct item_painter painter = { &overlay->picture, .zoom = ZOOM_UNIT };
 
 	if (!start_picture(overlay, rect, 0))
 		return;
-	TAILQ_FOREACH(item, &items->on_screen, other_link)
-		item->kind->paint(&item->content,
-				  &(struct item_painter){ &overlay->picture, .zoom = ZOOM_UNIT });
+	for (size_t i = 0; i < panels.count; i++)
+		panels.items[i]->kind->paint(&panels.items[i]->content, &painter);
 }
 
 static void update_patches(struct overlays *overlays, const struct scene *scene)
 {
+	struct panels panels = { overlays->found,
+				 items_search_on_screen(scene->items, overlays->found) };
 	struct region cover;
 
-	if (!cover_exactly(scene->items, &cover))
-		cover_roughly(scene->items, scene->camera.screen, &cover);
+	if (!cover_exactly(panels, &cover))
+		cover_roughly(panels, scene->camera.screen, &cover);
 	for (int i = 0; i < MAX_PATCHES; i++) {
 		struct overlay *patch = &overlays->all[MAX_PATCHES - 1 - i];
 
@@ -241,7 +247,7 @@ static void update_patches(struct overlays *overlays, const struct scene *scene)
 			hide(patch);
 		else if (!rect_equals(patch->picture.rect, cover.rects[i]) ||
 			 touches(&scene->items->screen_damage, cover.rects[i]))
-			draw_patch(patch, scene->items, cover.rects[i]);
+			draw_patch(patch, panels, cover.rects[i]);
 	}
 	overlays->patch_count = cover.count;
 	region_clear(&scene->items->screen_damage);

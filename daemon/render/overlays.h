@@ -28,8 +28,9 @@ struct overlay {
 	uint64_t version;	  /* changes whenever the picture does */
 };
 
-/* All zeroes shows nothing. */
+/* Starts as { .found }, which shows nothing. */
 struct overlays {
+	const struct item **found; /* scratch memory, with room for all items */
 	struct overlay all[OVERLAY_COUNT];
 	int patch_count;
 	char hud[32];

@@ -238,6 +238,7 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	polyline_cache_limit(&renderer->polylines, budget);
 	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->polylines);
 	renderer->view_cache.paint = &renderer->paint;
+	renderer->overlays.found = renderer->paint.items;
 	renderer->later = timer_add(loop, on_later, renderer, error);
 	renderer->soon = defer_add(loop, on_soon, renderer, error);
 	if (!renderer->later || !renderer->soon) {

@@ -13,6 +13,15 @@ def resident_mib(daemon):
     return status_number(Path(f"/proc/{daemon.pid}/status"), "VmRSS") / 1024
 
 
+def peak_mib(daemon):
+    return status_number(Path(f"/proc/{daemon.pid}/status"), "VmHWM") / 1024
+
+
+def resident_bound(limit, width, height):
+    """In MiB, as docs/faults.md states it."""
+    return limit + 10 * width * height * 4 / (1 << 20) + 56
+
+
 def sleeps_through_a_second(daemon):
     def activity():
         process = Path(f"/proc/{daemon.pid}")

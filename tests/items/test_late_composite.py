@@ -68,3 +68,16 @@ def test_a_crowd_that_has_come_to_rest_is_painted_with_the_tiles_again(moving_ma
     moving, check = moving_markers
     check(*[("scroll", {"dx": 1, "dy": 0}), ("wait", {})] * 70)
     assert painted_by(moving, lambda: check(("remove", {"id": "m*"}))) > 0
+
+
+def test_what_lies_still_beneath_a_crowd_stays_in_the_ring(moving_markers):
+    moving, check = moving_markers
+    corners = [{"col": 3, "row": 9}, {"col": 25, "row": 12}, {"col": 14, "row": 25}]
+    park = {"id": "park", "points": corners, "color": "#33cc88aa"}
+    assert painted_by(moving, lambda: check(("area", {**park, "z": -1}))) > 0
+    assert painted_by(moving, lambda: scatter(moving, 60, 6)) == 0
+    scatter(moving, 60, 7)
+    check(("area", {**park, "z": 1}))
+    check(("marker", {"id": "park", "at": corners[0], "z": -1}))
+    check(("area", park))
+    check(("marker", {"id": "m3", "z": -2}))

@@ -210,3 +210,17 @@ def test_a_change_to_one_panel_writes_no_other(show):
         client.call("wait")
     stats = client.call("stats")
     assert (stats["pixels_drawn"], stats["pixels_copied"]) == (0, width * height)
+
+
+def test_a_panel_is_tapped_while_no_map_is_loaded(start, tmp_path):
+    client = start("--kiosk", tmp_path / "absent.tmx").client
+    client.call("subscribe", events=["tap", "long-press"])
+    box = client.call("panel", id="retry", text="Retry", anchor="bottom")["rect"]
+    on_it = dict(x=box["x"] + 5, y=box["y"] + 5)
+    for point in dict(x=1, y=1), on_it:
+        client.batch([("touch", dict(phase=phase, **point)) for phase in ("down", "up")])
+    tap = client.event("tap")
+    assert tap == dict(**on_it, item="retry", col=None, row=None, map_x=None, map_y=None,
+                       inside=False, blocked=False, tiles=[], objects=[], top=None)
+    client.call("touch", phase="down", **on_it)
+    assert client.event("long-press") == tap

@@ -1,4 +1,4 @@
-"""Images, text and lines are made by jobs: only their own client waits, and nothing else changes."""
+"""Images, text and lines are made by jobs: only their client waits, and nothing else changes."""
 
 import random
 import time

@@ -8,7 +8,6 @@ import ctypes
 import io
 import itertools
 import random
-import re
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ import zlib
 from pathlib import Path
 
 from harness import Daemon
+from harness.process import peak_mib
 
 from . import map_writer
 
@@ -40,11 +40,6 @@ def cpu_seconds(daemon):
     clock = ctypes.c_int()
     assert ctypes.CDLL(None).clock_getcpuclockid(daemon.pid, ctypes.byref(clock)) == 0
     return time.clock_gettime(clock.value)
-
-
-def peak_mib(daemon):
-    status = Path(f"/proc/{daemon.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
 def cost(daemon, calls):

@@ -61,10 +61,12 @@ class SoakClient:
 
     def flush(self):
         try:
-            while self.unsent:
+            while self.socket and self.unsent:
                 self.unsent = self.unsent[self.socket.send(self.unsent):]
         except BlockingIOError:
             pass
+        except (BrokenPipeError, ConnectionResetError):
+            self.pool.drop(self)
 
     def receive(self):
         try:
@@ -83,8 +85,9 @@ class SoakClient:
         replies = REPLY.findall(line if line.startswith(b"[") else line[:80])
         assert [id for id, _ in replies] == self.awaited.popleft(), line[:300]
         for id, code in replies:
-            assert code if id in (BAD, UNREADABLE) else code not in FAULTS, line[:300]
+            assert code if id in (BAD, UNREADABLE) else code not in self.pool.faults, line[:300]
             (self.pool.refused if code else self.pool.done)[id] += 1
+            self.pool.over_limit += code == b"4" and id != BAD
         self.pool.answered += len(replies)
 
 
@@ -186,14 +189,17 @@ ROLES = {Script: 60, Flooder: 40, Listener: 10, DeafListener: 20, DeafFlooder: 1
 
 
 class ClientPool:
+    faults, roles = FAULTS, ROLES
+
     def __init__(self, path, maps, seed, depth):
         """depth: how many requests a flooder sends ahead."""
         self.path, self.maps, self.depth = path, maps, depth
         self.poller, self.by_descriptor = select.epoll(), {}
         self.done, self.refused = collections.Counter(), collections.Counter()  # by id
         self.asked = self.answered = self.loads_asked = self.events = self.visits = 0
+        self.dropped = self.over_limit = 0
         self.members = [role(self, f"{seed} {role.__name__} {number}")
-                        for role, count in ROLES.items() for number in range(count)]
+                        for role, count in self.roles.items() for number in range(count)]
 
     def having(self, role):
         return [member for member in self.members if isinstance(member, role)]
@@ -205,6 +211,12 @@ class ClientPool:
     def leave(self):
         for member in self.members:
             member.close()
+
+    def close_dropped(self):
+        """With memory to spare, there are none."""
+
+    def drop(self, member):
+        raise AssertionError(f"the daemon dropped a {type(member).__name__}")
 
     def serve(self, seconds):
         for descriptor, events in self.poller.poll(seconds):

@@ -2,9 +2,9 @@
 
 import os
 import re
-from pathlib import Path
 
 from harness import ROOT, Refused, assert_same_picture, until
+from harness.process import resident_mib
 
 from .clients import ClientPool, Script
 from .soak_maps import Maps
@@ -17,12 +17,12 @@ STILL = dict(hud=False, animate=False, idle_after=0, idle_blank=0, fling=False)
 
 
 class Soak:
-    def __init__(self, daemon, folder, seed, depth):
+    def __init__(self, daemon, folder, seed, depth, pool=ClientPool):
         self.daemon, self.client = daemon, daemon.client
         self.maps = Maps(folder)
         self.source = RequestSource(seed, self.maps)
         self.settings = self.client.call("set")
-        self.pool = ClientPool(daemon.socket, self.maps, seed, depth)
+        self.pool = pool(daemon.socket, self.maps, seed, depth)
         self.polite = Polite(daemon.socket)
         self.own_descriptors = len(self.descriptors())
         self.pictures = 0
@@ -65,8 +65,11 @@ class Soak:
 
     def check_descriptors(self):
         """This also waits for the last requests of the clients that left to be run."""
-        expected = self.own_descriptors + len(self.pool.by_descriptor)
-        until(lambda: len(self.descriptors()) == expected, f"the daemon to have {expected} open")
+        def is_even():
+            self.pool.close_dropped()
+            return len(self.descriptors()) == self.own_descriptors + len(self.pool.by_descriptor)
+
+        until(is_even, "the daemon to have a descriptor for each client")
 
     def release_input(self):
         self.client.batch([("set", STILL), ("steer", {}), ("follow", {})])
@@ -76,18 +79,29 @@ class Soak:
             except Refused:
                 pass  # it was not down
         self.client.batch([("key", dict(name=name, state="up")) for name in KEYS] +
-                          [("blank", dict(on=False))])
+                          [("blank", dict(on=False)), ("remove", dict(id="hoard-*"))])
+
+    def insist(self, action):
+        """Where memory is short, a large reply must wait until a stalled client is dropped."""
+        def attempt():
+            try:
+                return action()
+            except Refused as error:
+                assert b"%d" % error.code not in self.pool.faults and error.code == 4, error
+                return None
+
+        return until(attempt, "memory for a reply")
 
     def is_at_rest(self):
-        items = self.client.call("items")["items"]
+        items = self.insist(lambda: self.client.call("items"))["items"]
         return (not any(item["ttl"] or item.get("moving") for item in items)
                 and self.client.call("wait")["done"])
 
     def check_picture(self):
         until(self.is_at_rest, "the scene to rest")
-        reused = self.client.screenshot()
+        reused = self.insist(self.client.screenshot)
         self.client.call("redraw")
-        assert_same_picture(reused, self.client.screenshot())
+        assert_same_picture(reused, self.insist(self.client.screenshot))
         self.pictures += 1
 
     def run_round(self, requests):
@@ -102,12 +116,13 @@ class Soak:
         self.check_picture()
 
     def resident_at_rest(self):
-        """In bytes, with the pool gone, no items, and always the same settings, map and view."""
+        """In MiB, with the pool gone, no items, and always the same settings, map and view."""
         self.pool.leave()
         self.check_descriptors()
+        self.client.call("remove", id="*")
         self.client.call("set", **self.settings)
         # Twice, since a load is answered before the map that it replaced is freed.
         self.client.pipeline([("load", dict(path=self.maps.good[0])), ("wait", {})] * 2)
-        status = Path(f"/proc/{self.daemon.pid}/status").read_text()
+        resident = resident_mib(self.daemon)
         self.pool.join()
-        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) * 1024
+        return resident

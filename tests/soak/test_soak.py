@@ -1,5 +1,6 @@
 """A short soak. It judges neither time nor memory, so it can run under a sanitizer."""
 
+from soak.greedy import GreedyPool
 from soak.rounds import DAEMON_OPTIONS, Soak
 
 
@@ -11,3 +12,11 @@ def test_a_rude_crowd_leaves_no_stale_pixel_and_no_descriptor(start, tmp_path):
         assert soak.untried_commands() == []
         assert soak.loads > 0 and soak.polite.times
         daemon.stop()  # with the pool still connected
+
+
+def test_a_greedy_crowd_at_a_small_limit_does_the_same(start, tmp_path):
+    daemon = start("--memory-limit", 8, **DAEMON_OPTIONS)
+    with Soak(daemon, tmp_path, seed=2, depth=20, pool=GreedyPool) as soak:
+        while not soak.pool.over_limit:
+            soak.run_round(3_000)
+        daemon.stop()

@@ -5,6 +5,7 @@ usage: python3 -m stalls.bench LIBRARY [WORD...]    only the cases whose names h
 LIBRARY is time_turns.so. A missed target does not change the exit status.
 """
 
+import contextlib
 import ctypes
 import functools
 import itertools
@@ -59,26 +60,33 @@ def longest_turn(daemon, turns, *calls):
     return turns.longest
 
 
-def run_case(library, map_path, setup, call):
-    """The longest turn, that of a frame, and whether the daemon answered in time."""
+@contextlib.contextmanager
+def timed_daemon(library, map_path, *arguments):
+    """A daemon whose view is filled by the map, and its Turns."""
     with tempfile.NamedTemporaryFile(prefix="tilepan-") as file:
         file.truncate(ctypes.sizeof(Turns))
         turns = Turns.from_buffer(mmap.mmap(file.fileno(), 0))
-        with quiet_daemon(map_path, size=f"{WIDTH}x{HEIGHT}@60",
+        with quiet_daemon(map_path, *arguments, size=f"{WIDTH}x{HEIGHT}@60",
                           env=dict(LD_PRELOAD=library, TIME_TURNS=file.name)) as daemon:
             show(daemon, [("scroll-to", dict(x=LEFT, y=TOP))])
-            counted, used = turns.total, loop_time(daemon)
-            frame = statistics.median(longest_turn(daemon, turns, ("redraw", {}))
-                                      for _ in range(REDRAWS))
-            share = (turns.total - counted) / (loop_time(daemon) - used)
-            assert 0.7 < share < 1.3, f"the turns add up to {share:.0%} of the loop's CPU time"
-            try:
-                show(daemon, setup)
-                return longest_turn(daemon, turns, call, REMOVE), frame, True
-            except socket.timeout:
-                running = turns.started and loop_time(daemon) - turns.started
-                daemon.kill()
-                return max(turns.longest, running), frame, False
+            yield daemon, turns
+
+
+def run_case(library, map_path, setup, call):
+    """The longest turn, that of a frame, and whether the daemon answered in time."""
+    with timed_daemon(library, map_path) as (daemon, turns):
+        counted, used = turns.total, loop_time(daemon)
+        frame = statistics.median(longest_turn(daemon, turns, ("redraw", {}))
+                                  for _ in range(REDRAWS))
+        share = (turns.total - counted) / (loop_time(daemon) - used)
+        assert 0.7 < share < 1.3, f"the turns add up to {share:.0%} of the loop's CPU time"
+        try:
+            show(daemon, setup)
+            return longest_turn(daemon, turns, call, REMOVE), frame, True
+        except socket.timeout:
+            running = turns.started and loop_time(daemon) - turns.started
+            daemon.kill()
+            return max(turns.longest, running), frame, False
 
 
 def write_photo(path):

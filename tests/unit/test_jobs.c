@@ -69,6 +69,38 @@ static int block_every_thread(struct fixture *fixture, struct probe blockers[JOB
 	return count;
 }
 
+static bool count_call(void *fixture)
+{
+	return ++((struct fixture *)fixture)->done > 0;
+}
+
+static void call_the_loop(struct job *job)
+{
+	struct probe *probe = (struct probe *)job;
+
+	probe->fixture->started++;
+	probe->place = jobs_call_on_loop(probe->fixture->jobs, count_call, probe->fixture) ? 1 : -1;
+}
+
+static void a_worker_waits_for_the_loop_unless_that_is_ending(void **state)
+{
+	struct fixture *fixture = *state;
+	struct probe probes[2];
+
+	for (int i = 0; i < 2; i++) {
+		probes[i] = (struct probe){ { call_the_loop, done, .priority = JOB_FOR_REQUEST },
+					    .fixture = fixture };
+		jobs_submit(fixture->jobs, &probes[i].job);
+		await_done(fixture, 2);
+	}
+	while (fixture->started < 2)
+		sched_yield();
+	jobs_destroy(fixture->jobs);
+	fixture->jobs = NULL;
+	assert_int_equal(probes[0].place, 1);
+	assert_int_equal(probes[1].place, -1);
+}
+
 static int set_up(void **state)
 {
 	struct fixture *fixture = *state = calloc(1, sizeof(*fixture));
@@ -160,6 +192,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(jobs_start_by_priority_and_a_cancelled_one_never),
 		TEST(a_series_runs_in_order_and_holds_up_no_other_job),
+		TEST(a_worker_waits_for_the_loop_unless_that_is_ending),
 		TEST(stopping_ends_every_job_once),
 	};
 

@@ -41,6 +41,7 @@ struct fixture {
 
 static usec_t fake_time;
 static bool layer_is_ready;
+static uint64_t composed;
 
 /* Each look at the clock takes half a millisecond. */
 static usec_t fake_clock(void)
@@ -242,6 +243,46 @@ static void a_pending_layer_is_painted_again_when_it_has_more(void **state)
 	}
 }
 
+static enum paint_status count_pixels(const struct layer_paint *paint)
+{
+	composed += rect_area(paint->canvas->rect);
+	return PAINT_DONE;
+}
+
+static void an_edit_in_a_far_view_composes_little_more_than_its_own_pixels(void **state)
+{
+	struct fixture *fixture = *state;
+	struct scene *scene = fixture->scene;
+	struct map_point middle = map_middle(scene->map);
+	struct layer_kind counting = image_layer;
+
+	counting.paint = count_pixels;
+	assert_non_null(map_add_layer(scene->map, &counting, "counting", &(struct error){ 0 }));
+	zoom_to(scene, 0.1);
+	assert_int_equal(last_frame(fixture), REFINE_SHARP);
+	composed = 0;
+	scene_damage_tiles(scene, rect_at((int32_t)map_point_x(middle),
+					  (int32_t)map_point_y(middle), (struct size){ 32, 32 }));
+	assert_int_equal(last_frame(fixture), REFINE_SHARP);
+	assert_in_range(composed, 32 * 32, 4 * 32 * 32);
+}
+
+static void a_changed_item_is_painted_ahead_of_a_far_view(void **state)
+{
+	struct fixture *fixture = *state;
+	struct scene *scene = fixture->scene;
+	struct screen_point last = { 300, 220 };
+
+	zoom_to(scene, 0.1);
+	assert_int_equal(frame(fixture), REFINE_PARTIAL);
+	items_move(scene->items, items_find(scene->items, "dot"),
+		   vertex_of(camera_to_map(&scene->camera, last)));
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(frame(fixture), REFINE_PARTIAL);
+	fill_pixels(&fixture->painters[0], true);
+	assert_int_equal(fixture->painters[0].pixels[220 * SCREEN.width + 300], 0xff0000ff);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -250,6 +291,8 @@ int main(void)
 		TEST(two_threads_paint_the_same_and_leave_the_scene_alone),
 		TEST(a_pinch_is_stretched_and_then_refined_to_the_exact_picture),
 		TEST(a_pending_layer_is_painted_again_when_it_has_more),
+		TEST(an_edit_in_a_far_view_composes_little_more_than_its_own_pixels),
+		TEST(a_changed_item_is_painted_ahead_of_a_far_view),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

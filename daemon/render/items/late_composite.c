@@ -8,14 +8,24 @@
 /* Items that change sides are painted again, so a change waits for a streak. */
 #define FRAMES_TO_START 4
 #define FRAMES_TO_END 60
+/* After this many, the items at the bottom that have not changed go back into the ring. */
+#define FRAMES_TO_REVIEW 12
 
 static struct item_order lower_of(struct item_order a, struct item_order b)
 {
 	return item_order_is_above(a, b) ? b : a;
 }
 
+static struct item_order higher_of(struct item_order a, struct item_order b)
+{
+	return item_order_is_above(a, b) ? a : b;
+}
+
 static void set_lowest(struct items *items, struct paint_context *paint, struct item_order lowest)
 {
+	if (!paint->polylines->has_overflowed && lowest.generation == items->late_from.generation &&
+	    lowest.z == items->late_from.z)
+		return;
 	items_index(items);
 
 	size_t count = items_search(items, items->view, paint->items);
@@ -58,9 +68,9 @@ void late_composite_update(struct late_composite *late, struct items *items,
 		set_lowest(items, paint, lower_of(late->lowest_changed, items->late_from));
 	else if (late->quiet_streak == FRAMES_TO_END)
 		set_lowest(items, paint, ABOVE_ALL_ITEMS);
-	else if (is_on && late->watched == FRAMES_TO_END)
-		set_lowest(items, paint, late->lowest_changed);
-	else if (is_on || late->busy_streak > 0)
+	else if (late->busy_streak > 0 || (is_on && late->watched < FRAMES_TO_REVIEW))
 		return;
+	else if (is_on && late->quiet_streak == 0)
+		set_lowest(items, paint, higher_of(late->lowest_changed, items->late_from));
 	late->busy_streak = late->watched = 0;
 }

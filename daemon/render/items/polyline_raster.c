@@ -2,8 +2,14 @@
 
 #include <string.h>
 
-/* A shorter run is blended sooner than a kernel starts. */
-#define LONG_RUN 6
+/*
+ * A span is a byte for its first column, one for its length, and an alpha for each pixel. With
+ * UNIFORM in its length, it has one alpha for all. END_OF_ROW stands for a first column.
+ */
+#define UNIFORM 0x80
+#define END_OF_ROW 0xff
+/* A shorter run of one alpha is blended sooner than a kernel starts. */
+#define LONG_RUN 8
 
 /* Gives each pixel its alpha. A fill and its edge have the same colour, so that is all it takes. */
 static void find_alphas(struct coverage_mask *restrict body,
@@ -47,26 +53,57 @@ static struct rect find_box(const struct coverage_mask *mask)
 	return rect_is_empty(box) ? (struct rect){ 0 } : box;
 }
 
+static int run_length(const uint8_t *alphas, int x, int end)
+{
+	int length = 1;
+
+	while (x + length < end && alphas[x + length] == alphas[x])
+		length++;
+	return length;
+}
+
+/* Returns where its spans end. */
+static uint8_t *encode_row(const uint8_t *alphas, int width, uint8_t *out)
+{
+	uint8_t *mixed = NULL; /* the span that more pixels can join */
+
+	for (int x = 0, length; x < width; x += length) {
+		length = run_length(alphas, x, width);
+		if (alphas[x] == 0) {
+			mixed = NULL;
+		} else if (length >= LONG_RUN) {
+			out = mempcpy(
+				out,
+				(uint8_t[]){ (uint8_t)x, (uint8_t)(length | UNIFORM), alphas[x] },
+				3);
+			mixed = NULL;
+		} else {
+			if (!mixed)
+				out = mempcpy(mixed = out, (uint8_t[]){ (uint8_t)x, 0 }, 2);
+			mixed[1] += (uint8_t)length;
+			out = mempcpy(out, &alphas[x], (size_t)length);
+		}
+	}
+	*out = END_OF_ROW;
+	return out + 1;
+}
+
 static void encode(struct raster_tile *tile, const struct coverage_mask *mask)
 {
 	struct rect box = find_box(mask);
 
 	tile->rect = rect_moved(box, mask->rect.x0, mask->rect.y0);
 	for (int y = box.y0; y < box.y1; y++) {
-		const uint8_t *row = mask->cover[y];
 		uint16_t *start = &tile->row_starts[y - box.y0];
 
-		if (y > box.y0 && memcmp(row, mask->cover[y - 1], SQUARE_SIDE) == 0) {
+		if (y > box.y0 && memcmp(mask->cover[y], mask->cover[y - 1], SQUARE_SIDE) == 0) {
 			*start = start[-1];
 			continue;
 		}
-		*start = tile->run_count;
-		for (int x = box.x0, end = x; x < box.x1; x = end) {
-			while (end < box.x1 && row[end] == row[x])
-				end++;
-			tile->runs[tile->run_count++] =
-				(struct alpha_run){ (uint8_t)(end - x), row[x] };
-		}
+		*start = tile->size;
+		tile->size = (uint16_t)(encode_row(&mask->cover[y][box.x0], rect_width(box),
+						   &tile->spans[*start]) -
+					tile->spans);
 	}
 }
 
@@ -85,8 +122,9 @@ const struct raster_tile *polyline_rasterize(const struct polyline *polyline, in
 	*tile = (struct raster_tile){ .color = style->color | 0xff000000 };
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
 		tile->rect = rect;
-		tile->runs[tile->run_count++] = (struct alpha_run){ (uint8_t)rect_width(rect),
-								    (uint8_t)(style->color >> 24) };
+		memset(body.cover[0], (int)(style->color >> 24), SQUARE_SIDE);
+		tile->size = (uint16_t)(encode_row(body.cover[0], rect_width(rect), tile->spans) -
+					tile->spans);
 	} else if (of_body != COVERS_NONE || of_edge != COVERS_NONE) {
 		find_alphas(&body, &edge, (uint8_t)(style->color >> 24));
 		encode(tile, &body);
@@ -94,42 +132,52 @@ const struct raster_tile *polyline_rasterize(const struct polyline *polyline, in
 	return tile;
 }
 
-/* The rectangle is within the canvas. */
-static void blend_color(const struct canvas *canvas, struct rect rect, uint32_t color)
+static void blend_uniform(const struct canvas *canvas, struct rect rect, uint32_t color)
 {
 	uint32_t row[SQUARE_SIDE + IMAGE_SLACK];
 
-	if (rect_width(rect) < LONG_RUN) {
-		for (int32_t y = rect.y0; y < rect.y1; y++) {
-			uint32_t *pixel = canvas_at(canvas, rect.x0, y);
-
-			for (int32_t x = rect.x0; x < rect.x1; x++, pixel++)
-				*pixel = pixel_over(color, *pixel);
-		}
-		return;
-	}
 	for (size_t x = 0; x < LENGTH(row); x++)
 		row[x] = color;
 	canvas_draw_canvas(canvas, &(struct canvas){ .rect = rect, .pixels = row },
 			   (struct offset){ 0, 0 }, 255);
 }
 
+/* Into each row of the rectangle, which is within the canvas. */
+static void draw_spans(const struct raster_tile *tile, const uint8_t *span,
+		       const struct canvas *canvas, struct rect rect)
+{
+	for (uint32_t color = tile->color; span[0] != END_OF_ROW;
+	     span += 2 + (span[1] & UNIFORM ? 1 : span[1])) {
+		int32_t start = tile->rect.x0 + span[0];
+		int32_t x0 = MAX(start, rect.x0), x1 = MIN(start + (span[1] & ~UNIFORM), rect.x1);
+
+		if (x0 >= x1)
+			continue;
+		if (span[1] & UNIFORM) {
+			blend_uniform(canvas, (struct rect){ x0, rect.y0, x1, rect.y1 },
+				      pixel_scale(color, span[2]));
+			continue;
+		}
+		for (int32_t y = rect.y0; y < rect.y1; y++) {
+			uint32_t *pixel = canvas_at(canvas, x0, y);
+
+			for (int32_t x = x0; x < x1; x++, pixel++)
+				*pixel =
+					pixel_over(pixel_scale(color, span[2 + x - start]), *pixel);
+		}
+	}
+}
+
 void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
 {
-	struct rect cut = rect_intersection(tile->rect, canvas->rect);
+	struct rect cut = rect_intersection(tile->rect, canvas->rect), rows = cut;
 
-	for (int32_t y = cut.y0, end = y; !rect_is_empty(cut) && y < cut.y1; y = end) {
-		uint16_t start = tile->row_starts[y - tile->rect.y0];
-		const struct alpha_run *run = &tile->runs[start];
+	for (; cut.x0 < cut.x1 && rows.y0 < cut.y1; rows.y0 = rows.y1) {
+		uint16_t start = tile->row_starts[rows.y0 - tile->rect.y0];
 
-		while (end < cut.y1 && tile->row_starts[end - tile->rect.y0] == start)
-			end++;
-		for (int32_t x = tile->rect.x0; x < cut.x1; x += run++->length) {
-			if (run->alpha > 0 && x + run->length > cut.x0)
-				blend_color(canvas,
-					    (struct rect){ MAX(x, cut.x0), y,
-							   MIN(x + run->length, cut.x1), end },
-					    pixel_scale(tile->color, run->alpha));
-		}
+		rows.y1 = rows.y0 + 1;
+		while (rows.y1 < cut.y1 && tile->row_starts[rows.y1 - tile->rect.y0] == start)
+			rows.y1++;
+		draw_spans(tile, &tile->spans[start], canvas, rows);
 	}
 }

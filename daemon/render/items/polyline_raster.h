@@ -9,28 +9,25 @@
 
 #define SQUARE_SIDE COVERAGE_SIDE
 
-/* What a polyline draws in one square, run-length coded. A thin line takes under a kilobyte. */
+/* What a polyline draws in one square, as spans of alphas. A thin line takes a few hundred bytes.
+ */
 struct raster_tile {
-	struct rect rect; /* in world pixels; empty if it draws nothing */
-	uint32_t color;	  /* opaque */
-	uint16_t run_count;
-	uint16_t row_starts[SQUARE_SIDE]; /* rows that are alike share their runs */
-	/* They fill each row of the rectangle. */
-	struct alpha_run {
-		uint8_t length, alpha;
-	} runs[];
+	struct rect rect;		  /* in world pixels; empty if it draws nothing */
+	uint32_t color;			  /* opaque */
+	uint16_t size;			  /* of the spans */
+	uint16_t row_starts[SQUARE_SIDE]; /* rows that are alike share their spans */
+	uint8_t spans[];
 };
 
-/* Room for any tile. */
+/* Room for any tile. A row's spans never take twice as many bytes as it has pixels. */
 union raster_buffer {
 	struct raster_tile tile;
-	char bytes[sizeof(struct raster_tile) +
-		   sizeof(struct alpha_run) * SQUARE_SIDE * SQUARE_SIDE];
+	uint8_t bytes[sizeof(struct raster_tile) + (size_t)2 * SQUARE_SIDE * SQUARE_SIDE];
 };
 
 static inline size_t raster_tile_size(const struct raster_tile *tile)
 {
-	return sizeof(*tile) + tile->run_count * sizeof(*tile->runs);
+	return sizeof(*tile) + tile->size;
 }
 
 static inline struct rect square_rect(struct offset square)

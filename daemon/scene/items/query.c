@@ -51,14 +51,8 @@ static int from_the_lowest(const void *a, const void *b)
 											     : -1;
 }
 
-size_t items_search(const struct items *items, struct rect rect, const struct item **found)
+static size_t sort(const struct item **found, size_t count)
 {
-	const struct item **end = found;
-
-	visit(items, rect, collect, &end);
-
-	size_t count = (size_t)(end - found);
-
 	if (count > FEW)
 		qsort(found, count, sizeof(struct item *), from_the_lowest);
 	for (size_t i = 1, j; count <= FEW && i < count; i++) {
@@ -69,6 +63,26 @@ size_t items_search(const struct items *items, struct rect rect, const struct it
 		found[j] = item;
 	}
 	return count;
+}
+
+size_t items_search(const struct items *items, struct rect rect, const struct item **found)
+{
+	const struct item **end = found;
+
+	visit(items, rect, collect, &end);
+	return sort(found, (size_t)(end - found));
+}
+
+size_t items_search_on_screen(const struct items *items, const struct item **found)
+{
+	const struct item *item;
+	size_t count = 0;
+
+	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+		found[count] = item;
+		count += !rect_is_empty(item->kind->bounds(&item->content, ZOOM_UNIT));
+	}
+	return sort(found, count);
 }
 
 static bool has_standing_picture(const struct item *item)
@@ -208,12 +222,12 @@ const struct item *items_pick(struct items *items, const struct map *map, int32_
 const struct item *items_pick_on_screen(const struct items *items, struct screen_point point)
 {
 	struct offset pixel = { (int32_t)floor(point.x), (int32_t)floor(point.y) };
-	const struct item *item;
+	const struct item *item, *top = NULL;
 
-	TAILQ_FOREACH_REVERSE(item, &items->on_screen, item_list, other_link)
-	{
-		if (item->kind->holds(&item->content, ZOOM_UNIT, pixel))
-			break;
+	TAILQ_FOREACH(item, &items->on_screen, other_link) {
+		if (item->kind->holds(&item->content, ZOOM_UNIT, pixel) &&
+		    (!top || item_is_above(item, top)))
+			top = item;
 	}
-	return item;
+	return top;
 }

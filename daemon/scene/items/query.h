@@ -15,6 +15,9 @@ size_t items_search(const struct items *items, struct rect rect, const struct it
 size_t items_search_standing(const struct items *items, const struct map *map, struct rect rect,
 			     uint64_t time, struct standing_sprite *found);
 
+/* Those that are fixed to the screen and draw any of it, the lowest first. */
+size_t items_search_on_screen(const struct items *items, const struct item **found);
+
 /* Damages the animated markers in view that look different by then. Returns the next such time. */
 uint64_t items_animate(struct items *items, uint64_t before, uint64_t time);
 

@@ -39,18 +39,6 @@ struct item *items_find(const struct items *items, const char *id)
 	return item;
 }
 
-static void put_on_screen(struct items *items, struct item *item)
-{
-	struct item *below = TAILQ_LAST(&items->on_screen, item_list);
-
-	while (below && item_is_above(below, item))
-		below = TAILQ_PREV(below, item_list, other_link);
-	if (below)
-		TAILQ_INSERT_AFTER(&items->on_screen, below, item, other_link);
-	else
-		TAILQ_INSERT_HEAD(&items->on_screen, item, other_link);
-}
-
 static void count_traits(struct items *items, const struct item *item, int change)
 {
 	items->standing_count += item->traits & ITEM_STANDS ? change : 0;
@@ -98,7 +86,7 @@ static void show(struct items *items, struct item *item, const union item_conten
 	item->traits = item->kind->traits(content);
 	count_traits(items, item, 1);
 	if (item->traits & ITEM_ON_SCREEN)
-		put_on_screen(items, item);
+		TAILQ_INSERT_TAIL(&items->on_screen, item, other_link);
 	else
 		index_item(items, item);
 	items_damage(items, item);

@@ -53,7 +53,7 @@ struct items {
 	size_t count;
 	uint64_t last_generation;
 	struct item_list all;	    /* the oldest first */
-	struct item_list on_screen; /* the lowest first */
+	struct item_list on_screen; /* in no order */
 	struct hash_table by_id;
 	struct sorted_set ids;
 	size_t id_bytes; /* of them all */
