@@ -162,7 +162,7 @@ static const struct option table[] = {
 	  .apply = set_kiosk },
 	{ "set", "NAME=VALUE", "a setting (see tilepanctl help set); repeatable",
 	  .apply = add_setting },
-	{ "memory-limit", "MIB", "for maps, images and items (half of the memory)",
+	{ "memory-limit", "MIB", "for maps, items and replies (half of the memory)",
 	  .apply = set_memory_limit },
 	{ "config", "FILE", "map, options and settings as NAME = VALUE; flags win", TEXT(config),
 	  .flag_only = true },

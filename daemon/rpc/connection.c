@@ -13,7 +13,8 @@
 
 static bool is_congested(const struct connection *connection)
 {
-	return client_memory_holds_back(connection->account.memory, lines_size(&connection->out));
+	return !connection->gone &&
+	       client_memory_holds_back(connection->account.memory, lines_size(&connection->out));
 }
 
 static bool can_run(const struct connection *connection)

@@ -61,7 +61,7 @@ the foreground and logs to standard error.
 	A setting of *tilepand.conf*(5); repeatable.
 
 *--memory-limit* _MIB_
-	For maps, images and items. By default, half of the memory.
+	For maps, images, items, caches and large replies. By default, half of the memory.
 
 *--config* _FILE_
 	Read *tilepand.conf*(5) from there. Flags win over it. SIGHUP then reads it

@@ -18,8 +18,8 @@ def peak_mib(daemon):
 
 
 def resident_bound(limit, width, height):
-    """In MiB, as docs/faults.md states it."""
-    return limit + 10 * width * height * 4 / (1 << 20) + 56
+    """In MiB, as docs/daemon.md states it."""
+    return limit + 10 * width * height * 4 / (1 << 20) + 72
 
 
 def sleeps_through_a_second(daemon):

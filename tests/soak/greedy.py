@@ -9,20 +9,21 @@ LARGE = ["items", "items", "objects", "screenshot"]
 
 
 class Hoarder(SoakClient):
-    """Fills the limit with long labels and ids. Every load that keeps no items makes room again."""
+    """Fills the limit with long labels, long ids and large dots, until a load makes room."""
 
     def act(self):
         if self.awaited:
             return
         source, number = self.source, self.source.dice.randrange(10 ** 9)
+        aside = dict(x=-9000, y=0)
         self.say(*source.among(
-            [line_of("marker", id=f"hoard-{number}", at=source.cell(),
-                     label=f"{number} " + "long word " * 400)],
-            [line_of("marker", id=f"hoard-{number}-{i:4000}", at=dict(x=-9000, y=i))
-             for i in range(60)],
-            [line_of("marker", id=f"hoard-{number}-{i}", at=dict(x=-9000, y=i), label="x" * 4000)
-             for i in range(60)],
-            [line_of("remove", id=f"hoard-{number % 1000}*")]))
+            [line_of("marker", id=f"hoard-{number}-{i}", at=source.among(aside, source.cell()),
+                     label=f"{number + i} " + "long word " * 400) for i in range(4)],
+            [line_of("marker", id=f"hoard-{number}-{i}", at=aside, size=1000, color=source.color())
+             for i in range(4)],
+            [line_of("marker", id=f"hoard-{number}-{i:4000}", at=aside, label="x" * 4000)
+             for i in range(20)],
+            [line_of("remove", id=f"hoard-{number % 100}*")]))
 
 
 class LargeReader(SoakClient):
