@@ -14,6 +14,18 @@ struct image {
 	uint32_t pixels[]; /* row after row, with no gap */
 };
 
+/* The content of an image's file. */
+struct image_file {
+	uint8_t *bytes;
+	size_t size;
+	int orientation; /* set by decoding: 1 to 8, as Exif counts, or 0 if the file has none */
+};
+
+static inline size_t image_pixel_count(const struct image *image)
+{
+	return (size_t)image->size.width * (size_t)image->size.height;
+}
+
 /* A transparent image, unless it is too large. */
 struct image *image_create_within(struct pool *pool, struct size size, int32_t max_side,
 				  struct error *error);
@@ -26,11 +38,19 @@ static inline struct image *image_create(struct pool *pool, struct size size, st
 /* Whether the file can be read and is an image, even one that we cannot decode. */
 bool image_is_in_file(const char *path);
 
-/* Decodes the bytes of an image file. Its size is checked before its pixels are allocated. */
-struct image *image_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
+/*
+ * Fails unless the file has every pixel. The image's size is checked before its pixels are
+ * allocated, and the decoder's own memory counts against the pool's budget. It overwrites the
+ * bytes.
+ */
+struct image *image_decode(struct pool *pool, struct image_file *file, int32_t max_side,
 			   struct error *error);
+
+/* The same for the file at a path. Neither of these turns the image. */
 struct image *image_load(struct pool *pool, const char *path, int32_t max_side,
 			 struct error *error);
+struct image *image_load_oriented(struct pool *pool, const char *path, int32_t max_side,
+				  int *orientation, struct error *error);
 
 /* Makes the opaque pixels of exactly this colour transparent. */
 void image_clear_color(struct image *image, uint32_t rgb);

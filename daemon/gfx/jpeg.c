@@ -1,116 +1,232 @@
-#include "gfx/jpeg.h"
-
+/*
+ * JPEG files. libjpeg fills in whatever a file lacks, and at most warns of it. So this file decides
+ * whether all pixels were there, and it never reads past the data that they need.
+ */
 #include <endian.h>
+#include <setjmp.h>
+#include <stdio.h>
 #include <string.h>
-#include <turbojpeg.h>
 
-#define PIXEL_ORDER (BYTE_ORDER == LITTLE_ENDIAN ? TJPF_BGRA : TJPF_ARGB)
-#define EXIF_SEGMENT 0xe1
-#define EXIF_ORIENTATION 0x112
+#include <jpeglib.h>
+/* This one depends on jpeglib.h. */
+#include <jerror.h>
 
-/* Accepts harmless flaws that cameras and scanners leave. libjpeg reports them only as text. */
-static bool went_well(tjhandle decoder, int status)
+#include "gfx/decoders.h"
+#include "gfx/exif.h"
+
+#define PIXEL_ORDER (BYTE_ORDER == LITTLE_ENDIAN ? JCS_EXT_BGRA : JCS_EXT_ARGB)
+/* Each scan costs a pass over the image, however few bytes it has. */
+#define MAX_SCANS 500
+/* Twice as many bytes as libjpeg reads ahead. */
+#define PADDING_LENGTH 16
+
+struct decoder {
+	struct jpeg_decompress_struct jpeg;
+	struct jpeg_error_mgr errors;
+	jmp_buf on_error;
+
+	struct pool *pool;
+	struct image_file *file;
+	struct image *image;
+	size_t borrowed; /* from the budget */
+	struct error *error;
+};
+
+static bool fail_cut_off(struct decoder *decoder)
 {
-	if (status == 0)
+	return fail(decoder->error, ERROR_INVALID,
+		    "unusable JPEG: it is cut off, or a part of it is missing");
+}
+
+static void on_error(j_common_ptr jpeg)
+{
+	struct decoder *decoder = jpeg->client_data;
+	int code = jpeg->err->msg_code;
+	char text[JMSG_LENGTH_MAX];
+
+	jpeg->err->format_message(jpeg, text);
+	if (code == JERR_OUT_OF_MEMORY)
+		(void)fail_memory(decoder->error);
+	else if (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC || code == JWRN_JPEG_EOF)
+		fail_cut_off(decoder);
+	else
+		error_set(decoder->error, ERROR_INVALID, "unusable JPEG: %s", text);
+	longjmp(decoder->on_error, 1);
+}
+
+/* Whether the flaw that libjpeg warns of leaves every pixel as it should be. */
+static bool is_harmless(const struct jpeg_decompress_struct *jpeg)
+{
+	switch (jpeg->err->msg_code) {
+	case JWRN_ADOBE_XFORM:
+	case JWRN_EXTRANEOUS_DATA:
+	case JWRN_JFIF_MAJOR:
+	case JWRN_NOT_SEQUENTIAL:
 		return true;
+	case JWRN_JPEG_EOF:
+		/* Only Huffman's decoder gives another warning if it then lacks data. */
+		return jpeg->input_scan_number > 0 && !jpeg->arith_code;
+	default:
+		return false;
+	}
+}
 
-	bool warning = tjGetErrorCode(decoder) == TJERR_WARNING;
-	const char *text = tjGetErrorStr2(decoder);
+static void on_message(j_common_ptr jpeg, int level)
+{
+	if (level < 0 && !is_harmless((j_decompress_ptr)jpeg))
+		on_error(jpeg);
+}
 
-	return warning && (strstr(text, "extraneous bytes") || strstr(text, "Invalid SOS"));
+/* The whole file is in memory, so the segment is read where it lies. */
+static boolean on_app1_segment(j_decompress_ptr jpeg)
+{
+	struct image_file *file = ((struct decoder *)jpeg->client_data)->file;
+	const uint8_t *start = jpeg->src->next_input_byte;
+	size_t left = jpeg->src->bytes_in_buffer;
+	size_t length = left < 2 ? 2 : (size_t)MAX(start[0] << 8 | start[1], 2);
+
+	if (length <= left && !file->orientation)
+		file->orientation = exif_orientation(start + 2, length - 2);
+	jpeg->src->skip_input_data(jpeg, (long)length);
+	return TRUE;
+}
+
+/* libjpeg holds some rows of each component. With several scans it holds every coefficient too. */
+static bool borrow_memory(struct decoder *decoder)
+{
+	const struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+	uint64_t size = 0;
+
+	for (int i = 0; i < jpeg->num_components; i++) {
+		const jpeg_component_info *component = &jpeg->comp_info[i];
+
+		size += (uint64_t)jpeg->image_width * (uint64_t)jpeg->max_v_samp_factor * 2 *
+			DCTSIZE;
+		if (jpeg->buffered_image)
+			size += (uint64_t)(component->width_in_blocks + MAX_SAMP_FACTOR) *
+				(component->height_in_blocks + MAX_SAMP_FACTOR) * sizeof(JBLOCK);
+	}
+	size = MIN(size, SIZE_MAX);
+	if (!budget_take(decoder->pool->budget, (size_t)size, decoder->error)) {
+		error_locate(decoder->error, "decoding a %sJPEG of %ux%u pixels",
+			     jpeg->progressive_mode ? "progressive " : "", jpeg->image_width,
+			     jpeg->image_height);
+		return false;
+	}
+	decoder->borrowed = (size_t)size;
+	return true;
+}
+
+/*
+ * A download that stopped can leave a file of full size, with zeroes for the rest. Those decode as
+ * pixels. The sign is that the scan ends far inside a run of equal bytes, and not at a marker.
+ */
+static bool ended_in_padding(const struct decoder *decoder)
+{
+	const struct jpeg_source_mgr *source = decoder->jpeg.src;
+
+	if (decoder->jpeg.unread_marker || source->bytes_in_buffer == 0)
+		return false;
+
+	const uint8_t *run = source->next_input_byte - PADDING_LENGTH;
+
+	return memcmp(run, run + 1, PADDING_LENGTH) == 0;
+}
+
+static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
+{
+	for (int i = 0; i < jpeg->num_components; i++) {
+		/* A component gets its table with its first scan. */
+		if (!jpeg->comp_info[i].quant_table)
+			return false;
+		for (int j = 0; jpeg->progressive_mode && j < DCTSIZE2; j++) {
+			if (jpeg->coef_bits[i][j] != 0)
+				return false;
+		}
+	}
+	return true;
+}
+
+static bool read_scans(struct decoder *decoder)
+{
+	struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+
+	for (;;) {
+		int status = jpeg_consume_input(jpeg);
+
+		if (jpeg->input_scan_number > MAX_SCANS)
+			return fail(decoder->error, ERROR_INVALID,
+				    "unusable JPEG: it has more than %d scans", MAX_SCANS);
+		if (status == JPEG_REACHED_EOI)
+			return fail_cut_off(decoder);
+		if (status == JPEG_SCAN_COMPLETED && has_all_scans(jpeg))
+			return jpeg_start_output(jpeg, jpeg->input_scan_number);
+	}
 }
 
 /* In CMYK as Adobe's programs save it and Tiled reads it, 255 means no ink. */
-static void convert_from_cmyk(struct image *image)
+static void convert_from_cmyk(uint32_t *pixels, size_t count)
 {
-	for (size_t i = 0; i < (size_t)image->size.width * (size_t)image->size.height; i++) {
-		uint32_t cmyk = be32toh(image->pixels[i]);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t cmyk = be32toh(pixels[i]);
 
-		image->pixels[i] = 0xff000000 | pixel_premultiply(cmyk << 24 | cmyk >> 8);
+		pixels[i] = 0xff000000 | pixel_premultiply(cmyk << 24 | cmyk >> 8);
 	}
 }
 
-static bool decompress(tjhandle decoder, const uint8_t *bytes, size_t size, int colors,
-		       struct image *image)
+static void read_rows(struct jpeg_decompress_struct *jpeg, struct image *image)
 {
-	bool inks = colors == TJCS_CMYK || colors == TJCS_YCCK;
-	int status = tjDecompress2(decoder, bytes, size, (unsigned char *)image->pixels, 0, 0, 0,
-				   inks ? TJPF_CMYK : PIXEL_ORDER, TJFLAG_LIMITSCANS);
+	while (jpeg->output_scanline < jpeg->output_height) {
+		uint32_t *row = &image->pixels[(size_t)jpeg->output_scanline * jpeg->output_width];
 
-	if (inks)
-		convert_from_cmyk(image);
-	return went_well(decoder, status);
+		jpeg_read_scanlines(jpeg, &(JSAMPROW){ (JSAMPROW)row }, 1);
+		if (jpeg->out_color_space == JCS_CMYK)
+			convert_from_cmyk(row, jpeg->output_width);
+	}
 }
 
-static struct image *explain(tjhandle decoder, struct error *error)
+static bool decode(struct decoder *decoder, int32_t max_side)
 {
-	const char *text = tjGetErrorStr2(decoder);
+	struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
 
-	if (strstr(text, "Insufficient memory") || strstr(text, "allocation failure"))
-		return no_memory(error);
-	return fail_null(error, ERROR_INVALID, "unusable JPEG: %s", text);
+	if (setjmp(decoder->on_error))
+		return false;
+	jpeg_create_decompress(jpeg);
+	jpeg_mem_src(jpeg, decoder->file->bytes, decoder->file->size);
+	jpeg_set_marker_processor(jpeg, JPEG_APP0 + 1, on_app1_segment);
+	jpeg_read_header(jpeg, TRUE);
+	jpeg->buffered_image = jpeg_has_multiple_scans(jpeg);
+	if (jpeg->out_color_space != JCS_CMYK)
+		jpeg->out_color_space = PIXEL_ORDER;
+
+	struct size size = { (int32_t)jpeg->image_width, (int32_t)jpeg->image_height };
+
+	decoder->image = image_create_within(decoder->pool, size, max_side, decoder->error);
+	if (!decoder->image || !borrow_memory(decoder))
+		return false;
+	jpeg_start_decompress(jpeg);
+	if (jpeg->buffered_image && !read_scans(decoder))
+		return false;
+	read_rows(jpeg, decoder->image);
+	return !ended_in_padding(decoder) || fail_cut_off(decoder);
 }
 
-struct image *jpeg_decode(struct pool *pool, const uint8_t *bytes, size_t size, int32_t max_side,
+struct image *jpeg_decode(struct pool *pool, struct image_file *file, int32_t max_side,
 			  struct error *error)
 {
-	tjhandle decoder = tjInitDecompress();
-	struct image *image = NULL;
-	struct size pixels = { 0, 0 };
-	int sampling, colors = TJCS_RGB;
+	struct decoder decoder = { .pool = pool, .file = file, .error = error };
 
-	if (!decoder)
-		return no_memory(error);
+	decoder.jpeg.err = jpeg_std_error(&decoder.errors);
+	decoder.jpeg.client_data = &decoder;
+	decoder.errors.error_exit = on_error;
+	decoder.errors.emit_message = on_message;
 
-	bool ok = went_well(decoder, tjDecompressHeader3(decoder, bytes, size, &pixels.width,
-							 &pixels.height, &sampling, &colors));
+	bool ok = decode(&decoder, max_side);
 
+	jpeg_destroy_decompress(&decoder.jpeg);
+	budget_give(pool->budget, decoder.borrowed);
 	if (ok)
-		image = image_create_within(pool, pixels, max_side, error);
-	if (!ok || (image && !decompress(decoder, bytes, size, colors, image)))
-		image = explain(decoder, error);
-	tjDestroy(decoder);
-	return image;
-}
-
-struct tiff {
-	const uint8_t *bytes;
-	size_t size;
-};
-
-/* Returns 0 if the number lies past the end. */
-static uint32_t read_number(struct tiff tiff, size_t at, size_t length)
-{
-	uint32_t number = 0;
-
-	for (size_t i = 0; at < tiff.size && length <= tiff.size - at && i < length; i++)
-		number = number << 8 | tiff.bytes[at + (tiff.bytes[0] == 'I' ? length - 1 - i : i)];
-	return number;
-}
-
-static int tiff_orientation(struct tiff tiff)
-{
-	size_t directory = read_number(tiff, 4, 4);
-
-	for (size_t i = read_number(tiff, directory, 2); i-- > 0;) {
-		size_t entry = directory + 2 + 12 * i;
-		uint32_t value = read_number(tiff, entry + 8, 2);
-
-		if (read_number(tiff, entry, 2) == EXIF_ORIENTATION && value >= 1 && value <= 8)
-			return (int)value;
-	}
-	return 1;
-}
-
-int jpeg_orientation(const uint8_t *bytes, size_t size)
-{
-	const size_t header = 10; /* the marker, the length, and "Exif" with two zeroes */
-
-	for (size_t at = 2; at + header < size && bytes[at] == 0xff;) {
-		if (bytes[at + 1] == EXIF_SEGMENT && memcmp(bytes + at + 4, "Exif", 5) == 0)
-			return tiff_orientation(
-				(struct tiff){ bytes + at + header, size - at - header });
-		at += 2 + (size_t)(bytes[at + 2] << 8 | bytes[at + 3]);
-	}
-	return 1;
+		return decoder.image;
+	pool_free(pool, decoder.image);
+	return NULL;
 }

@@ -136,11 +136,9 @@ def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folde
     total, loaded, before = failures.count, failing.state(), failing.go_back()
     assert isinstance(result, dict) and loaded != before, result
     blocks = failures.live
-    # libturbojpeg 2.1 loses a block of its own if memory stays out while it makes a decoder.
-    spells = ["once"] if name == "JPEG" else ["once", "from then on"]
 
     for number in range(1, total + 1, 1 if EVERY_ONE else total // sample_size):
-        for lasts in spells:
+        for lasts in "once", "from then on":
             where = f"allocation {number} of {total} failed {lasts}"
             outcome = failing.attempt(message, number, number if lasts == "once" else 1 << 30)
             outcomes[lasts, type(outcome).__name__] += 1

@@ -1,9 +1,6 @@
 /* A picture as a map, for sites that have only a floor plan. */
 #include "map/formats/load.h"
 
-#include "base/file.h"
-#include "gfx/jpeg.h"
-
 #define CELL_SIDE 32
 
 /* The flips that make a photograph upright, indexed by its Exif orientation. */
@@ -17,11 +14,9 @@ static const uint32_t uprighting[] = {
 	[8] = GID_FLIP_DIAGONAL | GID_FLIP_Y,
 };
 
-static bool build(struct map *map, const uint8_t *bytes, size_t length, struct error *error)
+static bool build(struct map *map, struct image *image, uint32_t flips, struct error *error)
 {
-	struct image *image = image_decode(&map->pool, bytes, length, IMAGE_MAX_SIDE, error);
-	struct layer *layer = image ? map_add_layer(map, &image_layer, "image", error) : NULL;
-	uint32_t flips = uprighting[jpeg_orientation(bytes, length)];
+	struct layer *layer = map_add_layer(map, &image_layer, "image", error);
 
 	if (!layer || !placed_tile_init_image(&layer->picture, &map->pool, image, flips, NO_TINT,
 					      (struct offset){ 0, 0 }, error))
@@ -42,16 +37,14 @@ static bool build(struct map *map, const uint8_t *bytes, size_t length, struct e
 
 bool image_map_read(struct map *map, struct error *error)
 {
-	size_t length;
-	uint8_t *bytes = file_load(&map->pool, map->path, &length, error);
+	int orientation;
+	struct image *image =
+		image_load_oriented(&map->pool, map->path, IMAGE_MAX_SIDE, &orientation, error);
 
-	if (!bytes)
+	if (!image)
 		return false;
-
-	bool ok = build(map, bytes, length, error);
-
-	pool_free(&map->pool, bytes);
-	if (!ok)
-		error_locate(error, "%s", map->path);
-	return ok;
+	if (build(map, image, uprighting[orientation], error))
+		return true;
+	error_locate(error, "%s", map->path);
+	return false;
 }

@@ -1,6 +1,44 @@
 /* A layer of one image, which may repeat. It may also lack its image, as a group always does. */
 #include "map/layers/paint.h"
 
+/* Each copy of an image costs as much to start as hundreds of pixels do to paint. */
+#define MIN_REPEATED_SIDE 128
+
+static int32_t repeated_side(int32_t side, bool repeats)
+{
+	return repeats ? side * (int32_t)ceil_div(MIN_REPEATED_SIDE, side) : side;
+}
+
+/* Puts copies of a small image side by side, so that it is as quick to paint as a large one. */
+static const struct image *enlarge(const struct layer *layer, struct pool *pool,
+				   const struct image *image, struct error *error)
+{
+	struct size small = image->size;
+	struct size size = { repeated_side(small.width, layer->repeats_x),
+			     repeated_side(small.height, layer->repeats_y) };
+
+	if (size.width == small.width && size.height == small.height)
+		return image;
+
+	struct image *large = image_create(pool, size, error);
+
+	for (int32_t y = 0; large && y < size.height; y++) {
+		const uint32_t *row = &image->pixels[(size_t)(y % small.height) * small.width];
+
+		for (int32_t x = 0; x < size.width; x++)
+			large->pixels[(size_t)y * size.width + x] = row[x % small.width];
+	}
+	return large;
+}
+
+bool layer_set_image(struct layer *layer, struct pool *pool, const struct image *image,
+		     struct error *error)
+{
+	image = enlarge(layer, pool, image, error);
+	return image && placed_tile_init_image(&layer->picture, pool, image, 0, layer_tint(layer),
+					       (struct offset){ 0, 0 }, error);
+}
+
 static void image_visit(const struct map *map, const struct layer *layer, struct rect rect,
 			tile_visitor *visit, void *data)
 {

@@ -52,3 +52,7 @@ static inline uint8_t opacity_to_alpha(double opacity)
 
 /* What is on that cell, or NULL. */
 const struct placed_tile *layer_tile_at(const struct layer *layer, struct cell cell);
+
+/* Gives an image layer its picture, once its tint and its repeats are set. */
+bool layer_set_image(struct layer *layer, struct pool *pool, const struct image *image,
+		     struct error *error);

@@ -55,7 +55,8 @@ static bool begin(struct reader *reader)
 			    "%dx%d cells take the map past its limit of %" PRIu64 " cells",
 			    rect_width(data->area), rect_height(data->area), MAX_CELLS);
 	if (data->as_text)
-		data->decoder = gid_decoder_create(data->encoding, put_gids, reader, reader->error);
+		data->decoder = gid_decoder_create(data->encoding, put_gids, reader,
+						   reader->scratch.budget, reader->error);
 	return !data->as_text || data->decoder;
 }
 

@@ -23,6 +23,7 @@ struct gid_decoder {
 	enum gid_encoding encoding;
 	gid_sink *sink;
 	void *data;
+	struct budget *budget;
 	struct error *error;
 
 	enum csv_state csv;
@@ -30,6 +31,8 @@ struct gid_decoder {
 	struct base64_decoder base64;
 	z_stream zlib;
 	ZSTD_DStream *zstd;
+	uint64_t unpacked; /* the bytes that zstd has given */
+	size_t borrowed;   /* from the budget, for its window */
 	bool mid_stream;
 
 	uint8_t packed[TEXT_PIECE];
@@ -38,7 +41,7 @@ struct gid_decoder {
 };
 
 struct gid_decoder *gid_decoder_create(enum gid_encoding encoding, gid_sink *sink, void *data,
-				       struct error *error)
+				       struct budget *budget, struct error *error)
 {
 	struct gid_decoder *decoder = malloc(sizeof(*decoder));
 
@@ -50,6 +53,7 @@ struct gid_decoder *gid_decoder_create(enum gid_encoding encoding, gid_sink *sin
 	decoder->encoding = encoding;
 	decoder->sink = sink;
 	decoder->data = data;
+	decoder->budget = budget;
 	decoder->error = error;
 	if (encoding == GIDS_ZSTD)
 		decoder->zstd = ZSTD_createDStream();
@@ -67,6 +71,7 @@ void gid_decoder_destroy(struct gid_decoder *decoder)
 		return;
 	inflateEnd(&decoder->zlib);
 	ZSTD_freeDStream(decoder->zstd);
+	budget_give(decoder->budget, decoder->borrowed);
 	free(decoder);
 }
 
@@ -146,6 +151,26 @@ static bool unpack_deflate(struct gid_decoder *decoder, size_t size)
 	       fail(decoder->error, ERROR_INVALID, "more data follows the compressed data");
 }
 
+/*
+ * The data chooses the size of zstd's window, up to 128 MiB. Only the part that has been written
+ * takes memory, so a small layer may name a large window.
+ */
+static bool count_window(struct gid_decoder *decoder, size_t added)
+{
+	decoder->unpacked += added;
+
+	size_t size = (size_t)MIN(decoder->unpacked, ZSTD_sizeof_DStream(decoder->zstd));
+
+	if (size <= decoder->borrowed)
+		return true;
+	if (!budget_take(decoder->budget, size - decoder->borrowed, decoder->error)) {
+		error_locate(decoder->error, "zstd's window");
+		return false;
+	}
+	decoder->borrowed = size;
+	return true;
+}
+
 static bool unpack_zstd(struct gid_decoder *decoder, size_t size)
 {
 	ZSTD_inBuffer in = { decoder->packed, size, 0 };
@@ -161,6 +186,8 @@ static bool unpack_zstd(struct gid_decoder *decoder, size_t size)
 		if (ZSTD_isError(status))
 			return fail(decoder->error, ERROR_INVALID, "broken zstd data: %s",
 				    ZSTD_getErrorName(status));
+		if (!count_window(decoder, out.pos - decoder->size))
+			return false;
 		decoder->mid_stream = status != 0;
 		decoder->size = out.pos;
 		if (!flush(decoder))

@@ -18,7 +18,7 @@ struct gid_decoder;
 typedef bool gid_sink(void *data, const uint32_t *gids, size_t count);
 
 struct gid_decoder *gid_decoder_create(enum gid_encoding encoding, gid_sink *sink, void *data,
-				       struct error *error);
+				       struct budget *budget, struct error *error);
 void gid_decoder_destroy(struct gid_decoder *decoder);
 
 bool gid_decoder_feed(struct gid_decoder *decoder, const char *text, size_t length);

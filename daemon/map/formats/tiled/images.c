@@ -27,8 +27,9 @@ static struct image *load_embedded(struct reader *reader, const char *text)
 	if (!base64_decode(&(struct base64_decoder){ 0 }, text, length, bytes, &size))
 		return fail_null(reader->error, ERROR_INVALID, "the embedded image is not base64");
 
-	struct image *image =
-		image_decode(&reader->map->pool, bytes, size, IMAGE_MAX_SIDE, reader->error);
+	struct image *image = image_decode(&reader->map->pool,
+					   &(struct image_file){ .bytes = bytes, .size = size },
+					   IMAGE_MAX_SIDE, reader->error);
 
 	pool_free(&reader->scratch, bytes);
 	if (!image)
@@ -68,9 +69,7 @@ static bool give(struct reader *reader, const struct image *image)
 		return false;
 	if (subject->tileset)
 		return subject->tile ? give_to_tile(reader, image) : give_to_tileset(reader, image);
-	return placed_tile_init_image(&subject->layer->picture, &reader->map->pool, image, 0,
-				      layer_tint(subject->layer), (struct offset){ 0, 0 },
-				      reader->error);
+	return layer_set_image(subject->layer, &reader->map->pool, image, reader->error);
 }
 
 bool open_image(struct reader *reader, struct tag *tag)
