@@ -90,13 +90,18 @@ json_t *describe_camera(const struct camera *camera, struct camera_pose pose)
 			 camera_is_moving(camera));
 }
 
+static const char *or_empty(const char *text)
+{
+	return text ? text : "";
+}
+
 json_t *describe_layer(const struct layer *layer)
 {
-	return json_pack("{sisssssbsososo}", "id", layer->id, "name", layer->name, "kind",
-			 layer->kind->name, "visible", layer->visible, "opacity",
-			 wire_number(layer->opacity), "group",
+	return json_pack("{sisssssssbsososo}", "id", layer->id, "name", layer->name, "class",
+			 or_empty(layer->class_name), "kind", layer->kind->name, "visible",
+			 layer->visible, "opacity", wire_number(layer->opacity), "group",
 			 layer->group ? json_integer(layer->group->id) : json_null(), "properties",
-			 properties_parse(layer->properties, NULL));
+			 properties_resolve(PROPERTIES_OF(layer), NULL));
 }
 
 json_t *describe_map(const struct map *map)
@@ -108,13 +113,13 @@ json_t *describe_map(const struct map *map)
 		list_append(&layers, describe_layer(map->layers[i]));
 	for (size_t i = 0; i < map->warning_count; i++)
 		list_append(&warnings, json_string(map->warnings[i]));
-	return json_pack("{sosssisisisisisisosososo}", "path", describe_path(map->path), "layout",
+	return json_pack("{sosssisisisisisisososssoso}", "path", describe_path(map->path), "layout",
 			 layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
 			 rect_height(map->extent), "first_col", map->extent.x0, "first_row",
 			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
 			 grid->tile.height, "bounds", describe_rect(map->bounds), "layers", layers,
-			 "properties", properties_parse(map->properties, NULL), "warnings",
-			 warnings);
+			 "class", or_empty(map->class_name), "properties",
+			 properties_resolve(PROPERTIES_OF(map), NULL), "warnings", warnings);
 }
 
 static void describe_place_into(json_t **object, const struct map *map, struct place place)
@@ -143,20 +148,6 @@ json_t *describe_location(const struct scene *scene, struct place place)
 	return location;
 }
 
-/* A tile object has its tile's properties too, under its own. */
-static json_t *describe_inherited(const struct object *object)
-{
-	json_t *all = properties_parse(object->properties, NULL);
-
-	if (object->tile && object->tile->properties) {
-		json_t *inherited = properties_parse(object->tile->properties, NULL);
-
-		json_object_update_missing(all, inherited);
-		json_decref(inherited);
-	}
-	return all;
-}
-
 json_t *describe_object(const struct map *map, const struct object *object)
 {
 	json_t *value = json_pack("{sisssssssssb}", "id", object->id, "name", object->name, "class",
@@ -164,8 +155,8 @@ json_t *describe_object(const struct map *map, const struct object *object)
 				  shape_name(object->shape), "visible",
 				  object->visible && layer_alpha(object->layer) > 0);
 
-	describe_place_into(&value, map, place_of_object(object));
-	object_put(&value, "properties", describe_inherited(object));
+	describe_place_into(&value, map, place_of_box(object));
+	object_put(&value, "properties", properties_resolve(object_properties(object), NULL));
 	return value;
 }
 
@@ -235,10 +226,12 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 		const struct placed_tile *placed = layer_tile_at(map->layers[i], cell);
 
 		if (placed)
-			list_append(&tiles,
-				    json_pack("{sssiso}", "layer", map->layers[i]->name, "gid",
-					      (int)(placed->gid & ~GID_FLAGS), "properties",
-					      properties_parse(placed->tile->properties, NULL)));
+			list_append(
+				&tiles,
+				json_pack("{sssissso}", "layer", map->layers[i]->name, "gid",
+					  (int)(placed->gid & ~GID_FLAGS), "class",
+					  or_empty(placed->tile->class_name), "properties",
+					  properties_resolve(PROPERTIES_OF(placed->tile), NULL)));
 	}
 	return tiles;
 }

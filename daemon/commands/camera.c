@@ -71,6 +71,8 @@ bool handle_fit(struct call *call, struct error *error)
 			    camera->screen.width, camera->screen.height);
 	if (call_has(call, "at") && !call_place(call, "at", &place, error))
 		return false;
+	if (place.object)
+		place = place_of_box(place.object);
 	camera_center(camera, place.point, zoom_to_fit(place.size, room),
 		      call_duration(call, "duration"), clock_now());
 	return reply_moved(call, error);

@@ -3,7 +3,7 @@
 
 #include "map/map.h"
 
-/* A bit for each cell, in chunks of CHUNK_SIDE rows. Where there is no chunk, all are free. */
+/* The blocked cells, as a bitmap (see walls/bitmap.h) that searches can share. */
 struct walls {
 	atomic_uint holders;
 	struct pool pool;
@@ -14,8 +14,9 @@ struct walls {
 bool map_find_blocked(struct map *map, struct error *error);
 
 /* An edit calls the first before it changes those cells, so that the second cannot fail. */
-bool map_prepare_blocked(struct map *map, struct rect cells, struct error *error);
-void map_refresh_blocked(struct map *map, struct rect cells);
+bool map_prepare_blocked(struct map *map, struct layer *layer, struct rect cells,
+			 struct error *error);
+void map_refresh_blocked(struct map *map, const struct layer *layer, struct rect cells);
 
 bool map_is_blocked(const struct map *map, struct cell cell);
 

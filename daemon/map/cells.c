@@ -35,24 +35,6 @@ uint32_t *cells_open(struct cells *cells, struct pool *pool, struct cell cell, s
 	return &chunk[chunk_index(cell)];
 }
 
-/* The chunks that hold these cells. */
-static struct rect chunks_of(struct rect area)
-{
-	if (rect_is_empty(area))
-		return (struct rect){ 0 };
-	return (struct rect){ area.x0 >> CHUNK_SHIFT, area.y0 >> CHUNK_SHIFT,
-			      ((area.x1 - 1) >> CHUNK_SHIFT) + 1,
-			      ((area.y1 - 1) >> CHUNK_SHIFT) + 1 };
-}
-
-static struct cell first_cell(struct rect chunks, uint64_t index)
-{
-	uint64_t width = (uint64_t)rect_width(chunks);
-
-	return (struct cell){ (chunks.x0 + (int32_t)(index % width)) * CHUNK_SIDE,
-			      (chunks.y0 + (int32_t)(index / width)) * CHUNK_SIDE };
-}
-
 /* Checks the whole area first, so that a refused area does not use up the budget. */
 static bool can_afford(const struct cells *cells, struct budget *budget, struct rect chunks,
 		       struct error *error)
@@ -62,7 +44,7 @@ static bool can_afford(const struct cells *cells, struct budget *budget, struct 
 	size_t missing = 0;
 
 	for (uint64_t i = 0; i < rect_area(chunks); i++)
-		missing += !hash_get(&cells->chunks, chunk_key(first_cell(chunks, i)));
+		missing += !hash_get(&cells->chunks, chunk_key(chunk_first_cell(chunks, i)));
 	if (missing <= at_hand)
 		return true;
 
@@ -81,7 +63,7 @@ bool cells_reserve(struct cells *cells, struct pool *pool, struct rect area, str
 	if (!can_afford(cells, pool->budget, chunks, error))
 		return false;
 	for (uint64_t i = 0; i < rect_area(chunks); i++) {
-		if (!cells_open(cells, pool, first_cell(chunks, i), error))
+		if (!cells_open(cells, pool, chunk_first_cell(chunks, i), error))
 			return false;
 	}
 	return true;
@@ -104,7 +86,7 @@ void cells_sweep(struct cells *cells, struct pool *pool, struct rect area)
 	struct rect chunks = chunks_of(area);
 
 	for (uint64_t i = 0; i < rect_area(chunks); i++) {
-		uint64_t key = chunk_key(first_cell(chunks, i));
+		uint64_t key = chunk_key(chunk_first_cell(chunks, i));
 		uint32_t *chunk = hash_get(&cells->chunks, key);
 
 		if (!chunk || !is_empty(chunk))

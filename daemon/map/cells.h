@@ -38,6 +38,25 @@ static inline size_t chunk_index(struct cell cell)
 	return (size_t)(cell.row & (CHUNK_SIDE - 1)) * CHUNK_SIDE + (cell.col & (CHUNK_SIDE - 1));
 }
 
+/* The chunks that hold these cells. */
+static inline struct rect chunks_of(struct rect area)
+{
+	if (rect_is_empty(area))
+		return (struct rect){ 0 };
+	return (struct rect){ area.x0 >> CHUNK_SHIFT, area.y0 >> CHUNK_SHIFT,
+			      ((area.x1 - 1) >> CHUNK_SHIFT) + 1,
+			      ((area.y1 - 1) >> CHUNK_SHIFT) + 1 };
+}
+
+/* The top left cell of one of those chunks, which count row by row. */
+static inline struct cell chunk_first_cell(struct rect chunks, uint64_t index)
+{
+	uint64_t width = (uint64_t)rect_width(chunks);
+
+	return (struct cell){ (chunks.x0 + (int32_t)(index % width)) * CHUNK_SIDE,
+			      (chunks.y0 + (int32_t)(index / width)) * CHUNK_SIDE };
+}
+
 static inline struct cells_cursor cells_cursor(const struct cells *cells)
 {
 	return (struct cells_cursor){ cells, hash_key(INT32_MAX, INT32_MAX), NULL };

@@ -60,7 +60,7 @@ static bool survey(struct editor *editor, struct error *error)
 			editor->filling = rect_hull(editor->filling, rect);
 			if (!map_place_tile(editor->map, layer, gid, error)) {
 				/* Report this as an error in the request, not in the map. */
-				if (error->code == ERROR_INVALID)
+				if (error_is_about_file(error))
 					error->code = ERROR_PARAMS;
 				error_locate(error, "cell %d,%d", cell.col, cell.row);
 				return false;
@@ -137,7 +137,7 @@ static bool apply(struct editor *editor, struct error *error)
 	bool was_large = map->is_large;
 
 	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
-	    !map_prepare_blocked(map, cells, error) ||
+	    !map_prepare_blocked(map, layer, cells, error) ||
 	    !map_finalize_tiles(map, layer, editor->filling, error))
 		return false;
 	for (struct cell cell = { .row = cells.y0 }; cell.row < cells.y1; cell.row++) {
@@ -145,7 +145,7 @@ static bool apply(struct editor *editor, struct error *error)
 			write_cell(editor, cell, shift);
 	}
 	region_add(&editor->edit->damage, editor->run);
-	map_refresh_blocked(map, cells);
+	map_refresh_blocked(map, layer, cells);
 	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
 		was_large != map->is_large ||

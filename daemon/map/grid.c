@@ -184,8 +184,15 @@ struct map_point map_point_from(double x, double y)
 struct size grid_box(const struct grid *grid)
 {
 	int32_t mask = layouts[grid->layout].even_box ? ~1 : ~0;
+	struct size box = { grid->tile.width & mask, grid->tile.height & mask };
 
-	return (struct size){ grid->tile.width & mask, grid->tile.height & mask };
+	if (grid->layout == LAYOUT_HEXAGONAL && grid->hex_box_fits_side) {
+		int32_t tips =
+			(grid->stagger_x ? grid->tile.width : grid->tile.height) - grid->hex_side;
+
+		*(grid->stagger_x ? &box.width : &box.height) = tips / 2 * 2 + grid->hex_side;
+	}
+	return box;
 }
 
 bool grid_check(const struct grid *grid, struct error *error)
@@ -213,6 +220,14 @@ struct map_point grid_cell_center(const struct grid *grid, struct cell cell)
 
 	return (struct map_point){ site.u * pitch.width + box.width,
 				   site.v * pitch.height + box.height, 2 };
+}
+
+struct cell grid_period(const struct grid *grid)
+{
+	bool is_staggered = layouts[grid->layout].site == staggered_site;
+
+	return make_cell(1 + (is_staggered && grid->stagger_x),
+			 1 + (is_staggered && !grid->stagger_x));
 }
 
 void grid_center_between(const struct grid *grid, double col, double row, double *x, double *y)

@@ -43,6 +43,8 @@ struct grid {
 	bool stagger_x;	   /* columns are shifted down, rather than rows to the right */
 	bool stagger_even; /* the even ones are shifted */
 	int32_t hex_side;  /* the length of the two sides that run along the staggered axis */
+	/* As since Tiled 1.10.1: along that axis, a box is two tips and the side, even if odd. */
+	bool hex_box_fits_side;
 	/* Orthogonal maps can be painted from the right, and from the bottom. */
 	bool leftward, upward;
 };
@@ -74,7 +76,10 @@ struct cell grid_cell_at(const struct grid *grid, struct map_point point);
 
 struct map_point grid_cell_center(const struct grid *grid, struct cell cell);
 
-/* The same between cells: (0.5, 0) is half way from one centre to the next. */
+/* Cells this many columns or rows apart lie alike: 2 on a staggered axis, and otherwise 1. */
+struct cell grid_period(const struct grid *grid);
+
+/* A centre between cells: (0.5, 0) is half way from one centre to the next. */
 void grid_center_between(const struct grid *grid, double col, double row, double *x, double *y);
 
 /* The whole map pixels round the boxes of these cells; false if they lie too far out. */

@@ -61,24 +61,10 @@ struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint3
 	gid &= ~GID_FLAGS;
 	if (!numbering.tileset || gid < numbering.first_gid)
 		return fail_null(error, ERROR_INVALID, "gid %u is in no tileset", gid);
-
-	struct hash_table *tiles = &numbering.tileset->tiles;
-	uint32_t id = gid - numbering.first_gid;
-	bool is_known = hash_get(tiles, id) != NULL;
-	struct tile *tile = tileset_find(numbering.tileset, pool, id, error);
-
-	if (tile)
-		return tile;
-	/* Keep no record of a wrong gid, because clients can ask for any number of them. */
-	if (!is_known && hash_get(tiles, id)) {
-		pool_free(pool, hash_get(tiles, id));
-		hash_remove(tiles, id);
-	}
-	error_locate(error, "gid %u", gid);
-	return NULL;
+	return tileset_tile(numbering.tileset, pool, gid - numbering.first_gid, error);
 }
 
-struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
+struct numbering map_numbering(const struct map *map, uint32_t gid)
 {
 	struct numbering owner = { 0 };
 
@@ -88,7 +74,34 @@ struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
 		if (first <= (gid & ~GID_FLAGS) && first >= owner.first_gid)
 			owner = map->tilesets[i];
 	}
-	return numbering_find(owner, &map->pool, gid, error);
+	return owner;
+}
+
+struct tile *map_tile(struct map *map, uint32_t gid, struct error *error)
+{
+	struct numbering owner = map_numbering(map, gid);
+	size_t known = owner.tileset ? owner.tileset->tiles.count : 0;
+	struct tile *tile = numbering_find(owner, &map->pool, gid, error);
+
+	if (!tile || tile_check_picture(tile, error))
+		return tile;
+	/* Keep no record of a wrong gid, because clients can ask for any number of them. */
+	if (tile->tileset->tiles.count > known) {
+		hash_remove(&tile->tileset->tiles, tile->id);
+		pool_free(&map->pool, tile);
+	}
+	error_locate(error, "gid %u", gid & ~GID_FLAGS);
+	return NULL;
+}
+
+bool map_check_picture(struct map *map, const struct tile *tile, bool is_seen, struct error *error)
+{
+	if (is_seen)
+		return tile_check_picture(tile, error);
+	/* A missing file has had its warning. */
+	return tile->image || tile->missing || tile->tileset->missing ||
+	       map_warn(map, error, "a hidden tile is left out: tileset \"%s\" has no tile %u",
+			tile->tileset->name, tile->id);
 }
 
 struct layer *map_add_layer(struct map *map, const struct layer_kind *kind, const char *name,
@@ -119,21 +132,15 @@ struct layer *map_add_layer(struct map *map, const struct layer_kind *kind, cons
 }
 
 /* A tile stands with its bottom left corner on its cell's foot. */
-static struct placed_tile *create_placed_tile(struct map *map, const struct layer *layer,
-					      uint32_t gid, struct error *error)
+struct tile_transform map_tile_transform(const struct map *map, const struct layer *layer,
+					 const struct tile *tile, uint32_t flags)
 {
-	struct tile *tile = map_tile(map, gid, error);
-	struct placed_tile *placed =
-		tile ? pool_alloc(&map->pool, 1, sizeof(*placed), error) : NULL;
-
-	if (!placed)
-		return NULL;
-
-	struct size size = tile->tileset->fills_cell ? map->grid.tile : rect_size(tile->source);
+	struct size size = tile->tileset->fills_cell ? map->grid.tile : tile_size(tile);
 	struct vertex shift = layer_shift(layer);
 	struct offset whole = layer_whole_shift(layer);
-	struct tile_transform transform = {
-		.flags = gid & GID_FLAGS,
+
+	return (struct tile_transform){
+		.flags = flags,
 		.hexagonal = map->grid.layout == LAYOUT_HEXAGONAL,
 		.tint = layer_tint(layer),
 		.y = -size.height,
@@ -142,6 +149,29 @@ static struct placed_tile *create_placed_tile(struct map *map, const struct laye
 		.pivot_x = shift.x - whole.x,
 		.pivot_y = shift.y - whole.y,
 	};
+}
+
+static struct tile *find_tile(struct map *map, uint32_t gid, bool is_seen, struct error *error)
+{
+	if (is_seen)
+		return map_tile(map, gid, error);
+
+	struct tile *tile = numbering_find(map_numbering(map, gid), &map->pool, gid, error);
+
+	return tile && map_check_picture(map, tile, false, error) ? tile : NULL;
+}
+
+static struct placed_tile *create_placed_tile(struct map *map, const struct layer *layer,
+					      uint32_t gid, bool is_seen, struct error *error)
+{
+	struct tile *tile = find_tile(map, gid, is_seen, error);
+	struct placed_tile *placed =
+		tile ? pool_alloc(&map->pool, 1, sizeof(*placed), error) : NULL;
+
+	if (!placed)
+		return NULL;
+
+	struct tile_transform transform = map_tile_transform(map, layer, tile, gid & GID_FLAGS);
 
 	if (placed_tile_init(placed, &map->pool, tile, &transform, error))
 		return placed;
@@ -150,8 +180,8 @@ static struct placed_tile *create_placed_tile(struct map *map, const struct laye
 	return NULL;
 }
 
-const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
-					 struct error *error)
+static const struct placed_tile *place_tile(struct map *map, struct layer *layer, uint32_t gid,
+					    bool is_seen, struct error *error)
 {
 	struct placed_tile *placed = hash_get(&layer->tiles_by_gid, gid);
 
@@ -165,7 +195,7 @@ const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, u
 	if (!tiles)
 		return NULL;
 	layer->tiles = tiles;
-	placed = create_placed_tile(map, layer, gid, error);
+	placed = create_placed_tile(map, layer, gid, is_seen, error);
 	if (!placed || !hash_put(&layer->tiles_by_gid, &map->pool, gid, placed, error))
 		return NULL;
 	placed->gid = gid;
@@ -174,6 +204,12 @@ const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, u
 	layer->reach = rect_hull(layer->reach, placed->reach);
 	layer->animated |= placed->frames != NULL;
 	return placed;
+}
+
+const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
+					 struct error *error)
+{
+	return place_tile(map, layer, gid, true, error);
 }
 
 /* A tile's flipped forms get slots far from its own, and so from those of its sheet neighbours. */
@@ -187,7 +223,7 @@ static bool recall(struct map *map, struct layer *layer, uint32_t gid, struct er
 	const struct placed_tile *placed = NULL;
 
 	if (gid & ~GID_FLAGS) {
-		placed = map_place_tile(map, layer, gid, error);
+		placed = place_tile(map, layer, gid, layer_alpha(layer) > 0, error);
 		if (!placed)
 			return false;
 	}

@@ -17,7 +17,7 @@ struct numbering {
 	struct tileset *tileset;
 };
 
-/* The tile that a gid stands for, whatever its flags. Fails if there is none. */
+/* The tile that a gid stands for, whatever its flags. It may have no picture. */
 struct tile *numbering_find(struct numbering numbering, struct pool *pool, uint32_t gid,
 			    struct error *error);
 
@@ -35,13 +35,14 @@ struct map {
 	uint64_t serial;  /* the loader gives each map another */
 	const char *path; /* NULL for the demo, and for a map that began empty */
 	struct grid grid;
-	bool infinite;		  /* its extent is where it has tiles */
-	struct rect extent;	  /* in cells */
-	struct rect bounds;	  /* in map pixels */
-	struct rect drawn_bounds; /* round all that it draws, but for images that repeat */
-	bool is_large;		  /* too large to compose in full for a far view */
-	uint32_t background;	  /* 0xAARRGGBB, not premultiplied */
-	const char *properties;	  /* a JSON object as text, or NULL */
+	bool infinite;			   /* its extent is where it has tiles */
+	struct rect extent;		   /* in cells */
+	struct rect bounds;		   /* in map pixels */
+	struct rect drawn_bounds;	   /* round all that it draws, but for images that repeat */
+	bool is_large;			   /* too large to compose in full for a far view */
+	uint32_t background;		   /* 0xAARRGGBB, not premultiplied */
+	const char *class_name;		   /* or NULL */
+	const char *properties, *defaults; /* see properties.h */
 
 	struct numbering *tilesets;
 	size_t tileset_count;
@@ -50,7 +51,10 @@ struct map {
 	const char **warnings;
 	size_t warning_count;
 
-	struct walls *walls; /* see blocked_cells.h */
+	/* See blocked_cells.h. No edit changes the second, which has the cells that objects block.
+	 */
+	struct walls *walls;
+	struct hash_table object_walls;
 	struct hash_table objects_by_id, objects_by_name;
 	struct recent_tiles recent;
 };
@@ -70,18 +74,31 @@ bool map_use_tileset(struct map *map, struct tileset *tileset, uint32_t first_gi
 struct tileset *map_add_tileset(struct map *map, const char *name, uint32_t first_gid,
 				struct error *error);
 
-/* numbering_find(), in the tileset that has the greatest first gid that is not past this one. */
+/* The tileset that has the greatest first gid that is not past this one. */
+struct numbering map_numbering(const struct map *map, uint32_t gid);
+
+/* The tile for a gid that is to be shown. Fails if it has no picture. */
 struct tile *map_tile(struct map *map, uint32_t gid, struct error *error);
+
+/* A tile with no picture is an error where it would be seen, and elsewhere a warning. */
+bool map_check_picture(struct map *map, const struct tile *tile, bool is_seen, struct error *error);
 
 /* An empty, visible and opaque layer above the others. */
 struct layer *map_add_layer(struct map *map, const struct layer_kind *kind, const char *name,
 			    struct error *error);
 
-/* The tile layer's placed tile for a gid that has a tile. It is made on first use. */
+/* The tile layer's placed tile for a gid. It is made on first use, which needs a picture. */
 const struct placed_tile *map_place_tile(struct map *map, struct layer *layer, uint32_t gid,
 					 struct error *error);
 
-/* Sets cells of a tile layer, from `first` to the right. A gid of 0 leaves a cell as it is. */
+/* How a tile with a gid's flags lies on this layer, from a cell's foot and the whole shift. */
+struct tile_transform map_tile_transform(const struct map *map, const struct layer *layer,
+					 const struct tile *tile, uint32_t flags);
+
+/*
+ * Sets cells of a tile layer, from `first` to the right. A gid of 0 leaves a cell as it is. A
+ * hidden layer takes tiles that have no picture too.
+ */
 bool map_put_tiles(struct map *map, struct layer *layer, struct cell first, const uint32_t *gids,
 		   size_t count, struct error *error);
 

@@ -4,7 +4,6 @@
 
 #include "map/layers/layer.h"
 
-#define TOUCH 0.7072 /* from a pixel's centre to its corner */
 #define CURVE_TOLERANCE (1.0 / 256)
 #define MAX_QUARTER_STEPS 1024
 
@@ -72,7 +71,7 @@ static void stretch(struct vertex *low, struct vertex *high, struct vertex point
 	*high = first ? point : (struct vertex){ fmax(high->x, point.x), fmax(high->y, point.y) };
 }
 
-static struct tile_transform tile_placing(const struct object *object, const struct grid *grid)
+struct tile_transform object_tile_transform(const struct object *object, const struct grid *grid)
 {
 	struct alignment alignment = object->tile->tileset->alignment;
 
@@ -99,13 +98,13 @@ static void find_box(struct object *object, const struct grid *grid)
 	if (object->shape == SHAPE_POINT)
 		object->width = object->height = 0;
 	if (object->shape == SHAPE_TILE) {
-		struct size size = rect_size(object->tile->source);
+		struct size size = tile_size(object->tile);
 		struct offset offset = object->tile->tileset->offset;
 
 		object->width = object->width != 0 ? object->width : size.width;
 		object->height = object->height != 0 ? object->height : size.height;
 
-		struct tile_transform transform = tile_placing(object, grid);
+		struct tile_transform transform = object_tile_transform(object, grid);
 
 		corner.x = transform.x + offset.x * object->width / size.width;
 		corner.y = transform.y + offset.y * object->height / size.height;
@@ -151,12 +150,36 @@ static bool draw_text(struct object *object, struct pool *pool, struct text_cont
 	       placed_tile_init_image(object->placed, pool, image, 0, NO_TINT, place.at, error);
 }
 
-bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
-		  struct text_context **text_context, struct error *error)
+static struct vertex own_center(const struct object *object)
+{
+	return (struct vertex){ (object->low.x + object->high.x) / 2,
+				(object->low.y + object->high.y) / 2 };
+}
+
+static bool locate(struct object *object, const struct grid *grid, struct error *error)
 {
 	find_axes(object, grid);
 	find_box(object, grid);
-	if (!find_bounds(object, error))
+	return find_bounds(object, error);
+}
+
+static bool find_inner_point(struct object *object, struct pool *pool, struct error *error)
+{
+	object->inner = own_center(object);
+	if (object->vertex_count == 0)
+		return true;
+	if (object->shape == SHAPE_POLYGON)
+		return polygon_find_inner_point(object->vertices, object->vertex_count, object->low,
+						object->high, pool, &object->inner, error);
+	if (!object_holds(object, object_center(object)))
+		object->inner = polyline_midpoint(object->vertices, object->vertex_count);
+	return true;
+}
+
+bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
+		  struct text_context **text_context, struct error *error)
+{
+	if (!locate(object, grid, error) || !find_inner_point(object, pool, error))
 		return false;
 	if (!object->visible || (object->shape != SHAPE_TILE && object->shape != SHAPE_TEXT))
 		return true;
@@ -164,7 +187,7 @@ bool object_place(struct object *object, const struct grid *grid, struct pool *p
 	if (!object->placed)
 		return false;
 	if (object->shape == SHAPE_TILE) {
-		struct tile_transform transform = tile_placing(object, grid);
+		struct tile_transform transform = object_tile_transform(object, grid);
 
 		if (!placed_tile_init(object->placed, pool, object->tile, &transform, error))
 			return false;
@@ -177,6 +200,20 @@ bool object_place(struct object *object, const struct grid *grid, struct pool *p
 	return true;
 }
 
+bool object_attach_to_tile(struct object *object, struct tile *tile, struct error *error)
+{
+	struct size size = tile->tileset->isometric_grid;
+	struct grid grid = { tileset_is_isometric(tile->tileset) ? LAYOUT_DIAMOND
+								 : LAYOUT_ORTHOGONAL,
+			     size, .cols = 1, .rows = 1 };
+
+	if (!locate(object, &grid, error))
+		return false;
+	object->next_shape = tile->shapes;
+	tile->shapes = object;
+	return true;
+}
+
 void object_move(struct object *object, struct offset distance)
 {
 	object->origin.x += distance.x;
@@ -186,15 +223,14 @@ void object_move(struct object *object, struct offset distance)
 	object->bounds = rect_moved(object->bounds, distance.x, distance.y);
 }
 
-static struct vertex own_center(const struct object *object)
-{
-	return (struct vertex){ (object->low.x + object->high.x) / 2,
-				(object->low.y + object->high.y) / 2 };
-}
-
 struct vertex object_center(const struct object *object)
 {
 	return to_map(object, own_center(object));
+}
+
+struct vertex object_inner_point(const struct object *object)
+{
+	return to_map(object, object->inner);
 }
 
 struct size object_size(const struct object *object)
@@ -207,39 +243,15 @@ struct size object_size(const struct object *object)
 	};
 }
 
-double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
-{
-	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
-	double along = square > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / square : 0;
-
-	along = fmin(fmax(along, 0), 1);
-	return hypot(a.x + along * dx - point.x, a.y + along * dy - point.y);
-}
-
 static bool touches(const struct object *object, const struct vertex *vertices, size_t count,
 		    struct vertex point)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (distance_to_segment(point, to_map(object, vertices[i ? i - 1 : 0]),
-					to_map(object, vertices[i])) <= TOUCH)
+					to_map(object, vertices[i])) <= OBJECT_TOUCH)
 			return true;
 	}
 	return false;
-}
-
-/* By the even-odd rule, as Tiled fills it. */
-static bool polygon_holds(const struct vertex *vertices, size_t count, struct vertex point)
-{
-	bool inside = false;
-
-	for (size_t i = 0; i < count; i++) {
-		struct vertex a = vertices[i], b = vertices[(i + 1) % count];
-
-		if ((a.y > point.y) != (b.y > point.y) &&
-		    point.x < a.x + (point.y - a.y) * (b.x - a.x) / (b.y - a.y))
-			inside = !inside;
-	}
-	return inside;
 }
 
 bool object_holds(const struct object *object, struct vertex point)

@@ -4,9 +4,12 @@
 #include "base/spatial_index.h"
 #include "map/grid.h"
 #include "map/placed_tile.h"
+#include "map/polygon.h"
 #include "text/layout.h"
 
 #define OBJECT_MAX_SIDE (1 << 20)
+/* A line holds the points that are this near: from a pixel's centre to its corner. */
+#define OBJECT_TOUCH 0.7072
 
 enum object_shape {
 	SHAPE_RECTANGLE,
@@ -19,15 +22,11 @@ enum object_shape {
 	SHAPE_TILE,
 };
 
-struct vertex {
-	double x, y;
-};
-
 struct object {
 	/* As the file gives it. */
 	int32_t id;
 	const char *name, *class_name;
-	const char *properties; /* a JSON object as text, or NULL */
+	const char *properties, *defaults; /* see properties.h */
 	bool visible;
 	enum object_shape shape;
 	double x, y, width, height, degrees, opacity;
@@ -42,6 +41,7 @@ struct object {
 	struct vertex origin;	      /* in map pixels */
 	struct vertex x_axis, y_axis; /* what one step in the shape's own x and y is there */
 	struct vertex low, high;      /* the corners of the shape's box, in its own x and y */
+	struct vertex inner;	      /* a point that the shape holds, in its own x and y */
 	struct offset foot;
 	struct placed_tile *placed; /* NULL if there is nothing to draw */
 	struct rect bounds;	    /* round the shape and the picture */
@@ -49,20 +49,12 @@ struct object {
 	size_t order; /* in its layer; 0 is painted first */
 	struct spatial_index_entry entry;
 	const struct object *next_namesake;
+	const struct object *next_shape; /* of the same tile */
 };
 
 static inline struct vertex vertex_of(struct map_point point)
 {
 	return (struct vertex){ map_point_x(point), map_point_y(point) };
-}
-
-/* Exact at both ends. */
-static inline struct vertex vertex_between(struct vertex from, struct vertex to, double share)
-{
-	if (share >= 1)
-		return to;
-	return (struct vertex){ from.x + (to.x - from.x) * share,
-				from.y + (to.y - from.y) * share };
 }
 
 /* The cell that feet at this point, in map pixels, stand on. */
@@ -77,24 +69,25 @@ const char *shape_name(enum object_shape shape);
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
 		  struct text_context **text_context, struct error *error);
 
+/* Makes it a collision shape of the tile. Its map pixels are then those of the tile's grid. */
+bool object_attach_to_tile(struct object *object, struct tile *tile, struct error *error);
+
+/* How a tile object's tile lies, from the object's foot. */
+struct tile_transform object_tile_transform(const struct object *object, const struct grid *grid);
+
 void object_move(struct object *object, struct offset distance);
 
 /* The middle of the shape's box, in map pixels. */
 struct vertex object_center(const struct object *object);
 
-/* The whole map pixels that its shape takes, either side of that. */
+/* The same if the shape holds that. Otherwise, as for an L or a ring, a point well inside it. */
+struct vertex object_inner_point(const struct object *object);
+
+/* The whole map pixels that its shape takes, either side of its centre. */
 struct size object_size(const struct object *object);
 
 /* Points and lines have no area: they hold what is within a pixel's corner of them. */
 bool object_holds(const struct object *object, struct vertex point);
-
-double distance_to_segment(struct vertex point, struct vertex a, struct vertex b);
-
-/* The corners of a shape, in map pixels. */
-struct polygon {
-	struct vertex *corners; /* in the pool */
-	size_t count;
-};
 
 /* Curves are true to 1/256 of a pixel, unless they are huge. A point takes its cell's shape. */
 bool object_polygon(const struct object *object, const struct grid *grid, struct pool *pool,

@@ -4,15 +4,19 @@
 
 #define HAIR 0x1p-14 /* of a pixel */
 
-static bool place_sprite(struct placed_sprite *picture, struct pool *pool, struct tile *tile,
-			 const struct tile_transform *transform, struct error *error)
+static bool swaps_axes(const struct tile_transform *transform)
+{
+	return !transform->hexagonal && (transform->flags & GID_FLIP_DIAGONAL);
+}
+
+/* Where the tile's sprite goes. The sprite has had the flips already. */
+static struct sprite_transform placement_of(const struct tile *tile,
+					    const struct tile_transform *transform)
 {
 	uint32_t flags = transform->flags;
-	bool swapped = !transform->hexagonal && (flags & GID_FLIP_DIAGONAL);
-	uint32_t flips = (flags & (GID_FLIP_X | GID_FLIP_Y)) | (swapped ? GID_FLIP_DIAGONAL : 0);
-	const struct sprite *sprite = tile_sprite(tile, pool, flips, transform->tint, error);
-	double scale_x = transform->width / rect_width(tile->source);
-	double scale_y = transform->height / rect_height(tile->source);
+	bool swapped = swaps_axes(transform);
+	double scale_x = transform->width / tile_size(tile).width;
+	double scale_y = transform->height / tile_size(tile).height;
 
 	if (tile->tileset->keeps_aspect)
 		scale_x = scale_y = fmin(scale_x, scale_y);
@@ -38,16 +42,45 @@ static bool place_sprite(struct placed_sprite *picture, struct pool *pool, struc
 	rotate_point(angle_of(transform->degrees), &placement.x, &placement.y);
 	placement.x += transform->pivot_x;
 	placement.y += transform->pivot_y;
+	return placement;
+}
+
+void tile_transform_point(const struct tile *tile, const struct tile_transform *transform,
+			  double *x, double *y)
+{
+	struct sprite_transform placement = placement_of(tile, transform);
+	double across = *x - tile_size(tile).width / 2.0, down = *y - tile_size(tile).height / 2.0;
+
+	*x = (swaps_axes(transform) ? down : across) * placement.scale_x;
+	*y = (swaps_axes(transform) ? across : down) * placement.scale_y;
+	*x = transform->flags & GID_FLIP_X ? -*x : *x;
+	*y = transform->flags & GID_FLIP_Y ? -*y : *y;
+	rotate_point(angle_of(placement.degrees), x, y);
+	*x += placement.x;
+	*y += placement.y;
+}
+
+static bool place_sprite(struct placed_sprite *picture, struct pool *pool, struct tile *tile,
+			 const struct tile_transform *transform, struct error *error)
+{
+	uint32_t flips = (transform->flags & (GID_FLIP_X | GID_FLIP_Y)) |
+			 (swaps_axes(transform) ? GID_FLIP_DIAGONAL : 0);
+	const struct sprite *sprite = tile_sprite(tile, pool, flips, transform->tint, error);
+	struct sprite_transform placement = placement_of(tile, transform);
+
 	return sprite && placed_sprite_init(picture, pool, sprite, &placement, error);
 }
 
 bool placed_tile_init(struct placed_tile *placed, struct pool *pool, struct tile *tile,
 		      const struct tile_transform *transform, struct error *error)
 {
+	static const struct sprite blank;
 	const struct animation *animation = &tile->animation;
 	struct placed_sprite *sprites = &placed->still;
 
-	*placed = (struct placed_tile){ .tile = tile, .alpha = 255 };
+	*placed = (struct placed_tile){ .still.sprite = &blank, .tile = tile, .alpha = 255 };
+	if (!tile->image)
+		return true;
 	if (animation->count > 1)
 		placed->frames = sprites =
 			pool_alloc(pool, animation->count, sizeof(*sprites), error);

@@ -11,6 +11,10 @@ struct placed_tile {
 	uint8_t alpha;
 	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
 	bool covers_cell, keeps_to_cell;
+	/* On a tile layer: it blocks its cell; and which others it blocks, or NULL. See
+	 * walls/tiles.h. */
+	bool blocks_cell;
+	const struct tile_footprint *footprints;
 	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
 	uint32_t number; /* the value that its cells hold */
 	uint32_t mean;	 /* its colour if it were spread over its cell */
@@ -28,6 +32,11 @@ struct tile_transform {
 	double pivot_x, pivot_y, degrees;
 };
 
+/* Takes a point from the pixels of the tile's picture to where it is drawn, from the foot. */
+void tile_transform_point(const struct tile *tile, const struct tile_transform *transform,
+			  double *x, double *y);
+
+/* A tile that has no picture draws nothing. */
 bool placed_tile_init(struct placed_tile *placed, struct pool *pool, struct tile *tile,
 		      const struct tile_transform *transform, struct error *error);
 

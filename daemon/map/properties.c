@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "protocol/json_guard.h"
+#include "protocol/text.h"
+
+static const char *const blocking_names[] = { "blocked", "solid", "collides" };
 
 /* Before there are threads, in whatever program reads maps. */
 __attribute__((constructor)) static void guard_jansson(void)
@@ -18,4 +21,68 @@ json_t *properties_parse(const char *text, struct error *error)
 	json_t *empty = json_object();
 
 	return empty ? empty : no_memory(error);
+}
+
+json_t *properties_resolve(struct property_sources sources, struct error *error)
+{
+	json_t *all = properties_parse(sources.texts[0], error), *value;
+	const char *name;
+
+	for (size_t i = 1; all && i < LENGTH(sources.texts); i++) {
+		if (!sources.texts[i])
+			continue;
+
+		json_t *inherited = properties_parse(sources.texts[i], error);
+		bool ok = inherited != NULL;
+
+		/* json_object_update_missing() would not tell of a failure. */
+		json_object_foreach(inherited, name, value)
+			ok = ok &&
+			     (json_object_get(all, name) || json_object_set(all, name, value) == 0);
+		json_decref(inherited);
+		if (!ok) {
+			json_decref(all);
+			return no_memory(error);
+		}
+	}
+	return all;
+}
+
+/* Tiled's new properties are strings unless one picks a type, so "true" and "1" count too. */
+static bool is_true(const json_t *value)
+{
+	bool truth = false;
+
+	if (json_is_string(value))
+		return text_to_bool(json_string_value(value), &truth) && truth;
+	return json_is_true(value) || json_number_value(value) != 0;
+}
+
+/* This is much quicker than parsing, and rules out most. */
+static bool mentions(struct property_sources sources, const char *name)
+{
+	for (size_t i = 0; i < LENGTH(sources.texts); i++) {
+		if (sources.texts[i] && strcasestr(sources.texts[i], name))
+			return true;
+	}
+	return false;
+}
+
+bool properties_block(struct property_sources sources, bool *blocks, struct error *error)
+{
+	*blocks = false;
+	for (size_t i = 0; !*blocks && i < LENGTH(blocking_names); i++) {
+		if (!mentions(sources, blocking_names[i]))
+			continue;
+
+		json_t *properties = properties_resolve(sources, error), *value;
+		const char *name;
+
+		if (!properties)
+			return false;
+		json_object_foreach(properties, name, value)
+			*blocks |= text_is(name, blocking_names[i]) && is_true(value);
+		json_decref(properties);
+	}
+	return true;
 }

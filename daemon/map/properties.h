@@ -1,9 +1,32 @@
-/* Custom properties, which a map keeps as the text of a JSON object. */
+/*
+ * Custom properties. A map, a layer, a tile and an object each keep two JSON objects as text, or
+ * NULL: `properties` are their own, and `defaults` are those of their class.
+ */
 #pragma once
 
 #include <jansson.h>
 
-#include "protocol/error.h"
+#include "map/map.h"
+
+/* Where something gets its properties from. Of two with one name, the earlier text's counts. */
+struct property_sources {
+	const char *texts[3];
+};
+
+/* For a map, a layer or a tile. */
+#define PROPERTIES_OF(owner)                                                                       \
+	((struct property_sources){ { (owner)->properties, (owner)->defaults } })
+
+static inline struct property_sources object_properties(const struct object *object)
+{
+	return (struct property_sources){ { object->properties,
+					    object->tile ? object->tile->properties : NULL,
+					    object->defaults } };
+}
 
 /* A new object, which is empty if the text is NULL; or NULL. */
 json_t *properties_parse(const char *text, struct error *error);
+json_t *properties_resolve(struct property_sources sources, struct error *error);
+
+/* Finds out whether `blocked`, `solid` or `collides` is true. */
+bool properties_block(struct property_sources sources, bool *blocks, struct error *error);

@@ -23,20 +23,21 @@ static uint32_t tiles_along(const struct tileset *tileset, int32_t sheet, int32_
 	return (uint32_t)MAX(room / (tile + tileset->spacing), 0);
 }
 
-static void cut_from_sheet(struct tile *tile)
+/* The part of the sheet that is this tile. It is empty if there is none. */
+static struct rect part_of_sheet(const struct tileset *tileset, uint32_t id)
 {
-	const struct tileset *tileset = tile->tileset;
+	if (!tileset->sheet)
+		return (struct rect){ 0 };
+
 	struct size size = tileset->tile_size;
 	uint32_t cols = tiles_along(tileset, tileset->sheet->size.width, size.width);
 	uint32_t rows = tiles_along(tileset, tileset->sheet->size.height, size.height);
 
-	if (cols == 0 || tile->id / cols >= rows)
-		return;
-	tile->image = tileset->sheet;
-	tile->source = rect_at(
-		tileset->margin + (int32_t)(tile->id % cols) * (size.width + tileset->spacing),
-		tileset->margin + (int32_t)(tile->id / cols) * (size.height + tileset->spacing),
-		size);
+	if (cols == 0 || id / cols >= rows)
+		return (struct rect){ 0 };
+	return rect_at(tileset->margin + (int32_t)(id % cols) * (size.width + tileset->spacing),
+		       tileset->margin + (int32_t)(id / cols) * (size.height + tileset->spacing),
+		       size);
 }
 
 struct tile *tileset_tile(struct tileset *tileset, struct pool *pool, uint32_t id,
@@ -50,8 +51,10 @@ struct tile *tileset_tile(struct tileset *tileset, struct pool *pool, uint32_t i
 			return NULL;
 		*tile = (struct tile){ .tileset = tileset, .id = id };
 	}
-	if (!tile->image && tileset->sheet)
-		cut_from_sheet(tile);
+	if (!tile->image) {
+		tile->source = part_of_sheet(tileset, id);
+		tile->image = rect_is_empty(tile->source) ? NULL : tileset->sheet;
+	}
 	return tile;
 }
 
@@ -60,10 +63,34 @@ struct tile *tileset_find(struct tileset *tileset, struct pool *pool, uint32_t i
 {
 	struct tile *tile = tileset_tile(tileset, pool, id, error);
 
-	if (tile && !tile->image)
-		return fail_null(error, ERROR_INVALID, "tileset \"%s\" has no tile %u",
-				 tileset->name, id);
-	return tile;
+	return tile && tile_check_picture(tile, error) ? tile : NULL;
+}
+
+bool tileset_has_picture(const struct tileset *tileset, uint32_t id)
+{
+	const struct tile *tile = hash_get(&tileset->tiles, id);
+
+	return (tile && tile->image) || !rect_is_empty(part_of_sheet(tileset, id));
+}
+
+bool tile_check_picture(const struct tile *tile, struct error *error)
+{
+	if (tile->image)
+		return true;
+	if (tile->missing || tile->tileset->missing)
+		return missing_fail(tile->missing ? tile->missing : tile->tileset->missing, error);
+	return fail(error, ERROR_INVALID, "tileset \"%s\" has no tile %u", tile->tileset->name,
+		    tile->id);
+}
+
+struct size tile_size(const struct tile *tile)
+{
+	if (tile->image)
+		return rect_size(tile->source);
+
+	struct size size = tile->tileset->tile_size;
+
+	return (struct size){ MAX(size.width, 1), MAX(size.height, 1) };
 }
 
 void tile_set_image(struct tile *tile, const struct image *image)

@@ -4,6 +4,7 @@
 #include "base/hash_table.h"
 #include "gfx/animation.h"
 #include "gfx/sprite.h"
+#include "map/missing.h"
 
 /* A gid is a tile's number in the map, with these in its top bits. */
 #define GID_FLIP_X 0x80000000U
@@ -17,11 +18,12 @@
 struct tile {
 	struct tileset *tileset;
 	uint32_t id;
-	const struct image *image; /* NULL if it has none */
-	struct rect source;	   /* its part of the image */
-	const char *class_name;	   /* or NULL */
-	const char *properties;	   /* a JSON object as text, or NULL */
-	bool blocks;		   /* its properties forbid walking on it; see blocked_cells.h */
+	const struct image *image;	   /* NULL if it has none */
+	struct rect source;		   /* its part of the image */
+	const struct missing *missing;	   /* why its own image could not be used, or NULL */
+	const char *class_name;		   /* or NULL */
+	const char *properties, *defaults; /* see properties.h */
+	const struct object *shapes;	   /* the first of its collision shapes, or NULL */
 	struct animation animation;
 	struct variant *variants; /* its sprites so far */
 };
@@ -43,9 +45,19 @@ struct tileset {
 	const struct image *sheet;
 	struct size tile_size;
 	int32_t margin, spacing;
+	const struct missing *missing; /* why its file or its sheet could not be used, or NULL */
+
+	/* If this is not empty, collision shapes lie on a diamond of this size, at a tile's bottom.
+	 */
+	struct size isometric_grid;
 
 	struct hash_table tiles; /* by id; a sheet's tiles come into it as they are asked for */
 };
+
+static inline bool tileset_is_isometric(const struct tileset *tileset)
+{
+	return tileset->isometric_grid.width > 0 && tileset->isometric_grid.height > 0;
+}
 
 struct tileset *tileset_create(struct pool *pool, const char *name, struct error *error);
 
@@ -56,6 +68,15 @@ struct tile *tileset_tile(struct tileset *tileset, struct pool *pool, uint32_t i
 /* The same for a tile that is to be shown: it fails if there is no picture. */
 struct tile *tileset_find(struct tileset *tileset, struct pool *pool, uint32_t id,
 			  struct error *error);
+
+/* This makes no record. */
+bool tileset_has_picture(const struct tileset *tileset, uint32_t id);
+
+/* Fails, and says why, if the tile has no picture. */
+bool tile_check_picture(const struct tile *tile, struct error *error);
+
+/* That of its picture. Without one, that of its tileset's tiles. It is never empty. */
+struct size tile_size(const struct tile *tile);
 
 void tile_set_image(struct tile *tile, const struct image *image);
 

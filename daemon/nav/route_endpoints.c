@@ -1,5 +1,6 @@
 #include "nav/route_endpoints.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* Marks the nodes that are in an object. Nodes on the box's rim are not, but may be beside it. */
@@ -46,12 +47,11 @@ static bool *slot(struct footprint footprint, struct node node)
 	return &footprint.holds[(node.b - box.y0) * rect_width(box) + node.a - box.x0];
 }
 
-/* An object covers the cells whose centres it holds, or else the cell under its own centre. */
+/* An object covers the cells whose centres it holds, and the cell of its place. */
 static void mark(const struct grid *grid, const struct route_place *place,
 		 struct footprint footprint)
 {
 	struct rect box = footprint.box;
-	bool any = false;
 
 	for (int32_t b = box.y0 + 1; place->object && b < box.y1 - 1; b++) {
 		for (struct node node = { box.x0 + 1, b }; node.a < box.x1 - 1; node.a++) {
@@ -59,10 +59,9 @@ static void mark(const struct grid *grid, const struct route_place *place,
 				grid_cell_center(grid, grid_node_cell(grid, node));
 
 			*slot(footprint, node) = object_holds(place->object, vertex_of(center));
-			any |= *slot(footprint, node);
 		}
 	}
-	*slot(footprint, grid_node(grid, place->cell)) |= !any;
+	*slot(footprint, grid_node(grid, place->cell)) = true;
 }
 
 static bool is_beside(const struct grid *grid, struct footprint footprint, struct node node)
@@ -74,6 +73,34 @@ static bool is_beside(const struct grid *grid, struct footprint footprint, struc
 			return true;
 	}
 	return false;
+}
+
+/* The square of the distance between two centres. It is exact, as they are whole half pixels. */
+static double squared_distance(const struct grid *grid, struct cell from, struct cell to)
+{
+	struct vertex a = vertex_of(grid_cell_center(grid, from));
+	struct vertex b = vertex_of(grid_cell_center(grid, to));
+
+	return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
+}
+
+/* Moves the cells in the place that are nearest to `middle` into a tier of their own. */
+static bool split_off_middle(const struct grid *grid, struct cell middle, struct pool *pool,
+			     struct route_end *end, struct error *error)
+{
+	struct cell_list all = end->tiers[TIER_IN], *rest = &end->tiers[TIER_IN];
+	double least = HUGE_VAL;
+
+	for (size_t i = 0; i < all.count; i++)
+		least = fmin(least, squared_distance(grid, middle, all.cells[i]));
+	rest->count = 0;
+	for (size_t i = 0; i < all.count; i++) {
+		if (squared_distance(grid, middle, all.cells[i]) > least)
+			rest->cells[rest->count++] = all.cells[i];
+		else if (!add_cell(all.cells[i], pool, &end->tiers[TIER_MIDDLE], error))
+			return false;
+	}
+	return true;
 }
 
 static bool collect_cells(const struct map *map, const struct route_place *place, struct pool *pool,
@@ -100,8 +127,9 @@ static bool collect_cells(const struct map *map, const struct route_place *place
 		}
 	}
 	pool_free(pool, footprint.holds);
-	return end->tiers[TIER_IN].count + end->tiers[TIER_BESIDE].count > 0 ||
-	       fail(error, ERROR_NOT_NOW, "no cell in or beside %s is free", end->name);
+	if (end->tiers[TIER_IN].count + end->tiers[TIER_BESIDE].count == 0)
+		return fail(error, ERROR_NOT_NOW, "no cell in or beside %s is free", end->name);
+	return split_off_middle(grid, place->cell, pool, end, error);
 }
 
 static bool take_cell(const struct map *map, struct cell cell, struct pool *pool,
@@ -110,7 +138,7 @@ static bool take_cell(const struct map *map, struct cell cell, struct pool *pool
 	if (!rect_holds(map->extent, cell.col, cell.row))
 		return fail(error, ERROR_NOT_NOW, "%s is outside the map", end->name);
 
-	return add_cell(cell, pool, &end->tiers[TIER_IN], error);
+	return add_cell(cell, pool, &end->tiers[TIER_MIDDLE], error);
 }
 
 static void name_end(struct route_end *end, const struct route_place *place)

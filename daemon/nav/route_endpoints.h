@@ -3,12 +3,16 @@
 
 #include "nav/astar.h"
 
-/* Of a larger object, only the cells within this many steps of its centre, on each axis, count. */
+/* Of a larger object, only the cells within this many steps of its place, on each axis, count. */
 #define ROUTE_OBJECT_REACH 128
 
-/* A route uses the cells in a place if it can, and otherwise the cells beside the place. */
+/*
+ * A route uses the first of these that has a way. The middle comes first because a room's shape
+ * often overhangs its walls, so its nearest cell can be outside them.
+ */
 enum route_tier {
-	TIER_IN,
+	TIER_MIDDLE, /* the free cells in the place that are nearest to its own cell */
+	TIER_IN,     /* its other free cells */
 	TIER_BESIDE,
 	TIER_COUNT,
 };
@@ -20,7 +24,7 @@ struct route_end {
 
 struct route_place {
 	struct cell cell;
-	const struct object *object; /* whose centre that is, or NULL */
+	const struct object *object; /* that the cell is in, or NULL */
 	bool or_beside;		     /* if the cell is blocked, one beside it will do */
 };
 

@@ -55,12 +55,16 @@ static const struct object *find_named(const struct map *map, const char *name, 
 				 name);
 }
 
-struct place place_of_object(const struct object *object)
+static struct place place_in(const struct object *object, struct vertex at)
 {
-	struct vertex center = object_center(object);
-	struct map_point point = map_point_from(center.x, center.y);
+	struct map_point point = map_point_from(at.x, at.y);
 
 	return (struct place){ point, point, object_size(object), .object = object };
+}
+
+struct place place_of_box(const struct object *object)
+{
+	return place_in(object, object_center(object));
 }
 
 struct place place_of_item(const struct item *item)
@@ -99,7 +103,7 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 				: map_object_by_id(scene->map, id);
 
 		if (object)
-			*place = place_of_object(object);
+			*place = place_in(object, object_inner_point(object));
 		else if (!json_is_string(value))
 			error_set(error, ERROR_NO_SUCH, "no object has the id %d", id);
 		return object != NULL;

@@ -9,7 +9,7 @@ struct place {
 	struct map_point point;
 	/* What to pick: the point itself, or the centre of the pixel that it names. */
 	struct map_point probe;
-	struct size size;	     /* of what it names, round the point, in map pixels */
+	struct size size;	     /* of the box of what it names, in map pixels */
 	const struct object *object; /* if that is what it names */
 	const struct item *panel;    /* over it, if it is a point of the screen */
 };
@@ -26,6 +26,7 @@ void id_list_add(struct id_list *list, int32_t id);
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error);
 
-struct place place_of_object(const struct object *object);
+/* The middle of the object's box. A place that names it lies inside its shape instead. */
+struct place place_of_box(const struct object *object);
 struct place place_of_item(const struct item *item); /* not of one on the screen */
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

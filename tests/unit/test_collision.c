@@ -40,7 +40,8 @@ static void field_init(struct field *field, struct grid grid)
 	field->map->grid = grid;
 	field->map->extent = (struct rect){ 0, 0, SIDE, SIDE };
 	assert_true(map_find_blocked(field->map, &error));
-	assert_true(map_prepare_blocked(field->map, field->map->extent, &error));
+	assert_true(
+		map_prepare_blocked(field->map, &(struct layer){ 0 }, field->map->extent, &error));
 }
 
 static void block(struct field *field, struct cell cell)

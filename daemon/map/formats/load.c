@@ -7,7 +7,7 @@
 /* Tiled has no slide layout, so a map asks for it with a property. */
 static bool find_layout(const struct map *map, enum layout *layout, struct error *error)
 {
-	json_t *properties = properties_parse(map->properties, error), *value;
+	json_t *properties = properties_resolve(PROPERTIES_OF(map), error), *value;
 	const char *name;
 
 	if (!properties)

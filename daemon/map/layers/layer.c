@@ -1,6 +1,7 @@
 #include "map/layers/layer.h"
 
 #include <math.h>
+#include <string.h>
 
 struct vertex layer_shift(const struct layer *layer)
 {
@@ -41,6 +42,19 @@ uint8_t layer_alpha(const struct layer *layer)
 	for (; layer; layer = layer->group)
 		opacity *= layer->visible ? layer->opacity : 0;
 	return opacity_to_alpha(opacity);
+}
+
+bool layer_is_for_collision(const struct layer *layer)
+{
+	static const char prefix[] = "collision";
+
+	for (; layer; layer = layer->group) {
+		const char *name = layer->name + strspn(layer->name, " \t");
+
+		if (strncasecmp(name, prefix, strlen(prefix)) == 0)
+			return true;
+	}
+	return false;
 }
 
 const struct placed_tile *layer_tile_at(const struct layer *layer, struct cell cell)

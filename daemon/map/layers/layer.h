@@ -12,8 +12,9 @@ struct layer {
 	size_t index; /* among the map's layers */
 	int32_t id;
 	const char *name;
-	const char *properties;	   /* a JSON object as text, or NULL */
-	const struct layer *group; /* the one it is in, or NULL */
+	const char *class_name;		   /* or NULL */
+	const char *properties, *defaults; /* see properties.h */
+	const struct layer *group;	   /* the one it is in, or NULL */
 	bool visible;
 	double opacity;
 	struct vertex offset;
@@ -30,6 +31,10 @@ struct layer {
 	struct rect reach;
 	/* The cells, and then the map pixels, outside which there are no tiles and no feet. */
 	struct rect filled, feet;
+	/* How many tiles walls/tiles.h has looked at, and the cells round all of their footprints.
+	 */
+	uint32_t judged_count;
+	struct rect footprint_reach;
 
 	struct object_index objects;
 
@@ -43,6 +48,9 @@ struct vertex layer_shift(const struct layer *layer);
 struct offset layer_whole_shift(const struct layer *layer); /* to the nearest pixel, halves up */
 uint32_t layer_tint(const struct layer *layer);
 uint8_t layer_alpha(const struct layer *layer);
+
+/* Whether its name, or that of a group that it is in, starts with "collision". */
+bool layer_is_for_collision(const struct layer *layer);
 
 /* Rounded as Qt does it, and so Tiled. */
 static inline uint8_t opacity_to_alpha(double opacity)

@@ -162,7 +162,7 @@ struct artwork *artwork_of_tile(struct artwork_request *request, struct map *map
 		error);
 
 	/* It is the request that is wrong, not the map. */
-	if (!artwork && error->code == ERROR_INVALID)
+	if (!artwork && error_is_about_file(error))
 		error->code = ERROR_PARAMS;
 	return artwork;
 }

@@ -64,7 +64,10 @@ static bool end(struct reader *reader)
 {
 	struct layer_data *data = &reader->data;
 
-	if (!begin(reader) || (data->decoder && !gid_decoder_finish(data->decoder)))
+	/* As in Tiled, a layer or a chunk with no data at all is empty. */
+	if (!data->begun)
+		return true;
+	if (data->decoder && !gid_decoder_finish(data->decoder))
 		return false;
 	gid_decoder_destroy(data->decoder);
 	data->decoder = NULL;
@@ -89,7 +92,11 @@ bool open_data(struct reader *reader, struct tag *tag)
 						      GIDS_ZSTD };
 	int encoding = tag_choice(tag, "encoding", encodings);
 	int compression = tag_choice(tag, "compression", compressions);
+	/* An infinite map in JSON may have one block of data, which starts at this cell. */
+	int32_t col = tag_integer(tag, "startx", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
+	int32_t row = tag_integer(tag, "starty", 0, -GRID_MAX_EXTENT, GRID_MAX_EXTENT);
 
+	reader->scope->subject.area = rect_moved(reader->scope->subject.area, col, row);
 	reader->data = (struct layer_data){
 		.as_text = encoding != XML,
 		.encoding = encoding == CSV ? GIDS_CSV : packings[compression],
@@ -102,7 +109,6 @@ bool open_chunk(struct reader *reader, struct tag *tag)
 	if (reader->data.begun)
 		return in_layer(reader,
 				fail(reader->error, ERROR_INVALID, "has both gids and chunks"));
-	reader->data.has_chunks = true;
 	reader->scope->subject.area = tag_cells(tag, REQUIRED, REQUIRED);
 	return in_layer(reader, tag->ok);
 }
@@ -138,14 +144,7 @@ bool open_data_tile(struct reader *reader, struct tag *tag)
 	return in_layer(reader, tag->ok) && read_gids(reader, &gid, 1);
 }
 
-bool close_chunk(struct reader *reader)
-{
-	return in_layer(reader, end(reader));
-}
-
 bool close_data(struct reader *reader)
 {
-	if (!reader->data.begun && (reader->data.has_chunks || reader->map->infinite))
-		return true;
 	return in_layer(reader, end(reader));
 }

@@ -94,17 +94,19 @@ static bool open_bare(struct reader *reader, const char *element)
 
 static bool emit_each(struct reader *reader, json_t *owner, const char *name, emitter *emit)
 {
+	struct scope *scope = reader->scope;
 	json_t *list = member(owner, name), *value;
 	size_t index;
 
 	if (list && !json_is_array(list))
 		return fail(reader->error, ERROR_INVALID, "%s must be a list", name);
 	json_array_foreach(list, index, value) {
-		if (!emit(reader, value)) {
-			error_locate(reader->error, "%s[%zu]", name, index);
+		scope->list = name;
+		scope->list_index = index;
+		if (!emit(reader, value))
 			return false;
-		}
 	}
+	scope->list = NULL;
 	return true;
 }
 
@@ -197,12 +199,20 @@ static bool emit_frame(struct reader *reader, json_t *frame)
 	return open_as(reader, "frame", frame) && reader_close(reader);
 }
 
+static bool emit_object(struct reader *reader, json_t *object);
+
+static bool emit_tile_shapes(struct reader *reader, json_t *group)
+{
+	return !group || (open_as(reader, "objectgroup", group) && emit_properties(reader, group) &&
+			  emit_each(reader, group, "objects", emit_object) && reader_close(reader));
+}
+
 static bool emit_tile_with_id(struct reader *reader, json_t *tile, const char *id)
 {
 	return open_with(reader, "tile", tile, "id", id) && emit_properties(reader, tile) &&
-	       emit_image(reader, tile) && open_bare(reader, "animation") &&
-	       emit_each(reader, tile, "animation", emit_frame) && reader_close(reader) &&
-	       reader_close(reader);
+	       emit_image(reader, tile) && emit_tile_shapes(reader, member(tile, "objectgroup")) &&
+	       open_bare(reader, "animation") && emit_each(reader, tile, "animation", emit_frame) &&
+	       reader_close(reader) && reader_close(reader);
 }
 
 static bool emit_tile(struct reader *reader, json_t *tile)
@@ -218,28 +228,33 @@ static bool emit_tiles(struct reader *reader, json_t *tileset)
 	json_t *properties = member(tileset, "tileproperties");
 	const char *id;
 
+	json_object_foreach(tiles, id, value) {
+		if (!emit_tile_with_id(reader, value, id))
+			return false;
+	}
 	json_object_foreach(properties, id, value) {
 		if (!reader_open(reader, "tile", (const char *[]){ "id", id, NULL }) ||
 		    !emit_members(reader, value, json_object_get(types, id)) ||
 		    !reader_close(reader))
 			return false;
 	}
-	json_object_foreach(tiles, id, value) {
-		if (!emit_tile_with_id(reader, value, id))
-			return false;
-	}
 	return json_is_object(tiles) || emit_each(reader, tileset, "tiles", emit_tile);
+}
+
+static bool emit_leaf(struct reader *reader, json_t *owner, const char *name)
+{
+	json_t *leaf = member(owner, name);
+
+	return !leaf || (open_as(reader, name, leaf) && reader_close(reader));
 }
 
 static bool emit_tileset(struct reader *reader, json_t *tileset)
 {
-	json_t *offset = member(tileset, "tileoffset");
-
 	if (!open_as(reader, "tileset", tileset))
 		return false;
 	if (reader->scope->element != ELEMENT_TILESET)
 		return reader_close(reader);
-	return (!offset || (open_as(reader, "tileoffset", offset) && reader_close(reader))) &&
+	return emit_leaf(reader, tileset, "tileoffset") && emit_leaf(reader, tileset, "grid") &&
 	       emit_image(reader, tileset) && emit_tiles(reader, tileset) && reader_close(reader);
 }
 
@@ -348,17 +363,53 @@ static bool emit_layer(struct reader *reader, json_t *layer)
 	return ok && reader_close(reader);
 }
 
+static bool emit_class_use(struct reader *reader, json_t *use)
+{
+	struct attributes attributes = { 0 };
+
+	add_value(&attributes, "as", use);
+	return reader_open(reader, "use", attributes.pairs) && reader_close(reader);
+}
+
+/* The other types are enums, which have no members. */
+static bool emit_property_type(struct reader *reader, json_t *type)
+{
+	return !member(type, "members") || (open_as(reader, "class", type) &&
+					    emit_each(reader, type, "useAs", emit_class_use) &&
+					    open_bare(reader, "properties") &&
+					    emit_each(reader, type, "members", emit_property) &&
+					    reader_close(reader) && reader_close(reader));
+}
+
+/* Projects and old files do not name their type. */
+static const char *type_of(const struct reader *reader, json_t *root)
+{
+	if (json_is_string(member(root, "type")))
+		return json_string_value(member(root, "type"));
+	if (member(root, "layers"))
+		return "map";
+	if (member(root, "maps") || member(root, "patterns"))
+		return "world";
+	if (member(root, "folders") || member(root, "propertyTypes"))
+		return "project";
+	return reader_expected_root(reader);
+}
+
 bool json_emit_root(struct reader *reader, json_t *root)
 {
-	const char *type = json_string_value(member(root, "type"));
+	const char *type = type_of(reader, root);
 	json_t *tileset = member(root, "tileset"), *object = member(root, "object");
 
-	if (!type)
-		type = reader_expected_root(reader);
+	if (text_is(type, "world"))
+		return fail(reader->error, ERROR_INVALID,
+			    "Tiled worlds are not supported; load one of the maps that it lists");
 	if (text_is(type, "tileset"))
 		return emit_tileset(reader, root);
 	if (!open_as(reader, type, root))
 		return false;
+	if (reader->scope->element == ELEMENT_PROJECT)
+		return emit_each(reader, root, "propertyTypes", emit_property_type) &&
+		       reader_close(reader);
 	if (reader->scope->element == ELEMENT_TEMPLATE)
 		return (!tileset || emit_tileset(reader, tileset)) &&
 		       (!object || emit_object(reader, object)) && reader_close(reader);

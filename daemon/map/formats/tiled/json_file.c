@@ -41,11 +41,12 @@ static void explain(const struct json_file *file, bool had_memory, struct error 
 		error_set(error, ERROR_INVALID, "the file ends too soon");
 	else if (!file->failed)
 		error_set(error, ERROR_INVALID, "not valid JSON: %s", file->why.text);
-	error_locate(error, "%s:%d", file->reader->path, MAX(file->why.line, 1));
+	file->reader->file->line = (unsigned long)MAX(file->why.line, 1);
 }
 
-bool json_read(struct reader *reader, int fd)
+bool json_read(struct reader *reader)
 {
+	int fd = reader->file->fd;
 	struct json_file file = { reader, .filter = { .fd = fd, .at = lseek(fd, 0, SEEK_CUR) } };
 	void *root;
 	bool had_memory = json_guard(parse, &file, &root);
@@ -54,8 +55,6 @@ bool json_read(struct reader *reader, int fd)
 
 	if (!parsed)
 		explain(&file, had_memory, reader->error);
-	else if (!ok)
-		error_locate(reader->error, "%s", reader->path);
 	json_decref(root);
 	budget_give(reader->scratch.budget, file.borrowed);
 	return ok;

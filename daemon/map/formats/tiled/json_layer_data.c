@@ -16,8 +16,9 @@
 static ssize_t read_at(struct reader *reader, int fd, off_t at, char *block, size_t size)
 {
 	lseek(fd, at, SEEK_SET);
-	return reader_may_go_on(reader) ? file_read(fd, reader->path, block, size, reader->error)
-					: -1;
+	return reader_may_go_on(reader)
+		       ? file_read(fd, reader->file->path, block, size, reader->error)
+		       : -1;
 }
 
 /* The length of the list or string there, if plain digits or base64. 0 leaves it to the parser. */
@@ -155,7 +156,8 @@ bool json_layer_data_emit(struct reader *reader, const json_t *value)
 		reader->data.encoding = GIDS_CSV;
 	}
 	while (left > 0) {
-		ssize_t size = read_at(reader, reader->fd, at, text, (size_t)MIN(left, PIECE));
+		ssize_t size =
+			read_at(reader, reader->file->fd, at, text, (size_t)MIN(left, PIECE));
 
 		if (size == 0)
 			return fail(reader->error, ERROR_INVALID, "the file ends too soon");

@@ -46,7 +46,9 @@ static bool open_layer(struct reader *reader, struct tag *tag, const struct laye
 	layer->offset.y = tag_number(tag, "offsety", 0, -MAX_OFFSET, MAX_OFFSET);
 	scope->subject.layer = layer;
 	scope->properties_home = &layer->properties;
-	return read_tint(reader, tag, layer) && warn_of_effects(reader, tag, layer->name);
+	return read_tint(reader, tag, layer) && warn_of_effects(reader, tag, layer->name) &&
+	       tag->ok && reader_keep_text(reader, tag, "class", &layer->class_name) &&
+	       find_class_defaults(reader, layer->class_name, USE_AS_LAYER, &layer->defaults);
 }
 
 bool open_tile_layer(struct reader *reader, struct tag *tag)
@@ -76,8 +78,8 @@ bool open_image_layer(struct reader *reader, struct tag *tag)
 
 	layer->repeats_x = tag_bool(tag, "repeatx", false);
 	layer->repeats_y = tag_bool(tag, "repeaty", false);
-	/* Before Tiled 0.15 these were the offset. */
-	if (!tag_text(tag, "offsetx", NULL)) {
+	/* Before Tiled 0.15 these were the offset. Tiled ignores them in JSON. */
+	if (!reader->file->is_json && !tag_text(tag, "offsetx", NULL)) {
 		layer->offset.x = tag_number(tag, "x", 0, -MAX_OFFSET, MAX_OFFSET);
 		layer->offset.y = tag_number(tag, "y", 0, -MAX_OFFSET, MAX_OFFSET);
 	}

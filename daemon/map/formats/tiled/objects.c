@@ -8,9 +8,15 @@
 #define MAX_TEXT 65536
 #define MAX_PIXEL_SIZE 4096
 
-static bool is_in_template(const struct reader *reader)
+static enum element parent_of(const struct reader *reader)
 {
-	return reader->scope[-1].element == ELEMENT_TEMPLATE;
+	return reader->scope[-1].element;
+}
+
+static bool is_in_shown_layer(const struct reader *reader)
+{
+	return parent_of(reader) == ELEMENT_OBJECT_LAYER &&
+	       layer_alpha(reader->scope->subject.layer) > 0;
 }
 
 static bool start_from_template(struct reader *reader, struct tag *tag, struct object *object)
@@ -23,9 +29,15 @@ static bool start_from_template(struct reader *reader, struct tag *tag, struct o
 
 	const struct object *model = reader_include(reader, source, ELEMENT_TEMPLATE_FILE);
 
-	if (model)
+	if (model) {
 		*object = *model;
-	return model != NULL;
+		return true;
+	}
+	/* Any instance of a template may be seen, so a template's own template is always needed. */
+	if (parent_of(reader) == ELEMENT_TEMPLATE ||
+	    (is_in_shown_layer(reader) && tag_bool(tag, "visible", true)))
+		return false;
+	return tag->ok && reader_leave_out(reader, "a hidden object's template", NULL);
 }
 
 static void set_shape(struct object *object, enum object_shape shape)
@@ -42,11 +54,28 @@ static bool read_tile(struct reader *reader, struct tag *tag, struct object *obj
 		return tag->ok;
 	set_shape(object, SHAPE_TILE);
 	object->flags = gid & GID_FLAGS;
-	object->tile = is_in_template(reader)
-			       ? numbering_find(reader->scope->subject.template_tiles,
-						&reader->map->pool, gid, reader->error)
-			       : map_tile(reader->map, gid, reader->error);
+	/* A tileset has no gids, so a tile cannot be another tile's shape. */
+	if (parent_of(reader) == ELEMENT_TILE_SHAPES)
+		return true;
+
+	struct numbering numbering = parent_of(reader) == ELEMENT_TEMPLATE
+					     ? reader->scope->subject.template_tiles
+					     : map_numbering(reader->map, gid);
+
+	object->tile = numbering_find(numbering, &reader->map->pool, gid, reader->error);
 	return object->tile != NULL;
+}
+
+static bool check_picture(struct reader *reader, struct tag *tag, const struct object *object)
+{
+	bool is_seen = object->visible && object->opacity > 0 && is_in_shown_layer(reader);
+
+	if (!object->tile || parent_of(reader) != ELEMENT_OBJECT_LAYER ||
+	    map_check_picture(reader->map, object->tile, is_seen, reader->error))
+		return true;
+	if (tag_gid(tag))
+		error_locate(reader->error, "gid %u", tag_gid(tag) & ~GID_FLAGS);
+	return false;
 }
 
 /* An instance's size counts only if it has both sides. */
@@ -76,7 +105,7 @@ bool open_object(struct reader *reader, struct tag *tag)
 	object->opacity = tag_number(tag, "opacity", object->opacity, 0, 1);
 	object->visible = tag_bool(tag, "visible", object->visible);
 	read_size(tag, object);
-	return read_tile(reader, tag, object) &&
+	return read_tile(reader, tag, object) && check_picture(reader, tag, object) &&
 	       reader_keep_text(reader, tag, "name", &object->name) &&
 	       reader_keep_text(reader, tag, "type", &object->class_name) &&
 	       reader_keep_text(reader, tag, "class", &object->class_name);
@@ -88,18 +117,32 @@ bool close_object(struct reader *reader)
 	struct object *object = subject->object;
 	struct map *map = reader->map;
 
-	if (is_in_template(reader)) {
-		reader->product = object;
-		return true;
-	}
-	if (object->tile && object->tile->class_name && !*object->class_name)
+	if (object->tile && object->tile->class_name && !*object->class_name) {
 		object->class_name = object->tile->class_name;
+		object->defaults = object->tile->defaults;
+	}
+	if (!find_class_defaults(reader, object->class_name, USE_AS_OBJECT, &object->defaults))
+		return false;
 	object->layer = subject->layer;
 	if (object_place(object, &map->grid, &map->pool, &reader->text_context, reader->error) &&
 	    object_index_add(&subject->layer->objects, &map->pool, object, reader->error))
 		return reader_may_go_on(reader);
 	error_locate(reader->error, "object %d", object->id);
 	return false;
+}
+
+bool close_template_object(struct reader *reader)
+{
+	reader->product = reader->scope->subject.object;
+	return true;
+}
+
+bool close_tile_shape(struct reader *reader)
+{
+	const struct subject *subject = &reader->scope->subject;
+
+	return subject->object->shape == SHAPE_TILE ||
+	       object_attach_to_tile(subject->object, subject->tile, reader->error);
 }
 
 /* The element's name is the shape. As in Tiled, a tile object stays a tile object. */

@@ -33,7 +33,7 @@ static bool collect_text(struct reader *reader, const char *text, size_t length)
 #define IN_LAYERS (IN(MAP) | IN(GROUP))
 #define IN_OWNER                                                                                   \
 	(IN_LAYERS | IN(TILESET) | IN(TILE) | IN(TILE_LAYER) | IN(OBJECT_LAYER) |                  \
-	 IN(IMAGE_LAYER) | IN(OBJECT) | IN(PROPERTY))
+	 IN(IMAGE_LAYER) | IN(OBJECT) | IN(PROPERTY) | IN(TILE_SHAPES) | IN(CLASS))
 
 /* clang-format off */
 static const struct rule rules[] = {
@@ -42,7 +42,9 @@ static const struct rule rules[] = {
 	{ "property", IN(PROPERTIES), ELEMENT_PROPERTY, open_property, collect_text, close_property },
 	{ "item", IN(PROPERTY), ELEMENT_PROPERTY, open_property, collect_text, close_property },
 
-	{ "object", IN(OBJECT_LAYER) | IN(TEMPLATE), ELEMENT_OBJECT, open_object, .close = close_object },
+	{ "object", IN(OBJECT_LAYER), ELEMENT_OBJECT, open_object, .close = close_object },
+	{ "object", IN(TEMPLATE), ELEMENT_OBJECT, open_object, .close = close_template_object },
+	{ "object", IN(TILE_SHAPES), ELEMENT_OBJECT, open_object, .close = close_tile_shape },
 	{ "ellipse", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
 	{ "capsule", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
 	{ "point", IN(OBJECT), ELEMENT_LEAF, .open = open_shape },
@@ -52,11 +54,13 @@ static const struct rule rules[] = {
 
 	{ "map", IN(MAP_FILE), ELEMENT_MAP, .open = open_map },
 	{ "template", IN(TEMPLATE_FILE), .element = ELEMENT_TEMPLATE },
-	{ "tileset", IN(MAP), ELEMENT_TILESET, .open = open_map_tileset },
-	{ "tileset", IN(TEMPLATE), ELEMENT_TILESET, .open = open_template_tileset },
-	{ "tileset", IN(TILESET_FILE), ELEMENT_TILESET, open_tileset, .close = close_tileset },
+	{ "tileset", IN(MAP), ELEMENT_TILESET, open_map_tileset, .close = close_tileset },
+	{ "tileset", IN(TEMPLATE), ELEMENT_TILESET, open_template_tileset, .close = close_tileset },
+	{ "tileset", IN(TILESET_FILE), ELEMENT_TILESET, open_tileset, .close = close_tileset_file },
 	{ "tileoffset", IN(TILESET), ELEMENT_LEAF, .open = open_tile_offset },
-	{ "tile", IN(TILESET), ELEMENT_TILE, .open = open_tile },
+	{ "grid", IN(TILESET), ELEMENT_LEAF, .open = open_tileset_grid },
+	{ "tile", IN(TILESET), ELEMENT_TILE, open_tile, .close = add_frames_from_properties },
+	{ "objectgroup", IN(TILE), ELEMENT_TILE_SHAPES, .open = open_tile_shapes },
 	{ "animation", IN(TILE), .element = ELEMENT_ANIMATION },
 	{ "frame", IN(ANIMATION), ELEMENT_LEAF, .open = open_frame },
 	{ "image", IN(TILESET) | IN(TILE) | IN(IMAGE_LAYER), ELEMENT_IMAGE, .open = open_image },
@@ -64,18 +68,21 @@ static const struct rule rules[] = {
 
 	{ "layer", IN_LAYERS, ELEMENT_TILE_LAYER, .open = open_tile_layer },
 	{ "data", IN(TILE_LAYER), ELEMENT_DATA, open_data, read_data, close_data },
-	{ "chunk", IN(DATA), ELEMENT_CHUNK, open_chunk, read_data, close_chunk },
+	{ "chunk", IN(DATA), ELEMENT_CHUNK, open_chunk, read_data, close_data },
 	{ "objectgroup", IN_LAYERS, ELEMENT_OBJECT_LAYER, .open = open_object_layer },
 	{ "imagelayer", IN_LAYERS, ELEMENT_IMAGE_LAYER, .open = open_image_layer },
 	{ "group", IN_LAYERS, ELEMENT_GROUP, .open = open_group },
 
+	/* A project is always JSON, so these three names are our own. */
+	{ "project", IN(PROJECT_FILE), .element = ELEMENT_PROJECT },
+	{ "class", IN(PROJECT), ELEMENT_CLASS, .open = open_class },
+	{ "use", IN(CLASS), ELEMENT_LEAF, .open = open_class_use },
+
 	/* Only the Tiled editor uses these elements. */
-	{ "editorsettings", IN(MAP), .element = ELEMENT_IGNORED },
-	{ "grid", IN(TILESET), .element = ELEMENT_IGNORED },
+	{ "editorsettings", IN(MAP) | IN(TILESET), .element = ELEMENT_IGNORED },
 	{ "terraintypes", IN(TILESET), .element = ELEMENT_IGNORED },
 	{ "transformations", IN(TILESET), .element = ELEMENT_IGNORED },
 	{ "wangsets", IN(TILESET), .element = ELEMENT_IGNORED },
-	{ "objectgroup", IN(TILE), .element = ELEMENT_IGNORED },
 };
 /* clang-format on */
 
@@ -114,7 +121,8 @@ const char *reader_expected_root(const struct reader *reader)
 {
 	static const char *const roots[] = { [ELEMENT_MAP_FILE] = "map",
 					     [ELEMENT_TILESET_FILE] = "tileset",
-					     [ELEMENT_TEMPLATE_FILE] = "template" };
+					     [ELEMENT_TEMPLATE_FILE] = "template",
+					     [ELEMENT_PROJECT_FILE] = "project" };
 
 	return roots[reader->scope->element];
 }
@@ -179,22 +187,52 @@ bool reader_keep_text(struct reader *reader, const struct tag *tag, const char *
 	return !*text || *home;
 }
 
+/* Puts the way from the scope `outer` to the innermost one before the error's sentence. */
+static void locate(const struct reader *reader, const struct scope *outer, struct error *error)
+{
+	for (const struct scope *scope = reader->scope; scope > outer; scope--) {
+		const struct open_file *file = scope->file;
+
+		if (scope->list)
+			error_locate(error, "%s[%zu]", scope->list, scope->list_index);
+		if (file && file->line > 0)
+			error_locate(error, "%s:%lu", file->path, file->line);
+		else if (file && file->is_json)
+			error_locate(error, "%s", file->path);
+	}
+}
+
 bool reader_read_file(struct reader *reader, const char *path, enum element root)
 {
-	const char *outer = reader->path;
-	int outer_fd = reader->fd;
+	const struct scope *outer = reader->scope;
+	struct open_file file = { .path = path }, *outer_file = reader->file;
 
 	if (!push(reader, root, NULL))
 		return false;
-	reader->path = path;
+	reader->scope->file = reader->file = &file;
 
 	bool ok = syntax_read(reader);
 
-	reader->path = outer;
-	reader->fd = outer_fd;
-	if (ok)
+	if (!ok)
+		locate(reader, outer, reader->error);
+	while (reader->scope > outer)
 		pop(reader);
+	reader->file = outer_file;
 	return ok;
+}
+
+bool reader_leave_out(struct reader *reader, const char *what, const struct missing **missing)
+{
+	struct error cause = *reader->error;
+
+	if (!error_is_about_file(&cause) ||
+	    !reader_warn(reader, "%s is left out: %s", what, cause.message))
+		return false;
+	if (!missing)
+		return true;
+	locate(reader, reader->scopes, &cause);
+	*missing = missing_create(&reader->map->pool, &cause, reader->error);
+	return *missing != NULL;
 }
 
 /* Gives the map, or the tileset. */
@@ -205,6 +243,7 @@ static void *read_root(struct map *map, const char *path, enum element root,
 		.map = map,
 		.error = error,
 		.cancelled = cancelled,
+		.root_path = path,
 		.scratch.budget = map->pool.budget,
 	};
 
@@ -214,8 +253,6 @@ static void *read_root(struct map *map, const char *path, enum element root,
 
 	if (ok && text_context_lacked_glyphs(reader.text_context))
 		ok = map_warn(map, error, "some text has characters that no installed font has");
-	while (reader.scope > reader.scopes)
-		pop(&reader);
 	gid_decoder_destroy(reader.data.decoder);
 	text_context_destroy(reader.text_context);
 	pool_clear(&reader.scratch);
@@ -230,5 +267,8 @@ bool tiled_read(struct map *map, const atomic_bool *cancelled, struct error *err
 struct tileset *tiled_read_tileset(struct map *map, const char *path, const atomic_bool *cancelled,
 				   struct error *error)
 {
-	return read_root(map, path, ELEMENT_TILESET_FILE, cancelled, error);
+	struct tileset *tileset = read_root(map, path, ELEMENT_TILESET_FILE, cancelled, error);
+
+	return tileset && (!tileset->missing || missing_fail(tileset->missing, error)) ? tileset
+										       : NULL;
 }

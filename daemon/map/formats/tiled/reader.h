@@ -16,10 +16,14 @@ enum element {
 	ELEMENT_MAP_FILE,
 	ELEMENT_TILESET_FILE,
 	ELEMENT_TEMPLATE_FILE,
+	ELEMENT_PROJECT_FILE,
 	ELEMENT_MAP,
 	ELEMENT_TILESET,
 	ELEMENT_TEMPLATE,
+	ELEMENT_PROJECT,
+	ELEMENT_CLASS,
 	ELEMENT_TILE,
+	ELEMENT_TILE_SHAPES,
 	ELEMENT_ANIMATION,
 	ELEMENT_IMAGE,
 	ELEMENT_TILE_LAYER,
@@ -42,9 +46,18 @@ struct subject {
 	struct layer *layer;
 	struct object *object;
 	struct text_style *style;
+	struct project_class *class;
 	struct numbering template_tiles;
 	struct rect area;     /* a layer's cells, or a tile's part of its image */
 	uint32_t transparent; /* an image's transparent colour, or 0 */
+};
+
+/* A file that is being read. */
+struct open_file {
+	const char *path;
+	int fd;
+	bool is_json;
+	unsigned long line; /* 0 while a JSON tree is walked, as that has no lines */
 };
 
 /* An open element. */
@@ -52,6 +65,11 @@ struct scope {
 	enum element element;
 	const struct rule *rule;
 	struct subject subject;
+
+	/* For errors: the file that begins here, and the item of a JSON list that is being read. */
+	const struct open_file *file;
+	const char *list;
+	size_t list_index;
 
 	const char **properties_home; /* where its properties go when it closes */
 	json_t *properties;
@@ -66,7 +84,7 @@ struct scope {
 struct layer_data {
 	bool as_text;
 	enum gid_encoding encoding;
-	bool has_chunks, begun;
+	bool begun;
 	struct gid_decoder *decoder;
 	struct rect area;
 	uint64_t count; /* of the gids so far */
@@ -78,12 +96,14 @@ struct reader {
 	const atomic_bool *cancelled;
 	struct pool scratch;
 
-	const char *path; /* of the file that is being read */
-	int fd;		  /* of the same */
+	const char *root_path;
+	struct open_file *file; /* the innermost */
 	struct scope scopes[READER_MAX_DEPTH];
-	struct scope *scope;	 /* the innermost */
-	void *product;		 /* the tileset or template object that was last completed */
-	struct hash_table files; /* those that were read already */
+	struct scope *scope;	   /* the innermost */
+	void *product;		   /* the tileset or template object that was last completed */
+	struct hash_table files;   /* those that were read already */
+	struct hash_table classes; /* the project's, by name */
+	bool has_sought_project;
 
 	char *text; /* collected for the innermost element, if its rule asks for that */
 	size_t text_length;
@@ -92,7 +112,7 @@ struct reader {
 	struct text_context *text_context;
 };
 
-/* The XML and JSON readers call these. After a failure the reader accepts nothing more. */
+/* The XML and JSON readers call these. After a failure they must give up the file. */
 bool reader_open(struct reader *reader, const char *name, const char *const *attributes);
 bool reader_text(struct reader *reader, const char *text, size_t length);
 bool reader_close(struct reader *reader);
@@ -101,13 +121,16 @@ bool reader_may_go_on(struct reader *reader);
 /* The name of the root element that the file which is being started should have. */
 const char *reader_expected_root(const struct reader *reader);
 
-/* Each feeds the reader the file at its path, from where `fd` stands. Errors name the file. */
-bool xml_read(struct reader *reader, int fd, unsigned long first_line);
-bool json_read(struct reader *reader, int fd);
+/* Each feeds the reader its open file, from where that stands. */
+bool xml_read(struct reader *reader);
+bool json_read(struct reader *reader);
 bool syntax_read(struct reader *reader);		  /* one or the other */
 bool json_emit_root(struct reader *reader, json_t *root); /* for json_read(), once it has parsed */
 
-/* Reads a file of either syntax as if it stood here, inside an element of the kind `root`. */
+/*
+ * Reads a file of either syntax as if it stood here, inside an element of the kind `root`. An error
+ * names the place in that file, and the reader is back where it was.
+ */
 bool reader_read_file(struct reader *reader, const char *path, enum element root);
 
 /*
@@ -119,6 +142,13 @@ void *reader_share(struct reader *reader, const char *source, uint64_t variant,
 
 /* reader_share() for the tileset or the template's object in a file. */
 void *reader_include(struct reader *reader, const char *source, enum element root);
+
+/*
+ * Turns the error about a file that could not be used into a warning that `what` is left out.
+ * Unless `missing` is NULL, it gets the error, with the way from the map to here. Other errors stay
+ * errors.
+ */
+bool reader_leave_out(struct reader *reader, const char *what, const struct missing **missing);
 
 /* The collected text, never NULL. */
 static inline const char *reader_collected(const struct reader *reader)

@@ -1,7 +1,24 @@
 /* Tilesets, embedded or in a file of their own, and their tiles. */
 #include "map/formats/tiled/elements.h"
+#include "protocol/text.h"
 
 #define MAX_ID ((int32_t)~GID_FLAGS)
+
+/* If the file cannot be used, an empty tileset takes its gids, as in Tiled. */
+static struct tileset *include_tileset(struct reader *reader, const char *source)
+{
+	struct tileset *tileset = reader_include(reader, source, ELEMENT_TILESET_FILE);
+	const struct missing *missing;
+
+	if (tileset || !reader_leave_out(reader, "a tileset", &missing))
+		return tileset;
+	tileset = tileset_create(&reader->map->pool, source, reader->error);
+	if (tileset) {
+		tileset->missing = missing;
+		tileset->tile_size = reader->map->grid.tile;
+	}
+	return tileset;
+}
 
 static struct numbering open_numbering(struct reader *reader, struct tag *tag)
 {
@@ -11,7 +28,7 @@ static struct numbering open_numbering(struct reader *reader, struct tag *tag)
 
 	if (tag->ok && *source) {
 		reader->scope->element = ELEMENT_LEAF;
-		numbering.tileset = reader_include(reader, source, ELEMENT_TILESET_FILE);
+		numbering.tileset = include_tileset(reader, source);
 	} else if (tag->ok && open_tileset(reader, tag)) {
 		numbering.tileset = reader->scope->subject.tileset;
 	}
@@ -66,9 +83,27 @@ bool open_tileset(struct reader *reader, struct tag *tag)
 	return true;
 }
 
+/* An element that only names a file has become a leaf. */
 bool close_tileset(struct reader *reader)
 {
+	return reader->scope->element != ELEMENT_TILESET ||
+	       drop_missing_frames(reader, reader->scope->subject.tileset);
+}
+
+bool close_tileset_file(struct reader *reader)
+{
 	reader->product = reader->scope->subject.tileset;
+	return close_tileset(reader);
+}
+
+bool open_tileset_grid(struct reader *reader, struct tag *tag)
+{
+	struct size *size = &reader->scope->subject.tileset->isometric_grid;
+
+	if (text_is(tag_text(tag, "orientation", ""), "isometric")) {
+		size->width = tag_integer(tag, "width", 0, 0, IMAGE_MAX_SIDE);
+		size->height = tag_integer(tag, "height", 0, 0, IMAGE_MAX_SIDE);
+	}
 	return true;
 }
 
@@ -96,15 +131,14 @@ bool open_tile(struct reader *reader, struct tag *tag)
 	subject->area.x1 = subject->area.x0 + tag_integer(tag, "width", 0, 0, IMAGE_MAX_SIDE);
 	subject->area.y1 = subject->area.y0 + tag_integer(tag, "height", 0, 0, IMAGE_MAX_SIDE);
 	reader->scope->properties_home = &tile->properties;
-	return reader_keep_text(reader, tag, "type", &tile->class_name) &&
-	       reader_keep_text(reader, tag, "class", &tile->class_name);
+	return tag->ok && reader_keep_text(reader, tag, "type", &tile->class_name) &&
+	       reader_keep_text(reader, tag, "class", &tile->class_name) &&
+	       find_class_defaults(reader, tile->class_name, USE_AS_TILE, &tile->defaults);
 }
 
-bool open_frame(struct reader *reader, struct tag *tag)
+/* Before Tiled 1.1 this group could have properties. They are the tile's, under its own. */
+bool open_tile_shapes(struct reader *reader, struct tag *tag)
 {
-	uint32_t id = (uint32_t)tag_integer(tag, "tileid", REQUIRED, 0, MAX_ID);
-	uint32_t duration = (uint32_t)tag_integer(tag, "duration", 0, 0, INT32_MAX);
-
-	return animation_add(&reader->scope->subject.tile->animation, &reader->map->pool, id,
-			     duration, reader->error);
+	reader->scope->properties_home = &reader->scope->subject.tile->properties;
+	return true;
 }

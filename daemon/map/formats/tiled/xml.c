@@ -12,15 +12,23 @@ struct xml {
 	struct reader *reader;
 	XML_Parser parser;
 	bool failed;
-	unsigned long failed_line;
+	unsigned long first_line;
 };
+
+/* Once the reader has failed, the line stays where that was. Returns whether to go on. */
+static bool note_line(struct xml *xml)
+{
+	if (!xml->failed)
+		xml->reader->file->line =
+			xml->first_line - 1 + XML_GetCurrentLineNumber(xml->parser);
+	return !xml->failed;
+}
 
 static void check(struct xml *xml, bool ok)
 {
 	if (ok)
 		return;
 	xml->failed = true;
-	xml->failed_line = XML_GetCurrentLineNumber(xml->parser);
 	XML_StopParser(xml->parser, XML_FALSE);
 }
 
@@ -29,21 +37,21 @@ static void on_open(void *data, const char *name, const char **attributes)
 {
 	struct xml *xml = data;
 
-	check(xml, xml->failed || reader_open(xml->reader, name, attributes));
+	check(xml, !note_line(xml) || reader_open(xml->reader, name, attributes));
 }
 
 static void on_text(void *data, const char *text, int length)
 {
 	struct xml *xml = data;
 
-	check(xml, xml->failed || reader_text(xml->reader, text, (size_t)length));
+	check(xml, !note_line(xml) || reader_text(xml->reader, text, (size_t)length));
 }
 
 static void on_close(void *data, const char *name)
 {
 	struct xml *xml = data;
 
-	check(xml, xml->failed || reader_close(xml->reader));
+	check(xml, !note_line(xml) || reader_close(xml->reader));
 }
 
 static void on_entity(void *data, const char *name, int is_parameter, const char *value, int length,
@@ -52,6 +60,7 @@ static void on_entity(void *data, const char *name, int is_parameter, const char
 {
 	struct xml *xml = data;
 
+	note_line(xml);
 	check(xml, fail(xml->reader->error, ERROR_INVALID,
 			"declares the entity \"%.60s\"; entities are not allowed", name));
 }
@@ -69,7 +78,7 @@ static bool explain(struct xml *xml, bool at_end)
 	return fail(xml->reader->error, ERROR_INVALID, "not valid XML: %s", XML_ErrorString(cause));
 }
 
-static bool parse(struct xml *xml, int fd)
+static bool parse(struct xml *xml)
 {
 	struct reader *reader = xml->reader;
 	unsigned long fed = 0;
@@ -80,8 +89,8 @@ static bool parse(struct xml *xml, int fd)
 		if (!block)
 			return fail_memory(reader->error);
 
-		ssize_t size =
-			file_read(fd, reader->path, block, (size_t)BLOCK_SIZE, reader->error);
+		ssize_t size = file_read(reader->file->fd, reader->file->path, block,
+					 (size_t)BLOCK_SIZE, reader->error);
 
 		if (size < 0 || !reader_may_go_on(reader))
 			return false;
@@ -96,9 +105,11 @@ static bool parse(struct xml *xml, int fd)
 	return true;
 }
 
-bool xml_read(struct reader *reader, int fd, unsigned long first_line)
+bool xml_read(struct reader *reader)
 {
-	struct xml xml = { .reader = reader, .parser = XML_ParserCreate(NULL) };
+	struct xml xml = { .reader = reader,
+			   .parser = XML_ParserCreate(NULL),
+			   .first_line = reader->file->line };
 
 	if (!xml.parser)
 		return fail_memory(reader->error);
@@ -107,11 +118,9 @@ bool xml_read(struct reader *reader, int fd, unsigned long first_line)
 	XML_SetCharacterDataHandler(xml.parser, on_text);
 	XML_SetEntityDeclHandler(xml.parser, on_entity);
 
-	bool ok = parse(&xml, fd);
-	unsigned long line = xml.failed ? xml.failed_line : XML_GetCurrentLineNumber(xml.parser);
+	bool ok = parse(&xml);
 
-	if (!ok)
-		error_locate(reader->error, "%s:%lu", reader->path, first_line - 1 + line);
+	note_line(&xml);
 	XML_ParserFree(xml.parser);
 	return ok;
 }
