@@ -139,6 +139,10 @@ static char *fold(const char *name)
 
 static bool same_but_for_case(const char *a, const char *b)
 {
+	/* This needs no memory, and is much quicker for a map that lacks many files. */
+	if (g_str_is_ascii(a) && g_str_is_ascii(b))
+		return g_ascii_strcasecmp(a, b) == 0;
+
 	g_autofree char *folded_a = fold(a), *folded_b = fold(b);
 
 	return strcmp(folded_a, folded_b) == 0;

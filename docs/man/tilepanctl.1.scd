@@ -15,7 +15,8 @@ system's service, be a member of the group tilepan.
 
 *tilepanctl help* _COMMAND_ gives a command's parameters, result and an example. A
 place is a cell as 3,4, a map pixel as 100,200px, an object as object:17, or the
-name of an object or an item.
+name of an object or an item. An object's place lies inside its shape, and a route
+to it goes to its middle if there is a way.
 
 # COMMANDS
 

@@ -15,6 +15,10 @@ town. It draws straight to a DRM display, reads touch panels, mice and
 keyboards, and takes commands from *tilepanctl*(1) on a Unix socket. It stays in
 the foreground and logs to standard error.
 
+A Tiled map takes its classes' properties from the nearest _.tiled-project_ file,
+in its folder or above. A file that the map names may be missing if nothing visible
+needs it; *--check* prints a warning for each.
+
 # OPTIONS
 
 *--socket* _PATH_

@@ -26,6 +26,15 @@ PLACES = objects(
     thing(tag("polyline", points="0,0 9,9 30,2"), id=4, name="path", x=5, y=40),
     thing(tag("point"), id=5, name="door", x=70, y=70), thing(id=6, gid=9, x=30, y=45),
     name="places")
+SHAPES = objects(thing(tag("ellipse"), x=2, y=-9, width=30, height=20),
+                 thing(tag("polyline", points="0,0 16,16")))
+WALLS = (sheet("solid.png", tag("grid", orientation="isometric", width=16, height=8),
+               tag("tile", SHAPES, id=0, type="Wall"), samples.animated(1, (99, 1)), firstgid=40) +
+         sheet("gone.png", firstgid=50) + tag("tileset", firstgid=60, source="gone.tsx") +
+         layer([[40, 50], [60, 1 << 29 | 40]], visible=0) + objects(thing(gid=40, y=30)) +
+         PLACES.replace("places", "collision"))
+PROJECT = dict(propertyTypes=[dict(name="Wall", type="class", useAs=["tile"], members=[
+    dict(name="solid", type="bool", value=True)])])
 TOWN = Sample(sheet("solid.png", samples.animated(0, (1, 1), (2, 1)), tag("tile", TYPED, id=3)) +
               layer(GROUND, name="ground") + PLACES +
               tag("group", layer([[0, 9, 0], [0, 17, 20]], name="roofs"), name="actors"),
@@ -45,7 +54,8 @@ def tmx_seeds(folder):
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "map.tmx"
         bodies = [Sample(body) for body, *_ in test_formats.DOCUMENTED.values()]
-        for sample in [TOWN, *samples.SAMPLES.values(), *bodies]:
+        for sample in [TOWN, Sample(WALLS), Sample(WALLS, samples.hexagons("x")),
+                       *samples.SAMPLES.values(), *bodies]:
             yield sample.write(path).read_bytes()
         for encoding in ENCODINGS:
             yield Map([Layer(GROUND, encoding=encoding)], [Tileset()], "slide").write(

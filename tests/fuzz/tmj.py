@@ -44,7 +44,7 @@ def members(child):
 def to_json(node):
     result = {name: scalar(name, text) for name, text in node.items()}
     for child in node:
-        if node.tag == "template":
+        if node.tag == "template" or (node.tag, child.tag) == ("tile", "objectgroup"):
             result[child.tag] = to_json(child)
         elif node.tag == "property":
             result["value"] = {each.get("name"): each.get("value") for each in child}

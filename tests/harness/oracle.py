@@ -24,6 +24,10 @@ GRIDS = {
 
 
 def box_size(map):
+    if map.layout == "hexagonal" and map.tiled_version >= (1, 10, 1):
+        sides = dict(x=map.tile_width, y=map.tile_height)
+        return tuple((length - side) // 2 * 2 + side for axis, length in sides.items()
+                     for side in [map.hex_side * (axis == map.stagger_axis)])
     if map.layout in ("staggered", "hexagonal"):
         return map.tile_width // 2 * 2, map.tile_height // 2 * 2
     return map.tile_width, map.tile_height

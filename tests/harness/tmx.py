@@ -163,6 +163,7 @@ class Map:
     background: str = None
     properties: dict = dataclasses.field(default_factory=dict)
     hex_side: int = 8
+    tiled_version: tuple = ()
 
     @property
     def cols(self):
@@ -180,7 +181,8 @@ class Map:
         root = element(None, "map", version="1.8", orientation=orientation,
                        renderorder=self.render_order, width=self.cols, height=self.rows,
                        tilewidth=self.tile_width, tileheight=self.tile_height, infinite=0,
-                       backgroundcolor=self.background)
+                       backgroundcolor=self.background,
+                       tiledversion=".".join(map(str, self.tiled_version)) or None)
         if self.layout == "hexagonal":
             root.set("hexsidelength", str(self.hex_side))
         if self.layout in ("staggered", "hexagonal"):

@@ -148,7 +148,7 @@ def test_a_route_to_an_object_ends_in_it_or_else_beside_it(start, tmp_path):
     client = start(with_objects(map.write(tmp_path), ("Hut", 32, 32, 64, 64),
                                 ("Lawn", 128, 0, 64, 128), ("Vault", 192, 32, 96, 96),
                                 ("Well", 100, 100, 0, 0), ("Far", 900, 0, 32, 32))).client
-    assert route(client, (0, 0), "Lawn")[-1] == (4, 0)
+    assert route(client, (0, 0), "Lawn")[-1] == (5, 2)
     assert route(client, (0, 0), "Well")[-1] == (3, 3)
     assert route(client, (5, 2), "Hut")[-1] == (3, 2)
     assert route(client, (3, 2), "Vault")[-1] == (5, 2)

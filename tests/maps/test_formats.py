@@ -8,7 +8,7 @@ import json
 import pytest
 from PIL import Image, ImageOps
 
-from harness import assert_same_picture, view_of
+from harness import assert_same_picture, oracle, random_map, view_of
 from harness.samples import (SOFT, SOLID, Sample, collection, embedded, layer, loose, objects,
                              sheet, tag, thing, tiles)
 
@@ -119,3 +119,26 @@ def test_a_plain_image_is_a_map_and_stands_upright(client, tmp_path, name, orien
     assert (loaded["cols"], loaded["rows"]) == ((3, 2) if orientation < 5 else (2, 3))
     assert [each["kind"] for each in loaded["layers"]] == ["image"]
     assert_same_picture(client.screenshot(), view_of(upright, *client.camera(), (320, 240)), 3)
+
+
+@pytest.mark.parametrize("version, step", [
+    ((), 27), ((1, 9, 2), 27), ((1, 10, 0), 27), ((1, 10, 1), 28), ((1, 11, 0), 28),
+    ((2018, 11, 14), 27)])
+def test_odd_hexagons_are_as_far_apart_as_in_the_tiled_that_saved_them(show, version, step):
+    client = show(random_map("hexagonal", 3, 3, 32, 37, hex_side=19, tiled_version=version))
+    first, second = (client.call("locate", at=dict(col=0, row=row)) for row in (0, 1))
+    assert second["map_y"] - first["map_y"] == step
+
+
+@pytest.mark.parametrize("axis", "xy")
+@pytest.mark.parametrize("size, side", [(37, 19), (32, 7), (21, 8)])
+def test_new_hexagons_are_drawn_and_picked_in_their_boxes(show, axis, size, side):
+    map = random_map("hexagonal", 6, 6, size, size, sprites=0.3, hex_side=side, stagger_axis=axis,
+                     tiled_version=(1, 11, 0))
+    client = show(map)
+    client.look_at(0, 0)
+    assert client.call("status")["map"]["bounds"] == oracle.bounds(map)
+    assert_same_picture(client.screenshot(), oracle.paint(map).view(0, 0, (320, 240)), 2)
+    owners = oracle.owners(map, 20, 20, 40, 40, reach=5)
+    picks = client.pipeline(("pick", dict(x=x, y=y)) for y in range(20, 60) for x in range(20, 60))
+    assert [[pick["col"], pick["row"]] for pick in picks] == owners.reshape(-1, 2).tolist()

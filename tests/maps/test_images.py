@@ -188,7 +188,7 @@ def test_a_png_that_lacks_pixels_is_refused(client, path, level):
     data = png(chunk(b"IDAT", zlib.compress(ROWS, level)), IEND)
     for length in [*range(4, 60, 3), *range(60, len(data) - 30, 701), len(data) - 30]:
         cut = data[:length]
-        for damaged in (cut, cut.ljust(len(data), b"\0"), cut.ljust(len(data) - 18, b"\0"),
+        for damaged in (cut, cut.ljust(len(data), b"\0"), cut.ljust(len(data) - 14, b"\0"),
                         cut + b"\x55" + data[length + 1:] if length > 60 else cut):
             if damaged != data:
                 assert_refused(client, path, damaged, length)
@@ -216,8 +216,8 @@ def zstd_map(folder, side, window_log):
         for index, size in enumerate(sizes, 1))
     path = Map([Layer([[0]], encoding="zstd")], [Tileset()]).write(folder)
     text = re.sub(' (width|height)="1"', rf' \1="{side}"', path.read_text())
-    path.write_text(re.sub(r"(<data.*?>).*</data>", rf"\1 {base64.b64encode(frame).decode()}</data>",
-                           text, flags=re.DOTALL))
+    data = base64.b64encode(frame).decode()
+    path.write_text(re.sub(r"(<data.*?>).*</data>", rf"\1 {data}</data>", text, flags=re.DOTALL))
     return path
 
 

@@ -42,7 +42,7 @@ def test_pick_finds_an_object_within_its_outline_alone(show_sample, shape, degre
     anchor, turn = anchor + complex(3, -2), numpy.exp(1j * math.radians(degrees))
     projected = grid and shape != "text"
     middle = anchor + turn * (complex(20 - 10, (20 + 10) / 2) if projected else complex(20, 10))
-    place = client.call("locate", at=dict(object=7))
+    [place] = client.call("objects")["objects"]
     assert complex(place["map_x"], place["map_y"]) == pytest.approx(middle, abs=0.001)
     pixels = [(int(middle.real) + x, int(middle.imag) + y)
               for x in range(-33, 34, 3) for y in range(-26, 27, 2)]

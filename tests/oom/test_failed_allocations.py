@@ -38,6 +38,11 @@ def busy_map(folder):
     return Sample(body, dict(width=2, height=2)).write(folder / "busy.tmx")
 
 
+def walled_map(folder):
+    (folder / "a.tiled-project").write_text(json.dumps(seeds.PROJECT))
+    return Sample(seeds.WALLS, dict(width=2, height=2)).write(folder / "walled.tmx")
+
+
 def packed_map(folder):
     layers = [Layer([[1, 2], [3, 4]], name, encoding=name) for name in ENCODINGS]
     return Map(layers, [Tileset(external=True)]).write(folder / "packed")
@@ -66,6 +71,7 @@ def new(tileset):
 LOADS = {
     "TMX": (40, lambda folder: load(busy_map(folder))),
     "JSON": (40, lambda folder: load(as_json(busy_map(folder)))),
+    "walls": (30, lambda folder: load(walled_map(folder))),
     "compressed TMX": (20, lambda folder: load(packed_map(folder))),
     "compressed JSON": (20, lambda folder: load(as_json(packed_map(folder)))),
     "infinite": (10, lambda folder: load(endless_map(folder))),

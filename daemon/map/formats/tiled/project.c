@@ -50,6 +50,9 @@ static bool find_in_folder(const char *folder, char name[NAME_MAX + 1], struct e
 	DIR *directory = opendir(*folder ? folder : "/");
 
 	name[0] = '\0';
+	if (!directory && (errno == EMFILE || errno == ENFILE))
+		return fail(error, ERROR_UNREADABLE, "%s: %s", folder, strerror(errno));
+	/* The daemon's user may well be unable to list a folder above its maps. */
 	if (!directory)
 		return errno != ENOMEM || fail_memory(error);
 	for (const struct dirent *entry; (entry = readdir(directory));) {
