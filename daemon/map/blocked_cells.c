@@ -38,7 +38,7 @@ bool map_find_blocked(struct map *map, struct error *error)
 		return false;
 	for (size_t i = 0; i < map->layer_count; i++) {
 		if (!tiles_judge(map, map->layers[i], error) ||
-		    !tiles_block(map, map->layers[i], bitmap_of(map->walls), error))
+		    !tiles_block(map->layers[i], bitmap_of(map->walls), error))
 			return false;
 	}
 	return true;
@@ -61,46 +61,19 @@ static bool own_walls(struct map *map, struct error *error)
 	return true;
 }
 
-/* The cells that the footprints of the layer's tiles can reach from these. */
-static struct rect cells_reached(const struct map *map, const struct layer *layer,
-				 struct rect cells)
-{
-	struct rect reach = layer->footprint_reach;
-
-	if (rect_is_empty(reach))
-		return reach;
-	return rect_intersection(map->extent,
-				 (struct rect){ cells.x0 + reach.x0, cells.y0 + reach.y0,
-						cells.x1 + reach.x1 - 1, cells.y1 + reach.y1 - 1 });
-}
-
 bool map_prepare_blocked(struct map *map, struct layer *layer, struct rect cells,
 			 struct error *error)
 {
 	return tiles_judge(map, layer, error) && own_walls(map, error) &&
-	       bitmap_reserve(bitmap_of(map->walls), cells, error) &&
-	       bitmap_reserve(bitmap_of(map->walls), cells_reached(map, layer, cells), error);
+	       bitmap_reserve(bitmap_of(map->walls), cells, error);
 }
 
-static void refresh(struct map *map, struct rect cells)
+void map_refresh_blocked(struct map *map, struct rect cells)
 {
-	if (rect_is_empty(cells))
-		return;
 	bitmap_copy(bitmap_of(map->walls), &map->object_walls, cells);
 	for (size_t i = 0; i < map->layer_count; i++)
-		tiles_block_within(map, map->layers[i], bitmap_of(map->walls), cells);
-}
-
-void map_refresh_blocked(struct map *map, const struct layer *layer, struct rect cells)
-{
-	struct rect reached = cells_reached(map, layer, cells);
-
-	/* The two lie apart if the layer has a large offset. */
-	if (!rect_contains(reached, cells))
-		refresh(map, cells);
-	refresh(map, reached);
+		tiles_block_within(map->layers[i], bitmap_of(map->walls), cells);
 	bitmap_sweep(bitmap_of(map->walls), cells);
-	bitmap_sweep(bitmap_of(map->walls), reached);
 }
 
 uint32_t terrain_row(const struct terrain *terrain, struct cell cell)

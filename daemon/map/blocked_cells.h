@@ -16,7 +16,7 @@ bool map_find_blocked(struct map *map, struct error *error);
 /* An edit calls the first before it changes those cells, so that the second cannot fail. */
 bool map_prepare_blocked(struct map *map, struct layer *layer, struct rect cells,
 			 struct error *error);
-void map_refresh_blocked(struct map *map, const struct layer *layer, struct rect cells);
+void map_refresh_blocked(struct map *map, struct rect cells);
 
 bool map_is_blocked(const struct map *map, struct cell cell);
 

@@ -145,7 +145,7 @@ static bool apply(struct editor *editor, struct error *error)
 			write_cell(editor, cell, shift);
 	}
 	region_add(&editor->edit->damage, editor->run);
-	map_refresh_blocked(map, layer, cells);
+	map_refresh_blocked(map, cells);
 	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
 		was_large != map->is_large ||

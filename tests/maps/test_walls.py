@@ -13,7 +13,6 @@ from PIL import Image, ImageDraw
 from harness import Layer, Map, Tileset, oracle
 from harness.pictures import export
 from harness.samples import Sample, layer, objects, prop, properties, sheet, tag, thing
-from harness.tmx import random_gids
 
 # Objects on the slide layout are moved to their cells, so they have no outline to compare with.
 TILED_GRIDS = [name for name in oracle.GRIDS if name != "slide"]
@@ -269,24 +268,28 @@ def assert_blocked_where_white(client, field):
 
 
 @pytest.mark.parametrize("grid", oracle.GRIDS)
-def test_a_tiles_shapes_block_where_it_is_drawn_and_follow_edits(client, tmp_path, grid):
-    field, dice = Field(grid, tmp_path), random.Random(grid)
-    gids = [flip << 28 | gid for flip in range(16) for gid in range(9, 13)]
-    layers = "".join(layer(random_gids(COLS, ROWS, gids, 0.1, seed), name=name, **offset)
-                     for seed, (name, offset) in enumerate(
-                         [("low", {}), ("high", dict(offsetx=70, offsety=-45))]))
-    field.load(client, shaped_tiles(tmp_path, isometric="even" in grid), layers)
-    seen = assert_blocked_where_white(client, field)
-    for _ in range(5):
-        client.batch(("set-tiles", dict(
-            layer=dice.choice(["low", "high"]), col=dice.randrange(COLS - 2),
-            row=dice.randrange(ROWS - 2), gids=random_gids(3, 3, gids, 0.15, dice.random())))
-            for _ in range(12))
-        seen += assert_blocked_where_white(client, field)
-    assert seen > 40
-    for name in "low", "high":
-        client.call("set-tiles", layer=name, col=0, row=0, gids=[[0] * COLS] * ROWS)
-    assert blocked_cells(client) == set()
+def test_a_tile_blocks_its_own_cell_if_its_shape_is_drawn_over_the_centre(client, tmp_path, grid):
+    field, answers = Field(grid, tmp_path), set()
+    field.load(client, shaped_tiles(tmp_path, isometric="even" in grid),
+               layer([[0] * COLS] * ROWS, name="plain") +
+               layer([[0] * COLS] * ROWS, name="raised", offsetx=70.5, offsety=-45, visible=0))
+    client.look_at(0, 0)
+    for index, (flip, gid) in enumerate(itertools.product(range(16), range(9, 13))):
+        col, row = 5 + index % 3, 6 + index % 5
+        blocked = {}
+        for name in "raised", "plain":
+            client.call("set-tiles", layer=name, col=col, row=row, gids=[[flip << 28 | gid]])
+            blocked[name] = blocked_cells(client)
+            if name == "plain":
+                white = numpy.asarray(client.screenshot())[..., 0] > 0
+            client.call("set-tiles", layer=name, col=col, row=row, gids=[[0]])
+        assert blocked["raised"] == blocked["plain"] <= {(col, row)}
+        x, y = int(field.centres[col, row].real), int(field.centres[col, row].imag)
+        near = white[y - 2:y + 2, x - 2:x + 2]
+        if near.all() or not near.any():
+            assert bool(blocked["plain"]) == near.all(), (flip, gid)
+            answers.add(near.all())
+    assert answers == {False, True} and blocked_cells(client) == set()
 
 
 @pytest.mark.parametrize("grid", ["orthogonal", "diamond", "hexagonal-x-odd"])
@@ -320,7 +323,7 @@ def test_an_edit_keeps_the_walls_of_objects_and_of_other_tiles(client, art_folde
             art_folder / "sample.tmx"))
     client.call("set-tiles", layer="ground", col=30, row=29, gids=[[1] * 4] * 4)
     free = set(itertools.product(range(40), range(34))) - blocked_cells(client, 40, 34)
-    assert free == set(itertools.product(range(30, 34), range(29, 32))) - {(31, 30), (32, 30)}
+    assert free == set(itertools.product(range(30, 34), range(29, 33))) - {(31, 30), (32, 30)}
 
 
 def test_the_walls_of_a_vast_shape_count_against_the_limit(start, art_folder):

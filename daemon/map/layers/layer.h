@@ -31,10 +31,7 @@ struct layer {
 	struct rect reach;
 	/* The cells, and then the map pixels, outside which there are no tiles and no feet. */
 	struct rect filled, feet;
-	/* How many tiles walls/tiles.h has looked at, and the cells round all of their footprints.
-	 */
-	uint32_t judged_count;
-	struct rect footprint_reach;
+	uint32_t judged_count; /* of its tiles, by tiles_judge() */
 
 	struct object_index objects;
 
