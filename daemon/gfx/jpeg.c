@@ -17,8 +17,8 @@
 #define PIXEL_ORDER (BYTE_ORDER == LITTLE_ENDIAN ? JCS_EXT_BGRA : JCS_EXT_ARGB)
 /* Each scan costs a pass over the image, however few bytes it has. */
 #define MAX_SCANS 500
-/* Twice as many bytes as libjpeg reads ahead. */
-#define PADDING_LENGTH 16
+/* The pixels of a whole file may end with this many bytes that look like padding. */
+#define PADDING_ALLOWED 2
 
 struct decoder {
 	struct jpeg_decompress_struct jpeg;
@@ -28,7 +28,8 @@ struct decoder {
 	struct pool *pool;
 	struct image_file *file;
 	struct image *image;
-	size_t borrowed; /* from the budget */
+	size_t borrowed;      /* from the budget */
+	size_t unpadded_size; /* of the file, if padding was read; else 0 */
 	struct error *error;
 };
 
@@ -119,18 +120,22 @@ static bool borrow_memory(struct decoder *decoder)
 
 /*
  * A download that stopped can leave a file of full size, with zeroes for the rest. Those decode as
- * pixels. The sign is that the scan ends far inside a run of equal bytes, and not at a marker.
+ * pixels. The sign is that the scan ends inside a run of equal bytes, and not at a marker. Gives
+ * the file's size without that run, or 0 if there is no such sign.
  */
-static bool ended_in_padding(const struct decoder *decoder)
+static size_t size_without_padding(const struct decoder *decoder)
 {
 	const struct jpeg_source_mgr *source = decoder->jpeg.src;
+	const uint8_t *bytes = decoder->file->bytes;
 
 	if (decoder->jpeg.unread_marker || source->bytes_in_buffer == 0)
-		return false;
+		return 0;
 
-	const uint8_t *run = source->next_input_byte - PADDING_LENGTH;
+	size_t read = decoder->file->size - source->bytes_in_buffer, start = read;
 
-	return memcmp(run, run + 1, PADDING_LENGTH) == 0;
+	while (start > 0 && bytes[start - 1] == bytes[read])
+		start--;
+	return read - start > PADDING_ALLOWED ? start + PADDING_ALLOWED : 0;
 }
 
 static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
@@ -208,7 +213,8 @@ static bool decode(struct decoder *decoder, int32_t max_side)
 	if (jpeg->buffered_image && !read_scans(decoder))
 		return false;
 	read_rows(jpeg, decoder->image);
-	return !ended_in_padding(decoder) || fail_cut_off(decoder);
+	decoder->unpadded_size = size_without_padding(decoder);
+	return true;
 }
 
 struct image *jpeg_decode(struct pool *pool, struct image_file *file, int32_t max_side,
@@ -225,8 +231,13 @@ struct image *jpeg_decode(struct pool *pool, struct image_file *file, int32_t ma
 
 	jpeg_destroy_decompress(&decoder.jpeg);
 	budget_give(pool->budget, decoder.borrowed);
-	if (ok)
+	if (ok && !decoder.unpadded_size)
 		return decoder.image;
 	pool_free(pool, decoder.image);
-	return NULL;
+	if (!ok)
+		return NULL;
+	/* libjpeg reads ahead, so only a try without the padding tells whether pixels came from it.
+	 */
+	file->size = decoder.unpadded_size;
+	return jpeg_decode(pool, file, max_side, error);
 }

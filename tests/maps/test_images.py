@@ -136,6 +136,12 @@ def test_a_jpeg_that_is_cut_off_and_padded_is_refused(client, path, kind, tail):
         assert_refused(client, path, JPEGS[kind][:int(len(JPEGS[kind]) * share)] + tail, share)
 
 
+def test_a_jpeg_is_refused_if_padding_stands_for_just_its_last_blocks(client, path):
+    data = saved(PHOTO.convert("L"), "JPEG", optimize=True, quality=10)
+    for lost in range(14, 40):
+        assert_refused(client, path, data[:-lost] + bytes(999), lost)
+
+
 def test_a_jpeg_that_lacks_a_scan_or_a_restart_interval_is_refused(client, path, tmp_path):
     (tmp_path / "scans").write_text("0; 1; 2;")
     for data in JPEGS["progressive"], cjpeg("-scans", tmp_path / "scans"):
