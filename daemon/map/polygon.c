@@ -20,7 +20,7 @@ void sort_crossings(double *crossings, size_t count)
 	qsort(crossings, count, sizeof(*crossings), compare_numbers);
 }
 
-static double distance_between(struct vertex a, struct vertex b)
+double distance_between(struct vertex a, struct vertex b)
 {
 	return hypot(b.x - a.x, b.y - a.y);
 }

@@ -39,6 +39,7 @@ static inline bool edge_crosses(struct vertex a, struct vertex b, double y, doub
 /* Once they are in order, a polygon holds what lies between the first and the second, and so on. */
 void sort_crossings(double *crossings, size_t count);
 
+double distance_between(struct vertex a, struct vertex b);
 double distance_to_segment(struct vertex point, struct vertex a, struct vertex b);
 
 /* The point half way along it. It has at least one vertex. */

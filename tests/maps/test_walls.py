@@ -122,6 +122,27 @@ def test_a_thick_shape_blocks_just_the_cells_whose_centres_it_covers(client, tmp
     assert total > 150
 
 
+def holds(outline, point):
+    return sum((a.imag > point.imag) != (b.imag > point.imag) and
+               ((point - a) / (b - a)).imag * (b - a).imag > 0
+               for a, b in zip(outline, outline[1:] + outline[:1])) % 2 == 1
+
+
+@pytest.mark.parametrize("grid", TILED_GRIDS)
+def test_a_small_shape_or_a_sharp_tip_is_not_a_thin_wall(client, tmp_path, grid):
+    field, dice = Field(grid, tmp_path), random.Random(grid)
+    triangle, wedge = [0, 48, 48j], [-150, 150, 150 + 60j]
+    arrow = [-170, 150 - 60j, 90, 150 + 60j]
+    for shape in [triangle, wedge, arrow, arrow[::-1]] * 8:
+        anchor = field.centres[7, 8] + complex(dice.uniform(-30, 30), dice.uniform(-30, 30))
+        turn = cmath.rect(1, dice.uniform(0, 2 * math.pi))
+        outline = [vertex * turn for vertex in shape]
+        blocked = field.load(client, layers=objects(thing(tag("polygon", points=points(
+            map(field.unproject, outline))), **field.position(anchor)), name="collision"))
+        assert blocked == {cell for cell, centre in field.centres.items()
+                           if holds(outline, centre - anchor)}, shape
+
+
 @pytest.mark.parametrize("grid", TILED_GRIDS)
 def test_a_polyline_or_a_thin_shape_blocks_the_cells_that_it_crosses(client, tmp_path, grid):
     field, dice = Field(grid, tmp_path), random.Random(grid)
@@ -182,6 +203,7 @@ SNAPPED = {
     "thin, from an edge": (box(32, 16, 2, 32), {(2, 1), (2, 2)}),
     "thin, astride an edge": (box(16, 15, 16, 2), {(1, 0), (1, 1)}),
     "between two rows of centres": (box(16, 10, 16, 12), {(1, 0), (1, 1)}),
+    "a slope": (thing(tag("polygon", points="0,0 20,0 0,20"), x=16, y=16), {(1, 1)}),
     "a line along edges": (line(16, 16, "0,0 32,0 32,0 32,16"), {(1, 1), (2, 1), (3, 1)}),
     "a line through corners": (line(0, 48, "0,0 48,-48"), {(0, 2), (1, 1), (2, 0)}),
     "a line from far away": (line(-9e6, 40, "0,0 9000020,0"), {(0, 2), (1, 2)}),

@@ -13,7 +13,7 @@
 /* These are in cells. An outline blocks all that it crosses below the first thickness. */
 #define THIN 0.499
 #define MAY_HAVE_GAPS 0.999
-/* Even a thick shape is thin this near to a corner. */
+/* Even a thick shape is thin this near to a corner, and further from a sharp one. */
 #define CORNER_LENGTH 1.5
 /* A shape that only overhangs the map's edge covers centres out here, and so is not thin. */
 #define MARGIN 2
@@ -96,22 +96,47 @@ static bool trace_edge(struct blocker *blocker, struct vertex from, struct verte
 	return raster_trace(&blocker->raster, from, to, visit, blocker);
 }
 
-static double length_in_cells(const struct blocker *blocker, struct vertex from, struct vertex to)
+/* Its corner at that index, which may count on round it, in cells. */
+static struct vertex corner_in_cells(const struct blocker *blocker, struct polygon polygon,
+				     size_t index)
 {
-	return hypot((to.x - from.x) / blocker->unit.x, (to.y - from.y) / blocker->unit.y);
+	struct vertex corner = polygon.corners[index % polygon.count];
+
+	return (struct vertex){ corner.x / blocker->unit.x, corner.y / blocker->unit.y };
+}
+
+/* The share of the edge from `corner` to `to` that is thin because another edge meets it there. */
+static double corner_share(struct vertex corner, struct vertex to, struct vertex other)
+{
+	double length = distance_between(corner, to),
+	       other_length = distance_between(corner, other);
+	double along =
+		(to.x - corner.x) * (other.x - corner.x) + (to.y - corner.y) * (other.y - corner.y);
+	double sine = along > 0 ? fabs(turn_of(corner, to, other)) / (length * other_length) : 1;
+
+	/* The slanted end of a thin wall is sharp too, but its other edge is short. */
+	return fmax(CORNER_LENGTH, fmin(CORNER_LENGTH / sine, other_length)) / length;
 }
 
 /* An edge of a thick shape belongs to a thin part if it has a gap away from its corners. */
-static bool close_thin_part(struct blocker *blocker, struct vertex from, struct vertex to)
+static bool close_thin_part(struct blocker *blocker, struct polygon polygon, size_t index)
 {
-	double length = length_in_cells(blocker, from, to);
+	struct vertex from = polygon.corners[index],
+		      to = polygon.corners[(index + 1) % polygon.count];
+	struct vertex a = corner_in_cells(blocker, polygon, index);
+	struct vertex b = corner_in_cells(blocker, polygon, index + 1);
 
-	if (length <= 2 * CORNER_LENGTH)
+	if (distance_between(a, b) <= 2 * CORNER_LENGTH)
 		return true;
+
+	double start =
+		corner_share(a, b, corner_in_cells(blocker, polygon, index + polygon.count - 1));
+	double end = 1 - corner_share(b, a, corner_in_cells(blocker, polygon, index + 2));
+
 	blocker->has_gap = false;
-	return trace_edge(blocker, vertex_between(from, to, CORNER_LENGTH / length),
-			  vertex_between(to, from, CORNER_LENGTH / length), note_gap) &&
-	       (!blocker->has_gap || trace_edge(blocker, from, to, close_gap));
+	return start >= end || (trace_edge(blocker, vertex_between(from, to, start),
+					   vertex_between(from, to, end), note_gap) &&
+				(!blocker->has_gap || trace_edge(blocker, from, to, close_gap)));
 }
 
 /* `area` is the polygon's, whose sign tells on which side of the edge its inside is. */
@@ -126,9 +151,25 @@ static bool block_crossed(struct blocker *blocker, struct vertex from, struct ve
 			  (struct vertex){ to.x + shift.x, to.y + shift.y }, block_cell);
 }
 
-/* The shorter side of a rectangle with this area and perimeter. That suits bent strips too. */
-static double thickness_of(double area, double perimeter)
+/* In cells. `area` is in square pixels. */
+static double thickness_of(const struct blocker *blocker, struct polygon polygon, double area)
 {
+	double perimeter = 0, longest = 0;
+
+	for (size_t i = 0; i < polygon.count; i++) {
+		double length = distance_between(corner_in_cells(blocker, polygon, i),
+						 corner_in_cells(blocker, polygon, i + 1));
+
+		perimeter += length;
+		longest = fmax(longest, length);
+	}
+	area = fabs(area) / (blocker->unit.x * blocker->unit.y);
+	/* A triangle is as thick as it is high over its longest edge. */
+	if (polygon.count == 3 && longest > 0)
+		return 2 * area / longest;
+
+	/* The shorter side of a rectangle with this area and perimeter. That suits bent strips too.
+	 */
 	double square = perimeter * perimeter - 16 * area;
 
 	return square > 0 ? (perimeter - sqrt(square)) / 4 : sqrt(area);
@@ -137,17 +178,14 @@ static double thickness_of(double area, double perimeter)
 static bool block_polygon(struct blocker *blocker, struct polygon polygon)
 {
 	const struct vertex *corners = polygon.corners;
-	double area = 0, perimeter = 0;
+	double area = 0;
 
-	for (size_t i = 0; i < polygon.count; i++) {
+	for (size_t i = 0; i < polygon.count; i++)
 		area += turn_of(corners[0], corners[i], corners[(i + 1) % polygon.count]) / 2;
-		perimeter += length_in_cells(blocker, corners[i], corners[(i + 1) % polygon.count]);
-	}
 	blocker->covers_a_center = false;
 
 	bool ok = raster_fill(&blocker->raster, polygon, block_span, blocker);
-	double thickness =
-		thickness_of(fabs(area) / (blocker->unit.x * blocker->unit.y), perimeter);
+	double thickness = thickness_of(blocker, polygon, area);
 	bool is_thin = thickness < THIN || !blocker->covers_a_center;
 
 	for (size_t i = 0; ok && i < polygon.count; i++) {
@@ -158,7 +196,7 @@ static bool block_polygon(struct blocker *blocker, struct polygon polygon)
 		else if (thickness < MAY_HAVE_GAPS)
 			ok = trace_edge(blocker, from, to, close_gap);
 		else
-			ok = close_thin_part(blocker, from, to);
+			ok = close_thin_part(blocker, polygon, i);
 	}
 	return ok;
 }
