@@ -7,6 +7,8 @@
 /* In units of the work, where one is an edge that is tried against a row. */
 #define WORD_WORK 2
 #define PIECE_WORK 8
+/* Each tile object repeats its tile's shapes, so a corner counts even if it is near no cell. */
+#define CORNER_WORK 16
 
 /* A fill picks out the edges that reach into this many rows, and then tries only those. */
 #define BAND_ROWS 32
@@ -162,7 +164,8 @@ bool raster_fill(struct raster *raster, struct polygon polygon, span_visitor *vi
 	fill.band = pool_alloc(&pool, fill.count, sizeof(*fill.band), raster->error);
 	fill.crossings = pool_alloc(&pool, fill.count, sizeof(*fill.crossings), raster->error);
 
-	bool ok = fill.corners && fill.band && fill.crossings;
+	bool ok = fill.corners && fill.band && fill.crossings &&
+		  spend(raster, (uint64_t)fill.count * CORNER_WORK);
 
 	for (int32_t i = 0; ok && i < fill.period.col * fill.period.row; i++) {
 		fill.origin = (struct cell){ i % fill.period.col, i / fill.period.col };
@@ -219,6 +222,8 @@ bool raster_trace(struct raster *raster, struct vertex from, struct vertex to, c
 		raster, visit, data, grid_box(raster->grid), { INT32_MAX, INT32_MAX }
 	};
 
+	if (!spend(raster, CORNER_WORK))
+		return false;
 	return (from.x == to.x && from.y == to.y) ||
 	       trace_piece(&trace, (struct vertex){ from.x + trace_bias.x, from.y + trace_bias.y },
 			   (struct vertex){ to.x + trace_bias.x, to.y + trace_bias.y });
