@@ -96,17 +96,24 @@ static void between_frames(void *data)
 		server_serve_session(resumed);
 }
 
+struct shortage {
+	struct app *app;
+	size_t lacking;
+};
+
 /* The caches give way first, and then the clients that have stalled. */
 static bool reclaim_on_loop(void *data)
 {
-	struct app *app = data;
+	const struct shortage *shortage = data;
 
-	return renderer_drop_cache(app->renderer) || server_drop_stalled(&app->server);
+	return renderer_drop_cache(shortage->app->renderer) ||
+	       server_drop_stalled(&shortage->app->server, shortage->lacking);
 }
 
-static bool reclaim(void *app)
+static bool reclaim(void *app, size_t lacking)
 {
-	return jobs_call_on_loop(((struct app *)app)->jobs, reclaim_on_loop, app);
+	return jobs_call_on_loop(((struct app *)app)->jobs, reclaim_on_loop,
+				 &(struct shortage){ app, lacking });
 }
 
 bool app_wire(struct app *app, const json_t *settings, const struct input_config *input,

@@ -1,4 +1,5 @@
-/* Base64, for screenshots on the wire and for layer data in maps. Decoding can go piece by piece.
+/*
+ * Base64, for screenshots on the wire and for layer data in maps. Decoding can go piece by piece.
  */
 #pragma once
 

@@ -1,4 +1,5 @@
-/* The one table of commands. The daemon validates from it; the CLI parses and prints help from it.
+/*
+ * The one table of commands. The daemon validates from it; the CLI parses and prints help from it.
  */
 #pragma once
 

@@ -2,7 +2,8 @@
 
 #define FIRST_SHIFT 60
 
-/* The slot of a value that the table has under that key; or with NULL, the free slot for the key.
+/*
+ * The slot of a value that the table has under that key; or with NULL, the free slot for the key.
  */
 static size_t slot_of(const struct hash_table *table, uint64_t key, const void *value)
 {

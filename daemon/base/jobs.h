@@ -27,7 +27,8 @@ struct job_series {
 
 /* The first member of a struct that holds the job's input and result. */
 struct job {
-	/* On a worker, with data that nobody else changes. It should end soon if it is cancelled.
+	/*
+	 * On a worker, with data that nobody else changes. It should end soon if it is cancelled.
 	 */
 	void (*run)(struct job *job);
 	/* Then on the loop, even if it was cancelled and never ran. It may free or resubmit it. */

@@ -80,21 +80,24 @@ static void trim_heap(struct budget *budget, size_t room)
 }
 
 /* Returns the budget that has too little left, or NULL. */
-static struct budget *charge(struct budget *budget, size_t size)
+static struct budget *charge(struct budget *budget, size_t size, size_t *lacking)
 {
 	size_t used = atomic_load(&budget->used);
 
 	do {
-		if (size > budget->limit - used)
+		if (size > budget->limit - used) {
+			*lacking = size - (budget->limit - used);
 			return budget;
+		}
 	} while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
 	if (!budget->parent) {
 		trim_heap(budget, budget->limit - used - size);
 		return NULL;
 	}
 
-	struct budget *full = charge(budget->parent, parents_share(budget, used + size) -
-							     parents_share(budget, used));
+	struct budget *full =
+		charge(budget->parent,
+		       parents_share(budget, used + size) - parents_share(budget, used), lacking);
 
 	if (full)
 		budget->used -= size;
@@ -103,9 +106,11 @@ static struct budget *charge(struct budget *budget, size_t size)
 
 bool budget_take(struct budget *budget, size_t size, struct error *error)
 {
-	for (struct budget *full; (full = charge(budget, size));) {
-		if (!budget->is_cache && size <= full->limit && full->reclaim &&
-		    full->reclaim(full->data))
+	size_t lacking;
+
+	for (struct budget *full; (full = charge(budget, size, &lacking));) {
+		if (!budget->is_cache && lacking <= full->used && full->reclaim &&
+		    full->reclaim(full->data, lacking))
 			continue;
 		full->refusals++;
 		return fail(error, ERROR_LIMIT,

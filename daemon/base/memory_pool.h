@@ -14,11 +14,14 @@
 struct budget {
 	size_t limit;
 	struct budget *parent; /* which must have the room too; or NULL */
-	size_t exempt; /* from the parent: the first so many bytes. Then only one thread may use it.
-			*/
-	bool is_cache; /* so nothing gives way to it */
+	/*
+	 * The first so many bytes are not charged to the parent. If any are, only one thread may
+	 * use it.
+	 */
+	size_t exempt;
+	bool is_cache; /* nothing is reclaimed for a cache */
 	/* Frees something when there is too little left, or returns false. It may be NULL. */
-	bool (*reclaim)(void *data);
+	bool (*reclaim)(void *data, size_t lacking);
 	void *data;
 
 	atomic_size_t used;

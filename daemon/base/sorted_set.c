@@ -10,7 +10,8 @@ static uint32_t count_of(const struct sorted_entry *tree)
 	return tree ? tree->count : 0;
 }
 
-/* An entry is above those of a lower priority. That is as good as random, which balances the tree.
+/*
+ * An entry is above those of a lower priority. That is as good as random, which balances the tree.
  */
 static uint64_t priority_of(const struct sorted_entry *entry)
 {

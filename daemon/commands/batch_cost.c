@@ -2,6 +2,7 @@
 
 #include "app/app.h"
 #include "scene/items/line_area.h"
+#include <string.h>
 
 /* All are roughly the nanoseconds of a desktop's core, so that any machine refuses the same. */
 #define MOST_FOR_BATCH 150e6
@@ -14,33 +15,62 @@
 #define COST_TO_RETYPE 5000
 #define COST_OF_POINT 30
 
+/* An id that an earlier call has made, or removed, or given points. */
+struct note {
+	struct sorted_entry entry;
+	size_t points;
+};
+
 /* What the calls so far can have done to the scene. */
 struct estimate {
 	const struct scene *scene;
+	struct pool pool;
+	struct sorted_set notes;
 	double pick_tries; /* at the present zoom */
-	double added, panels, globs, most_points;
+	double added, panels, globs;
 	bool has_zoomed, is_unindexed;
 };
+
+static struct note *find_note(const struct estimate *estimate, const char *id)
+{
+	struct ranks ranks = sorted_set_find(&estimate->notes, id, strlen(id) + 1);
+
+	return ranks.end > ranks.first ? (struct note *)sorted_set_at(&estimate->notes, ranks.first)
+				       : NULL;
+}
+
+/* NULL without memory, or for a lone request, which only makes the estimate lower. */
+static struct note *add_note(struct estimate *estimate, const struct call *call)
+{
+	struct note *note = session_is_batch(call->session)
+				    ? pool_alloc(&estimate->pool, 1, sizeof(*note), NULL)
+				    : NULL;
+
+	if (note)
+		sorted_set_add(&estimate->notes, &note->entry, call_text(call, "id"));
+	return note;
+}
 
 static double all_items(const struct estimate *estimate)
 {
 	return (double)estimate->scene->items->count + estimate->added;
 }
 
-static double cost_of_match(const struct estimate *estimate, const struct glob *glob)
+static double candidates_of(const struct estimate *estimate, const struct glob *glob)
+{
+	struct ranks old = items_candidates(estimate->scene->items, glob);
+	struct ranks noted = sorted_set_find(&estimate->notes, glob->text, glob->prefix_length);
+
+	return (double)(old.end - old.first + noted.end - noted.first);
+}
+
+static double cost_of_matching(const struct estimate *estimate, const struct glob *glob)
 {
 	const struct items *items = estimate->scene->items;
 	double id_length = (double)items->id_bytes / (double)MAX(items->count, 1);
+	double pairs = id_length * (double)(16 + glob->length - glob->prefix_length);
 
-	return COST_TO_MATCH +
-	       COST_TO_MATCH_BYTES * id_length * (double)(16 + glob->length - glob->prefix_length);
-}
-
-static double candidates_of(const struct estimate *estimate, const struct glob *glob)
-{
-	struct ranks ranks = items_candidates(estimate->scene->items, glob);
-
-	return (double)(ranks.end - ranks.first) + estimate->added;
+	return candidates_of(estimate, glob) * (COST_TO_MATCH + COST_TO_MATCH_BYTES * pairs);
 }
 
 /* A prefix removes all that it tries, which can happen only once to an item. */
@@ -48,27 +78,34 @@ static double cost_of_remove(struct estimate *estimate, const struct call *call)
 {
 	struct glob glob = glob_of(call_text(call, "id"));
 
-	if (glob_is_plain(&glob) || glob_is_prefix(&glob) ||
-	    items_find(estimate->scene->items, glob.text))
+	if (glob_is_plain(&glob) || glob_is_prefix(&glob))
 		return 0;
-	estimate->globs++;
-	return candidates_of(estimate, &glob) * cost_of_match(estimate, &glob);
+	if (items_find(estimate->scene->items, glob.text) && !find_note(estimate, glob.text)) {
+		add_note(estimate, call);
+		return 0;
+	}
+	estimate->globs += glob.prefix_length == 0;
+	return cost_of_matching(estimate, &glob);
 }
 
+/* How many a glob will match is known only for a prefix. */
 static double cost_of_items(struct estimate *estimate, const struct call *call)
 {
 	struct glob glob = glob_of(call_has(call, "id") ? call_text(call, "id") : "*");
 
-	return glob_is_plain(&glob) ? 0
-				    : candidates_of(estimate, &glob) *
-					      (cost_of_match(estimate, &glob) + COST_TO_LIST);
+	if (glob_is_plain(&glob) || items_find(estimate->scene->items, glob.text))
+		return 0;
+	return glob_is_prefix(&glob) ? candidates_of(estimate, &glob) * COST_TO_LIST
+				     : cost_of_matching(estimate, &glob);
 }
 
 static double cost_of_objects(struct estimate *estimate, const struct call *call)
 {
 	const struct map *map = estimate->scene->map;
 
-	return map ? (double)map->objects_by_id.count * COST_TO_LIST : 0;
+	return map ? (double)map->objects_by_id.count *
+			       (call_has(call, "match") ? COST_TO_MATCH : COST_TO_LIST)
+		   : 0;
 }
 
 static double cost_of_pick(struct estimate *estimate, const struct call *call)
@@ -112,7 +149,13 @@ static double cost_of_set(struct estimate *estimate, const struct call *call)
 /* Preparing an item tries it against the batch's earlier globs. */
 static double cost_of_marker(struct estimate *estimate, const struct call *call)
 {
-	estimate->added++;
+	const char *id = call_text(call, "id");
+
+	if (session_is_batch(call->session) && !items_find(estimate->scene->items, id) &&
+	    !find_note(estimate, id)) {
+		add_note(estimate, call);
+		estimate->added++;
+	}
 	return estimate->globs * COST_TO_MATCH;
 }
 
@@ -122,18 +165,19 @@ static double cost_of_panel(struct estimate *estimate, const struct call *call)
 	return cost_of_marker(estimate, call);
 }
 
-/* Points that are given are paid for by the line's length. Those that it keeps are not. */
+/* The points that a line had are gone through again, however short the request is. */
 static double cost_of_line(struct estimate *estimate, const struct call *call)
 {
-	const struct item *old = items_find(estimate->scene->items, call_text(call, "id"));
-	double given = (double)json_array_size(json_object_get(call->params, "points"));
-	double kept = old && old->traits & ITEM_RASTERIZED
-			      ? (double)line_polyline(&old->content)->count
-			      : 0;
+	double cost = cost_of_marker(estimate, call);
+	const char *id = call_text(call, "id");
+	const struct item *old = items_find(estimate->scene->items, id);
+	struct note *note = find_note(estimate, id);
+	size_t had = old && old->traits & ITEM_RASTERIZED ? line_polyline(&old->content)->count : 0;
 
-	estimate->most_points = MAX(estimate->most_points, given);
-	return cost_of_marker(estimate, call) +
-	       (given > 0 ? kept : MAX(kept, estimate->most_points)) * COST_OF_POINT;
+	had = note ? note->points : had;
+	if (call_has(call, "points") && (note || (note = add_note(estimate, call))))
+		note->points = json_array_size(json_object_get(call->params, "points"));
+	return cost + (double)had * COST_OF_POINT;
 }
 
 static double (*const estimators[COMMAND_COUNT])(struct estimate *estimate,
@@ -152,20 +196,22 @@ static const struct call *find_too_dear(const struct message *message, size_t co
 					size_t pick_tries)
 {
 	const struct scene *scene = message->calls->app->scene;
-	struct estimate estimate = { scene, (double)pick_tries,
+	struct estimate estimate = { scene,
+				     { .budget = message->calls->app->budget },
+				     .pick_tries = (double)pick_tries,
 				     .panels = scene->items->on_screen_count,
 				     .has_zoomed = scene->items->indexed_zoom !=
 						   scene->camera.pose.zoom };
 	double left = message->count > 1 ? MOST_FOR_BATCH : MOST_FOR_REQUEST;
+	const struct call *call = message->calls;
 
 	estimate.is_unindexed = estimate.has_zoomed;
-	for (const struct call *call = message->calls; call < message->calls + count; call++) {
+	for (; left >= 0 && call < message->calls + count; call++) {
 		if (call->is_valid && estimators[call->command - commands])
 			left -= estimators[call->command - commands](&estimate, call);
-		if (left < 0)
-			return call;
 	}
-	return NULL;
+	pool_clear(&estimate.pool);
+	return left < 0 ? call - 1 : NULL;
 }
 
 bool batch_cost_check(const struct message *message, size_t count, struct error *error)
@@ -177,12 +223,13 @@ bool batch_cost_check(const struct message *message, size_t count, struct error 
 	if (call)
 		call = find_too_dear(message, count,
 				     MIN(spatial_index_worst_search(&items->index), items->count));
-	if (call && message->count == 1)
-		return fail(error, ERROR_LIMIT,
-			    "this %s would stop the screen for too long with %zu items",
-			    call->command->name, items->count);
-	return !call || fail(error, ERROR_LIMIT,
-			     "the batch would stop the screen for too long with %zu items, from "
-			     "member %td (%s) on; split it",
-			     items->count, call - message->calls + 1, call->command->name);
+	if (!call)
+		return true;
+	if (message->count == 1)
+		return fail(error, ERROR_LIMIT, "this %s would stop the screen for too long",
+			    call->command->name);
+	return fail(error, ERROR_LIMIT,
+		    "the batch would stop the screen for too long by member %td (%s); send that "
+		    "apart from the rest",
+		    call - message->calls + 1, call->command->name);
 }

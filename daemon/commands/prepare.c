@@ -67,7 +67,7 @@ void preparation_release_items(struct preparation *preparation)
 		polyline_release(preparation->polylines.slots[i].value);
 	pool_clear(&preparation->pool);
 	preparation->polylines = (struct hash_table){ 0 };
-	preparation->polyline_cost = 0;
+
 	preparation->rounds = 0;
 }
 
@@ -102,8 +102,35 @@ void preparation_begin_round(struct preparation *preparation)
 	artwork_request_begin(&preparation->artworks);
 }
 
+/* A line that a later call changes again is never shown. */
+static void rasterize_slow_polylines(const struct preparation *preparation)
+{
+	const struct camera *camera = &preparation->app->scene->camera;
+	const struct message *message = preparation->session->message;
+	uint64_t total = 0;
+
+	for (const struct call *call = message->calls; call < message->calls + message->count;
+	     call++) {
+		const struct polyline *polyline = prepared_polyline(call);
+		const struct change *last = polyline ? hash_get(&preparation->forecast.by_id,
+								hash_text(call_text(call, "id")))
+						     : NULL;
+
+		if (!polyline || (last && last->call > call))
+			continue;
+
+		uint64_t cost = polyline_cost(polyline, camera->pose.zoom, camera_view(camera));
+
+		total += cost;
+		if (cost > 0 && total > POLYLINE_SLOW)
+			renderer_rasterize(preparation->app->renderer, polyline);
+	}
+}
+
 bool preparation_end_round(struct preparation *preparation)
 {
+	if (preparation->rounds == 1 && preparation->polylines.count > 0)
+		rasterize_slow_polylines(preparation);
 	pool_clear(&preparation->forecast.pool);
 	preparation->artworks.may_wait = false;
 	if (is_ready(preparation) || preparation->rounds > MAX_ROUNDS)
@@ -208,18 +235,8 @@ struct polyline *prepared_polyline(const struct call *call)
 
 void prepare_polyline(const struct call *call, struct polyline *polyline)
 {
-	const struct camera *camera = &call->app->scene->camera;
 	struct preparation *preparation = call->session->preparation;
 
-	if (!hash_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline,
-		      NULL)) {
+	if (!hash_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline, NULL))
 		polyline_release(polyline);
-		return;
-	}
-
-	uint64_t cost = polyline_cost(polyline, camera->pose.zoom, camera_view(camera));
-
-	preparation->polyline_cost += cost;
-	if (cost > 0 && preparation->polyline_cost > POLYLINE_SLOW)
-		renderer_rasterize(call->app->renderer, polyline);
 }

@@ -23,7 +23,7 @@ struct preparation {
 	struct map_load *load; /* of the message's `load`, `demo` or `new`; else NULL */
 	struct artwork_request artworks;
 	struct hash_table polylines; /* by the address of their call */
-	uint64_t polyline_cost;
+
 	struct pool pool;
 
 	/* What the calls of this round are expected to have done so far. */

@@ -7,9 +7,10 @@
 #include "commands/prepare.h"
 
 /*
- * Between its changes, a batch that has lost this much time in ways that batch_cost.c cannot
- * foresee lets a frame through. The screen must go on, even if it then shows half of the batch.
+ * A batch lets a frame through when its slow members, but for the slowest, have taken this long.
+ * batch_cost.c cannot foresee them all, and the screen must go on even if it shows half a batch.
  */
+#define SLOW_MEMBER (USEC_PER_MSEC / 4)
 #define LONGEST_DELAY (200 * USEC_PER_MSEC)
 
 enum {
@@ -77,16 +78,17 @@ static bool admit(struct session *session, struct error *error)
 			   handler_of(&message->calls[end - 1])->flags & READS))
 		end--;
 	session->changes_end = end;
-	session->delay = 0;
+	session->delay = session->longest_delay = 0;
 	return batch_cost_check(message, end, error);
 }
 
 static bool must_pause(struct session *session)
 {
-	if (session->delay <
-	    (session->next < session->changes_end ? LONGEST_DELAY : BATCH_READING_TIME))
+	if (session->next < session->changes_end
+		    ? session->delay - session->longest_delay < LONGEST_DELAY
+		    : session->delay < BATCH_READING_TIME)
 		return false;
-	session->delay = 0;
+	session->delay = session->longest_delay = 0;
 	return true;
 }
 
@@ -136,17 +138,19 @@ static bool run_handler(struct call *call, struct error *error)
 
 static bool run(struct call *call, struct error *error)
 {
-	if (!session_is_batch(call->session))
+	struct session *session = call->session;
+
+	if (!session_is_batch(session))
 		return run_handler(call, error);
 
-	const struct artwork_cache *artworks = call->app->scene->artworks;
-	uint64_t made = artwork_cache_count_made(artworks);
-	usec_t start = clock_now();
+	usec_t start = clock_thread_time();
 	bool ok = run_handler(call, error);
+	usec_t time = clock_thread_time() - start;
 
-	if (handler_of(call)->flags & READS || call->command == &commands[COMMAND_TOUCH] ||
-	    made != artwork_cache_count_made(artworks))
-		call->session->delay += clock_now() - start;
+	if (time >= SLOW_MEMBER || session->next > session->changes_end) {
+		session->delay += time;
+		session->longest_delay = MAX(session->longest_delay, time);
+	}
 	return ok;
 }
 

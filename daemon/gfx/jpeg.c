@@ -236,7 +236,8 @@ struct image *jpeg_decode(struct pool *pool, struct image_file *file, int32_t ma
 	pool_free(pool, decoder.image);
 	if (!ok)
 		return NULL;
-	/* libjpeg reads ahead, so only a try without the padding tells whether pixels came from it.
+	/*
+	 * libjpeg reads ahead, so only a try without the padding tells whether pixels came from it.
 	 */
 	file->size = decoder.unpadded_size;
 	return jpeg_decode(pool, file, max_side, error);

@@ -51,7 +51,8 @@ struct map {
 	const char **warnings;
 	size_t warning_count;
 
-	/* See blocked_cells.h. No edit changes the second, which has the cells that objects block.
+	/*
+	 * See blocked_cells.h. No edit changes the second, which has the cells that objects block.
 	 */
 	struct walls *walls;
 	struct hash_table object_walls;

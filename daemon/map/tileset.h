@@ -47,7 +47,8 @@ struct tileset {
 	int32_t margin, spacing;
 	const struct missing *missing; /* why its file or its sheet could not be used, or NULL */
 
-	/* If this is not empty, collision shapes lie on a diamond of this size, at a tile's bottom.
+	/*
+	 * If this is not empty, collision shapes lie on a diamond of this size, at a tile's bottom.
 	 */
 	struct size isometric_grid;
 

@@ -45,6 +45,7 @@ static void forget(struct view_cache *cache)
 {
 	invalidate_all(cache);
 	cache->previous_frame.view = NOWHERE;
+	region_clear(&cache->edits);
 	mipmap_cache_clear(cache->paint->mipmaps);
 }
 
@@ -113,30 +114,39 @@ static void take_item_damage(struct view_cache *cache, struct scene *scene)
 	take_world_damage(cache, &items->standing_damage, may_be_slow ? &cache->item_damage : NULL);
 }
 
+static void apply_edits(struct view_cache *cache)
+{
+	int32_t reach = scene_uses_mipmaps(cache->paint->scene) ? MIPMAP_REACH : 0;
+
+	for (int i = 0; i < cache->edits.count; i++) {
+		struct rect world = map_to_world(cache->edits.rects[i], cache->zoom);
+
+		mipmap_cache_invalidate(cache->paint->mipmaps, cache->edits.rects[i]);
+		invalidate(cache,
+			   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
+					  world.y1 + reach },
+			   NULL);
+	}
+	region_clear(&cache->edits);
+}
+
 static void take_map_damage(struct view_cache *cache, struct scene *scene)
 {
 	struct region *later = refine_needs_frames(&cache->refine) || has_previous_frame(cache)
 				       ? &cache->deferred
 				       : NULL;
-	int32_t reach = scene_uses_mipmaps(scene) ? MIPMAP_REACH : 0;
 
 	for (int i = 0; i < scene->damage.count; i++)
 		invalidate(cache, map_to_world(scene->damage.rects[i], cache->zoom), later);
-	for (int i = 0; i < scene->edited.count; i++) {
-		struct rect world = map_to_world(scene->edited.rects[i], cache->zoom);
-
-		mipmap_cache_invalidate(cache->paint->mipmaps, scene->edited.rects[i]);
-		invalidate(cache,
-			   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
-					  world.y1 + reach },
-			   later);
-	}
+	region_add_region(&cache->edits, &scene->edited);
+	if (!later)
+		apply_edits(cache);
 	region_clip(&cache->paint->pending, camera_view(&scene->camera));
 	if (scene->retries_pending) {
 		mipmap_cache_evict_pending(cache->paint->mipmaps);
 		take_world_damage(cache, &cache->paint->pending, later);
 	}
-	if (cache->deferred.count == 0)
+	if (cache->deferred.count == 0 && cache->edits.count == 0)
 		cache->undeferred_serial = scene->serial;
 	region_clear(&scene->damage);
 	region_clear(&scene->edited);
@@ -260,6 +270,7 @@ static uint64_t paint_deferred(struct view_cache *cache, const struct refine_inp
 	cache->previous_frame.view = NOWHERE;
 	valid_region_invalidate_region(&cache->sharp, &cache->deferred);
 	region_clear(&cache->deferred);
+	apply_edits(cache);
 
 	uint64_t painted =
 		paint_missing(cache, input->view, (struct refine_plan){ NOWHERE, deadline });
@@ -283,7 +294,7 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 	assert(rect_width(input.view) == cache->ring.surface.size.width &&
 	       rect_height(input.view) == cache->ring.surface.size.height);
 	if (!rect_contains(plan.spared, input.view) || late_composite_is_on(scene->items) ||
-	    cache->deferred.count > 0 || cache->item_damage.count > 0)
+	    cache->deferred.count > 0 || cache->edits.count > 0 || cache->item_damage.count > 0)
 		items_index(scene->items);
 
 	/* From here to the end of the frame, the scene is only read. */

@@ -22,7 +22,8 @@ struct view_cache {
 	struct zoom_preview preview;
 	/* Damage that waits until the rest is sharp, or it could keep that from ever happening. */
 	struct region deferred;
-	uint64_t undeferred_serial; /* of the last change of the scene that is not in that */
+	struct region edits; /* the same in map pixels, which are kept from the mipmaps too */
+	uint64_t undeferred_serial; /* of the last change of the scene that is in neither */
 	/* The last update had all of the scene sharp as it was at this serial; or it had not. */
 	uint64_t sharp_serial;
 	bool was_sharp;

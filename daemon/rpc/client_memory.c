@@ -6,7 +6,7 @@
 #define RESERVE ((size_t)16 * 1024 * 1024)
 #define UNCOUNTED ((size_t)32 * 1024)
 
-/* What a client may leave unread while memory is short, besides what its socket holds. */
+/* The events that a client may leave unread while memory is short, besides those in its socket. */
 #define SHORT_UNREAD ((size_t)8 * 1024)
 
 void client_memory_init(struct client_memory *memory, struct budget *parent)
@@ -21,20 +21,20 @@ size_t client_memory_counted(size_t size)
 	return size - MIN(size, UNCOUNTED);
 }
 
-/* It is short early, so that clients that do not read leave room for those that do. */
-static bool is_short(const struct client_memory *memory)
+size_t client_memory_gain(const struct client_memory *memory, size_t size)
 {
-	const struct budget *parent = memory->budget.parent;
+	size_t used = memory->budget.used;
 
-	return memory->budget.used > RESERVE / 2 + (parent->limit - parent->used) / 8;
+	return memory->growing ? size : MIN(size, used - MIN(used, RESERVE));
 }
 
-bool client_memory_holds_back(struct client_memory *memory, size_t unread)
+/* Memory is short early, so that subscribers that never read do not use it up in the end. */
+bool client_memory_drops_events(const struct client_memory *memory, size_t unread)
 {
-	if (unread < SHORT_UNREAD || unread >= WIRE_MAX_UNREAD || !is_short(memory))
-		return unread >= WIRE_MAX_UNREAD;
-	memory->has_held_back = true;
-	return true;
+	const struct budget *parent = memory->budget.parent;
+	bool is_short = memory->budget.used > RESERVE / 2 + (parent->limit - parent->used) / 8;
+
+	return unread >= (is_short ? SHORT_UNREAD : WIRE_MAX_UNREAD);
 }
 
 static bool resize(struct lines_account *account, size_t from, size_t to)
@@ -53,10 +53,6 @@ static bool resize(struct lines_account *account, size_t from, size_t to)
 	}
 	if (to < from)
 		budget_give(&memory->budget, from - to);
-	if (memory->has_held_back && !is_short(memory)) {
-		memory->has_held_back = false;
-		memory->eased(memory);
-	}
 	return true;
 }
 

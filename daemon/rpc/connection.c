@@ -10,11 +10,17 @@
 #define READ_AHEAD ((size_t)32 * 1024)
 
 #define STALL_TIME (10 * USEC_PER_SEC)
+#define ROOM_RETRY USEC_PER_SEC
 
 static bool is_congested(const struct connection *connection)
 {
 	return !connection->gone &&
-	       client_memory_holds_back(connection->account.memory, lines_size(&connection->out));
+	       (lines_size(&connection->out) >= WIRE_MAX_UNREAD || connection->lacks_room);
+}
+
+static bool drops_events(const struct connection *connection)
+{
+	return client_memory_drops_events(connection->account.memory, lines_size(&connection->out));
 }
 
 static bool can_run(const struct connection *connection)
@@ -36,7 +42,8 @@ static bool is_finished(const struct connection *connection)
 	return connection->gone || (lines_size(&connection->out) == 0 && !session->events);
 }
 
-void connection_rearm(struct connection *connection)
+/* Sets what the connection waits for, from its state. */
+static void rearm(struct connection *connection)
 {
 	bool reads = !connection->at_end && !is_congested(connection) &&
 		     (connection->needs_input ||
@@ -83,11 +90,13 @@ static void flush(struct connection *connection)
 
 	if (!connection->gone && !lines_send(&connection->out, connection->fd))
 		connection->gone = true;
-	if (lines_size(&connection->out) < unread)
+	if (lines_size(&connection->out) < unread) {
 		connection->active_at = clock_now();
+		connection->lacks_room = false;
+	}
 	if (connection->gone)
 		lines_clear(&connection->out);
-	else if (connection->dropped > 0 && !is_congested(connection))
+	else if (connection->dropped > 0 && !drops_events(connection))
 		report_dropped(connection);
 }
 
@@ -110,6 +119,22 @@ static void start_next_line(struct connection *connection)
 	}
 }
 
+/*
+ * A client that has replies to read can wait for memory, so that its next request is not refused.
+ */
+static bool make_room(struct connection *connection)
+{
+	sd_event_source *retry = connection->account.memory->retry;
+
+	if (connection->gone || lines_size(&connection->out) == 0 ||
+	    lines_reserve(&connection->out, USUAL_REPLY))
+		return true;
+	connection->lacks_room = true;
+	if (sd_event_source_get_enabled(retry, NULL) <= 0)
+		timer_set(retry, clock_now() + ROOM_RETRY);
+	return false;
+}
+
 static void take_turn(void *data, usec_t length)
 {
 	struct connection *connection = data;
@@ -119,10 +144,11 @@ static void take_turn(void *data, usec_t length)
 	while (can_run(connection) && !session->broken && clock_now() < end) {
 		if (session_is_busy(session))
 			session_continue(session);
-		else
+		else if (make_room(connection))
 			start_next_line(connection);
 	}
-	/* Marks it as waiting for input, or a last request that overran would look like a backlog.
+	/*
+	 * Marks it as waiting for input, or a last request that overran would look like a backlog.
 	 */
 	if (!session_is_busy(session) && lines_size(&connection->in) == 0)
 		start_next_line(connection);
@@ -132,7 +158,7 @@ static void take_turn(void *data, usec_t length)
 	if (is_finished(connection))
 		connection_destroy(connection);
 	else
-		connection_rearm(connection);
+		rearm(connection);
 }
 
 void connection_take_turn(struct connection *connection)
@@ -176,7 +202,7 @@ static int on_socket(sd_event_source *source, int fd, uint32_t events, void *dat
 		connection_take_turn(connection);
 	} else {
 		flush(connection);
-		connection_rearm(connection);
+		rearm(connection);
 	}
 	return 0;
 }
@@ -190,7 +216,13 @@ bool connection_awaits_request(const struct connection *connection)
 void connection_receive(struct connection *connection)
 {
 	receive(connection);
-	connection_rearm(connection);
+	rearm(connection);
+}
+
+void connection_retry(struct connection *connection)
+{
+	connection->lacks_room = false;
+	rearm(connection);
 }
 
 size_t connection_stalled_memory(const struct connection *connection, usec_t now)
@@ -201,6 +233,8 @@ size_t connection_stalled_memory(const struct connection *connection, usec_t now
 		return 0;
 	if (lines_size(&connection->out) > 0)
 		return client_memory_counted(connection->out.capacity);
+	if (session_is_waiting(&connection->session))
+		return client_memory_counted(lines_size(&connection->session.batch_reply));
 	return connection_awaits_request(connection)
 		       ? client_memory_counted(connection->in.capacity)
 		       : 0;
@@ -211,8 +245,10 @@ void connection_drop(struct connection *connection)
 	connection->session.broken = true;
 	if (connection_awaits_request(connection))
 		lines_clear(&connection->in);
+	if (session_is_waiting(&connection->session))
+		lines_clear(&connection->session.batch_reply);
 	lines_clear(&connection->out);
-	connection_rearm(connection);
+	rearm(connection);
 }
 
 static void on_resumed(struct session *session)
@@ -276,7 +312,7 @@ void connection_send_event(struct connection *connection, enum event_id event,
 {
 	usec_t now = clock_now();
 
-	if (is_congested(connection) || lines_size(line) == 0 ||
+	if (drops_events(connection) || lines_size(line) == 0 ||
 	    !lines_add(&connection->out, line->bytes, lines_size(line))) {
 		connection->dropped++;
 		connection->owes_camera |= event == EVENT_CAMERA;
@@ -287,5 +323,5 @@ void connection_send_event(struct connection *connection, enum event_id event,
 		connection->event_sent_at = now;
 		flush(connection);
 	}
-	connection_rearm(connection);
+	rearm(connection);
 }

@@ -19,6 +19,7 @@ struct connection {
 	bool at_end;	  /* it has sent all that it will */
 	bool gone;	  /* it will read nothing more */
 	bool needs_input; /* `in` holds no whole line */
+	bool lacks_room;  /* for its next reply */
 	bool reads_ahead; /* unless there was no memory for that */
 
 	usec_t event_sent_at;
@@ -38,10 +39,10 @@ void connection_refuse(int fd, const struct error *error);
 bool connection_awaits_request(const struct connection *connection);
 void connection_receive(struct connection *connection);
 
-/* Sets what it waits for, from its state. */
-void connection_rearm(struct connection *connection);
+/* If it had no room for a reply, it tries again. */
+void connection_retry(struct connection *connection);
 
-/* The memory that it holds by leaving replies unread or a line unfinished, if it has for long. */
+/* The memory that it has held for long: unread replies, an unfinished line, or a waiting batch. */
 size_t connection_stalled_memory(const struct connection *connection, usec_t now);
 
 /* Frees that memory at once. The connection ends in its next turn. */

@@ -4,28 +4,32 @@
 
 #include "base/geometry.h"
 #include "base/log.h"
+#include "base/timer.h"
 
-static void on_memory_eased(struct client_memory *memory)
+static int on_memory_retry(sd_event_source *source, usec_t time, void *data)
 {
 	struct connection *connection;
 
-	LIST_FOREACH(connection, &CONTAINER_OF(memory, struct server, memory)->connections, link)
-		connection_rearm(connection);
+	LIST_FOREACH(connection, &((struct server *)data)->connections, link)
+		connection_retry(connection);
+	return 0;
 }
 
-bool server_drop_stalled(void *server)
+bool server_drop_stalled(void *data, size_t lacking)
 {
+	struct server *server = data;
 	struct connection *connection, *worst = NULL;
 	usec_t now = clock_now();
-	size_t most = 0;
+	size_t most = 0, total = 0;
 
-	LIST_FOREACH(connection, &((struct server *)server)->connections, link) {
+	LIST_FOREACH(connection, &server->connections, link) {
 		size_t held = connection_stalled_memory(connection, now);
 
 		worst = held > most ? connection : worst;
 		most = MAX(most, held);
+		total += held;
 	}
-	if (!worst)
+	if (!worst || client_memory_gain(&server->memory, total) < lacking)
 		return false;
 	log_line("dropped a stalled client, whose %zu KiB are needed", most / 1024);
 	connection_drop(worst);
@@ -38,10 +42,10 @@ bool server_init(struct server *server, sd_event *loop, const struct service *se
 	server->loop = loop;
 	server->service = *service;
 	client_memory_init(&server->memory, budget);
-	server->memory.eased = on_memory_eased;
+	server->memory.retry = timer_add(loop, on_memory_retry, server, error);
 	server->memory.budget.reclaim = server_drop_stalled;
 	server->memory.budget.data = server;
-	return scheduler_init(&server->scheduler, loop, error);
+	return server->memory.retry && scheduler_init(&server->scheduler, loop, error);
 }
 
 void server_clear(struct server *server)
@@ -49,6 +53,7 @@ void server_clear(struct server *server)
 	while (!LIST_EMPTY(&server->connections))
 		connection_destroy(LIST_FIRST(&server->connections));
 	scheduler_clear(&server->scheduler);
+	sd_event_source_disable_unref(server->memory.retry);
 }
 
 void server_accept(struct server *server, int fd)

@@ -25,8 +25,11 @@ void server_serve_interactive(struct server *server);
 /* The same for one client. It may be gone afterwards. */
 void server_serve_session(struct session *session);
 
-/* Sends away the stalled client that holds the most memory. False if there is none. */
-bool server_drop_stalled(void *server);
+/*
+ * Sends away the stalled client that holds the most memory. False if even all would free too
+ * little.
+ */
+bool server_drop_stalled(void *server, size_t lacking);
 
 bool server_has_subscriber(const struct server *server, enum event_id event);
 /* Sends an event to its subscribers. Takes over `params`. */

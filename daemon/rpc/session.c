@@ -7,9 +7,8 @@
 
 /* A batch's reply is held until it is whole. */
 #define MAX_BATCH_REPLY_MIB 64
-/* Enough for `no_room_for_reply`, less its id; and for the usual reply to a change. */
+/* Enough for `no_room_for_reply`, less its id. */
 #define SHORT_REPLY ((size_t)128)
-#define USUAL_REPLY ((size_t)8 * 1024)
 
 /* Parsing a line of this many bytes takes about a millisecond, so a longer one gets a job. */
 #define LONG_LINE ((size_t)32 * 1024)

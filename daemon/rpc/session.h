@@ -8,6 +8,9 @@
 #include "protocol/lines.h"
 #include "rpc/message.h"
 
+/* Enough for the usual reply to a change. */
+#define USUAL_REPLY ((size_t)8 * 1024)
+
 struct preparation;
 
 /* What the clients are served by. */
@@ -25,8 +28,10 @@ struct service {
 	size_t (*prepare)(struct session *session);
 	/* It ends with call_reply() or session_wait(), or fails and changes nothing. */
 	bool (*run)(struct call *call, struct error *error);
-	/* Whether a batch has held the event loop so long that a frame may come before its next
-	 * call. */
+	/*
+	 * Whether a batch has held the event loop so long that a frame may come before its next
+	 * call.
+	 */
 	bool (*must_pause)(struct session *session);
 	void (*release)(struct preparation *preparation); /* at the end of a message that has one */
 
@@ -60,9 +65,10 @@ struct session {
 		result_text; /* of the call in hand, if it is so large that it is written as JSON */
 	struct lines batch_reply;
 
-	/* These two are the service's, for a batch. */
+	/* The rest is the service's, for a batch. */
 	size_t changes_end; /* the members from here on only read */
-	usec_t delay; /* what reading and unprepared pictures have cost since it last paused */
+	usec_t delay,
+		longest_delay; /* of its slow members since it last paused, and of the slowest */
 };
 
 extern const struct error no_room_for_request, no_room_for_reply;

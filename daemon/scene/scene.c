@@ -6,6 +6,10 @@
 
 #include "scene/items/query.h"
 
+/* A layer that is shown or hidden damages up to 2 to the power of this many rectangles. */
+#define LAYER_HALVINGS 6
+#define WHOLE_MAP ((struct rect){ -(1 << 30) + 1, -(1 << 30) + 1, 1 << 30, 1 << 30 })
+
 static void confine(struct scene *scene)
 {
 	const struct settings *settings = &scene->settings;
@@ -207,14 +211,65 @@ bool scene_configure(struct scene *scene, const json_t *changes, struct error *e
 	return true;
 }
 
+/* Damages the parts of the rectangle in which the layer has anything, halving it that often. */
+static void damage_content(struct scene *scene, const struct layer *layer, struct rect rect,
+			   int halvings)
+{
+	struct rect first = rect, second = rect;
+
+	if (rect_is_empty(rect) || layer->kind->content(scene->map, layer, rect) == CONTENT_NONE)
+		return;
+	if (halvings == 0) {
+		region_add(&scene->edited, rect);
+		return;
+	}
+	if (rect_width(rect) > rect_height(rect))
+		first.x1 = second.x0 = rect.x0 + rect_width(rect) / 2;
+	else
+		first.y1 = second.y0 = rect.y0 + rect_height(rect) / 2;
+	damage_content(scene, layer, first, halvings - 1);
+	damage_content(scene, layer, second, halvings - 1);
+}
+
+static void damage_layer(struct scene *scene, const struct layer *layer)
+{
+	struct rect rect = layer->kind->bounds(layer);
+	/* In a far view of a large map, even a small tile is spread over its whole cell. */
+	struct size cell = grid_box(&scene->map->grid);
+
+	if (!rect_is_empty(rect))
+		damage_content(scene, layer,
+			       (struct rect){ rect.x0 - cell.width, rect.y0 - cell.height,
+					      rect.x1 + cell.width, rect.y1 + cell.height },
+			       LAYER_HALVINGS);
+}
+
+static bool is_within(const struct layer *layer, const struct layer *group)
+{
+	while (layer && layer != group)
+		layer = layer->group;
+	return layer != NULL;
+}
+
 void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, double opacity)
 {
+	const struct map *map = scene->map;
+
 	if (layer->visible == visible && layer->opacity == opacity)
 		return;
 	layer->visible = visible;
 	layer->opacity = opacity;
+	for (size_t i = 0; i < map->layer_count; i++) {
+		/* How a far view shows a repeating image depends on what else is shown. */
+		if (map->layers[i]->repeats_x || map->layers[i]->repeats_y)
+			region_add(&scene->edited, WHOLE_MAP);
+		else if (is_within(map->layers[i], layer))
+			damage_layer(scene, map->layers[i]);
+	}
+	if (scene->items->standing_count > 0)
+		region_add(&scene->damage, WHOLE_MAP);
 	animation_clock_search_again(&scene->animation_clock);
-	scene_damage_all(scene);
+	scene_changed(scene);
 }
 
 void scene_set_pointer(struct scene *scene, const struct screen_point *at)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash_table.h"
 #include "base/resource_probe.h"
 #include "text/scaled_glyphs.h"
 
@@ -16,18 +17,19 @@
 /* For a new font, Pango starts up to three threads, with stacks of 8 MiB, and maps its files. */
 #define HEADROOM ((size_t)96 << 20)
 
+/* Pango keeps something for each family that it is ever asked for, so it is started afresh. */
+#define MAX_FAMILIES 32
+
 struct text_context {
 	PangoFontMap *fonts;
 	PangoContext *context;
+	uint64_t families[MAX_FAMILIES]; /* the hashes of their names */
+	size_t family_count;
 	bool lacked_glyphs;
 };
 
-static struct text_context *text_context_create(struct error *error)
+static void open_fonts(struct text_context *text_context)
 {
-	struct text_context *text_context = calloc(1, sizeof(*text_context));
-
-	if (!text_context)
-		return no_memory(error);
 	text_context->fonts = pango_cairo_font_map_new();
 	text_context->context = pango_font_map_create_context(text_context->fonts);
 
@@ -39,15 +41,35 @@ static struct text_context *text_context_create(struct error *error)
 	pango_cairo_context_set_font_options(text_context->context, options);
 	pango_context_set_round_glyph_positions(text_context->context, FALSE);
 	cairo_font_options_destroy(options);
-	return text_context;
+}
+
+static void close_fonts(struct text_context *text_context)
+{
+	g_clear_object(&text_context->context);
+	g_clear_object(&text_context->fonts);
+	text_context->family_count = 0;
+}
+
+static void use_family(struct text_context *text_context, const char *family)
+{
+	uint64_t hash = hash_text(family);
+
+	for (size_t i = 0; i < text_context->family_count; i++) {
+		if (text_context->families[i] == hash)
+			return;
+	}
+	if (text_context->family_count == MAX_FAMILIES)
+		close_fonts(text_context);
+	if (!text_context->fonts)
+		open_fonts(text_context);
+	text_context->families[text_context->family_count++] = hash;
 }
 
 void text_context_destroy(struct text_context *text_context)
 {
 	if (!text_context)
 		return;
-	g_object_unref(text_context->context);
-	g_object_unref(text_context->fonts);
+	close_fonts(text_context);
 	free(text_context);
 }
 
@@ -291,9 +313,10 @@ static bool prepare(struct text_context **text_context, const struct text_style 
 		error_locate(error, "cannot draw text");
 		return false;
 	}
-	if (!*text_context)
-		*text_context = text_context_create(error);
-	return *text_context != NULL;
+	if (!*text_context && !(*text_context = calloc(1, sizeof(**text_context))))
+		return fail_memory(error);
+	use_family(*text_context, style->family);
+	return true;
 }
 
 /* Draws the pixels of `rect`, and frees the layout. */

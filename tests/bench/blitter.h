@@ -9,7 +9,8 @@ struct blitter {
 	int tolerance, tolerance_rgb565;
 	/* Returns the state that the other calls take, or NULL. */
 	void *(*create)(const struct stage *stage, struct screen *screen, struct error *error);
-	/* Draws a part of the screen, whose top left is at `corner` on the map, and nothing else.
+	/*
+	 * Draws a part of the screen, whose top left is at `corner` on the map, and nothing else.
 	 */
 	bool (*draw)(void *state, struct offset corner, struct rect part, struct error *error);
 	void (*destroy)(void *state);

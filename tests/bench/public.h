@@ -7,8 +7,10 @@
 struct public_plan {
 	const char *name;
 	const char *path;
-	/* For an orthogonal map that is too small to scroll over: its one tileset, to repeat it
-	 * with. */
+	/*
+	 * For an orthogonal map that is too small to scroll over: its one tileset, to repeat it
+	 * with.
+	 */
 	const char *tileset;
 	bool has_gaps;
 };

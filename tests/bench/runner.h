@@ -79,7 +79,8 @@ struct runner {
 	 * microseconds, unless the name says otherwise.
 	 */
 	bool (*run)(void *state, int frames, double *result, struct error *error);
-	/* Copies the last frame into a picture of the screen's size. NULL if it has none to show.
+	/*
+	 * Copies the last frame into a picture of the screen's size. NULL if it has none to show.
 	 */
 	bool (*capture)(void *state, struct picture *picture, struct error *error);
 	/* How many levels its picture may be from tilepan's. NULL is 0. */

@@ -1,4 +1,5 @@
-/* A fake card's buffers, and the commits that show them. What is shown goes to the file "screen".
+/*
+ * A fake card's buffers, and the commits that show them. What is shown goes to the file "screen".
  */
 #include <drm_fourcc.h>
 #include <errno.h>

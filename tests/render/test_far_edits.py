@@ -51,3 +51,18 @@ def test_wait_answers_while_edits_come_faster_than_they_are_painted(start, tmp_p
     finally:
         stop.set()
         thread.join()
+
+
+@pytest.mark.parametrize("factor", [1, 0.2, 0.05])
+def test_a_layer_that_is_hidden_or_faded_costs_only_its_own_pixels(show, factor):
+    client = show(random_map(cols=400, rows=400, sprites=1e-9), size="640x480@1000")
+    for col in 191, 208:
+        client.call("set-tiles", layer="sprites", col=col, row=200, gids=[[9]])
+    client.call("zoom", factor=factor)
+    for change in dict(visible=False), dict(visible=True), dict(opacity=0.5):
+        before = client.screenshot()
+        client.batch([("stats", dict(reset=True)), ("layer", dict(name="sprites", **change))])
+        changed = client.screenshot()
+        assert changed != before and client.call("stats")["pixels_drawn"] < 640 * 480 / 2
+        client.call("redraw")
+        assert_same_picture(changed, client.screenshot())

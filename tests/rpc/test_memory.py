@@ -6,7 +6,7 @@ from PIL import Image
 
 from harness import Refused, assert_same_picture, random_map, request, until
 from harness.client import encode
-from harness.process import peak_mib, resident_bound
+from harness.process import peak_mib, resident_bound, resident_mib
 
 LIMIT = 32
 AT = dict(col=1, row=1)
@@ -84,20 +84,39 @@ def test_unfinished_and_wasteful_lines_are_bounded(daemon):
     assert_within_bound(daemon)
 
 
-def test_a_client_that_was_held_back_goes_on_when_memory_is_free_again(daemon):
+def fill_with_unread_replies(daemon, *calls):
+    """Returns the clients, once the last has had error 4 in place of a list."""
     add_markers(daemon.client, 200, label="x" * 4000)
-    deaf = [daemon.connect() for _ in range(16)]
-    for client in deaf:
-        client.send("items")
-        until(client.has_input, "the start of a reply")
+    clients = []
+    while attempt(daemon.client, "items"):
+        clients.append(daemon.connect())
+        clients[-1].write([request(method, 1, **params) for method, params in calls])
+        daemon.client.pipeline([("redraw", {}), ("wait", {})])
+    return clients
+
+
+def test_a_client_that_writes_before_it_reads_gets_room_in_the_end(daemon):
+    fill_with_unread_replies(daemon, ("items", {}))
     writer = daemon.connect()
-    writer.write(encode(request("items", 1, id="m?")) * 10 + encode(request("remove", id="*")))
-    until(writer.has_input, "the start of a reply")
-    daemon.client.pipeline([("redraw", {}), ("wait", {})] * 5)
-    assert daemon.client.call("items", id="m0")["items"]
-    for client in deaf:
-        client.close()
-    until(lambda: not daemon.client.call("items", id="m0")["items"], "the last request to run")
+    writer.write(encode(request("pick", 1, x=1, y=1)) * 4000 + b" " * 500000 + b"\n")
+    assert all("result" in writer.reply() for _ in range(4000))
+
+
+def test_a_batch_that_waits_with_a_large_reply_makes_way_in_the_end(daemon):
+    daemon.client.call("marker", id="slow", at=dict(x=-900, y=0))
+    daemon.client.call("marker", id="slow", at=dict(x=-901, y=0), duration=1e7)
+    fill_with_unread_replies(daemon, ("items", {}), ("wait", dict(id="slow", max=1e7)))
+    until(lambda: attempt(daemon.client, "items"), "a list")
+
+
+@pytest.mark.native
+def test_names_of_fonts_are_not_kept_for_ever(daemon):
+    daemon.client.call("panel", id="p", text="Hello")
+    sizes = []
+    for first in 0, 300:
+        daemon.client.pipeline([("set", dict(font=f"f{i}")) for i in range(first, first + 300)])
+        sizes.append(resident_mib(daemon))
+    assert sizes[1] - sizes[0] < 2
 
 
 def test_the_reduced_copies_give_way_to_a_load(start, tmp_path):

@@ -150,6 +150,7 @@ def dear_batches():
     def zoom_or_pick(i):
         return ("pick", dict(at=MIDDLE)) if i % 2 else ("zoom", dict(factor=1 + i % 4 / 1000))
 
+    across = dict(points=[dict(x=LEFT + i % 2 * WIDTH, y=TOP + 18 * i) for i in range(60)])
     return [
         ("`remove van-N-*`", "strewn", lambda i: ("remove", dict(id=f"van-{i}-*"))),
         ("`remove *-N?-x*`", "strewn", lambda i: ("remove", dict(id=f"*-{i}?-x*"))),
@@ -159,6 +160,8 @@ def dear_batches():
         ("`items`", "strewn", lambda i: ("items", {})),
         ("a new colour for 16,384 points", "strewn",
          lambda i: ("line", dict(id="way", color=f"#{i:06x}"))),
+        ("a new colour for a line across the view", "strewn",
+         lambda i: ("line", dict(id="way", color=f"#{i:06x}", **({} if i else across)))),
         ("picks beside one pile of all", "piled", lambda i: ("pick", dict(at=dict(x=9, y=9)))),
         ("picks amid 16 scribbles", "scribbles",
          lambda i: ("pick", dict(at=dict(x=4000, y=-1001)))),

@@ -208,7 +208,8 @@ static void change_overlay(struct rig *rig)
 		(struct canvas){ rect, rig->overlay_pixels, OVERLAY_SIDE, rig->ring.kernels };
 }
 
-/* Spells of rest and of steady motion, some of them quiet, since only those reach a margin's end.
+/*
+ * Spells of rest and of steady motion, some of them quiet, since only those reach a margin's end.
  */
 static void play(struct rig *rig, struct frame *sum)
 {

@@ -168,7 +168,8 @@ static double thickness_of(const struct blocker *blocker, struct polygon polygon
 	if (polygon.count == 3 && longest > 0)
 		return 2 * area / longest;
 
-	/* The shorter side of a rectangle with this area and perimeter. That suits bent strips too.
+	/*
+	 * The shorter side of a rectangle with this area and perimeter. That suits bent strips too.
 	 */
 	double square = perimeter * perimeter - 16 * area;
 

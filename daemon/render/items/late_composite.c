@@ -9,7 +9,7 @@
 #define FRAMES_TO_START 4
 #define FRAMES_TO_END 60
 /* After this many, the items at the bottom that have not changed go back into the ring. */
-#define FRAMES_TO_REVIEW 12
+#define FRAMES_TO_REVIEW 4
 
 static struct item_order lower_of(struct item_order a, struct item_order b)
 {

@@ -15,7 +15,8 @@ struct late_composite {
 	struct item_order lowest_changed; /* in those that were watched */
 };
 
-/* Call it in each frame, before the items' damage is taken. It adds that of any that change sides.
+/*
+ * Call it in each frame, before the items' damage is taken. It adds that of any that change sides.
  */
 void late_composite_update(struct late_composite *late, struct items *items,
 			   struct paint_context *paint);

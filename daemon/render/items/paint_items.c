@@ -54,7 +54,8 @@ void paint_items(struct paint_context *context, const struct canvas *canvas, enu
 
 		if (!(parts & (item_is_late(scene->items, item) ? BAND_LATE : BAND_RING)))
 			continue;
-		/* So that the result is the same as over pixels that were read back from the ring.
+		/*
+		 * So that the result is the same as over pixels that were read back from the ring.
 		 */
 		if (context->format == &pixel_formats[PIXEL_RGB565])
 			canvas_round_to_rgb565(canvas, item->entry.bounds);

@@ -9,7 +9,8 @@
 
 #define SQUARE_SIDE COVERAGE_SIDE
 
-/* What a polyline draws in one square, as spans of alphas. A thin line takes a few hundred bytes.
+/*
+ * What a polyline draws in one square, as spans of alphas. A thin line takes a few hundred bytes.
  */
 struct raster_tile {
 	struct rect rect;		  /* in world pixels; empty if it draws nothing */

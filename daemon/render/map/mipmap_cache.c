@@ -74,7 +74,8 @@ static void set_valid(struct chunk *chunk, struct rect rect, bool is_valid)
 	}
 }
 
-/* A rectangle of whole groups that are not valid, in a part of the chunk. Empty if there is none.
+/*
+ * A rectangle of whole groups that are not valid, in a part of the chunk. Empty if there is none.
  */
 static struct rect find_invalid(const struct chunk *chunk, struct rect within)
 {
@@ -204,7 +205,8 @@ static bool reduce(struct paint_context *context, struct chunk *chunk, struct re
 	return true;
 }
 
-/* Makes the rectangle, or cuts it to the part that it has made. False if the deadline came first.
+/*
+ * Makes the rectangle, or cuts it to the part that it has made. False if the deadline came first.
  */
 static bool make(struct paint_context *context, struct chunk *chunk, struct rect *rect,
 		 usec_t deadline)

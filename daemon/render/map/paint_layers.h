@@ -10,7 +10,6 @@
 enum paint_status paint_layers(struct paint_context *context, const struct canvas *canvas,
 			       int level);
 
-/* The same, at once at any level above 0, if the map pixels round it have only patterns; else
- * false. */
+/* The same, at once at any level above 0, if `area` of the map has only patterns; else false. */
 bool paint_layers_if_bare(struct paint_context *context, const struct canvas *canvas, int level,
 			  struct rect area);

@@ -50,9 +50,6 @@ struct artwork_cache *artwork_cache_create(struct budget *budget, struct jobs *j
 /* Every artwork must have been released, and every job must be done. */
 void artwork_cache_destroy(struct artwork_cache *cache);
 
-/* How many artworks it has ever started on. */
-uint64_t artwork_cache_count_made(const struct artwork_cache *cache);
-
 /*
  * Whoever asks for artworks. Starts as { cache }, and then has a missing one built at once.
  *

@@ -39,11 +39,6 @@ void artwork_cache_destroy(struct artwork_cache *cache)
 	free(cache);
 }
 
-uint64_t artwork_cache_count_made(const struct artwork_cache *cache)
-{
-	return cache->last_serial;
-}
-
 static uint64_t mix(uint64_t hash, uint64_t number)
 {
 	hash = (hash ^ number) * 0x9e3779b97f4a7c15;

@@ -410,7 +410,9 @@ void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect 
 
 	trace.reach = reach_of(polyline);
 	trace.count = 0;
-	if (rect_area(rect) <= 4 * DAMAGE_STEP * DAMAGE_STEP || polyline->style.is_area ||
+	/* A frame with that much damage paints most of the view anyway. */
+	if (rect_area(rect) <= 4 * DAMAGE_STEP * DAMAGE_STEP ||
+	    damage->count > REGION_CAPACITY / 2 || polyline->style.is_area ||
 	    !polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace)) {
 		region_add(damage, rect);
 		return;

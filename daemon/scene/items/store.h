@@ -6,13 +6,14 @@
  */
 #pragma once
 
+#include <math.h>
+
 #include "base/glob.h"
 #include "base/sorted_set.h"
 #include "base/spatial_index.h"
 #include "scene/items/expiry.h"
 #include "scene/items/marker.h"
 #include "scene/items/polyline.h"
-#include <math.h>
 
 /* What every item has. */
 struct item_common {
@@ -76,8 +77,10 @@ struct items {
 	struct region floating_damage, standing_damage;
 	struct region screen_damage; /* the same in screen pixels, of what is fixed there */
 
-	/* The renderer draws what floats from here up apart from the rest, so it has its own
-	 * damage. */
+	/*
+	 * The renderer draws what floats from here up apart from the rest, so it has its own
+	 * damage.
+	 */
 	struct item_order late_from;
 	struct region late_damage;
 	struct item_order lowest_changed; /* of all that float */
