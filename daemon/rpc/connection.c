@@ -255,6 +255,7 @@ static void on_resumed(struct session *session)
 {
 	struct connection *connection = CONTAINER_OF(session, struct connection, session);
 
+	connection->active_at = clock_now();
 	scheduler_join(connection->scheduler, &connection->turn);
 }
 

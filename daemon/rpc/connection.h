@@ -15,7 +15,7 @@ struct connection {
 	struct scheduler_client turn;
 	struct client_account account;
 	struct lines in, out;
-	usec_t active_at; /* when bytes last went either way */
+	usec_t active_at; /* when bytes last went either way, or its request last ended a wait */
 	bool at_end;	  /* it has sent all that it will */
 	bool gone;	  /* it will read nothing more */
 	bool needs_input; /* `in` holds no whole line */
