@@ -46,14 +46,10 @@ struct jobs {
 
 static struct job *start_next(struct jobs *jobs)
 {
-	struct job *job;
-
 	for (int priority = 0; priority < JOB_PRIORITIES; priority++) {
-		TAILQ_FOREACH(job, &jobs->waiting[priority], link) {
-			if (job->series && job->series->is_running)
-				continue;
-			if (job->series)
-				job->series->is_running = true;
+		struct job *job = TAILQ_FIRST(&jobs->waiting[priority]);
+
+		if (job) {
 			TAILQ_REMOVE(&jobs->waiting[priority], job, link);
 			TAILQ_INSERT_TAIL(&jobs->running, job, link);
 			return job;
@@ -68,10 +64,19 @@ static void end(struct jobs *jobs, struct job *job)
 		eventfd_write(jobs->wakeup, 1);
 	TAILQ_REMOVE(&jobs->running, job, link);
 	TAILQ_INSERT_TAIL(&jobs->done, job, link);
-	if (job->series) {
-		job->series->is_running = false;
-		/* This thread may take a more urgent job than the next of the series. */
-		pthread_cond_signal(&jobs->submitted);
+	if (!job->series)
+		return;
+
+	struct job *next = TAILQ_FIRST(&job->series->later);
+
+	job->series->is_busy = next != NULL;
+	if (next) {
+		TAILQ_REMOVE(&job->series->later, next, link);
+		TAILQ_INSERT_TAIL(&jobs->waiting[next->priority], next, link);
+		/* This thread may have another job to take first. */
+		if (TAILQ_FIRST(&jobs->waiting[next->priority]) != next ||
+		    !TAILQ_EMPTY(&jobs->waiting[JOB_FOR_FRAME]))
+			pthread_cond_signal(&jobs->submitted);
 	}
 }
 
@@ -218,8 +223,8 @@ void jobs_destroy(struct jobs *jobs)
 	while (jobs->thread_count > 0)
 		pthread_join(jobs->threads[--jobs->thread_count], NULL);
 
-	for (int priority = 0; priority < JOB_PRIORITIES; priority++)
-		TAILQ_CONCAT(&jobs->done, &jobs->waiting[priority], link);
+	while ((job = start_next(jobs)))
+		end(jobs, job);
 	TAILQ_FOREACH(job, &jobs->done, link)
 		job_cancel(job);
 	while (report_one(jobs))
@@ -236,7 +241,18 @@ void jobs_destroy(struct jobs *jobs)
 
 void jobs_submit(struct jobs *jobs, struct job *job)
 {
+	struct job_series *series = job->series;
+
 	pthread_mutex_lock(&jobs->lock);
+	if (series && series->is_busy) {
+		TAILQ_INSERT_TAIL(&series->later, job, link);
+		pthread_mutex_unlock(&jobs->lock);
+		return;
+	}
+	if (series) {
+		series->is_busy = true;
+		TAILQ_INIT(&series->later);
+	}
 	TAILQ_INSERT_TAIL(&jobs->waiting[job->priority], job, link);
 	pthread_mutex_unlock(&jobs->lock);
 	pthread_cond_signal(&jobs->submitted);

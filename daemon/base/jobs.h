@@ -22,7 +22,8 @@ enum job_priority {
 
 /* The jobs of a series have one priority, and run one at a time. Starts as all zeroes. */
 struct job_series {
-	bool is_running;
+	bool is_busy;		 /* one of them is waiting for a thread, or running */
+	TAILQ_HEAD(, job) later; /* the others, while that is so */
 };
 
 /* The first member of a struct that holds the job's input and result. */

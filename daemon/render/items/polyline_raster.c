@@ -10,6 +10,9 @@
 #define END_OF_ROW 0xff
 /* A shorter run of one alpha is blended sooner than a kernel starts. */
 #define LONG_RUN 8
+/* A row that would have more is one span, which a kernel blends. */
+#define MOST_SPANS 3
+#define LONG_SPAN 16
 
 /* Gives each pixel its alpha. A fill and its edge have the same colour, so that is all it takes. */
 static void find_alphas(struct coverage_mask *restrict body,
@@ -65,7 +68,8 @@ static int run_length(const uint8_t *alphas, int x, int end)
 /* Returns where its spans end. */
 static uint8_t *encode_row(const uint8_t *alphas, int width, uint8_t *out)
 {
-	uint8_t *mixed = NULL; /* the span that more pixels can join */
+	uint8_t *first = out, *mixed = NULL; /* the second is the span that more pixels can join */
+	int count = 0;
 
 	for (int x = 0, length; x < width; x += length) {
 		length = run_length(alphas, x, width);
@@ -77,13 +81,18 @@ static uint8_t *encode_row(const uint8_t *alphas, int width, uint8_t *out)
 				(uint8_t[]){ (uint8_t)x, (uint8_t)(length | UNIFORM), alphas[x] },
 				3);
 			mixed = NULL;
+			count++;
 		} else {
+			count += !mixed;
 			if (!mixed)
 				out = mempcpy(mixed = out, (uint8_t[]){ (uint8_t)x, 0 }, 2);
 			mixed[1] += (uint8_t)length;
 			out = mempcpy(out, &alphas[x], (size_t)length);
 		}
 	}
+	if (count > MOST_SPANS)
+		out = mempcpy(mempcpy(first, (uint8_t[]){ 0, (uint8_t)width }, 2), alphas,
+			      (size_t)width);
 	*out = END_OF_ROW;
 	return out + 1;
 }
@@ -132,34 +141,51 @@ const struct raster_tile *polyline_rasterize(const struct polyline *polyline, in
 	return tile;
 }
 
-static void blend_uniform(const struct canvas *canvas, struct rect rect, uint32_t color)
+struct drawing {
+	const struct raster_tile *tile;
+	const struct canvas *canvas;
+	bool has_colors;
+	uint32_t colors[256]; /* for each alpha, once a span is long enough to need them */
+};
+
+/* A kernel blends one row of colours over each row of the rectangle. */
+static void blend_long_span(struct drawing *drawing, const uint8_t *span, int32_t skipped,
+			    struct rect rect)
 {
-	uint32_t row[SQUARE_SIDE + IMAGE_SLACK];
+	uint32_t row[SQUARE_SIDE + IMAGE_SLACK], color = drawing->tile->color;
+	uint32_t uniform = pixel_scale(color, span[2]);
 
 	for (size_t x = 0; x < LENGTH(row); x++)
-		row[x] = color;
-	canvas_draw_canvas(canvas, &(struct canvas){ .rect = rect, .pixels = row },
+		row[x] = uniform;
+	if (!(span[1] & UNIFORM)) {
+		for (uint32_t alpha = 0; !drawing->has_colors && alpha < LENGTH(drawing->colors);
+		     alpha++)
+			drawing->colors[alpha] = pixel_scale(color, alpha);
+		drawing->has_colors = true;
+		for (int32_t x = 0; x < rect_width(rect); x++)
+			row[x] = drawing->colors[span[2 + skipped + x]];
+	}
+	canvas_draw_canvas(drawing->canvas, &(struct canvas){ .rect = rect, .pixels = row },
 			   (struct offset){ 0, 0 }, 255);
 }
 
 /* Into each row of the rectangle, which is within the canvas. */
-static void draw_spans(const struct raster_tile *tile, const uint8_t *span,
-		       const struct canvas *canvas, struct rect rect)
+static void draw_spans(struct drawing *drawing, const uint8_t *span, struct rect rect)
 {
-	for (uint32_t color = tile->color; span[0] != END_OF_ROW;
+	for (uint32_t color = drawing->tile->color; span[0] != END_OF_ROW;
 	     span += 2 + (span[1] & UNIFORM ? 1 : span[1])) {
-		int32_t start = tile->rect.x0 + span[0];
+		int32_t start = drawing->tile->rect.x0 + span[0];
 		int32_t x0 = MAX(start, rect.x0), x1 = MIN(start + (span[1] & ~UNIFORM), rect.x1);
 
 		if (x0 >= x1)
 			continue;
-		if (span[1] & UNIFORM) {
-			blend_uniform(canvas, (struct rect){ x0, rect.y0, x1, rect.y1 },
-				      pixel_scale(color, span[2]));
+		if (span[1] & UNIFORM || x1 - x0 >= LONG_SPAN) {
+			blend_long_span(drawing, span, x0 - start,
+					(struct rect){ x0, rect.y0, x1, rect.y1 });
 			continue;
 		}
 		for (int32_t y = rect.y0; y < rect.y1; y++) {
-			uint32_t *pixel = canvas_at(canvas, x0, y);
+			uint32_t *pixel = canvas_at(drawing->canvas, x0, y);
 
 			for (int32_t x = x0; x < x1; x++, pixel++)
 				*pixel =
@@ -171,13 +197,17 @@ static void draw_spans(const struct raster_tile *tile, const uint8_t *span,
 void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
 {
 	struct rect cut = rect_intersection(tile->rect, canvas->rect), rows = cut;
+	struct drawing drawing;
 
+	drawing.tile = tile;
+	drawing.canvas = canvas;
+	drawing.has_colors = false;
 	for (; cut.x0 < cut.x1 && rows.y0 < cut.y1; rows.y0 = rows.y1) {
 		uint16_t start = tile->row_starts[rows.y0 - tile->rect.y0];
 
 		rows.y1 = rows.y0 + 1;
 		while (rows.y1 < cut.y1 && tile->row_starts[rows.y1 - tile->rect.y0] == start)
 			rows.y1++;
-		draw_spans(tile, &tile->spans[start], canvas, rows);
+		draw_spans(&drawing, &tile->spans[start], rows);
 	}
 }

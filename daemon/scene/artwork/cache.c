@@ -9,6 +9,9 @@
 /* What a request may build on the event loop at a time, in pixels: well under a millisecond. */
 #define WORK_AT_ONCE (64 * 1024)
 
+/* In bytes. Such a text is set in a few milliseconds, so others can wait for it. */
+#define SHORT_TEXT 256
+
 struct build_job {
 	struct job job;
 	struct cache_entry *entry;
@@ -159,6 +162,8 @@ static bool start_build(struct artwork_request *request, struct cache_entry *ent
 		*entry->job =
 			(struct build_job){ { run_build, end_build, .priority = JOB_FOR_REQUEST },
 					    .entry = entry };
+		if (entry->key.type->uses_fonts && strlen(entry->key.texts[0]) <= SHORT_TEXT)
+			entry->job->job.series = &entry->cache->short_texts;
 		memcpy(entry->job->args, args->bytes, args->size);
 		jobs_submit(entry->cache->jobs, &entry->job->job);
 		return true;

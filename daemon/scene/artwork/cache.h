@@ -15,6 +15,8 @@ struct artwork_cache {
 	struct jobs *jobs;
 	struct hash_table entries; /* by their keys' hashes */
 	uint64_t last_serial;
+	struct job_series
+		short_texts; /* one at a time, so that one set of fonts does for them all */
 	/* A thread takes the first that is free, so that most never open their fonts. */
 	struct font_slot {
 		atomic_bool is_taken;

@@ -408,6 +408,8 @@ void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect 
 	struct rect rect = rect_intersection(polyline_bounds(polyline, zoom), view);
 	struct trace trace;
 
+	if (damage->count > 0 && rect_contains(damage->rects[damage->count - 1], rect))
+		return;
 	trace.reach = reach_of(polyline);
 	trace.count = 0;
 	/* A frame with that much damage paints most of the view anyway. */
