@@ -209,6 +209,7 @@ static void run_doctor(const struct options *options, const struct error *mistak
 		.map = options->map,
 		.font = json_string_value(json_object_get(options->settings, "font")),
 		.memory_limit = options->memory_limit,
+		.needs_backlight = settings_backlight_user(options->settings) != NULL,
 	});
 }
 

@@ -17,6 +17,7 @@ static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
 				       "slide",	     "hexagonal", NULL };
 static const char *const demo_layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
 static const char *const filters[] = { "auto", "nearest", "smooth", NULL };
+static const char *const blankers[] = { "display", "backlight", NULL };
 static const char *const anchors[] = { "top-left",     "top",	"top-right",   "left",
 				       "center",       "right", "bottom-left", "bottom",
 				       "bottom-right", NULL };
@@ -358,7 +359,10 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "home", PARAM_PLACE, PARAM_NULLABLE, "where to glide when idle; null stays",
 			 .fallback = "null" },
 		       { "home_zoom", PARAM_NUMBER, 0, "the zoom at home", "1", ZOOM_LIMIT },
-		       { "font", PARAM_TEXT, 0, "the family of labels and panels", .fallback = "sans" }),
+		       { "font", PARAM_TEXT, 0, "the family of labels and panels", .fallback = "sans" },
+{ "brightness", PARAM_NUMBER, PARAM_NULLABLE, "of the backlight; null leaves it alone", "null", RANGE(0, 1) },
+{ "idle_dim", PARAM_NUMBER, 0, "milliseconds without input until the backlight dims; 0 is never", "0", RANGE(0, DAY_MS) },
+{ "blank_by", PARAM_CHOICE, 0, "how the screen goes dark", "display", .choices = blankers }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

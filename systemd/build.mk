@@ -2,6 +2,7 @@
 
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
+UDEVRULESDIR ?= $(PREFIX)/lib/udev/rules.d
 CONFDIR = $(SYSCONFDIR)/tilepan
 
 UNITS := tilepand.service tilepand.socket tilepan-script@.service
@@ -19,6 +20,7 @@ install-service:
 	umask 022; for unit in $(UNITS); do \
 		$(fill_paths) systemd/$$unit >"$(DESTDIR)$(UNITDIR)/$$unit" || exit; done
 	install -D -m 644 systemd/tilepan.sysusers "$(DESTDIR)$(SYSUSERSDIR)/tilepan.conf"
+	install -D -m 644 systemd/tilepan.rules "$(DESTDIR)$(UDEVRULESDIR)/60-tilepan.rules"
 	umask 022; mkdir -p "$(DESTDIR)$(CONFDIR)/scripts"
 	umask 022; test -e $(INSTALLED_CONFIG) || test -L $(INSTALLED_CONFIG) || \
 		$(fill_paths) systemd/tilepand.conf >$(INSTALLED_CONFIG)
@@ -27,7 +29,7 @@ install-service:
 uninstall: uninstall-service
 uninstall-service:
 	rm -f $(foreach unit,$(UNITS),"$(DESTDIR)$(UNITDIR)/$(unit)") \
-		"$(DESTDIR)$(SYSUSERSDIR)/tilepan.conf"
+		"$(DESTDIR)$(SYSUSERSDIR)/tilepan.conf" "$(DESTDIR)$(UDEVRULESDIR)/60-tilepan.rules"
 	if $(fill_paths) systemd/tilepand.conf | cmp -s - $(INSTALLED_CONFIG); then \
 		rm $(INSTALLED_CONFIG); fi
 	rmdir "$(DESTDIR)$(CONFDIR)/scripts" "$(DESTDIR)$(CONFDIR)" 2>/dev/null || true

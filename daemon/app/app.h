@@ -29,7 +29,7 @@ struct app {
 	/* Each stage comes once, and not again before there has been input. */
 	struct {
 		sd_event_source *timer;
-		bool announced, blanked;
+		bool announced, dimmed, blanked;
 	} idle;
 
 	struct {

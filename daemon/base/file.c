@@ -210,3 +210,15 @@ bool file_resolve(const char *from, const char *reference, char path[PATH_MAX], 
 			    reference);
 	return respell(path, (size_t)directory, error);
 }
+
+const char *file_kernel_text(const char *path, char *text, size_t size)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
+
+	if (fd >= 0)
+		close(fd);
+	length = length < 0 ? 0 : length;
+	text[length - (length > 0 && text[length - 1] == '\n')] = '\0';
+	return text;
+}

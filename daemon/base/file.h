@@ -19,6 +19,9 @@ ssize_t file_read(int fd, const char *path, void *buffer, size_t size, struct er
 /* The same for the start of a file that is not open. */
 ssize_t file_peek(const char *path, void *buffer, size_t size, struct error *error);
 
+/* As much as fits of a file in /proc or /sys, without its last line end. Else "". */
+const char *file_kernel_text(const char *path, char *text, size_t size);
+
 /* The whole file, from the pool. */
 uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error);
 

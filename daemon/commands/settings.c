@@ -11,7 +11,8 @@ void prepare_set(struct call *call)
 
 bool handle_set(struct call *call, struct error *error)
 {
-	if (!check_home(call->app, call->params, error))
+	if (!check_home(call->app, call->params, error) ||
+	    !check_backlight(call->app, call->params, error))
 		return false;
 	if (json_object_size(call->params) > 0 &&
 	    !scene_configure(call->app->scene, call->params, error))

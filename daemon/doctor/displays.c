@@ -6,6 +6,7 @@
 #include "output/drm/modes.h"
 #include "output/drm/panning.h"
 #include "output/drm/pipeline.h"
+#include "output/fbdev.h"
 
 /* How close a card is to showing the map. Only the closest card's problem counts as a fault. */
 enum card_status {
@@ -116,7 +117,10 @@ static enum card_status status_of(struct candidate *candidate, const struct card
 	return candidate->users.is_tilepand ? CARD_OURS : CARD_HELD;
 }
 
-/* Of two equally good cards the first is chosen, as in the daemon. */
+/*
+ * Of two equally good cards, one with a built-in panel or else the first is chosen, as in the
+ * daemon.
+ */
 static void consider(struct candidate *best, const char *path, const struct output_config *config)
 {
 	struct candidate candidate = { 0 };
@@ -132,7 +136,13 @@ static void consider(struct candidate *best, const char *path, const struct outp
 			candidate.status = CARD_FORBIDDEN;
 	}
 	card_close(card);
-	if (!*best->path || candidate.status > best->status)
+
+	bool goes_before = candidate.status == best->status && candidate.status >= CARD_HELD &&
+			   candidate.pipeline.is_built_in && !best->pipeline.is_built_in;
+
+	if (goes_before)
+		pipeline_passes_over(&candidate.pipeline, best->pipeline.name);
+	if (!*best->path || candidate.status > best->status || goes_before)
 		*best = candidate;
 }
 
@@ -145,6 +155,10 @@ static void print_choice(struct report *report, const struct candidate *best)
 					      : "once it is free, tilepand would take",
 		    pipeline->name, best->path, pipeline->mode.hdisplay, pipeline->mode.vdisplay,
 		    mode_hz(&pipeline->mode), pipeline->format->name, 90 * (int)pipeline->rotation);
+	for (size_t i = 0; i < LENGTH(pipeline->reasons); i++) {
+		if (*pipeline->reasons[i].text)
+			report_note(2, "%s", pipeline->reasons[i].text);
+	}
 	if (best->pans) {
 		report_note(2, "it would scroll by panning, if the card has the memory");
 	} else if (report->config->output->present != PRESENT_PAN) {
@@ -190,6 +204,36 @@ static void suggest_fixes(const struct candidate *best, const struct output_conf
 	}
 }
 
+/* False if it has found none, and has nothing to say. */
+static bool examine_fbdev(struct report *report)
+{
+	const struct output_config *config = report->config->output;
+	struct error error;
+	struct fbdev *fbdev = fbdev_find(config, &error);
+
+	if (fbdev) {
+		report_note(1, "tilepand would take %s on %s: %dx%d at %.2f Hz, %s, turned by %d",
+			    fbdev->name, fbdev->path, fbdev->size.width, fbdev->size.height,
+			    fbdev_hz(fbdev), fbdev->format->name, 90 * (int)config->rotation);
+		if (!config->device)
+			report_note(2, FBDEV_REASON);
+		examine_backlight(report, fbdev->name);
+		fbdev_destroy(fbdev);
+		return true;
+	}
+	if (!config->device && error.code == ERROR_NO_SUCH)
+		return false;
+	report_fault(report, "no display: %s", error.message);
+	if (error.code == ERROR_UNREADABLE)
+		suggest_access(config->device ? config->device : "/dev/fb0", "video");
+	else if (error.code == ERROR_NO_SUCH)
+		report_fix("load the screen's driver, or correct --device");
+	else
+		report_fix("leave out options that it cannot meet; fbset -depth 16 may change its "
+			   "pixels");
+	return true;
+}
+
 void examine_displays(struct report *report)
 {
 	const struct output_config *config = report->config->output;
@@ -200,6 +244,10 @@ void examine_displays(struct report *report)
 		report_note(1, "none is needed with --headless or --window");
 		return;
 	}
+	if (config->device && fbdev_is_path(config->device)) {
+		examine_fbdev(report);
+		return;
+	}
 	if (config->device)
 		consider(&best, config->device, config);
 	else if (card_list(&cards, &best.problem))
@@ -208,8 +256,15 @@ void examine_displays(struct report *report)
 		consider(&best, cards.gl_pathv[i], config);
 	globfree(&cards);
 
-	if (best.status >= CARD_HELD)
+	if (best.status <= CARD_UNPLUGGED && !config->device && !config->connector &&
+	    examine_fbdev(report))
+		return;
+	if (best.status >= CARD_HELD) {
 		print_choice(report, &best);
+		examine_contiguous_memory(report, &best.pipeline);
+		examine_console_rotation(report, &best.pipeline);
+		examine_backlight(report, best.pipeline.name);
+	}
 	if (best.status < CARD_OURS)
 		report_fault(report, "no display: %s", best.problem.message);
 	suggest_fixes(&best, config);

@@ -11,6 +11,7 @@ struct doctor_config {
 	const char *socket, *config, *map, *font;
 	const struct error *mistake; /* in the config file, which was then ignored */
 	size_t memory_limit;
+	bool needs_backlight;
 };
 
 /* Prints its report. It disturbs no daemon or desktop that is running, and starts none. */

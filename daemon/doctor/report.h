@@ -19,6 +19,12 @@ void examine_displays(struct report *report);
 void examine_inputs(struct report *report);
 void examine_socket(struct report *report);
 
+/* These are parts of examine_displays(), for the display that would be taken. */
+struct pipeline;
+void examine_contiguous_memory(struct report *report, const struct pipeline *pipeline);
+void examine_console_rotation(struct report *report, const struct pipeline *pipeline);
+void examine_backlight(struct report *report, const char *connector);
+
 /* Prints the fix for a file that we may not use. It should belong to `usual_group`. */
 void suggest_access(const char *path, const char *usual_group);
 

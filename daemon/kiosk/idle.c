@@ -60,9 +60,36 @@ static usec_t blanking_time(const struct app *app)
 	return deadline(app, app->idle.blanked, app->scene->settings.idle_blank);
 }
 
+static usec_t dimming_time(const struct app *app)
+{
+	return deadline(app, app->idle.dimmed, app->scene->settings.idle_dim);
+}
+
+bool check_backlight(const struct app *app, const json_t *changes, struct error *error)
+{
+	const char *name = settings_backlight_user(changes);
+
+	if (!name || output_check_backlight(app->output, error))
+		return true;
+	error_locate(error, "%s", name);
+	return false;
+}
+
+static void set_timer(struct app *app)
+{
+	timer_set(app->idle.timer,
+		  MIN(MIN(announcing_time(app), dimming_time(app)), blanking_time(app)));
+}
+
 void idle_schedule(struct app *app)
 {
-	timer_set(app->idle.timer, MIN(announcing_time(app), blanking_time(app)));
+	const struct settings *settings = &app->scene->settings;
+
+	app->idle.dimmed &= settings->idle_dim > 0;
+	output_set_light(app->output, (struct light){ settings->brightness, settings->idle_dim > 0,
+						      app->idle.dimmed,
+						      settings->blank_by == BLANK_BY_BACKLIGHT });
+	set_timer(app);
 }
 
 static int on_timer(sd_event_source *source, usec_t time, void *data)
@@ -75,6 +102,7 @@ static int on_timer(sd_event_source *source, usec_t time, void *data)
 			go_home(app);
 		server_emit(&app->server, EVENT_IDLE, json_object());
 	}
+	app->idle.dimmed |= time >= dimming_time(app);
 	if (time >= blanking_time(app)) {
 		app->idle.blanked = true;
 		output_set_blanked(app->output, true);
@@ -85,14 +113,18 @@ static int on_timer(sd_event_source *source, usec_t time, void *data)
 
 bool idle_end(struct app *app, bool wakes)
 {
-	bool woke = wakes && app->output->blanked;
+	bool woke = wakes && app->output->blanked, was_dimmed = app->idle.dimmed;
 
 	if (woke)
 		output_set_blanked(app->output, false);
 	if (app->idle.announced)
 		server_emit(&app->server, EVENT_ACTIVE, json_object());
-	app->idle.announced = app->idle.blanked = false;
-	idle_schedule(app);
+
+	app->idle.announced = app->idle.dimmed = app->idle.blanked = false;
+	if (was_dimmed)
+		idle_schedule(app);
+	else
+		set_timer(app);
 	return woke;
 }
 

@@ -1,4 +1,4 @@
-/* What happens when nobody is there, and when somebody comes: events, the way home, blanking. */
+/* What happens when nobody is there, and when somebody comes: events, the way home, darkness. */
 #pragma once
 
 #include "app/app.h"
@@ -6,7 +6,7 @@
 bool idle_init(struct app *app, struct error *error);
 void idle_clear(struct app *app);
 
-/* Sets the timer for the next stage, if there is one. Call it when the settings have changed. */
+/* Sets the backlight, and the timer for the next stage. Call it when the settings have changed. */
 void idle_schedule(struct app *app);
 
 /* There was input, which ends idleness. Returns whether it woke the display. */
@@ -17,3 +17,6 @@ void go_home(struct app *app);
 
 /* Fails if these changes of settings name a home that the map does not have. */
 bool check_home(const struct app *app, const json_t *changes, struct error *error);
+
+/* The same if they need a backlight, and there is none. */
+bool check_backlight(const struct app *app, const json_t *changes, struct error *error);

@@ -40,6 +40,13 @@ bool options_parse_mode(const char *text, struct mode *mode, struct error *error
 	return true;
 }
 
+static bool set_mode(struct options *options, const char *value, struct error *error)
+{
+	options->output.mode = (struct mode){ .is_preferred = true };
+	return text_is(value, "preferred") ||
+	       options_parse_mode(value, &options->output.mode, error);
+}
+
 static bool set_format(struct options *options, const char *value, struct error *error)
 {
 	for (int i = 0; i < PIXEL_FORMAT_COUNT; i++) {
@@ -142,10 +149,11 @@ bool options_set_map(struct options *options, const char *value, struct error *e
 
 static const struct option table[] = {
 	{ "socket", "PATH", "where to listen", TEXT(socket) },
-	{ "device", "PATH", "the DRM card (the first with a display)", TEXT(output.device) },
-	{ "connector", "NAME", "such as HDMI-A-1 (the first that is connected)",
+	{ "device", "PATH", "a DRM card or /dev/fbN (the first with a display)",
+	  TEXT(output.device) },
+	{ "connector", "NAME", "such as HDMI-A-1 (a built-in panel, or the first)",
 	  TEXT(output.connector) },
-	{ "mode", "WxH[@HZ]", "the display's mode (its preferred one)", MODE(output.mode) },
+	{ "mode", "WxH[@HZ]", "or preferred (that, if it is fast enough)", .apply = set_mode },
 	{ "headless", "WxH[@HZ]", "draw into memory, with no display", MODE(headless) },
 	{ "window", "WxH[@HZ]", "show it in a window on the desktop", MODE(window) },
 	{ "format", "FORMAT", "xrgb8888 or rgb565 (the best that the display has)",

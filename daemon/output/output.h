@@ -17,6 +17,7 @@
 struct mode {
 	struct size size;
 	double hz;
+	bool is_preferred; /* the one that the display prefers, whatever its rate */
 };
 
 /* The time from one frame to the next. A rate of 0 stands for 60 Hz. */
@@ -54,7 +55,7 @@ struct output_listener {
 	void *data;
 };
 
-/* While another console is in front, that console owns the display and the input devices. */
+/* Is told when `is_taken` changes. */
 struct console_listener {
 	void (*switched)(void *data, bool in_front); /* may be NULL */
 	void *data;
@@ -79,6 +80,20 @@ struct window_listener {
 	void *data;
 };
 
+/* What is wanted of the backlight. */
+struct light {
+	double brightness; /* from 0 to 1; NaN leaves it as it is */
+	bool may_dim, is_dimmed;
+	bool blanks; /* it goes dark in place of the display */
+};
+
+#define LIGHT_LEFT_ALONE ((struct light){ .brightness = NAN })
+
+static inline bool light_needs_backlight(struct light light)
+{
+	return !isnan(light.brightness) || light.may_dim || light.blanks;
+}
+
 struct flip {
 	int buffer;	      /* it may be the one on display */
 	struct offset source; /* its pixel that goes to the screen's top left */
@@ -91,9 +106,11 @@ struct output {
 	struct output_listener listener; /* the renderer fills this in */
 	struct console_listener console_listener;
 
-	char name[64]; /* "headless", "window", a connector's name, or "none" */
+	char name[64]; /* "headless", "window", a connector's name, "fb0", or "none" */
 	bool connected;
-	bool blanked; /* flips go on completing, but show nothing */
+	bool blanked;  /* flips go on completing, but show nothing */
+	bool is_taken; /* another program or console has the display, and so the input devices too
+			*/
 	struct size size;
 	enum rotation rotation; /* by which the picture must be turned to be upright */
 	double pixels_per_mm;	/* 0 if unknown */
@@ -104,6 +121,9 @@ struct output {
 struct output_backend {
 	void (*flip)(struct output *output, const struct flip *flip);
 	void (*switch_console)(struct output *output, int number); /* may be NULL */
+	/* Both are NULL if it can have no backlight. */
+	bool (*check_backlight)(struct output *output, struct error *error);
+	void (*set_light)(struct output *output, struct light light);
 	void (*destroy)(struct output *output);
 };
 
@@ -142,8 +162,9 @@ struct output *output_create_headless(sd_event *loop, const struct output_config
 				      struct error *error);
 
 /*
- * A DRM display, now or whenever one appears. It fails only on a config that can never work. The
- * config's strings must outlive it. It takes SIGUSR1 and SIGUSR2, which other threads must block.
+ * A DRM display or a framebuffer, now or whenever one appears. It fails only on a config that can
+ * never work. The config's strings must outlive it. It takes SIGUSR1 and SIGUSR2, which other
+ * threads must block.
  */
 struct output *output_create_display(sd_event *loop, const struct output_config *config,
 				     struct error *error);
@@ -165,6 +186,21 @@ static inline void output_set_blanked(struct output *output, bool blanked)
 		return;
 	output->blanked = blanked;
 	output->listener.blanking_changed(output->listener.data);
+}
+
+/* Fails with ERROR_NOT_NOW if there is none that may be written. */
+static inline bool output_check_backlight(struct output *output, struct error *error)
+{
+	if (output->backend->check_backlight)
+		return output->backend->check_backlight(output, error);
+	return fail(error, ERROR_NOT_NOW, "there is no backlight with --%s", output->name);
+}
+
+/* It applies as soon as there is a backlight. */
+static inline void output_set_light(struct output *output, struct light light)
+{
+	if (output->backend->set_light)
+		output->backend->set_light(output, light);
 }
 
 static inline void output_switch_console(struct output *output, int number)

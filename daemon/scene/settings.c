@@ -16,10 +16,10 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp),	   FIELD(background), FIELD(drag_gain), FIELD(key_speed),
-	FIELD(hud),	   FIELD(animate),    FIELD(min_zoom),	FIELD(max_zoom),
-	FIELD(filter),	   FIELD(gestures),   FIELD(fling),	FIELD(idle_after),
-	FIELD(idle_blank), FIELD(home),	      FIELD(home_zoom), FIELD(font),
+	FIELD(clamp),	FIELD(background), FIELD(drag_gain),  FIELD(key_speed), FIELD(hud),
+	FIELD(animate), FIELD(min_zoom),   FIELD(max_zoom),   FIELD(filter),	FIELD(gestures),
+	FIELD(fling),	FIELD(idle_after), FIELD(idle_blank), FIELD(home),	FIELD(home_zoom),
+	FIELD(font),	FIELD(brightness), FIELD(idle_dim),   FIELD(blank_by),
 #undef FIELD
 };
 
@@ -131,4 +131,15 @@ json_t *settings_to_json(const struct settings *settings)
 		}
 	}
 	return all;
+}
+
+const char *settings_backlight_user(const json_t *changes)
+{
+	const char *blank_by = json_string_value(json_object_get(changes, "blank_by"));
+
+	if (json_is_number(json_object_get(changes, "brightness")))
+		return "brightness";
+	if (json_number_value(json_object_get(changes, "idle_dim")) > 0)
+		return "idle_dim";
+	return blank_by && text_is(blank_by, "backlight") ? "blank_by" : NULL;
 }

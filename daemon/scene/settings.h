@@ -32,6 +32,11 @@ struct settings {
 	json_t *home;		       /* a place, or NULL */
 	double home_zoom;
 	json_t *font; /* a string */
+	double brightness, idle_dim;
+	enum {
+		BLANK_BY_DISPLAY,
+		BLANK_BY_BACKLIGHT
+	} blank_by;
 };
 
 bool settings_init(struct settings *settings, struct error *error);
@@ -42,3 +47,6 @@ bool settings_update(struct settings *settings, const json_t *changes, struct er
 
 /* A new object with every setting, or NULL without memory. */
 json_t *settings_to_json(const struct settings *settings);
+
+/* The name of one of these changes that needs a backlight, or NULL. */
+const char *settings_backlight_user(const json_t *changes);

@@ -27,13 +27,15 @@ needs it; *--check* prints a warning for each.
 	root. A socket that systemd passes comes before all of these.
 
 *--device* _PATH_
-	The DRM card. By default, the first with a display.
+	A DRM card, or a framebuffer such as _/dev/fb1_. By default, the first card with
+	a display, else a framebuffer.
 
 *--connector* _NAME_
-	Such as HDMI-A-1. By default, the first that is connected.
+	Such as HDMI-A-1. By default, a built-in panel, else the first that is connected.
 
-*--mode* _WxH[@HZ]_
-	The display's mode. By default, its preferred one.
+*--mode* _WxH[@HZ]_|preferred
+	The display's mode. By default, that of the kernel's video=, else its preferred
+	one, or a faster one if that runs under 50 Hz.
 
 *--headless* _WxH[@HZ]_
 	Draw into memory, with no display.
@@ -42,7 +44,7 @@ needs it; *--check* prints a warning for each.
 	Show it in a window on the desktop. The Debian package is built without this.
 
 *--format* xrgb8888|rgb565
-	By default, the best that the display has.
+	By default, the best that the display has memory for; rgb565 on an SPI panel.
 
 *--present* auto|copy|pan
 	Whether a scroll copies the screen, or moves the display's window over a

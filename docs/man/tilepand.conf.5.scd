@@ -75,6 +75,15 @@ runs, and *tilepanctl help set* gives their ranges.
 *idle_blank* = 0
 	Milliseconds without input until the display goes off. 0 is never.
 
+*idle_dim* = 0
+	Milliseconds without input until the backlight dims. 0 is never.
+
+*brightness* = null
+	Of the backlight, from 0 to 1. Null leaves it alone.
+
+*blank_by* = display
+	How the screen goes dark: display or backlight.
+
 *home* = null
 	Where to glide when idle: a place, as in *tilepanctl*(1). null stays.
 

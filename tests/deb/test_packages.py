@@ -61,6 +61,48 @@ def test_the_service_is_exposed_by_no_more_than_2_of_10(machine):
     print(machine.run("systemd-analyze security --threshold=20 tilepand").splitlines()[-1])
 
 
+def test_the_sandbox_lets_it_write_the_backlight_and_open_a_framebuffer(machine):
+    """QEMU has no backlight, so a harmless number in /sys/devices stands for its level."""
+    [level] = machine.run("realpath /sys/block/vda/bdi/min_ratio").split()
+    machine.run("mount -t tmpfs none /sys/class/backlight; cd /sys/class/backlight; mkdir panel; "
+                f"echo 20 >panel/max_brightness; ln -s {level} panel/brightness; "
+                "systemctl restart tilepand")
+    status, refusal = machine.attempt("tilepanctl set brightness=0.5")
+    assert status != 0 and b"Permission denied" in refusal
+
+    rule = machine.run("cat /lib/udev/rules.d/60-tilepan.rules")
+    for command in re.findall(r'RUN\+="(.*?)"', rule):
+        machine.attempt(command.replace("%S%p", "/sys/class/backlight/panel"))
+    machine.call("set", "brightness=0.5")
+    assert machine.run(f"cat {level}") == "10\n"
+
+    good = machine.run(f"cat {CONFIG}")
+    machine.write(CONFIG, good + "device = /dev/fb0\n")
+    machine.run(f"echo 0 >{level}; umount /sys/class/backlight; systemctl restart tilepand")
+    assert machine.call("status")["screen"]["output"] == "fb0"
+    machine.write(CONFIG, good)
+    machine.run("systemctl restart tilepand")
+
+
+def test_another_program_that_holds_the_display_keeps_its_keys(machine):
+    node = machine.run("realpath /dev/input/by-path/*i8042*kbd").strip()
+    machine.run("systemctl stop tilepand; systemd-run --unit desktop sh -c "
+                f"'exec cat {node} 3<>/dev/dri/card0 >/run/keys'")
+    wait_until(lambda: machine.attempt("test -e /run/keys")[0] == 0, "the other program")
+    machine.run("systemctl start tilepand")
+    status = machine.call("status")
+    assert not status["screen"]["connected"] and status["inputs"] == []
+
+    def press():
+        machine.key("shift", True)
+        machine.key("shift", False)
+        return machine.attempt("test -s /run/keys")[0] == 0
+
+    wait_until(press, "the other program to get a key")
+    machine.run("systemctl stop desktop")
+    wait_until(lambda: machine.call("status")["inputs"], "the inputs to be taken")
+
+
 def test_a_member_can_drive_it_and_another_user_cannot(machine):
     follow(machine, "Take control")
     assert machine.call("wait")["done"] and machine.call("status")["camera"]["zoom"] == 2

@@ -1,7 +1,7 @@
 /*
  * Fake DRM cards for a preloaded process, described by files in the folder $FAKE_DRM (see rig.py).
  * It answers libdrm's ioctls, and refuses what the kernel would. One card is open at a time; it has
- * an empty DisplayPort, then an HDMI connector, one CRTC and one plane.
+ * a DisplayPort, mostly empty, then an HDMI or other connector, one CRTC and one plane.
  */
 #pragma once
 
@@ -12,6 +12,7 @@
 #include <xf86drmMode.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
+#define TRAIT_SIZE 128
 #define POINTER(address) ((void *)(uintptr_t)(address))
 
 enum object {
@@ -74,6 +75,8 @@ struct card {
 	struct drm_mode_rect clips[1024]; /* the one blob of them */
 	size_t clip_count;
 	bool flipping, off;
+	uint32_t latched;    /* the format when the CRTC was last turned on, or 0 while it is off */
+	uint32_t busy_count; /* of the commits that got EBUSY */
 	uint64_t event_data, vblank_time, vblank_count;
 };
 
@@ -87,7 +90,7 @@ extern const struct handler object_handlers[], scanout_handlers[];
 
 /* A number in the card's file, which is read anew each time. 0 if it is not there. */
 uint32_t trait(const struct card *card, const char *name);
-const char *trait_text(const struct card *card, const char *name, char text[static 32]);
+const char *trait_text(const struct card *card, const char *name, char text[static TRAIT_SIZE]);
 void journal(const struct card *card, const char *event);
 const char *rig_path(char path[static 4096], const char *name);
 uint64_t now_usec(void);

@@ -1,9 +1,11 @@
 /* The calls that lead to the fake cards, and away from the machine's own devices. */
 #include <dlfcn.h>
+#include <drm_fourcc.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <libudev.h>
+#include <linux/fb.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,7 @@
 #include "fake.h"
 
 #define CARDS "/dev/dri/"
+#define FRAMEBUFFERS "/dev/fb"
 #define NEXT(function, symbol) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, symbol))
 
 /* The calls that are replaced have no argument to carry these in. */
@@ -37,15 +40,15 @@ uint64_t now_usec(void)
 	return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
-const char *trait_text(const struct card *card, const char *name, char text[static 32])
+const char *trait_text(const struct card *card, const char *name, char text[static TRAIT_SIZE])
 {
-	char path[4096], key[32], value[32];
+	char path[4096], key[32], value[TRAIT_SIZE];
 	FILE *file = fopen(rig_path(path, card->name), "re");
 
 	*text = 0;
 	if (!file)
 		return text;
-	while (fscanf(file, "%31s %31s", key, value) == 2)
+	while (fscanf(file, "%31s %127s", key, value) == 2)
 		if (strcmp(key, name) == 0)
 			memcpy(text, value, sizeof(value));
 	fclose(file);
@@ -54,7 +57,7 @@ const char *trait_text(const struct card *card, const char *name, char text[stat
 
 uint32_t trait(const struct card *card, const char *name)
 {
-	char text[32];
+	char text[TRAIT_SIZE];
 
 	return (uint32_t)strtoul(trait_text(card, name, text), NULL, 10);
 }
@@ -82,7 +85,7 @@ static int open_fake(const char *name)
 
 	if (card->fd >= 0)
 		abort();
-	*card = (struct card){ .fd = -1 };
+	*card = (struct card){ .fd = -1, .latched = DRM_FORMAT_XRGB8888 };
 	snprintf(card->name, sizeof(card->name), "%s", name);
 	if (!trait(card, "present"))
 		return refuse(ENOENT);
@@ -92,6 +95,17 @@ static int open_fake(const char *name)
 	card->fd = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC | TFD_NONBLOCK);
 	journal(card, "open");
 	return card->fd;
+}
+
+/* These are always the rig's, under its folder "root". Any other file is, if it is there. */
+static const char *redirect(char moved[static 4096], const char *path)
+{
+	snprintf(moved, 4096, "%s/root%s", getenv("FAKE_DRM"), path);
+	return *path == '/' && (strncmp(path, "/sys/class/", strlen("/sys/class/")) == 0 ||
+				strncmp(path, FRAMEBUFFERS, strlen(FRAMEBUFFERS)) == 0 ||
+				(path[1] && access(moved, F_OK) == 0))
+		       ? moved
+		       : path;
 }
 
 int open(const char *path, int flags, ...)
@@ -106,7 +120,10 @@ int open(const char *path, int flags, ...)
 		return refuse(ENOENT);
 	if (strncmp(path, CARDS, strlen(CARDS)) == 0)
 		return open_fake(path + strlen(CARDS));
-	return openat(AT_FDCWD, path, flags, mode);
+
+	char moved[4096];
+
+	return openat(AT_FDCWD, redirect(moved, path), flags, mode);
 }
 
 int close(int fd)
@@ -123,15 +140,15 @@ int close(int fd)
 int glob(const char *pattern, int flags, int (*on_error)(const char *, int), glob_t *found)
 {
 	char path[4096];
-
-	if (strncmp(pattern, CARDS, strlen(CARDS)) != 0)
-		return NEXT(glob, "glob64")(pattern, flags, on_error, found);
-
-	int status = NEXT(glob, "glob64")(rig_path(path, pattern + strlen(CARDS)), flags, on_error,
-					  found);
+	bool is_cards = strncmp(pattern, CARDS, strlen(CARDS)) == 0;
+	const char *moved =
+		is_cards ? rig_path(path, pattern + strlen(CARDS)) : redirect(path, pattern);
+	size_t skipped = strlen(moved) - strlen(pattern) + (is_cards ? strlen(CARDS) : 0);
+	int status = NEXT(glob, "glob64")(moved, flags, on_error, found);
 
 	for (size_t i = 0; status == 0 && i < found->gl_pathc; i++) {
-		snprintf(path, sizeof(path), CARDS "%s", strrchr(found->gl_pathv[i], '/') + 1);
+		snprintf(path, sizeof(path), "%s%s", is_cards ? CARDS : "",
+			 found->gl_pathv[i] + skipped);
 		free(found->gl_pathv[i]);
 		found->gl_pathv[i] = strdup(path);
 	}
@@ -166,6 +183,31 @@ static int dispatch(struct card *card, unsigned long request, void *argument)
 	return ENXIO;
 }
 
+/* A framebuffer is a plain file. The kernel's two structs are in others, beside the cards. */
+static int framebuffer_ioctl(unsigned long request, void *argument)
+{
+	bool is_fixed = request == FBIOGET_FSCREENINFO;
+	char path[4096];
+
+	if (request == FBIOBLANK) {
+		journal(&(struct card){ .name = "fb0" }, argument ? "off" : "on");
+		return 0;
+	}
+
+	FILE *file = fopen(rig_path(path, is_fixed ? "fb-fixed" : "fb-variable"), "re");
+
+	if (!file)
+		return refuse(ENODEV);
+
+	size_t count = fread(argument,
+			     is_fixed ? sizeof(struct fb_fix_screeninfo)
+				      : sizeof(struct fb_var_screeninfo),
+			     1, file);
+
+	fclose(file);
+	return count == 1 ? 0 : refuse(EIO);
+}
+
 int ioctl(int fd, unsigned long request, ...)
 {
 	va_list rest;
@@ -174,6 +216,9 @@ int ioctl(int fd, unsigned long request, ...)
 	void *argument = va_arg(rest, void *);
 	va_end(rest);
 
+	if (request == FBIOGET_FSCREENINFO || request == FBIOGET_VSCREENINFO ||
+	    request == FBIOBLANK)
+		return framebuffer_ioctl(request, argument);
 	if (fd < 0 || fd != open_card.fd)
 		return NEXT(ioctl, "ioctl")(fd, request, argument);
 
@@ -209,7 +254,7 @@ struct udev_monitor *udev_monitor_new_from_netlink(struct udev *udev, const char
 int udev_monitor_filter_add_match_subsystem_devtype(struct udev_monitor *monitor,
 						    const char *subsystem, const char *type)
 {
-	return strcmp(subsystem, "drm") == 0 ? 0 : -EINVAL;
+	return strcmp(subsystem, "drm") == 0 || strcmp(subsystem, "graphics") == 0 ? 0 : -EINVAL;
 }
 
 int udev_monitor_enable_receiving(struct udev_monitor *monitor)

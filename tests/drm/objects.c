@@ -2,6 +2,7 @@
 #include <drm_fourcc.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "fake.h"
@@ -48,7 +49,7 @@ static int drop_master(struct card *card, void *argument)
 static int get_version(struct card *card, void *argument)
 {
 	struct drm_version *query = argument;
-	char name[32];
+	char name[TRAIT_SIZE];
 
 	trait_text(card, "driver", name);
 	query->name_len = query->date_len = query->desc_len = strlen(name);
@@ -95,18 +96,41 @@ static int get_resources(struct card *card, void *argument)
 	return 0;
 }
 
+/*
+ * The trait has "WxH@HZ" and commas. After a mode, i is interlaced, p preferred and u the user's.
+ */
+static size_t read_modes(const struct card *card, struct drm_mode_modeinfo modes[static 8])
+{
+	char text[TRAIT_SIZE], *next = text;
+	size_t count = 0;
+
+	for (trait_text(card, "modes", text); *next && count < 8; next += *next == ',') {
+		uint32_t width = (uint32_t)strtoul(next, &next, 10),
+			 height = (uint32_t)strtoul(next + 1, &next, 10);
+		struct drm_mode_modeinfo *mode = &modes[count++];
+
+		*mode = make_mode(width, height, (uint32_t)strtoul(next + 1, &next, 10));
+		for (; *next && *next != ','; next++) {
+			mode->type |= *next == 'p'   ? DRM_MODE_TYPE_PREFERRED
+				      : *next == 'u' ? DRM_MODE_TYPE_USERDEF
+						     : 0;
+			mode->flags |= *next == 'i' ? DRM_MODE_FLAG_INTERLACE : 0;
+			mode->clock /= *next == 'i' ? 2 : 1;
+		}
+	}
+	return count;
+}
+
 static int get_connector(struct card *card, void *argument)
 {
 	struct drm_mode_get_connector *query = argument;
-	bool hdmi = query->connector_id == CONNECTOR, connected = hdmi && trait(card, "connected");
-	struct drm_mode_modeinfo modes[] = {
-		make_mode(640, 480, 60),
-		make_mode(640, 480, 50),
-		make_mode(trait(card, "width"), trait(card, "height"), trait(card, "hz")),
-	};
+	bool is_second = query->connector_id == CONNECTOR;
+	bool connected = trait(card, is_second ? "connected" : "monitor_too");
+	struct drm_mode_modeinfo modes[8];
+	size_t count = read_modes(card, modes);
 
-	modes[2].type = DRM_MODE_TYPE_PREFERRED;
-	query->connector_type = hdmi ? DRM_MODE_CONNECTOR_HDMIA : DRM_MODE_CONNECTOR_DisplayPort;
+	query->connector_type =
+		is_second ? trait(card, "connector_type") : DRM_MODE_CONNECTOR_DisplayPort;
 	query->connector_type_id = 1;
 	query->connection = connected ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED;
 	query->encoder_id = connected ? ENCODER : 0;
@@ -114,8 +138,7 @@ static int get_connector(struct card *card, void *argument)
 	query->mm_width = trait(card, "mm_width");
 	query->mm_height = trait(card, "mm_height");
 	give_id(query->encoders_ptr, &query->count_encoders, ENCODER);
-	give(query->modes_ptr, &query->count_modes, modes, connected ? LENGTH(modes) : 0,
-	     sizeof(*modes));
+	give(query->modes_ptr, &query->count_modes, modes, connected ? count : 0, sizeof(*modes));
 	return 0;
 }
 

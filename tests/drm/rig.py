@@ -16,12 +16,19 @@ TRAITS = {
     "held": False,  # it has another master
     "connected": True,
     "width": 250, "height": 140, "hz": 60,  # the preferred mode; 640x480 at 60 and 50 are others
+    "modes": None,  # instead of those: "WxH@HZ" and commas; i, p, u: interlaced, preferred, user's
+    "connector_type": 11,  # HDMI-A; see CONNECTOR_TYPES
+    "monitor_too": False,  # on the DisplayPort, which is listed first
     "mm_width": 0, "mm_height": 0,
     "orientation": 0,  # 1 is Upside Down, 2 Left Side Up, 3 Right Side Up
     "xrgb8888": True, "rgb565": True,
     "padding": 0,  # bytes at the end of each row
     "room_for_buffers": 2,
     "pixels_per_buffer": 8192 * 8192,  # more give ENOMEM
+    "bytes_per_buffer": 1 << 30,  # the same
+    "bytes_on_display": 1 << 30,  # a commit of a larger buffer gives ENOMEM
+    "latches_format": False,  # a new format is garbled unless the CRTC was off
+    "busy_commits": 0,  # so many in all get EBUSY
     "max_width": 8192, "max_height": 8192,
     "fixed_origin": False,  # a commit with a source offset gives EINVAL
     "damage_clips": False,  # the plane has them, and the panel takes nothing else
@@ -31,6 +38,8 @@ TRAITS = {
     "failing": False,  # commits give EIO
     "silent": False,  # flips send no event
 }
+
+CONNECTOR_TYPES = {"LVDS": 7, "eDP": 14, "DSI": 16, "DPI": 17, "SPI": 19}
 
 Entry = collections.namedtuple("Entry", "usec card event")
 Screen = collections.namedtuple("Screen", "fourcc hz pitch buffer_size uploaded picture")
@@ -59,6 +68,8 @@ class Rig:
         """Adds a card or changes it, and tells nobody."""
         assert traits.keys() <= TRAITS.keys()
         card = self.cards[name] = {**self.cards.get(name, TRAITS), **traits}
+        card = {**card, "modes": card["modes"]
+                or "640x480@60,640x480@50,{width}x{height}@{hz}p".format(**card)}
         draft = self.folder / "draft"
         draft.write_text("".join(f"{key} {int(value) if isinstance(value, bool) else value}\n"
                                  for key, value in card.items()))
@@ -67,8 +78,18 @@ class Rig:
     def hotplug(self, name="card0", **traits):
         """The same, with a uevent."""
         self.set(name, **traits)
+        self.uevent()
+
+    def uevent(self):
         with open(self.folder / "uevents", "wb") as uevents:
             uevents.write(b"!")
+
+    def put(self, path, content):
+        """A file that the daemon sees in place of the machine's. Returns where it really is."""
+        file = self.folder / "root" / path.lstrip("/")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content if isinstance(content, bytes) else f"{content}\n".encode())
+        return file
 
     def journal(self):
         lines = (self.folder / "journal").read_text().splitlines()

@@ -29,7 +29,8 @@ static int create_dumb(struct card *card, void *argument)
 	while (find_buffer(card, id))
 		id++;
 	if (id - FIRST_BUFFER >= trait(card, "room_for_buffers") ||
-	    request->width * request->height > trait(card, "pixels_per_buffer"))
+	    request->width * request->height > trait(card, "pixels_per_buffer") ||
+	    request->width * request->height * (request->bpp / 8) > trait(card, "bytes_per_buffer"))
 		return ENOMEM;
 
 	struct buffer *buffer = &card->buffers[id - FIRST_BUFFER];
@@ -87,8 +88,10 @@ static int remove_framebuffer(struct card *card, void *argument)
 {
 	const struct buffer *buffer = find_buffer(card, *(uint32_t *)argument);
 
-	if (buffer && buffer == card->shown)
+	if (buffer && buffer == card->shown) {
 		card->mode = (struct drm_mode_modeinfo){ 0 };
+		card->latched = 0;
+	}
 	return buffer ? 0 : ENOENT;
 }
 
@@ -206,6 +209,14 @@ static bool clips_fit(const struct card *card, const struct drm_mode_fb_cmd2 *fr
 	return card->clip_count > 0;
 }
 
+/* Some drivers read the format only when the CRTC comes on, which a new mode also causes. */
+static void latch(struct card *card, uint32_t format)
+{
+	if (card->latched && card->latched != format && trait(card, "latches_format"))
+		journal(card, "fault:garbled");
+	card->latched = format;
+}
+
 static int show(struct card *card, struct view view, const char *event)
 {
 	struct buffer *buffer = find_buffer(card, view.framebuffer);
@@ -221,6 +232,9 @@ static int show(struct card *card, struct view view, const char *event)
 	if (buffer->framebuffer.width < view.x + card->mode.hdisplay ||
 	    buffer->framebuffer.height < view.y + card->mode.vdisplay)
 		return ENOSPC;
+	if (buffer->length > trait(card, "bytes_on_display"))
+		return ENOMEM;
+	latch(card, buffer->framebuffer.pixel_format);
 	if (card->shown)
 		check_untouched(card);
 	journal(card, event);
@@ -261,6 +275,11 @@ static int flip(struct card *card, struct view view, uint32_t flags, uint64_t da
 		return EBUSY;
 	}
 
+	if (card->busy_count < trait(card, "busy_commits")) {
+		card->busy_count++;
+		journal(card, "busy");
+		return EBUSY;
+	}
 	if (card->off) {
 		journal(card, "fault:flip-while-off");
 		return EINVAL;
@@ -279,6 +298,7 @@ static int switch_off(struct card *card)
 		return EIO;
 	journal(card, card->flipping ? "fault:off-in-mid-flip" : "off");
 	card->off = true;
+	card->latched = 0;
 	card->shown = NULL;
 	return 0;
 }
@@ -304,6 +324,7 @@ static int set_crtc(struct card *card, void *argument)
 	    *(uint32_t *)POINTER(request->set_connectors_ptr) != CONNECTOR)
 		return EINVAL;
 	if (request->fb_id == CONSOLE_BUFFER) {
+		latch(card, DRM_FORMAT_XRGB8888);
 		journal(card, "restore");
 		return 0;
 	}

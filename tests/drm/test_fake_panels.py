@@ -89,11 +89,13 @@ def test_blanking_waits_for_the_flip_in_flight(rig, launch, assert_scrolls, inte
 def test_a_display_that_comes_back_stays_blank(rig, launch, assert_scrolls, interface):
     rig.set(atomic=interface == "atomic")
     daemon = launch()
+    daemon.client.call("wait")
+    rig.hotplug(connected=False)
+    await_connection(daemon, False)
     blank(daemon, True)
     seen = len(rig.events())
-    for connected in (False, True):
-        rig.hotplug(connected=connected)
-        await_connection(daemon, connected)
+    rig.hotplug(connected=True)
+    await_connection(daemon, True)
     daemon.client.call("wait")
     assert screen(daemon, "blanked") == (True,)
     assert [event for event in rig.events()[seen:] if event.startswith((interface, "off"))] == [

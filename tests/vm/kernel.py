@@ -54,6 +54,7 @@ def fetch_kernel(directory, scratch):
     packed = (root / f"boot/vmlinuz-{version}").read_bytes()
     elf = lzma.LZMADecompressor().decompress(packed[packed.index(XZ_MAGIC):])
     (directory / "vmlinux").write_bytes(elf)
+    (directory / "vmlinuz").write_bytes(packed)
 
     if not (root / "lib").exists():
         (root / "lib").symlink_to("usr/lib")
@@ -65,8 +66,8 @@ def fetch_kernel(directory, scratch):
 
 
 def kernel_directory():
-    """Holds vmlinux, and modules/ whose names sort in the order of loading."""
-    return cached("kernel-" + "-".join(MODULES), fetch_kernel)
+    """Holds vmlinux, vmlinuz, and modules/ whose names sort in the order of loading."""
+    return cached("kernels-" + "-".join(MODULES), fetch_kernel)
 
 
 def udevd_program():

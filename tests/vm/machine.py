@@ -39,12 +39,14 @@ class Machine:
     """
     `display` is a key of DISPLAYS, or None; QEMU knows it as "display". `devices` are further
     -device arguments. `files` maps paths in the machine to bytes, files or directories.
+    `arguments` are for the kernel. With `vesa_mode`, the BIOS sets that, and no card is driven.
     """
 
     lifetime = 900
 
-    def __init__(self, display="bochs", size=(800, 600), devices=(), files=None):
-        self.size = size
+    def __init__(self, display="bochs", size=(800, 600), devices=(), files=None, arguments="",
+                 vesa_mode=None):
+        self.size, self.arguments, self.vesa_mode = size, arguments, vesa_mode
         self.daemon = None
         if display:
             devices = [f"{DISPLAYS[display]},id=display,xres={size[0]},yres={size[1]}", *devices]
@@ -78,9 +80,10 @@ class Machine:
         """QEMU's arguments for what it boots."""
         kernel = kernel_directory()
         write_initramfs(self.directory / "initramfs", kernel, files)
+        vesa = f"vga={self.vesa_mode:#x} nomodeset" if self.vesa_mode else ""
         return ["-m", "768", "-no-reboot", "-machine", "pc,i8042=off,vmport=off",
-                "-kernel", kernel / "vmlinux", "-initrd", "initramfs",
-                "-append", f"{KERNEL_ARGUMENTS} panic=-1"]
+                "-kernel", kernel / ("vmlinuz" if vesa else "vmlinux"), "-initrd", "initramfs",
+                "-append", f"{KERNEL_ARGUMENTS} {self.arguments} {vesa} panic=-1"]
 
     def _await_boot(self):
         self._receive_through(b"ready")

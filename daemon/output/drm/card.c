@@ -20,7 +20,7 @@ bool card_list(glob_t *paths, struct error *error)
 {
 	*paths = (glob_t){ 0 };
 
-	int status = glob(DRM_DIR_NAME "/card[0-9]*", 0, is_fatal, paths);
+	int status = glob(CARD_PATTERN, 0, is_fatal, paths);
 
 	return status == 0 || status == GLOB_NOMATCH ||
 	       fail(error, ERROR_UNREADABLE, "cannot list " DRM_DIR_NAME ": %s", strerror(errno));
@@ -36,7 +36,9 @@ bool card_check_path(const char *path, struct error *error)
 	if (stat(path, &status) < 0 ||
 	    (S_ISCHR(status.st_mode) && major(status.st_rdev) == CARD_MAJOR))
 		return true;
-	return fail(error, ERROR_PARAMS, "%s is not a DRM card, such as " DRM_DIR_NAME "/card0",
+	return fail(error, ERROR_PARAMS,
+		    "%s is not a DRM card or a framebuffer, such as " DRM_DIR_NAME
+		    "/card0 or /dev/fb0",
 		    path);
 }
 
@@ -47,18 +49,19 @@ static bool atomic_is_forbidden(void)
 	return value && *value && strcmp(value, "0") != 0;
 }
 
+bool card_fail_to_open(const char *path, int cause, struct error *error)
+{
+	bool absent = cause == ENOENT || cause == ENODEV || cause == ENXIO;
+
+	return fail(error, absent ? ERROR_NO_SUCH : ERROR_UNREADABLE, "cannot open %s: %s%s", path,
+		    strerror(cause),
+		    cause == EACCES ? " (is this user in the group \"video\"?)" : "");
+}
+
 static bool open_node(struct card *card, struct error *error)
 {
 	card->fd = open(card->path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	if (card->fd >= 0)
-		return true;
-
-	int cause = errno;
-	bool absent = cause == ENOENT || cause == ENODEV || cause == ENXIO;
-
-	return fail(error, absent ? ERROR_NO_SUCH : ERROR_UNREADABLE, "cannot open %s: %s%s",
-		    card->path, strerror(cause),
-		    cause == EACCES ? " (is this user in the group \"video\"?)" : "");
+	return card->fd >= 0 || card_fail_to_open(card->path, errno, error);
 }
 
 static void read_driver(struct card *card)
@@ -122,6 +125,11 @@ bool card_claim(const struct card *card, struct error *error)
 {
 	return drmIsMaster(card->fd) ||
 	       fail(error, ERROR_NOT_NOW, "%s is in use by another program", card->path);
+}
+
+bool card_answers(const struct card *card)
+{
+	return drmGetCap(card->fd, DRM_CAP_DUMB_BUFFER, &(uint64_t){ 0 }) == 0;
 }
 
 struct card_property card_property(const struct card *card, uint32_t object, const char *name)

@@ -9,6 +9,8 @@
 
 #include "protocol/error.h"
 
+#define CARD_PATTERN "/dev/dri/card[0-9]*"
+
 struct card {
 	char path[PATH_MAX];
 	char driver[32]; /* the kernel's name for it: "vc4" */
@@ -36,6 +38,12 @@ bool card_check_path(const char *path, struct error *error);
  */
 struct card *card_open(const char *path, struct error *error);
 void card_close(struct card *card);
+
+/* Fills in such an error from an errno, and returns false. */
+bool card_fail_to_open(const char *path, int cause, struct error *error);
+
+/* False once it has vanished. */
+bool card_answers(const struct card *card);
 
 /* Makes us the card's master until it is closed. Fails with ERROR_NOT_NOW if it has another. */
 bool card_claim(const struct card *card, struct error *error);

@@ -196,11 +196,21 @@ static const struct interface {
 	int (*flip)(const struct commit_target *target, const struct commit *wanted);
 } atomic = { atomic_set_mode, atomic_flip }, legacy = { legacy_set_mode, legacy_flip };
 
+bool commit_latches_format(const struct card *card)
+{
+	return strcmp(card->driver, "mxsfb-drm") == 0 || strcmp(card->driver, "imx-lcdif") == 0;
+}
+
 enum commit_result commit(struct commit_target *target, const struct commit *wanted,
 			  struct error *error)
 {
 	if (wanted->dark && target->state == TARGET_DARK)
 		return COMMIT_SHOWN;
+	/* If our mode is the console's, the kernel would not turn the CRTC off by itself. */
+	if (!wanted->dark && target->state == TARGET_AS_FOUND &&
+	    commit_latches_format(target->card))
+		commit(target, &(struct commit){ .framebuffer = wanted->framebuffer, .dark = true },
+		       NULL);
 
 	const struct interface *interface = target->card->atomic ? &atomic : &legacy;
 	bool flip = target->state == TARGET_LIT && !wanted->dark;
@@ -208,9 +218,10 @@ enum commit_result commit(struct commit_target *target, const struct commit *wan
 	int status = flip ? interface->flip(target, wanted) : interface->set_mode(target, wanted);
 
 	if (status < 0) {
-		error_set(error, ERROR_INTERNAL, "%s on %s: cannot %s: %s", target->pipeline.name,
-			  target->card->path, flip ? "flip" : change, strerror(-status));
-		return COMMIT_FAILED;
+		error_set(error, status == -ENOMEM ? ERROR_LIMIT : ERROR_INTERNAL,
+			  "%s on %s: cannot %s: %s", target->pipeline.name, target->card->path,
+			  flip ? "flip" : change, strerror(-status));
+		return status == -EBUSY ? COMMIT_BUSY : COMMIT_FAILED;
 	}
 	target->state = wanted->dark ? TARGET_DARK : TARGET_LIT;
 	return flip ? COMMIT_QUEUED : COMMIT_SHOWN;

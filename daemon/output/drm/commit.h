@@ -27,7 +27,8 @@ struct commit {
 };
 
 enum commit_result {
-	COMMIT_FAILED,
+	COMMIT_FAILED, /* with ERROR_LIMIT if the card lacks memory */
+	COMMIT_BUSY,   /* the same, but it may work in a moment */
 	COMMIT_SHOWN,
 	COMMIT_QUEUED, /* a flip event that carries `event_data` follows */
 };
@@ -38,3 +39,6 @@ enum commit_result {
  */
 enum commit_result commit(struct commit_target *target, const struct commit *wanted,
 			  struct error *error);
+
+/* Whether its driver takes a new format or pitch only when the CRTC is turned on. */
+bool commit_latches_format(const struct card *card);

@@ -26,9 +26,8 @@ static bool is_only_a_ratio(uint32_t width, uint32_t height)
 	return false;
 }
 
-double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size pixels)
+double panel_info_density(uint32_t width, uint32_t height, struct size pixels)
 {
-	uint32_t width = connector->mmWidth, height = connector->mmHeight;
 
 	if (!width || !height || is_only_a_ratio(width, height))
 		return 0;
@@ -41,4 +40,9 @@ double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size p
 	if (least < LEAST_DENSITY || most > MOST_DENSITY || most > least * MOST_STRETCH)
 		return 0;
 	return sqrt(along * across);
+}
+
+double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size pixels)
+{
+	return panel_info_density(connector->mmWidth, connector->mmHeight, pixels);
 }

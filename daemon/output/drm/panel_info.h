@@ -9,3 +9,6 @@ enum rotation panel_info_rotation(const struct card *card, const drmModeConnecto
 
 /* The density at a mode of that size. 0 if the display gives no size, or an impossible one. */
 double panel_info_pixels_per_mm(const drmModeConnector *connector, struct size pixels);
+
+/* The same from a size in millimetres. */
+double panel_info_density(uint32_t width, uint32_t height, struct size pixels);

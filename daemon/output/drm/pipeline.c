@@ -4,8 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "output/drm/modes.h"
 #include "output/drm/panel_info.h"
+
+#define RGB565 (&pixel_formats[PIXEL_RGB565])
 
 void connector_name(const drmModeConnector *connector, char name[static CONNECTOR_NAME_SIZE])
 {
@@ -86,11 +87,27 @@ static const struct pixel_format *choose_format(const drmModePlane *plane,
 	return NULL;
 }
 
+static bool can_take_rgb565(const struct pipeline *pipeline, const struct output_config *config)
+{
+	return !config->format && pipeline->has_rgb565 && pipeline->format != RGB565;
+}
+
+static void take_rgb565(struct pipeline *pipeline, const char *why)
+{
+	struct reason *reason = &pipeline->reasons[CHOICE_FORMAT];
+
+	snprintf(reason->text, sizeof(reason->text),
+		 "the format is rgb565, as %s; --format %s overrides that", why,
+		 pipeline->format->name);
+	pipeline->format = RGB565;
+}
+
 static bool route_to(struct pipeline *pipeline, const struct card *card,
 		     const drmModeConnector *connector, const struct output_config *config,
 		     struct error *error)
 {
-	if (!mode_choose(connector, config->mode, &pipeline->mode, error))
+	if (!mode_choose(connector, config->mode, &pipeline->mode, &pipeline->reasons[CHOICE_MODE],
+			 error))
 		return false;
 
 	int crtc_index = choose_crtc(pipeline, card, connector);
@@ -103,13 +120,28 @@ static bool route_to(struct pipeline *pipeline, const struct card *card,
 		config->has_rotation ? config->rotation : panel_info_rotation(card, connector);
 	pipeline->pixels_per_mm = panel_info_pixels_per_mm(connector, mode_size(&pipeline->mode));
 	pipeline->plane = plane->plane_id;
+	pipeline->first_mode = pipeline->mode;
+	pipeline->is_built_in = connector_is_built_in(connector);
+	pipeline->has_rgb565 = choose_format(plane, RGB565);
 	pipeline->format = choose_format(plane, config->format);
 	drmModeFreePlane(plane);
+	if (connector->connector_type == DRM_MODE_CONNECTOR_SPI &&
+	    can_take_rgb565(pipeline, config))
+		take_rgb565(pipeline,
+			    "an SPI panel shows no more, and the kernel would convert each update");
 	if (!pipeline->format)
 		return fail(error, ERROR_INVALID, "the display cannot show %s",
 			    config->format ? config->format->name
 					   : "any format that tilepan draws");
 	return true;
+}
+
+void pipeline_passes_over(struct pipeline *pipeline, const char *name)
+{
+	struct reason *reason = &pipeline->reasons[CHOICE_CONNECTOR];
+
+	snprintf(reason->text, sizeof(reason->text),
+		 "a built-in panel goes before %s; --connector %s takes that instead", name, name);
 }
 
 bool pipeline_find(struct pipeline *pipeline, const struct card *card,
@@ -118,25 +150,32 @@ bool pipeline_find(struct pipeline *pipeline, const struct card *card,
 	char passed[512] = "";
 	bool found = false, refused = false;
 
-	for (int i = 0; !found && i < card->resources->count_connectors; i++) {
+	for (int i = 0; !(found && pipeline->is_built_in) && i < card->resources->count_connectors;
+	     i++) {
 		drmModeConnector *connector =
 			drmModeGetConnector(card->fd, card->resources->connectors[i]);
+		struct pipeline next = { 0 };
 
 		if (!connector)
 			continue;
-		connector_name(connector, pipeline->name);
+		connector_name(connector, next.name);
 
 		bool connected = has_display(connector, config);
+		bool is_wanted =
+			connected && (!found || connector_is_built_in(connector)) &&
+			(!config->connector || strcasecmp(config->connector, next.name) == 0);
 		size_t used = strlen(passed);
 
 		snprintf(passed + used, sizeof(passed) - used, "%s%s (%s)", used ? ", " : "",
-			 pipeline->name, connected ? "connected" : "no display");
-		if (connected &&
-		    (!config->connector || strcasecmp(config->connector, pipeline->name) == 0)) {
-			found = route_to(pipeline, card, connector, config, error);
-			refused = !found;
-			if (refused)
-				error_locate(error, "%s on %s", pipeline->name, card->path);
+			 next.name, connected ? "connected" : "no display");
+		if (is_wanted && route_to(&next, card, connector, config, error)) {
+			if (found)
+				pipeline_passes_over(&next, pipeline->name);
+			*pipeline = next;
+			found = true;
+		} else if (is_wanted) {
+			error_locate(error, "%s on %s", next.name, card->path);
+			refused = true;
 		}
 		drmModeFreeConnector(connector);
 	}
@@ -151,12 +190,13 @@ bool pipeline_check(const struct pipeline *pipeline, const struct card *card,
 {
 	drmModeConnector *connector = drmModeGetConnector(card->fd, pipeline->connector);
 	drmModeModeInfo mode;
+	struct reason reason;
 	const char *change = NULL;
 
 	if (!connector || !has_display(connector, config))
 		change = "is unplugged";
-	else if (!mode_choose(connector, config->mode, &mode, error) ||
-		 memcmp(&mode, &pipeline->mode, sizeof(mode)) != 0)
+	else if (!mode_choose(connector, config->mode, &mode, &reason, error) ||
+		 memcmp(&mode, &pipeline->first_mode, sizeof(mode)) != 0)
 		change = "has other modes now";
 	else if (card_property(card, pipeline->connector, "link-status").value ==
 		 DRM_MODE_LINK_STATUS_BAD)
@@ -164,4 +204,43 @@ bool pipeline_check(const struct pipeline *pipeline, const struct card *card,
 	drmModeFreeConnector(connector);
 	return !change ||
 	       fail(error, ERROR_NO_SUCH, "%s on %s %s", pipeline->name, card->path, change);
+}
+
+bool pipeline_step_down(struct pipeline *pipeline, const struct card *card,
+			const struct output_config *config)
+{
+	struct reason *reason = &pipeline->reasons[CHOICE_MODE];
+
+	if (can_take_rgb565(pipeline, config)) {
+		take_rgb565(pipeline,
+			    "the card lacks memory for more (the kernel's cma= adds some)");
+		return true;
+	}
+
+	drmModeConnector *connector = drmModeGetConnectorCurrent(card->fd, pipeline->connector);
+	bool ok = connector && !mode_is_named(&pipeline->first_mode, config->mode) &&
+		  mode_step_down(connector, &pipeline->mode);
+
+	if (ok) {
+		pipeline->pixels_per_mm =
+			panel_info_pixels_per_mm(connector, mode_size(&pipeline->mode));
+		snprintf(reason->text, sizeof(reason->text),
+			 "the card lacks memory for %dx%d (the kernel's cma= adds some); --mode "
+			 "overrides that",
+			 pipeline->first_mode.hdisplay, pipeline->first_mode.vdisplay);
+	}
+	drmModeFreeConnector(connector);
+	return ok;
+}
+
+size_t pipeline_count_panels(void)
+{
+	glob_t found = { 0 };
+
+	glob("/sys/class/drm/card*-{DSI,DPI,eDP,LVDS,SPI}-*", GLOB_BRACE, NULL, &found);
+
+	size_t count = found.gl_pathc;
+
+	globfree(&found);
+	return count;
 }

@@ -12,9 +12,9 @@ static struct scanout *try_card(const char *path, const struct output_config *co
 	if (!scanout)
 		return no_memory(error);
 	scanout->target.card = scanout->card = card_open(path, error);
-	if (scanout->card &&
-	    pipeline_find(&scanout->target.pipeline, scanout->card, config, error) &&
-	    card_claim(scanout->card, error))
+	/* A card that is another's says so first, since that program then has the inputs too. */
+	if (scanout->card && card_claim(scanout->card, error) &&
+	    pipeline_find(&scanout->target.pipeline, scanout->card, config, error))
 		return scanout;
 	scanout_destroy(scanout);
 	return NULL;
@@ -33,23 +33,54 @@ static void keep_nearest(struct error *kept, const struct error *next)
 	}
 }
 
+/*
+ * One card is open at a time. One without a built-in panel is opened again if no later card has
+ * one.
+ */
+static struct scanout *try_cards(const glob_t *cards, const struct output_config *config,
+				 struct error *error)
+{
+	char passed_over[CONNECTOR_NAME_SIZE];
+	const char *fallback = NULL;
+
+	for (size_t i = 0; i < cards->gl_pathc; i++) {
+		struct error next;
+		struct scanout *scanout =
+			try_card(cards->gl_pathv[i], config, i && !fallback ? &next : error);
+
+		if (!scanout) {
+			if (i && !fallback)
+				keep_nearest(error, &next);
+			continue;
+		}
+
+		struct pipeline *pipeline = &scanout->target.pipeline;
+
+		if (pipeline->is_built_in && fallback)
+			pipeline_passes_over(pipeline, passed_over);
+		if (pipeline->is_built_in || config->connector ||
+		    (!fallback && i + 1 == cards->gl_pathc))
+			return scanout;
+		if (!fallback) {
+			fallback = cards->gl_pathv[i];
+			memcpy(passed_over, pipeline->name, sizeof(passed_over));
+		}
+		scanout_destroy(scanout);
+	}
+	return fallback ? try_card(fallback, config, error) : NULL;
+}
+
 struct scanout *scanout_find(const struct output_config *config, struct error *error)
 {
-	struct scanout *scanout = NULL;
 	glob_t cards;
 
 	if (config->device)
 		return try_card(config->device, config, error);
-
 	if (card_list(&cards, error))
 		error_set(error, ERROR_NO_SUCH, "there is no card in " DRM_DIR_NAME);
-	for (size_t i = 0; !scanout && i < cards.gl_pathc; i++) {
-		struct error next;
 
-		scanout = try_card(cards.gl_pathv[i], config, i ? &next : error);
-		if (!scanout && i)
-			keep_nearest(error, &next);
-	}
+	struct scanout *scanout = try_cards(&cards, config, error);
+
 	globfree(&cards);
 	return scanout;
 }
@@ -143,6 +174,9 @@ void scanout_destroy(struct scanout *scanout)
 	if (!scanout)
 		return;
 	sd_event_source_disable_unref(scanout->events);
+	/* Removing the buffer on display turns the CRTC off. */
+	if (scanout->card && commit_latches_format(scanout->card))
+		free_buffers(scanout);
 	restore(scanout);
 	drmModeFreeCrtc(scanout->found);
 	free_buffers(scanout);

@@ -23,8 +23,9 @@ struct scanout {
 };
 
 /*
- * Takes the first display, on any card, that suits the config. It has no buffers yet, and still
- * shows what it did. The error is ERROR_NOT_NOW if another program holds the display.
+ * Takes a built-in panel, or else the first display, on any card, that suits the config. It has no
+ * buffers yet, and still shows what it did. The error is ERROR_NOT_NOW if another program holds the
+ * display.
  */
 struct scanout *scanout_find(const struct output_config *config, struct error *error);
 

@@ -8,6 +8,12 @@
 /* expat holds a tag or comment whole, and scans it anew with each block. */
 #define MAX_TAG_MIB 4
 
+/* Expat 2.9 deprecates the older names. */
+#if XML_MAJOR_VERSION == 2 && XML_MINOR_VERSION < 9
+#define XML_GetCurrentLineNumber64 XML_GetCurrentLineNumber
+#define XML_GetCurrentByteIndex64 XML_GetCurrentByteIndex
+#endif
+
 struct xml {
 	struct reader *reader;
 	XML_Parser parser;
@@ -19,8 +25,8 @@ struct xml {
 static bool note_line(struct xml *xml)
 {
 	if (!xml->failed)
-		xml->reader->file->line =
-			xml->first_line - 1 + XML_GetCurrentLineNumber(xml->parser);
+		xml->reader->file->line = xml->first_line - 1 +
+					  (unsigned long)XML_GetCurrentLineNumber64(xml->parser);
 	return !xml->failed;
 }
 
@@ -98,7 +104,7 @@ static bool parse(struct xml *xml)
 		if (XML_ParseBuffer(xml->parser, (int)size, at_end) != XML_STATUS_OK)
 			return explain(xml, at_end);
 		fed += (unsigned long)size;
-		if (fed - (unsigned long)XML_GetCurrentByteIndex(xml->parser) > MAX_TAG_MIB << 20)
+		if (fed - (unsigned long)XML_GetCurrentByteIndex64(xml->parser) > MAX_TAG_MIB << 20)
 			return fail(reader->error, ERROR_LIMIT, "a tag is longer than %d MiB",
 				    MAX_TAG_MIB);
 	}

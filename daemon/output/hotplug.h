@@ -1,4 +1,4 @@
-/* Reports when cards and displays are plugged in or removed. */
+/* Reports when cards, displays and framebuffers are plugged in or removed. */
 #pragma once
 
 #include <systemd/sd-event.h>

@@ -1,4 +1,4 @@
-#include "output/drm/console.h"
+#include "output/console.h"
 
 #include <errno.h>
 #include <fcntl.h>

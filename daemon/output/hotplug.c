@@ -1,4 +1,4 @@
-#include "output/drm/hotplug.h"
+#include "output/hotplug.h"
 
 #include <errno.h>
 #include <libudev.h>
@@ -46,6 +46,9 @@ static int subscribe(struct hotplug *hotplug, sd_event *loop)
 
 	int status = udev_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "drm", NULL);
 
+	if (status >= 0)
+		status = udev_monitor_filter_add_match_subsystem_devtype(hotplug->monitor,
+									 "graphics", NULL);
 	if (status >= 0)
 		status = udev_monitor_enable_receiving(hotplug->monitor);
 	if (status < 0)

@@ -1,10 +1,11 @@
-#include "output/drm/buffers.h"
+#include "output/buffers.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "output/drm/modes.h"
+#include "output/drm/panel_info.h"
 #include "output/drm/panning.h"
 
 #define DEFAULT_SIZE ((struct size){ 1920, 1080 })
@@ -14,7 +15,7 @@ void buffers_init(struct buffers *buffers, struct output *output,
 {
 	*buffers = (struct buffers){
 		.output = output,
-		.present = config->present,
+		.config = config,
 		.format = config->format ? config->format : &pixel_formats[0],
 	};
 	output->size = config->mode.size.width ? config->mode.size : DEFAULT_SIZE;
@@ -30,7 +31,9 @@ void buffers_release(struct buffers *buffers)
 		buffers->output->buffers[i] = (struct surface){ .format = buffers->format };
 	}
 	scanout_destroy(buffers->scanout);
+	fbdev_destroy(buffers->fbdev);
 	buffers->scanout = NULL;
+	buffers->fbdev = NULL;
 }
 
 bool buffers_use_ram(struct buffers *buffers, struct error *error)
@@ -39,7 +42,7 @@ bool buffers_use_ram(struct buffers *buffers, struct error *error)
 	struct size size = output->size;
 
 	buffers_release(buffers);
-	if (buffers->present == PRESENT_PAN)
+	if (buffers->config->present == PRESENT_PAN)
 		size = size_with_margin(size, (struct size){ INT32_MAX, INT32_MAX });
 	snprintf(output->name, sizeof(output->name), "none");
 	output->connected = false;
@@ -52,19 +55,41 @@ bool buffers_use_ram(struct buffers *buffers, struct error *error)
 	return true;
 }
 
-static bool make_plain_buffers(struct scanout *scanout, struct error *error)
+static bool make_screen_buffers(struct scanout *scanout, struct error *error)
 {
 	return scanout_make_buffers(scanout, mode_size(&scanout->target.pipeline.mode), error);
+}
+
+static bool make_smaller_buffers(struct buffers *buffers)
+{
+	struct scanout *scanout = buffers->scanout;
+
+	while (pipeline_step_down(&scanout->target.pipeline, scanout->card, buffers->config)) {
+		if (make_screen_buffers(scanout, NULL))
+			return true;
+	}
+	return false;
+}
+
+/* The error is that of the first try. */
+static bool make_plain_buffers(struct buffers *buffers, struct error *error)
+{
+	struct error first;
+
+	if (make_screen_buffers(buffers->scanout, &first) || make_smaller_buffers(buffers))
+		return true;
+	*error = first;
+	return false;
 }
 
 /* `error` comes in as the reason why panning failed. */
 static bool fall_back(struct buffers *buffers, struct error *error)
 {
-	if (buffers->present == PRESENT_PAN) {
+	if (buffers->config->present == PRESENT_PAN) {
 		error_locate(error, "--present pan");
 		return false;
 	}
-	if (!make_plain_buffers(buffers->scanout, error))
+	if (!make_plain_buffers(buffers, error))
 		return false;
 	if (strcmp(error->message, buffers->copy_reason.message) != 0)
 		log_line("copying instead of panning: %s", error->message);
@@ -74,8 +99,8 @@ static bool fall_back(struct buffers *buffers, struct error *error)
 
 static bool make_buffers(struct buffers *buffers, struct error *error)
 {
-	if (!panning_is_wanted(buffers->scanout->card, buffers->present))
-		return make_plain_buffers(buffers->scanout, error);
+	if (!panning_is_wanted(buffers->scanout->card, buffers->config->present))
+		return make_plain_buffers(buffers, error);
 	return panning_make_buffers(buffers->scanout, error) || fall_back(buffers, error);
 }
 
@@ -98,12 +123,17 @@ static void describe_output(struct buffers *buffers)
 static void log_attachment(const struct buffers *buffers)
 {
 	const struct output *output = buffers->output;
+	const struct pipeline *pipeline = &buffers->scanout->target.pipeline;
 	const struct card *card = buffers->scanout->card;
 
 	log_line("display: %s on %s (%s), %dx%d at %.2f Hz, %s, %s, %s", output->name, card->path,
-		 card->driver, output->size.width, output->size.height,
-		 mode_hz(&buffers->scanout->target.pipeline.mode), buffers->format->name,
-		 card->atomic ? "atomic" : "legacy", output_pans(output) ? "pan" : "copy");
+		 card->driver, output->size.width, output->size.height, mode_hz(&pipeline->mode),
+		 buffers->format->name, card->atomic ? "atomic" : "legacy",
+		 output_pans(output) ? "pan" : "copy");
+	for (size_t i = 0; i < LENGTH(pipeline->reasons); i++) {
+		if (*pipeline->reasons[i].text)
+			log_line("%s", pipeline->reasons[i].text);
+	}
 	if (output_pans(output) && !panning_is_trusted(card))
 		log_line("%s is not known to pan; if the picture is wrong, use --present copy",
 			 card->driver);
@@ -121,10 +151,41 @@ bool buffers_use_scanout(struct buffers *buffers, struct scanout *scanout, sd_ev
 	return true;
 }
 
-bool buffers_stop_panning(struct buffers *buffers, struct error *error)
+bool buffers_use_fbdev(struct buffers *buffers, struct fbdev *fbdev, struct error *error)
 {
-	if (!fall_back(buffers, error))
+	struct output *output = buffers->output;
+
+	buffers->format = fbdev->format;
+	output->size = fbdev->size;
+	if (!buffers_use_ram(buffers, error) || !fbdev_start(fbdev, error)) {
+		fbdev_destroy(fbdev);
+		return false;
+	}
+	buffers->fbdev = fbdev;
+	snprintf(output->name, sizeof(output->name), "%s", fbdev->name);
+	output->connected = true;
+	output->rotation = buffers->config->rotation;
+	output->pixels_per_mm =
+		panel_info_density(fbdev->variable.width, fbdev->variable.height, fbdev->size);
+	output->period = period_of(fbdev_hz(fbdev));
+	log_line("display: %s on %s (%.16s), %dx%d at %.2f Hz, %s, fbdev, copy", output->name,
+		 fbdev->path, fbdev->fixed.id, output->size.width, output->size.height,
+		 fbdev_hz(fbdev), buffers->format->name);
+	if (!buffers->config->device)
+		log_line(FBDEV_REASON);
+	return true;
+}
+
+bool buffers_step_down(struct buffers *buffers, struct error *error)
+{
+	struct output *output = buffers->output;
+	bool panned = output_pans(output);
+
+	if (panned ? !fall_back(buffers, error)
+		   : error->code != ERROR_LIMIT || !make_smaller_buffers(buffers))
 		return false;
 	describe_output(buffers);
+	if (!panned)
+		log_attachment(buffers);
 	return true;
 }
