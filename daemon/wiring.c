@@ -151,7 +151,8 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 	app->budget->reclaim = reclaim;
 	app->budget->data = app;
 	app->output->console_listener = (struct console_listener){ on_console_switched, app };
-	app->input = input_create(app->loop, app->scene, input, &listener, error);
+	app->input =
+		input_create(app->loop, app->scene, input, app->output->is_taken, &listener, error);
 	return app->input != NULL;
 }
 

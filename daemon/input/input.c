@@ -22,7 +22,8 @@ static int on_after_work(sd_event_source *source, void *data)
 }
 
 struct input *input_create(sd_event *loop, struct scene *scene, const struct input_config *config,
-			   const struct input_listener *listener, struct error *error)
+			   bool suspended, const struct input_listener *listener,
+			   struct error *error)
 {
 	struct input *input = calloc(1, sizeof(*input));
 
@@ -39,7 +40,7 @@ struct input *input_create(sd_event *loop, struct scene *scene, const struct inp
 	};
 	if (source_init(&input->commands, &input->seat, error) &&
 	    source_init(&input->window, &input->seat, error))
-		input->list = device_list_create(loop, &input->seat, config, error);
+		input->list = device_list_create(loop, &input->seat, config, suspended, error);
 	if (!input->list) {
 		input_destroy(input);
 		return NULL;
@@ -60,8 +61,10 @@ void input_destroy(struct input *input)
 
 void input_suspend(struct input *input, bool suspended)
 {
+	if (suspended == device_list_is_suspended(input->list))
+		return;
 	device_list_suspend(input->list, suspended);
-	/* A switch back to our console counts as activity, although we saw no keys. */
+	/* Getting the display back counts as activity, although we saw no keys. */
 	if (!suspended)
 		seat_note_activity(&input->seat, clock_now(), true);
 }

@@ -49,11 +49,13 @@ enum touch_phase {
 	TOUCH_UP,
 };
 
+/* One that starts `suspended` opens no device before input_suspend() ends that. */
 struct input *input_create(sd_event *loop, struct scene *scene, const struct input_config *config,
-			   const struct input_listener *listener, struct error *error);
+			   bool suspended, const struct input_listener *listener,
+			   struct error *error);
 void input_destroy(struct input *input);
 
-/* Closes every device while another console has the screen, so that the user can type there. */
+/* Closes every device while another program or console has the display, so that it gets them. */
 void input_suspend(struct input *input, bool suspended);
 
 /* A finger of the `touch` command. Fails, changing nothing, if it moves or lifts while not down. */

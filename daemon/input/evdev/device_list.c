@@ -155,15 +155,15 @@ static int on_retry(sd_event_source *source, usec_t time, void *data)
 }
 
 /* udev may still fix a missing or forbidden path, but not one that is the wrong kind of file. */
-static bool add_all(struct device_list *list, struct error *error)
+static bool add_all(struct device_list *list, bool may_fail, struct error *error)
 {
 	for (size_t i = 0; i < list->config.path_count; i++) {
 		if (add_device(list, list->config.paths[i], true, error))
 			continue;
-		if (error->code == ERROR_LIMIT)
-			log_failure(list, error);
-		else if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
+		if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
 			log_line("%s (waiting for it)", error->message);
+		else if (error->code == ERROR_LIMIT || !may_fail)
+			log_failure(list, error);
 		else
 			return false;
 	}
@@ -173,13 +173,15 @@ static bool add_all(struct device_list *list, struct error *error)
 }
 
 struct device_list *device_list_create(sd_event *loop, struct seat *seat,
-				       const struct input_config *config, struct error *error)
+				       const struct input_config *config, bool suspended,
+				       struct error *error)
 {
 	struct device_list *list = calloc(1, sizeof(*list));
 
 	if (!list)
 		return no_memory(error);
 	list->config = *config;
+	list->suspended = suspended;
 	list->owner = (struct device_owner){ loop, seat,
 					     config->calibrated ? &list->config.calibration : NULL,
 					     on_gone, list };
@@ -190,7 +192,8 @@ struct device_list *device_list_create(sd_event *loop, struct seat *seat,
 	list->discovery =
 		discovery_create(loop, (struct discovery_listener){ on_found, scan, list }, error);
 	list->retry = timer_add(loop, on_retry, list, error);
-	if (!list->discovery || !list->retry || !add_all(list, error)) {
+	if (!list->discovery || !list->retry ||
+	    (!suspended && !add_all(list, !config->kiosk, error))) {
 		device_list_destroy(list);
 		return NULL;
 	}
@@ -215,13 +218,16 @@ void device_list_suspend(struct device_list *list, bool suspended)
 {
 	struct error error;
 
-	if (suspended == list->suspended)
-		return;
 	list->suspended = suspended;
 	while (list->entries)
 		remove_device(list, &list->entries);
-	if (!suspended && !add_all(list, &error))
-		log_line("%s", error.message);
+	if (!suspended)
+		add_all(list, false, &error);
+}
+
+bool device_list_is_suspended(const struct device_list *list)
+{
+	return list->suspended;
 }
 
 bool device_list_device(const struct device_list *list, size_t index,
