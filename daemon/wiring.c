@@ -127,6 +127,7 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 		.home = on_home,
 		.device = emit_input_device,
 		.key = emit_key,
+		.scan = emit_scan,
 		.quit = on_quit,
 		.switch_console = on_switch_console,
 		.data = app,
@@ -158,8 +159,8 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 
 void app_unwire(struct app *app)
 {
-	input_destroy(app->input);
 	server_clear(&app->server);
+	input_destroy(app->input);
 	jobs_destroy(app->jobs);
 	app->budget->reclaim = NULL;
 	idle_clear(app);

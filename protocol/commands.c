@@ -10,7 +10,7 @@ const char *const event_names[EVENT_COUNT + 1] = {
 	[EVENT_MAP] = "map",	   [EVENT_DROPPED] = "dropped", [EVENT_LONG_PRESS] = "long-press",
 	[EVENT_IDLE] = "idle",	   [EVENT_ACTIVE] = "active",	[EVENT_INPUT] = "input",
 	[EVENT_ARRIVE] = "arrive", [EVENT_ENTER] = "enter",	[EVENT_LEAVE] = "leave",
-	[EVENT_STEP] = "step",	   [EVENT_DISPLAY] = "display",
+	[EVENT_STEP] = "step",	   [EVENT_DISPLAY] = "display", [EVENT_SCAN] = "scan",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
@@ -337,6 +337,7 @@ const struct command commands[COMMAND_COUNT] = {
 			 RANGE(0, 100) },
 		       { "key_speed", PARAM_NUMBER, 0, "pixels a second while an arrow key is held", "600",
 			 RANGE(0, 100000) },
+		       { "keys", PARAM_BOOL, 0, "keys move the camera", .fallback = "true" },
 		       { "hud", PARAM_BOOL, 0, "show the frame time and the share of pixels reused",
 			 .fallback = "false" },
 		       { "animate", PARAM_BOOL, 0, "run animated tiles; false shows their first frame",
@@ -387,6 +388,13 @@ const struct command commands[COMMAND_COUNT] = {
 			 .choices = key_states }),
 		"the camera",
 		"key left down",
+	},
+	[COMMAND_CALIBRATE] = {
+		"calibrate", "Show five targets to touch, and calibrate the touch panel by them",
+		PARAMS({ "max", PARAM_NUMBER, 0, "give up after this many milliseconds", "60000",
+			 RANGE(0, DAY_MS) }),
+		"matrix: six numbers, which tilepanctl prints as a line for the config",
+		"calibrate",
 	},
 };
 /* clang-format on */

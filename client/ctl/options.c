@@ -11,7 +11,7 @@ const struct param option_params[OPTION_COUNT + 1] = {
 	[OPTION_FIELDS] = { "fields", PARAM_TEXT,
 		.help = "print only these members, between tabs, as in event,col,objects.0.name" },
 	[OPTION_TIMEOUT] = { "timeout", PARAM_NUMBER,
-		.help = "seconds to wait for an answer, except in wait and watch; 0 is no limit",
+		.help = "seconds to wait for an answer, except in wait, calibrate and watch; 0 is no limit",
 		.fallback = "30", .min = 0, .max = 1000000 },
 	[OPTION_WAIT_DAEMON] = { "wait_daemon", PARAM_BOOL,
 		.help = "keep trying to connect for that long" },

@@ -188,6 +188,16 @@ void print_outline(const json_t *value)
 		print_flat(value);
 }
 
+void print_config_line(const char *name, const json_t *values)
+{
+	printf("%s =", name);
+	for (size_t i = 0; i < json_array_size(values); i++) {
+		putchar(' ');
+		put_json(json_array_get(values, i));
+	}
+	putchar('\n');
+}
+
 static const json_t *find_field(const json_t *value, const char *path, const char *end)
 {
 	while (value && path < end) {

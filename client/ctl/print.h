@@ -11,6 +11,9 @@ void print_json(const json_t *value);
 /* For people: a line for each member, with what is nested indented below it. */
 void print_outline(const json_t *value);
 
+/* "name = 1 2 3", from an array. */
+void print_config_line(const char *name, const json_t *values);
+
 /*
  * For read(1): a line of the members that `fields` names, as in "col,objects.0.name", between tabs.
  * `event`, unless it is NULL, is the value of the field "event".

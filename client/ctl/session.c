@@ -19,6 +19,7 @@ struct pending {
 	json_t *file; /* for a screenshot, or NULL */
 	bool watch;
 	bool untimed;
+	bool calibrates;
 };
 
 void session_init(struct session *session, const struct options *options)
@@ -92,8 +93,10 @@ void session_connect(struct session *session)
 static bool prepare(json_t *request, struct pending *pending, struct error *error)
 {
 	const char *method = json_string_value(json_object_get(request, "method"));
+	const struct command *command = method ? command_find(method) : NULL;
 
-	if (method && strcmp(method, commands[COMMAND_WAIT].name) == 0)
+	/* These have their own limit, `max`. */
+	if (command == &commands[COMMAND_WAIT] || command == &commands[COMMAND_CALIBRATE])
 		pending->untimed = true;
 	if (json_is_object(request) &&
 	    json_object_set_new(request, "id", json_integer((json_int_t)pending->line)) < 0)
@@ -153,7 +156,9 @@ static bool check_screenshot(const struct session *session, const json_t *file, 
 void session_command(struct session *session, const struct parsed_args *args)
 {
 	bool watch = args->verb.kind == VERB_WATCH;
-	struct pending pending = { .watch = watch, .untimed = watch };
+	struct pending pending = { .watch = watch,
+				   .untimed = watch,
+				   .calibrates = args->verb.kind == VERB_CALIBRATE };
 	json_t *params = args->params;
 	struct error error;
 
@@ -192,6 +197,8 @@ static void show_reply(struct session *session, const struct pending *pending, c
 		print_fields(session->options->fields, result, NULL);
 	else if (session->options->json)
 		print_json(result);
+	else if (pending->calibrates)
+		print_config_line("calibration", json_object_get(result, "matrix"));
 	else
 		print_outline(result);
 }

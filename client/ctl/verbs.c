@@ -47,6 +47,8 @@ bool verb_at(int index, struct verb *verb)
 
 	if (index == COMMAND_SET) {
 		verb->kind = VERB_SET;
+	} else if (index == COMMAND_CALIBRATE) {
+		verb->kind = VERB_CALIBRATE;
 	} else if (index == COMMAND_SCREENSHOT) {
 		verb->kind = VERB_SCREENSHOT;
 		verb->command.params = screenshot_params;

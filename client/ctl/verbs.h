@@ -7,6 +7,7 @@ enum verb_kind {
 	VERB_CALL,	 /* sends its parameters as they are */
 	VERB_SET,	 /* the same, typed as NAME=VALUE */
 	VERB_SCREENSHOT, /* does not send the file's name */
+	VERB_CALIBRATE,	 /* prints its result as a line of the config */
 	VERB_WATCH,
 	VERB_STREAM,
 	VERB_HELP,

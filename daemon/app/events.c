@@ -27,6 +27,11 @@ void emit_key(void *app, const char *name, bool down)
 		    json_pack("{ssss}", "name", name, "state", down ? "down" : "up"));
 }
 
+void emit_scan(void *app, const char *text)
+{
+	server_emit(&((struct app *)app)->server, EVENT_SCAN, json_pack("{ss}", "text", text));
+}
+
 static void on_arrived(void *data, const struct item *marker)
 {
 	struct app *app = data;

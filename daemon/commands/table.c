@@ -60,6 +60,7 @@ static const struct handler {
 	[COMMAND_SUBSCRIBE] = { handle_subscribe, 0, NULL },
 	[COMMAND_TOUCH] = { handle_touch, 0, NULL },
 	[COMMAND_KEY] = { handle_key, 0, NULL },
+	[COMMAND_CALIBRATE] = { handle_calibrate, PAUSES, NULL },
 };
 
 static const struct handler *handler_of(const struct call *call)

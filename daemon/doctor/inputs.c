@@ -61,14 +61,16 @@ static void examine_node(struct scan *scan, const char *path, bool named)
 	}
 }
 
-static void on_found(void *data, const char *node)
+static void on_found(void *data, const char *node, bool is_ignored)
 {
 	struct scan *scan = data;
 	const struct input_config *config = scan->report->config->input;
 
 	if (device_list_name_for(config, node))
 		return;
-	if (config->discover)
+	if (config->discover && is_ignored)
+		report_note(1, "%s: left alone: udev sets " IGNORE_PROPERTY " on it", node);
+	else if (config->discover)
 		examine_node(scan, node, false);
 	else
 		report_note(1, "%s: left alone: --input does not name it", node);

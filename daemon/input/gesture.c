@@ -18,16 +18,10 @@
 
 #define MAX_FLING_SLOPS_PER_SECOND 1000
 
-/* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
-static double gesture_slop(struct touch_surface surface)
+double gesture_slop(struct touch_surface surface)
 {
 	return fmin(fmax(surface.pixels_per_mm, MIN_PIXELS_PER_MM), MAX_PIXELS_PER_MM) *
 	       (surface.resistive ? RESISTIVE_SLOP_MM : SLOP_MM);
-}
-
-static double distance(struct screen_point a, struct screen_point b)
-{
-	return hypot(a.x - b.x, a.y - b.y);
 }
 
 /* The spread has a minimum, or the jitter of two very close fingers would cause a large zoom. */
@@ -35,15 +29,15 @@ static struct finger_group group_of(const struct gesture *gesture)
 {
 	struct finger_group all = { 0 };
 
-	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
+	for (int slot = 0; slot < TOUCH_SLOTS; slot++) {
 		if (gesture->fingers[slot].down) {
 			all.middle.x += gesture->fingers[slot].at.x / gesture->finger_count;
 			all.middle.y += gesture->fingers[slot].at.y / gesture->finger_count;
 		}
 	}
-	for (int slot = 0; slot < GESTURE_SLOTS; slot++) {
+	for (int slot = 0; slot < TOUCH_SLOTS; slot++) {
 		if (gesture->fingers[slot].down)
-			all.spread += distance(gesture->fingers[slot].at, all.middle);
+			all.spread += screen_distance(gesture->fingers[slot].at, all.middle);
 	}
 	all.spread = fmax(all.spread / gesture->finger_count, gesture_slop(gesture->surface) / 2);
 	return all;
@@ -70,7 +64,7 @@ static struct gesture_effect press(struct gesture *gesture, struct finger *finge
 	if (finger->down)
 		forget_finger(gesture, finger);
 	/* Forget earlier fingers' movement within the slop, so that the map does not jump. */
-	for (int slot = 0; slot < GESTURE_SLOTS; slot++)
+	for (int slot = 0; slot < TOUCH_SLOTS; slot++)
 		gesture->fingers[slot].anchor = gesture->fingers[slot].at;
 	*finger = (struct finger){ .down = true, .at = touch.point, .anchor = touch.point };
 	gesture->finger_count++;
@@ -88,7 +82,7 @@ static struct gesture_effect press(struct gesture *gesture, struct finger *finge
 static struct gesture_effect pinch(struct gesture *gesture, struct finger *finger,
 				   struct touch touch)
 {
-	bool moves = distance(finger->at, touch.point) > 0;
+	bool moves = screen_distance(finger->at, touch.point) > 0;
 	struct finger_group from = group_of(gesture);
 
 	finger->at = finger->anchor = touch.point;
@@ -130,7 +124,8 @@ static bool doubles_last_tap(const struct gesture *gesture)
 
 	return first.valid && second.time <= first.time + DOUBLE_TAP_PAUSE &&
 	       (!gesture->surface.resistive || second.time >= first.time + BOUNCE_PAUSE) &&
-	       distance(first.at, second.at) <= DOUBLE_TAP_SLOPS * gesture_slop(gesture->surface);
+	       screen_distance(first.at, second.at) <=
+		       DOUBLE_TAP_SLOPS * gesture_slop(gesture->surface);
 }
 
 /* A tap is where the finger landed, because a finger rolls as it lifts. */
@@ -168,7 +163,7 @@ static struct gesture_effect lift(struct gesture *gesture, struct finger *finger
 
 struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch)
 {
-	assert(touch.slot >= 0 && touch.slot < GESTURE_SLOTS);
+	assert(touch.slot >= 0 && touch.slot < TOUCH_SLOTS);
 	struct finger *finger = &gesture->fingers[touch.slot];
 	struct gesture_effect waited = { 0 }, effect = { 0 };
 
@@ -177,6 +172,8 @@ struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch)
 		waited = gesture_wait(gesture, touch.time);
 	if (touch.phase == TOUCH_DOWN)
 		effect = press(gesture, finger, touch);
+	else if (finger->down && touch.phase == TOUCH_CANCEL)
+		forget_finger(gesture, finger);
 	else if (finger->down)
 		effect = (touch.phase == TOUCH_MOVE ? move : lift)(gesture, finger, touch);
 	if (waited.long_presses) {

@@ -9,19 +9,8 @@
  */
 #pragma once
 
-#include "input/input.h"
+#include "input/touch.h"
 #include "input/velocity.h"
-
-#define GESTURE_SLOTS 64
-
-struct touch {
-	enum touch_phase phase;
-	int slot; /* below GESTURE_SLOTS */
-	struct screen_point point;
-	usec_t time;
-	/* Set after lost events, or when a device is removed. It neither taps nor flings. */
-	bool inferred;
-};
 
 /* What is known about the surface that is touched. */
 struct touch_surface {
@@ -43,7 +32,7 @@ struct gesture {
 		bool down;
 		struct screen_point at;
 		struct screen_point anchor; /* its position when the map last followed it */
-	} fingers[GESTURE_SLOTS];
+	} fingers[TOUCH_SLOTS];
 	struct velocity_tracker tracker; /* of a lone finger */
 
 	/* Where and when the first finger landed, and the previous tap, for a double tap. */
@@ -71,6 +60,9 @@ struct gesture_effect {
 	bool taps, double_taps;
 	struct screen_point at; /* of a tap or a long press */
 };
+
+/* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
+double gesture_slop(struct touch_surface surface);
 
 /* A finger that is not down accepts only TOUCH_DOWN. A second TOUCH_DOWN restarts the finger. */
 struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch);

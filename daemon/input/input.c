@@ -8,6 +8,7 @@
 struct input {
 	struct seat seat;
 	struct source commands, window;
+	bool is_down[TOUCH_SLOTS]; /* the `touch` command's fingers */
 	struct device_list *list;
 	sd_event_source *after_work;
 };
@@ -71,17 +72,21 @@ void input_suspend(struct input *input, bool suspended)
 
 static void touch_screen(struct input *input, struct source *source, struct touch touch)
 {
-	source->gesture.surface.pixels_per_mm = input->seat.scene->display.pixels_per_mm;
+	const struct scene *scene = input->seat.scene;
+
+	source->gesture.surface.pixels_per_mm = scene->display.pixels_per_mm;
+	touch.raw = screen_to_display(touch.point, scene->camera.screen, scene->display.rotation);
 	seat_touch(&input->seat, source, touch);
 }
 
 bool input_touch(struct input *input, enum touch_phase phase, int slot, struct screen_point point,
 		 usec_t time, struct error *error)
 {
-	if (slot < 0 || slot >= GESTURE_SLOTS)
+	if (slot < 0 || slot >= TOUCH_SLOTS)
 		return fail(error, ERROR_PARAMS, "slot: there is no finger %d", slot);
-	if (phase != TOUCH_DOWN && !input->commands.gesture.fingers[slot].down)
+	if (phase != TOUCH_DOWN && !input->is_down[slot])
 		return fail(error, ERROR_NOT_NOW, "the finger in slot %d is not down", slot);
+	input->is_down[slot] = phase != TOUCH_UP;
 	touch_screen(input, &input->commands,
 		     (struct touch){ .phase = phase, .slot = slot, .point = point, .time = time });
 	return true;
@@ -93,14 +98,14 @@ bool input_key(struct input *input, const char *name, bool down, usec_t time, st
 
 	if (!key_from_name(name, &code, error))
 		return false;
-	seat_key(&input->seat, &input->commands, code, down, time);
+	seat_key(&input->seat, &input->commands, (struct key_event){ code, down, .time = time });
 	return true;
 }
 
 void input_window_touch(struct input *input, enum touch_phase phase, int slot,
 			struct screen_point point, usec_t time)
 {
-	if (slot >= 0 && slot < GESTURE_SLOTS)
+	if (slot >= 0 && slot < TOUCH_SLOTS)
 		touch_screen(input, &input->window,
 			     (struct touch){ phase, slot, point, .time = time });
 }
@@ -112,14 +117,39 @@ void input_window_wheel(struct input *input, double notches, struct screen_point
 
 void input_window_key(struct input *input, unsigned code, bool down, usec_t time)
 {
-	seat_key(&input->seat, &input->window, code, down, time);
-	if (down)
-		seat_shortcut(&input->seat, &input->window, code);
+	seat_filter_key(&input->window, code, down, time);
 }
 
 void input_window_release(struct input *input, usec_t time)
 {
 	seat_release(&input->seat, &input->window, time);
+}
+
+bool input_start_calibrating(struct input *input, struct calibration_listener listener,
+			     struct error *error)
+{
+	struct seat *seat = &input->seat;
+
+	if (seat_is_calibrating(seat))
+		return fail(error, ERROR_NOT_NOW, "a calibration is already under way");
+	if (device_list_is_suspended(input->list))
+		return fail(error, ERROR_NOT_NOW, "another program or console has the display");
+	seat->calibration.listener = listener;
+	seat->calibration.calibrator = (struct calibrator){ 0 };
+	scene_set_calibration_prompt(seat->scene, calibrator_prompt(&seat->calibration.calibrator));
+	seat_note_activity(seat, clock_now(), true);
+	return true;
+}
+
+void input_stop_calibrating(struct input *input)
+{
+	input->seat.calibration.listener = (struct calibration_listener){ 0 };
+	scene_set_calibration_prompt(input->seat.scene, (struct calibration_prompt){ 0 });
+}
+
+void input_set_calibration(struct input *input, const struct calibration *calibration)
+{
+	device_list_set_calibration(input->list, calibration);
 }
 
 usec_t input_last_time(const struct input *input)

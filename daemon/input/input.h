@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "input/evdev/calibration.h"
+#include "input/calibrator.h"
 #include "scene/scene.h"
 
 struct input;
@@ -20,7 +20,7 @@ struct input_config {
 struct input_device_info {
 	const char *path;
 	const char *name; /* printable UTF-8 */
-	const char *kind; /* "multitouch", "touch", "pointer", "mouse" or "keyboard" */
+	const char *kind; /* see capabilities_kind() */
 };
 
 struct input_listener {
@@ -37,16 +37,18 @@ struct input_listener {
 	void (*device)(void *data, struct input_device_info info, bool added);
 	/* `name` is evdev's, without "KEY_", in lower case. */
 	void (*key)(void *data, const char *name, bool down);
+	/* A barcode or card reader has typed this ASCII text. */
+	void (*scan)(void *data, const char *text);
 	/* Only a real keyboard asks for these. They must not suspend or destroy the input. */
 	void (*quit)(void *data);
 	void (*switch_console)(void *data, int number);
 	void *data;
 };
 
-enum touch_phase {
-	TOUCH_DOWN,
-	TOUCH_MOVE,
-	TOUCH_UP,
+struct calibration_listener {
+	/* It may be called again, with the same result, until input_stop_calibrating(). */
+	void (*measured)(void *data, struct calibration_result result);
+	void *data;
 };
 
 /* One that starts `suspended` opens no device before input_suspend() ends that. */
@@ -78,6 +80,17 @@ void input_window_wheel(struct input *input, double notches, struct screen_point
 void input_window_key(struct input *input, unsigned code, bool down, usec_t time);
 /* Lifts the window's fingers without a tap, and releases its keys. Call it when focus is lost. */
 void input_window_release(struct input *input, usec_t time);
+
+/*
+ * Shows targets, and gives every touch to them, until it is stopped. That changes no matrix. Fails
+ * if it has been started already, or if the input is suspended.
+ */
+bool input_start_calibrating(struct input *input, struct calibration_listener listener,
+			     struct error *error);
+void input_stop_calibrating(struct input *input);
+
+/* Gives this matrix to every touchscreen and absolute pointer, also to those that come later. */
+void input_set_calibration(struct input *input, const struct calibration *calibration);
 
 /* The time of the last input, or of the start if there was none. */
 usec_t input_last_time(const struct input *input);

@@ -5,22 +5,9 @@
 #include "base/timer.h"
 #include "scene/items/query.h"
 
-/* However briefly a key is pressed, it scrolls as far as if it had been held this long. */
-#define SHORTEST_PRESS (50 * USEC_PER_MSEC)
-
 #define ZOOM_GLIDE (250 * USEC_PER_MSEC)
 #define WHEEL_GLIDE (120 * USEC_PER_MSEC)
 #define NOTCHES_PER_DOUBLING 4.0
-
-static bool is_zero(struct screen_delta delta)
-{
-	return delta.x == 0 && delta.y == 0;
-}
-
-static struct screen_delta scaled(struct screen_delta delta, double factor)
-{
-	return (struct screen_delta){ delta.x * factor, delta.y * factor };
-}
 
 bool seat_note_activity(struct seat *seat, usec_t time, bool wakes)
 {
@@ -37,144 +24,6 @@ static void zoom_by(struct seat *seat, double doublings, struct screen_point abo
 
 	camera_zoom(camera, zoom_from_factor(factor), about, duration, time);
 	scene_changed(seat->scene);
-}
-
-static bool is_flinging(const struct seat *seat)
-{
-	const struct camera *camera = &seat->scene->camera;
-
-	return camera->glide.running && camera->glide.start == seat->flung_at;
-}
-
-static void move_camera(struct seat *seat, struct source *source,
-			const struct gesture_effect *effect, usec_t time)
-{
-	struct camera *camera = &seat->scene->camera;
-	double gain = seat->scene->settings.drag_gain;
-	bool stops = effect->catches && camera_is_moving(camera);
-	bool flings = !is_zero(effect->fling) && seat->scene->settings.fling;
-
-	if (stops)
-		camera_stop(camera);
-	if (!is_zero(effect->drag))
-		camera_drag(camera, scaled(effect->drag, -gain));
-	if (effect->pinches)
-		pinch_update(&source->pinch, camera, effect->from, effect->to, gain, time);
-	if (flings) {
-		camera_fling(camera, scaled(effect->fling, -gain), time);
-		seat->flung_at = time;
-	}
-	if (effect->double_taps && !items_pick_on_screen(seat->scene->items, effect->at))
-		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
-	if (stops || flings || effect->pinches || !is_zero(effect->drag))
-		scene_changed(seat->scene);
-}
-
-static void act(struct seat *seat, struct source *source, struct gesture_effect effect, usec_t time)
-{
-	timer_set(source->timer, gesture_deadline(&source->gesture));
-	if (effect.long_presses)
-		seat->listener.long_press(seat->listener.data, effect.at);
-	if (effect.taps)
-		seat->listener.tap(seat->listener.data, effect.at);
-	if (seat->scene->settings.gestures)
-		move_camera(seat, source, &effect, time);
-}
-
-static int on_timer(sd_event_source *timer, usec_t time, void *data)
-{
-	struct source *source = data;
-
-	act(source->seat, source, gesture_wait(&source->gesture, time), time);
-	return 0;
-}
-
-bool source_init(struct source *source, struct seat *seat, struct error *error)
-{
-	source->seat = seat;
-	source->timer = timer_add(seat->loop, on_timer, source, error);
-	if (!source->timer)
-		return false;
-	/* After a stall, read waiting events first: the finger may have lifted in time. */
-	sd_event_source_set_priority(source->timer, SD_EVENT_PRIORITY_NORMAL + 1);
-	return true;
-}
-
-void source_clear(struct source *source)
-{
-	source->timer = sd_event_source_disable_unref(source->timer);
-}
-
-void seat_touch(struct seat *seat, struct source *source, struct touch touch)
-{
-	bool lands = touch.phase == TOUCH_DOWN;
-	bool woke = seat_note_activity(seat, touch.time, lands);
-	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
-
-	/* A touch that wakes the display or stops a fling is not a tap. */
-	if (woke || (lands && is_flinging(seat)))
-		gesture_consume_press(&source->gesture);
-	act(seat, source, effect, touch.time);
-	if (touch.phase != TOUCH_MOVE)
-		source->pinch = (struct pinch){ 0 };
-}
-
-void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
-{
-	if (notches == 0)
-		return;
-	seat_note_activity(seat, time, true);
-	if (seat->scene->settings.gestures)
-		zoom_by(seat, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE, time);
-}
-
-void seat_refresh_speed(struct seat *seat, usec_t time)
-{
-	const struct settings *settings = &seat->scene->settings;
-	bool blank = seat->listener.is_blank && seat->listener.is_blank(seat->listener.data);
-	bool scrolls = settings->gestures && !blank && !seat->scene->motion.steering.marker;
-	struct screen_delta velocity =
-		scaled(keys_heading(seat->holders), scrolls ? settings->key_speed : 0);
-
-	if (velocity.x == seat->velocity.x && velocity.y == seat->velocity.y)
-		return;
-	if (is_zero(seat->velocity))
-		seat->scrolling_since = time;
-	seat->velocity = velocity;
-	camera_drift(&seat->scene->camera, velocity, time);
-	scene_changed(seat->scene);
-}
-
-static void scroll(struct seat *seat, bool pressed, usec_t time)
-{
-	struct camera *camera = &seat->scene->camera;
-	struct screen_delta before = seat->velocity;
-
-	if (pressed)
-		camera_stop(camera);
-	seat_refresh_speed(seat, time);
-
-	usec_t enough = seat->scrolling_since + SHORTEST_PRESS;
-
-	if (!pressed && is_zero(seat->velocity) && time < enough) {
-		usec_t missing = MIN(enough - time, SHORTEST_PRESS);
-
-		camera_drag(camera, scaled(before, (double)missing / USEC_PER_SEC));
-	}
-	scene_changed(seat->scene);
-}
-
-/* The scene is told even if no marker is steered: steering may start while a key is held. */
-static void steer(struct seat *seat, usec_t time)
-{
-	struct screen_delta heading = keys_heading(seat->holders);
-	struct vertex before = seat->scene->motion.steering.heading;
-
-	if (before.x == 0 && before.y == 0)
-		seat->steering_since = time;
-	if (is_zero(heading))
-		time = MAX(time, seat->steering_since + SHORTEST_PRESS);
-	motion_head(seat->scene, (struct vertex){ heading.x, heading.y }, time);
 }
 
 /* A zoom centres on the followed marker, which could else leave the view near the map's edge. */
@@ -194,46 +43,164 @@ static struct screen_point focus_of(const struct scene *scene)
 	return (struct screen_point){ screen.width / 2.0, screen.height / 2.0 };
 }
 
-static void apply_key(struct seat *seat, unsigned code, bool down, usec_t time)
+void seat_zoom_step(struct seat *seat, int doublings, usec_t time)
 {
-	if (!is_zero(key_direction(code)))
-		scroll(seat, down, time);
-	else if (down && key_zoom(code))
-		zoom_by(seat, key_zoom(code), focus_of(seat->scene), ZOOM_GLIDE, time);
-	else if (down && code == KEY_HOME)
-		seat->listener.home(seat->listener.data);
+	zoom_by(seat, doublings, focus_of(seat->scene), ZOOM_GLIDE, time);
 }
 
-void seat_key(struct seat *seat, struct source *source, unsigned code, bool down, usec_t time)
+static bool is_flinging(const struct seat *seat)
 {
-	struct key_name name;
+	const struct camera *camera = &seat->scene->camera;
 
-	if (!key_to_name(code, &name))
-		return;
-	seat_note_activity(seat, time, down);
-	if (source->held[code] == down)
-		return;
+	return camera->glide.running && camera->glide.start == seat->flung_at;
+}
 
-	source->held[code] = down;
-	seat->holders[code] += down ? 1 : -1;
-	if (!is_zero(key_direction(code)))
-		steer(seat, time);
+static void move_camera(struct seat *seat, struct source *source,
+			const struct gesture_effect *effect, usec_t time)
+{
+	struct camera *camera = &seat->scene->camera;
+	double gain = seat->scene->settings.drag_gain;
+	bool stops = effect->catches && camera_is_moving(camera);
+	bool flings = !delta_is_zero(effect->fling) && seat->scene->settings.fling;
+
+	if (stops)
+		camera_stop(camera);
+	if (!delta_is_zero(effect->drag))
+		camera_drag(camera, delta_scaled(effect->drag, -gain));
+	if (effect->pinches)
+		pinch_update(&source->pinch, camera, effect->from, effect->to, gain, time);
+	if (flings) {
+		camera_fling(camera, delta_scaled(effect->fling, -gain), time);
+		seat->flung_at = time;
+	}
+	if (effect->double_taps && !items_pick_on_screen(seat->scene->items, effect->at))
+		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
+	if (stops || flings || effect->pinches || !delta_is_zero(effect->drag))
+		scene_changed(seat->scene);
+}
+
+static void act(struct seat *seat, struct source *source, struct gesture_effect effect, usec_t time)
+{
+	timer_set(source->timer, gesture_deadline(&source->gesture));
+	if (seat_is_calibrating(seat))
+		return;
+	if (effect.long_presses)
+		seat->listener.long_press(seat->listener.data, effect.at);
+	if (effect.taps)
+		seat->listener.tap(seat->listener.data, effect.at);
 	if (seat->scene->settings.gestures)
-		apply_key(seat, code, down, time);
-	seat->listener.key(seat->listener.data, name.text, down);
+		move_camera(seat, source, &effect, time);
 }
 
-void seat_shortcut(struct seat *seat, const struct source *source, unsigned code)
+sd_event_source *seat_add_timer(struct seat *seat, sd_event_time_handler_t handler, void *data,
+				struct error *error)
 {
-	bool control = source->held[KEY_LEFTCTRL] || source->held[KEY_RIGHTCTRL];
-	bool alt = source->held[KEY_LEFTALT] || source->held[KEY_RIGHTALT];
+	sd_event_source *timer = timer_add(seat->loop, handler, data, error);
 
-	if (seat->kiosk)
+	if (timer)
+		sd_event_source_set_priority(timer, SD_EVENT_PRIORITY_NORMAL + 1);
+	return timer;
+}
+
+static int on_timer(sd_event_source *timer, usec_t time, void *data)
+{
+	struct source *source = data;
+
+	act(source->seat, source, gesture_wait(&source->gesture, time), time);
+	return 0;
+}
+
+bool source_init(struct source *source, struct seat *seat, struct error *error)
+{
+	source->seat = seat;
+	source->timer = seat_add_timer(seat, on_timer, source, error);
+	return source->timer && source_init_keys(source, error);
+}
+
+void source_clear(struct source *source)
+{
+	source->timer = sd_event_source_disable_unref(source->timer);
+	source->scan_timer = sd_event_source_disable_unref(source->scan_timer);
+}
+
+static void calibrate(struct seat *seat, struct source *source, struct touch touch)
+{
+	struct calibrator *calibrator = &seat->calibration.calibrator;
+	const struct calibration_listener *listener = &seat->calibration.listener;
+
+	calibrator_feed(calibrator, source, touch, &seat->scene->display);
+	if (calibrator_has_result(calibrator))
+		listener->measured(listener->data, calibrator->result);
+	else
+		scene_set_calibration_prompt(seat->scene, calibrator_prompt(calibrator));
+}
+
+void seat_touch(struct seat *seat, struct source *source, struct touch touch)
+{
+	bool lands = touch.phase == TOUCH_DOWN;
+	bool woke = touch.phase != TOUCH_CANCEL && seat_note_activity(seat, touch.time, lands);
+
+	if (seat_is_calibrating(seat)) {
+		if (!woke)
+			calibrate(seat, source, touch);
+		touch.phase = TOUCH_CANCEL;
+	}
+
+	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
+
+	/* A touch that wakes the display or stops a fling is not a tap. */
+	if (woke || (lands && is_flinging(seat)))
+		gesture_consume_press(&source->gesture);
+	act(seat, source, effect, touch.time);
+	if (touch.phase != TOUCH_MOVE)
+		source->pinch = (struct pinch){ 0 };
+}
+
+static void on_filtered(void *data, struct touch touch)
+{
+	struct source *source = data;
+
+	seat_touch(source->seat, source, touch);
+}
+
+static void filter_contact(struct source *source, struct touch touch)
+{
+	struct contact_limits limits = { gesture_slop(source->gesture.surface),
+					 seat_is_calibrating(source->seat) };
+
+	contact_filter_feed(&source->contacts, touch, limits,
+			    (struct touch_sink){ on_filtered, source });
+}
+
+/* Duplicates are sought first: a pointer may report as a click what the panel knows is a palm. */
+void seat_filter_touch(struct seat *seat, struct source *source, struct touch touch)
+{
+	struct duplicate_verdict verdict = duplicate_filter_feed(
+		&seat->duplicates, (struct touch_node){ source, source->product }, touch);
+	struct source *replaced = verdict.replaced_owner;
+
+	if (replaced) {
+		/* If it was no tap there, perhaps because it woke the display, it is none here. */
+		touch.inferred |= replaced->gesture.state == GESTURE_RESTING;
+		filter_contact(replaced, (struct touch){ TOUCH_CANCEL, verdict.replaced_slot,
+							 .time = touch.time });
+	}
+	touch.unwanted |= verdict.is_duplicate;
+	filter_contact(source, touch);
+}
+
+void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
+{
+	if (notches == 0)
 		return;
-	if (code == KEY_ESC || (control && code == KEY_C))
-		seat->listener.quit(seat->listener.data);
-	else if (control && alt && key_function_number(code))
-		seat->listener.switch_console(seat->listener.data, key_function_number(code));
+	seat_note_activity(seat, time, true);
+	if (seat->scene->settings.gestures)
+		zoom_by(seat, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE, time);
+}
+
+void seat_encoder(struct seat *seat, double steps, usec_t time)
+{
+	seat_wheel(seat, steps, focus_of(seat->scene), time);
 }
 
 struct screen_point seat_on_screen(const struct seat *seat, struct screen_point point)
@@ -272,10 +239,8 @@ void seat_release(struct seat *seat, struct source *source, usec_t time)
 {
 	gesture_cancel(&source->gesture);
 	timer_set(source->timer, USEC_NEVER);
-	for (unsigned code = 0; code < KEY_CNT; code++) {
-		if (source->held[code])
-			seat_key(seat, source, code, false, time);
-	}
+	duplicate_filter_forget(&seat->duplicates, source);
+	seat_release_keys(seat, source, time);
 	if (source->points && --seat->pointing_sources == 0)
 		seat_hide_pointer(seat);
 	source->points = false;

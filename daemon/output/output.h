@@ -93,9 +93,9 @@ struct output {
 
 	char name[64]; /* "headless", "window", a connector's name, or "none" */
 	bool connected;
-	bool blanked;  /* flips go on completing, but show nothing */
-	bool is_taken; /* another program or console has the display, and so the input devices too
-			*/
+	bool blanked; /* flips go on completing, but show nothing */
+	/* Another program or console has the display, and so the input devices too. */
+	bool is_taken;
 	struct size size;
 	enum rotation rotation; /* by which the picture must be turned to be upright */
 	double pixels_per_mm;	/* 0 if unknown */

@@ -2,11 +2,10 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "render/calibration_screen.h"
 #include "scene/items/query.h"
-#include "text/bitmap_font.h"
 
 #define WHITE 0xffffffff
 #define BLACK 0xff000000
@@ -15,53 +14,10 @@
 #define NOTICE_TITLE 0xffff9a8a
 #define PADDING 4
 
-static bool is_shown(const struct overlay *overlay)
-{
-	return overlay->picture.pixels != NULL;
-}
-
-static void hide(struct overlay *overlay)
-{
-	overlay->version += is_shown(overlay);
-	free(overlay->picture.pixels);
-	overlay->picture = overlay->on_display = (struct canvas){ 0 };
-}
-
-/* Without memory the overlay is left out, and the map goes on. */
-static bool start_picture(struct overlay *overlay, struct rect rect, uint32_t color)
-{
-	struct canvas *picture = &overlay->picture;
-
-	if (rect_area(rect) != rect_area(picture->rect)) {
-		hide(overlay);
-		picture->pixels = calloc(2 * (size_t)rect_area(rect) + IMAGE_SLACK, 4);
-	}
-	if (!is_shown(overlay))
-		return false;
-	picture->rect = rect;
-	picture->kernels = kernels_best();
-	picture->stride = (size_t)rect_width(rect);
-	canvas_fill(picture, rect, color);
-	overlay->on_display = (struct canvas){ 0 };
-	overlay->version++;
-	return true;
-}
-
-static int32_t scale_for(struct size screen)
-{
-	return (MIN(screen.width, screen.height) + 240) / 720 + 1;
-}
-
-static struct bitmap_font_pen pen_for(const struct overlay *overlay, int32_t scale, uint32_t color)
-{
-	return (struct bitmap_font_pen){ overlay->picture.pixels, overlay->picture.rect, scale,
-					 color };
-}
-
 static void draw_notice(struct overlay *overlay, const char *text, struct size screen)
 {
 	static const char title[] = "The map could not be loaded";
-	int32_t scale = scale_for(screen), margin = 3 * PADDING * scale;
+	int32_t scale = overlay_scale(screen), margin = 3 * PADDING * scale;
 	int32_t columns =
 		MAX(MIN((screen.width - 2 * margin) / (BITMAP_FONT_WIDTH * scale), 80), 8);
 	int32_t line_height = BITMAP_FONT_HEIGHT * scale, lines = 2;
@@ -75,10 +31,10 @@ static void draw_notice(struct overlay *overlay, const char *text, struct size s
 				   MAX((screen.height - size.height) / 2, 0), size);
 	int32_t x = rect.x0 + margin, y = rect.y0 + margin;
 
-	if (!start_picture(overlay, rect, NOTICE_SHADE))
+	if (!overlay_start(overlay, rect, NOTICE_SHADE))
 		return;
 
-	struct bitmap_font_pen pen = pen_for(overlay, scale, NOTICE_TITLE);
+	struct bitmap_font_pen pen = overlay_pen(overlay, scale, NOTICE_TITLE);
 
 	bitmap_font_draw(&pen, title, strlen(title), x, y);
 	pen.color = WHITE;
@@ -92,14 +48,14 @@ static void draw_notice(struct overlay *overlay, const char *text, struct size s
 
 static void draw_hud(struct overlay *overlay, const char *text, struct size screen)
 {
-	int32_t scale = scale_for(screen), padding = PADDING * scale;
+	int32_t scale = overlay_scale(screen), padding = PADDING * scale;
 	struct size size = { (int32_t)strlen(text) * BITMAP_FONT_WIDTH * scale + 2 * padding,
 			     BITMAP_FONT_HEIGHT * scale + padding };
 
-	if (!start_picture(overlay, rect_at(padding, padding, size), HUD_SHADE))
+	if (!overlay_start(overlay, rect_at(padding, padding, size), HUD_SHADE))
 		return;
 
-	struct bitmap_font_pen pen = pen_for(overlay, scale, WHITE);
+	struct bitmap_font_pen pen = overlay_pen(overlay, scale, WHITE);
 
 	bitmap_font_draw(&pen, text, strlen(text), 2 * padding, padding * 3 / 2);
 }
@@ -116,7 +72,7 @@ static void draw_pointer(struct overlay *overlay, struct offset tip, struct size
 	int32_t scale = MIN(screen.width, screen.height) / 1000 + 1;
 	struct size size = { (int32_t)sizeof(arrow[0]) * scale, (int32_t)LENGTH(arrow) * scale };
 
-	if (!start_picture(overlay, rect_at(tip.x, tip.y, size), 0))
+	if (!overlay_start(overlay, rect_at(tip.x, tip.y, size), 0))
 		return;
 	for (int32_t y = 0; y < size.height; y++) {
 		for (int32_t x = 0; x < size.width; x++) {
@@ -134,8 +90,8 @@ static void update_notice(struct overlays *overlays, const struct scene *scene)
 	struct overlay *overlay = &overlays->all[OVERLAY_NOTICE];
 
 	if (!scene->notice.message[0]) {
-		hide(overlay);
-	} else if (!is_shown(overlay) ||
+		overlay_hide(overlay);
+	} else if (!overlay_is_shown(overlay) ||
 		   strcmp(overlays->notice.message, scene->notice.message) != 0) {
 		overlays->notice = scene->notice;
 		draw_notice(overlay, scene->notice.message, scene->camera.screen);
@@ -149,12 +105,12 @@ static void update_hud(struct overlays *overlays, const struct scene *scene, use
 	char text[sizeof(overlays->hud)];
 
 	if (!scene->settings.hud) {
-		hide(overlay);
+		overlay_hide(overlay);
 		return;
 	}
 	snprintf(text, sizeof(text), "%6.2f ms %5.1f%% reused",
 		 fmin((double)frame_time / USEC_PER_MSEC, 999), 100 * reused);
-	if (!is_shown(overlay) || strcmp(overlays->hud, text) != 0) {
+	if (!overlay_is_shown(overlay) || strcmp(overlays->hud, text) != 0) {
 		memcpy(overlays->hud, text, sizeof(text));
 		draw_hud(overlay, text, scene->camera.screen);
 	}
@@ -166,8 +122,8 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 	struct rect rect = overlay->picture.rect;
 
 	if (!scene->pointer.visible)
-		hide(overlay);
-	else if (!is_shown(overlay) || rect.x0 != tip.x || rect.y0 != tip.y)
+		overlay_hide(overlay);
+	else if (!overlay_is_shown(overlay) || rect.x0 != tip.x || rect.y0 != tip.y)
 		draw_pointer(overlay, tip, scene->camera.screen);
 }
 
@@ -226,7 +182,7 @@ static void draw_patch(struct overlay *overlay, struct panels panels, struct rec
 {
 	const struct item_painter painter = { &overlay->picture, .zoom = ZOOM_UNIT };
 
-	if (!start_picture(overlay, rect, 0))
+	if (!overlay_start(overlay, rect, 0))
 		return;
 	for (size_t i = 0; i < panels.count; i++)
 		panels.items[i]->kind->paint(&panels.items[i]->content, &painter);
@@ -244,32 +200,13 @@ static void update_patches(struct overlays *overlays, const struct scene *scene)
 		struct overlay *patch = &overlays->all[MAX_PATCHES - 1 - i];
 
 		if (i >= cover.count)
-			hide(patch);
+			overlay_hide(patch);
 		else if (!rect_equals(patch->picture.rect, cover.rects[i]) ||
 			 touches(&scene->items->screen_damage, cover.rects[i]))
 			draw_patch(patch, panels, cover.rects[i]);
 	}
 	overlays->patch_count = cover.count;
 	region_clear(&scene->items->screen_damage);
-}
-
-/* Into the second half of the picture's memory. */
-static void rotate_to_display(struct overlay *overlay, const struct scene *scene)
-{
-	enum rotation rotation = scene->display.rotation;
-
-	if (rotation == ROTATE_0) {
-		overlay->on_display = overlay->picture;
-		return;
-	}
-
-	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
-	struct rect rect =
-		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);
-
-	overlay->on_display = (struct canvas){ rect, overlay->picture.pixels + rect_area(rect),
-					       (size_t)rect_width(rect), overlay->picture.kernels };
-	canvas_rotate(&overlay->on_display, &overlay->picture, rotation);
 }
 
 void overlays_update(struct overlays *overlays, const struct scene *scene, usec_t frame_time,
@@ -279,16 +216,15 @@ void overlays_update(struct overlays *overlays, const struct scene *scene, usec_
 		update_patches(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
+	calibration_screen_update(overlays, scene);
 	update_pointer(&overlays->all[OVERLAY_POINTER], scene);
-	for (int i = overlays_lowest(overlays); i < OVERLAY_COUNT; i++) {
-		if (is_shown(&overlays->all[i]) && !overlays->all[i].on_display.pixels)
-			rotate_to_display(&overlays->all[i], scene);
-	}
+	for (int i = overlays_lowest(overlays); i < OVERLAY_COUNT; i++)
+		overlay_finish(&overlays->all[i], scene);
 }
 
 void overlays_clear(struct overlays *overlays)
 {
 	for (int i = 0; i < OVERLAY_COUNT; i++)
-		hide(&overlays->all[i]);
+		overlay_hide(&overlays->all[i]);
 	overlays->patch_count = 0;
 }

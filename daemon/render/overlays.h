@@ -1,14 +1,13 @@
 /*
- * What is fixed to the screen, above the map: the panels, the notice, the HUD and the mouse
- * pointer.
+ * What is fixed to the screen, above the map: the panels, the notice, the HUD, a calibration's
+ * target and the mouse pointer.
  *
  * However many panels there are, a frame meets only a few patches, which do not overlap. Each holds
  * all that the panels show in its rectangle, blended when one of them last changed.
  */
 #pragma once
 
-#include "gfx/canvas.h"
-#include "scene/scene.h"
+#include "render/overlay.h"
 
 #define PATCH_COLUMNS 4
 #define PATCH_ROWS 8
@@ -18,14 +17,11 @@
 enum overlay_id {
 	OVERLAY_NOTICE = MAX_PATCHES,
 	OVERLAY_HUD,
+	OVERLAY_BACKDROP,
+	OVERLAY_INSTRUCTION,
+	OVERLAY_TARGET,
 	OVERLAY_POINTER,
 	OVERLAY_COUNT,
-};
-
-struct overlay {
-	struct canvas picture;	  /* in screen pixels; empty if it is not shown */
-	struct canvas on_display; /* the same, turned as the display is, in its pixels */
-	uint64_t version;	  /* changes whenever the picture does */
 };
 
 /* Starts as { .found }, which shows nothing. */
@@ -35,6 +31,7 @@ struct overlays {
 	int patch_count;
 	char hud[32];
 	struct error notice;
+	struct calibration_prompt prompt;
 };
 
 /* None below it is shown. */

@@ -19,6 +19,16 @@ struct screen_delta {
 	double x, y;
 };
 
+static inline bool delta_is_zero(struct screen_delta delta)
+{
+	return delta.x == 0 && delta.y == 0;
+}
+
+static inline struct screen_delta delta_scaled(struct screen_delta delta, double factor)
+{
+	return (struct screen_delta){ delta.x * factor, delta.y * factor };
+}
+
 struct camera_pose {
 	struct world_point at; /* the screen's top left */
 	int32_t zoom;

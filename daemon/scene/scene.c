@@ -282,6 +282,14 @@ void scene_set_pointer(struct scene *scene, const struct screen_point *at)
 	scene_changed(scene);
 }
 
+void scene_set_calibration_prompt(struct scene *scene, struct calibration_prompt prompt)
+{
+	if (!calibration_prompts_differ(prompt, scene->calibration_prompt))
+		return;
+	scene->calibration_prompt = prompt;
+	scene_changed(scene);
+}
+
 static void animate(struct scene *scene, usec_t time)
 {
 	struct animation_clock *clock = &scene->animation_clock;

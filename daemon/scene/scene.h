@@ -20,6 +20,27 @@ struct display_facts {
 	double pixels_per_mm;	/* 0 if unknown */
 };
 
+/* The target that a calibration asks the user to touch. While there is one, it hides the map. */
+struct calibration_prompt {
+	int number, count; /* the first is 1, and 0 is none */
+	double x, y;	   /* as shares of the screen */
+	bool after_miss;
+};
+
+/* The pixel in the middle of the target. */
+static inline struct offset calibration_prompt_pixel(struct calibration_prompt prompt,
+						     struct size screen)
+{
+	return (struct offset){ (int32_t)(prompt.x * screen.width),
+				(int32_t)(prompt.y * screen.height) };
+}
+
+static inline bool calibration_prompts_differ(struct calibration_prompt a,
+					      struct calibration_prompt b)
+{
+	return a.number != b.number || a.after_miss != b.after_miss;
+}
+
 struct scene {
 	struct map *map; /* NULL until one has loaded */
 	struct display_facts display;
@@ -38,6 +59,7 @@ struct scene {
 		bool visible;
 		struct screen_point at;
 	} pointer;
+	struct calibration_prompt calibration_prompt;
 	/* Why there is no map, for the screen to show; or empty. */
 	struct error notice;
 
@@ -76,6 +98,8 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 
 /* Shows the mouse pointer there, or with NULL hides it. */
 void scene_set_pointer(struct scene *scene, const struct screen_point *at);
+
+void scene_set_calibration_prompt(struct scene *scene, struct calibration_prompt prompt);
 
 /* For tiles that were set: these map pixels look different, whether in view or not. */
 void scene_damage_tiles(struct scene *scene, struct rect rect);

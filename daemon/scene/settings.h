@@ -23,6 +23,7 @@ struct settings {
 	struct optional_color background;
 	double drag_gain;
 	double key_speed;
+	bool keys;
 	bool hud;
 	bool animate;
 	double min_zoom, max_zoom;

@@ -122,6 +122,9 @@ to it goes to its middle if there is a way.
 *key*
 	Act as a key on a keyboard.
 
+*calibrate*
+	Show five targets to touch, and calibrate the touch panel by them.
+
 *watch*
 	Print events as they happen, until interrupted.
 
@@ -146,8 +149,8 @@ They go before or after the command.
 	Print only these members, between tabs, as in event,col,objects.0.name.
 
 *--timeout* _SECONDS_
-	How long to wait for an answer, except in *wait* and *watch*: 30 by default,
-	and 0 is no limit.
+	How long to wait for an answer, except in *wait*, *calibrate* and *watch*: 30 by
+	default, and 0 is no limit.
 
 *--wait-daemon*
 	Keep trying to connect for that long.

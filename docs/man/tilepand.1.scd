@@ -53,9 +53,11 @@ needs it; *--check* prints a warning for each.
 
 *--input* auto|none|_PATH_
 	The input devices; repeatable. By default, auto on a display, else none.
+	A joystick or a rotary encoder is used only if it is named.
 
 *--calibration* _MATRIX_
 	libinput's six numbers, for every touch panel. By default, udev's.
+	*tilepanctl calibrate* measures them.
 
 *--kiosk*
 	No key quits or switches console, and a bad map or config file does not stop

@@ -48,6 +48,9 @@ runs, and *tilepanctl help set* gives their ranges.
 *key_speed* = 600
 	Pixels a second while an arrow key is held.
 
+*keys* = true
+	Keys move the camera. Their events go out either way.
+
 *hud* = false
 	Show the frame time and the share of pixels reused.
 

@@ -1,10 +1,10 @@
 """Holds docs/commands.md to the table of commands, and docs/library.md to the header."""
 
 import re
-import shlex
 
 import pytest
 from harness import ROOT, random_map, tilepanctl
+from harness.calibrating import run_example
 from harness.fake_daemon import command_table
 
 MANUAL = (ROOT / "docs/commands.md").read_text()
@@ -57,7 +57,7 @@ def test_each_example_runs_and_its_result_is_documented(table, daemon, tmp_path)
     for name, entry in table["commands"].items():
         daemon.client.call("load", path=path)
         daemon.client.call("marker", id="hero", at=dict(col=1, row=1))
-        result = daemon.ctl("--json", *shlex.split(entry["example"]), cwd=tmp_path).json
+        result = run_example(daemon, entry["example"], tmp_path)
         text = SECTIONS[name]
         if same := re.search(r"result is that of `([\w-]+)`", text):
             text = SECTIONS[same[1]]

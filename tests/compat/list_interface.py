@@ -5,12 +5,12 @@ Run as a program, it adds to released.txt the facts that are new. It never takes
 
 import json
 import re
-import shlex
 import subprocess
 import tempfile
 from pathlib import Path
 
 from harness import BUILD, ROOT, Daemon, random_map, run, tilepanctl
+from harness.calibrating import run_example
 
 RECORD = Path(__file__).with_name("released.txt")
 JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array",
@@ -164,8 +164,7 @@ def daemon_facts(table, folder):
         client = daemon.client
         for name, command in table["commands"].items():
             client.batch(stage)
-            done = daemon.ctl("--json", *shlex.split(command["example"]), cwd=folder)
-            yield from fields(f"result {name}", done.json)
+            yield from fields(f"result {name}", run_example(daemon, command["example"], folder))
         yield f"exit tilepanctl refused {daemon.ctl('center', 'Nowhere').returncode}"
         second = run("tilepand", "--headless", "64x48", "--socket", daemon.socket, path)
         yield f"exit tilepand socket in use {second.returncode}"
@@ -180,8 +179,7 @@ def daemon_facts(table, folder):
                              ("set", dict(home=corners[0], min_zoom=0.5)),
                              ("set", dict(home=None, min_zoom=None))]:
             yield from fields(f"result {name}", client.call(name, **params))
-        client.call("touch", phase="up", x=0, y=0)  # the examples left these down
-        client.call("key", name="left", state="up")
+        client.call("key", name="left", state="up")  # its example left it down
         client.call("subscribe")
         for name, params in cause_events(client):
             yield from fields(f"params {name}", params)

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,7 +30,7 @@ usec_t __wrap_call_duration(const struct call *call, const char *name)
 {
 	usec_t duration = __real_call_duration(call, name);
 
-	return call->command == &commands[COMMAND_WAIT] ? MIN(duration, LONGEST_WAIT) : duration;
+	return strcmp(name, "max") == 0 ? MIN(duration, LONGEST_WAIT) : duration;
 }
 
 /* It takes nothing from the input but a layout, and the time of thousands of inputs. */

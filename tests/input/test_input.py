@@ -196,3 +196,26 @@ def test_a_malformed_matrix_is_an_error_that_names_the_cause(start, matrix, caus
     daemon = start("--calibration", matrix, wait=False)
     assert daemon.wait_for_exit() == 2
     assert "--calibration" in daemon.log and cause in daemon.log
+
+
+def test_a_kiosk_starts_although_a_named_input_is_of_no_use(start):
+    assert "/dev/null: not an evdev device" in start("--kiosk", "--input", "/dev/null").log
+
+
+def test_with_keys_off_they_are_only_events_and_fingers_still_drag(client):
+    client.call("set", keys=False)
+    names = ["right", "d", "minus", "home", "btn_dpad_up"]
+    for name in names:
+        client.call("key", name=name, state="down")
+    assert client.call("status")["camera"] == dict(x=100, y=100, zoom=1, moving=False)
+    assert events_so_far(client) == [dict(name=name, state="down") for name in names]
+    touch(client, "down", 200, 100)
+    touch(client, "up", 170, 80)
+    assert client.camera() == (130, 120)
+
+
+def test_the_key_command_makes_no_scan(client):
+    client.call("subscribe", events=["scan", "key"])
+    client.batch([("key", dict(name=name)) for name in [*"dddd", "enter"]])
+    assert client.camera() == (220, 100)
+    assert [event["name"] for event in events_so_far(client)] == [*"d" * 8, "enter", "enter"]

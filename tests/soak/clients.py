@@ -165,7 +165,8 @@ class Vanisher(SoakClient):
     def last_requests(self):
         source = self.source
         if source.dice.random() < 0.02:
-            return [source.among(source.any_load(), source.bad_load(), source.make("screenshot"))]
+            return [source.among(source.any_load(), source.bad_load(), source.make("screenshot"),
+                                 line_of("calibrate"))]
         return source.among(
             [line_of("scroll", dx=5, dy=5, duration=100), line_of("wait")],
             [source.make("route"), source.make("walk")], [source.make("batch")],

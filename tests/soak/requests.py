@@ -30,7 +30,7 @@ QUICK = weighted(status=40, pick=160, locate=90, stats=20, objects=10, items=10,
                  line=30, area=30, panel=10, remove=40, set_tiles=90, scroll=80, scroll_to=10,
                  center=10, zoom=4, fit=2, layer=6, follow=4, steer=4, touch=30, key=20, set=6,
                  redraw=1, blank=2, subscribe=2, bad=40, batch=20)
-ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2)
+ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2)
 
 
 def line_of(method, id=None, /, **params):
@@ -191,6 +191,9 @@ class RequestSource:
 
     def wait(self):
         return dict(max=self.dice.randrange(40), **self.some(id=self.id("marker", 200)))
+
+    def calibrate(self):
+        return dict(max=self.dice.randrange(40))
 
     def blank(self):
         return dict(on=self.dice.random() < 0.1)

@@ -4,11 +4,13 @@ import os
 import re
 
 from harness import ROOT, Refused, assert_same_picture, until
+from harness.calibrating import touch_targets
 from harness.process import resident_mib
 
 from .clients import ClientPool, Script
 from .soak_maps import Maps
-from .requests import FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, RequestSource
+from .requests import (FINGERS, FONTS, HEIGHT, KEYS, TEXT_SIZES, WIDTH, WORDS, RequestSource,
+                       line_of)
 from .polite import Polite
 
 DAEMON_OPTIONS = dict(size=f"{WIDTH}x{HEIGHT}@60", env={"TILEPAN_CHECK_FLIPS": 1})
@@ -92,6 +94,18 @@ class Soak:
 
         return until(attempt, "memory for a reply")
 
+    def calibrate(self):
+        """Random touches never hit the five targets."""
+        script = self.pool.having(Script)[0]
+        script.say(line_of("calibrate"))
+
+        def is_answered():
+            self.insist(lambda: touch_targets(self.client, WIDTH, HEIGHT) or True)
+            self.pool.serve(0)
+            return not script.is_busy()
+
+        until(is_answered, "the calibration")
+
     def is_at_rest(self):
         items = self.insist(lambda: self.client.call("items"))["items"]
         return (not any(item["ttl"] or item.get("moving") for item in items)
@@ -109,6 +123,7 @@ class Soak:
             self.pool.run_heavy_load(requests)
         self.check_descriptors()
         self.release_input()
+        self.calibrate()
         self.check_picture()
         self.client.call("center", at=dict(col=20, row=20), zoom=self.source.among(1, 1, 0.4, 1.7))
         self.client.call("wait")

@@ -11,10 +11,10 @@
 #include <cmocka.h>
 
 /* clang-format off */
-#define DOWN(ms, slot, x, y) { TOUCH_DOWN, slot, { x, y }, (ms) * USEC_PER_MSEC, false }
-#define MOVE(ms, slot, x, y) { TOUCH_MOVE, slot, { x, y }, (ms) * USEC_PER_MSEC, false }
-#define UP(ms, slot, x, y) { TOUCH_UP, slot, { x, y }, (ms) * USEC_PER_MSEC, false }
-#define INFERRED(phase, ms, x, y) { phase, 0, { x, y }, (ms) * USEC_PER_MSEC, true }
+#define DOWN(ms, slot, x, y) { TOUCH_DOWN, slot, { x, y }, (ms) * USEC_PER_MSEC, .inferred = false }
+#define MOVE(ms, slot, x, y) { TOUCH_MOVE, slot, { x, y }, (ms) * USEC_PER_MSEC, .inferred = false }
+#define UP(ms, slot, x, y) { TOUCH_UP, slot, { x, y }, (ms) * USEC_PER_MSEC, .inferred = false }
+#define INFERRED(phase, ms, x, y) { phase, 0, { x, y }, (ms) * USEC_PER_MSEC, .inferred = true }
 
 #define PLAY(gesture, ...) \
 	play(gesture, (struct touch[]){ __VA_ARGS__ }, LENGTH(((struct touch[]){ __VA_ARGS__ })))
@@ -202,7 +202,7 @@ static void stroke(struct gesture *gesture, usec_t step)
 	for (usec_t time = step; time <= 300 * USEC_PER_MSEC; time += step) {
 		double ms = (double)time / USEC_PER_MSEC;
 
-		PLAY(gesture, { TOUCH_MOVE, 0, { ms, -ms / 2 }, time, false });
+		PLAY(gesture, { TOUCH_MOVE, 0, { ms, -ms / 2 }, time, .inferred = false });
 	}
 }
 

@@ -1,14 +1,12 @@
 """Every kind of input device, through the kernel's evdev, as it comes, goes and overflows."""
 
-import contextlib
-
 import pytest
 from PIL import Image
 
 from kernel import udevd_program
 from machine import USERS, wait_until
 from uinput_devices import (AXES, FILES, KEYPAD, MOUSE, MULTITOUCH, RESISTIVE, TYPE_A, Device, at,
-                            finger, lift, listed, visiting)
+                            finger, lift, listed, stalled, visiting)
 
 # 400 pixels to the left in some 100 ms. The finger stays down.
 STROKE = [finger(0, 700, 300, id=1), *[f"pause {finger(0, x, 300)}" for x in range(660, 299, -40)]]
@@ -30,14 +28,6 @@ def machine(boot):
 def visitor(machine):
     with visiting(machine) as visitor:
         yield visitor
-
-
-@contextlib.contextmanager
-def stalled(machine):
-    machine.run(f"kill -STOP {machine.daemon}")
-    wait_until(lambda: "stopped" in machine.run(f"cat /proc/{machine.daemon}/status"), "a stall")
-    yield
-    machine.run(f"kill -CONT {machine.daemon}")
 
 
 def chord(machine, *keys):

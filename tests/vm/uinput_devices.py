@@ -70,7 +70,7 @@ class Visitor:
         self.machine = machine
         self.resources = contextlib.ExitStack()
         self.markers = 0
-        watcher = machine.spawn("watch", "tilepanctl watch tap key long-press input")
+        watcher = machine.spawn("watch", "tilepanctl watch tap key long-press input scan")
         self.resources.callback(machine.exit_status, "watch")
         self.resources.callback(machine.attempt, f"kill {watcher}")
         wait_until(lambda: machine.run("tilepanctl key f23 >/dev/null; cat /tmp/watch.log"),
@@ -126,6 +126,14 @@ class Visitor:
 
     def keys(self):
         return [f"{key['name']} {key['state']}" for key in self.events("key")]
+
+
+@contextlib.contextmanager
+def stalled(machine):
+    machine.run(f"kill -STOP {machine.daemon}")
+    wait_until(lambda: "stopped" in machine.run(f"cat /proc/{machine.daemon}/status"), "a stall")
+    yield
+    machine.run(f"kill -CONT {machine.daemon}")
 
 
 @contextlib.contextmanager

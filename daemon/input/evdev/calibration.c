@@ -12,6 +12,7 @@
 #define SEPARATORS " \t\r\n,"
 /* The unit is the touchscreen's width. A number near this was meant as pixels, or for tslib. */
 #define MAX_NUMBER 100
+#define MIN_AREA 1e-6
 
 static bool parse_number(const char *text, int length, double *number, struct error *error)
 {
@@ -47,10 +48,22 @@ bool calibration_parse(const char *text, struct calibration *calibration, struct
 	struct calibration parsed = { numbers[0], numbers[1], numbers[2],
 				      numbers[3], numbers[4], numbers[5] };
 
-	if (calibration_area(&parsed) < 1e-6)
+	if (calibration_area(&parsed) < MIN_AREA)
 		return fail(error, ERROR_PARAMS, "the matrix puts every touch on one line");
 	*calibration = parsed;
 	return true;
+}
+
+bool calibration_is_valid(const struct calibration *calibration)
+{
+	const double numbers[] = { calibration->a, calibration->b, calibration->c,
+				   calibration->d, calibration->e, calibration->f };
+
+	for (size_t i = 0; i < LENGTH(numbers); i++) {
+		if (fabs(numbers[i]) > MAX_NUMBER)
+			return false;
+	}
+	return calibration_area(calibration) >= MIN_AREA;
 }
 
 bool calibration_of_device(dev_t number, struct calibration *calibration, struct error *error)

@@ -3,12 +3,8 @@
 
 #include <sys/types.h>
 
+#include "input/touch.h"
 #include "protocol/error.h"
-
-/* Coordinates from 0 to 1 across a touchscreen. */
-struct unit_point {
-	double x, y;
-};
 
 /* x' = a x + b y + c, and y' = d x + e y + f. */
 struct calibration {
@@ -17,6 +13,9 @@ struct calibration {
 
 /* Six numbers, with white space or commas between them. */
 bool calibration_parse(const char *text, struct calibration *calibration, struct error *error);
+
+/* Whether calibration_parse() would take its numbers. */
+bool calibration_is_valid(const struct calibration *calibration);
 
 /* Gives udev's matrix for that device, or else the identity. Fails if udev's is malformed. */
 bool calibration_of_device(dev_t number, struct calibration *calibration, struct error *error);

@@ -42,19 +42,36 @@ static bool is_keyboard(const struct libevdev *evdev, bool named)
 
 	for (unsigned code = 0; code < KEY_CNT; code++) {
 		if (has_key(evdev, code) && (named || types_or_navigates(code)) &&
-		    key_to_name(code, &name))
+		    !key_is_for_pointing(code) && key_to_name(code, &name))
 			return true;
 	}
 	return false;
 }
 
-struct capabilities capabilities_of(const struct libevdev *evdev, bool named)
+static bool is_joystick(const struct libevdev *evdev)
+{
+	return !libevdev_has_property(evdev, INPUT_PROP_ACCELEROMETER) &&
+	       ((has_axis(evdev, ABS_X) && has_axis(evdev, ABS_Y)) ||
+		(has_axis(evdev, ABS_HAT0X) && has_axis(evdev, ABS_HAT0Y)) ||
+		has_key(evdev, BTN_DPAD_UP));
+}
+
+static bool is_encoder(const struct libevdev *evdev)
+{
+	int axes = 0;
+
+	for (unsigned code = 0; code < REL_CNT; code++)
+		axes += libevdev_has_event_code(evdev, EV_REL, code) && !is_fine_wheel(code);
+	return axes == 1;
+}
+
+/* Only the capabilities that point at the screen. */
+static struct capabilities pointing_of(const struct libevdev *evdev)
 {
 	bool clicks = has_key(evdev, BTN_LEFT);
 	struct capabilities caps = {
 		.mouse = clicks && libevdev_has_event_code(evdev, EV_REL, REL_X) &&
 			 libevdev_has_event_code(evdev, EV_REL, REL_Y),
-		.keyboard = is_keyboard(evdev, named),
 	};
 
 	if (is_touchpad(evdev))
@@ -70,13 +87,31 @@ struct capabilities capabilities_of(const struct libevdev *evdev, bool named)
 	return caps;
 }
 
+struct capabilities capabilities_of(const struct libevdev *evdev, bool named)
+{
+	struct capabilities caps = pointing_of(evdev);
+
+	if (named && !capabilities_kind(caps) && !is_touchpad(evdev)) {
+		caps.joystick = is_joystick(evdev);
+		caps.encoder = is_encoder(evdev);
+	}
+	caps.keyboard = is_keyboard(evdev, named);
+	return caps;
+}
+
+#define NO_USUAL_KIND "it is no touch panel, pointer, mouse or keyboard"
+
 const char *capabilities_why_unused(const struct libevdev *evdev)
 {
 	if (is_touchpad(evdev))
 		return "touchpads are not supported";
+	if (is_joystick(evdev))
+		return NO_USUAL_KIND "; --input PATH takes it as a joystick";
+	if (is_encoder(evdev))
+		return NO_USUAL_KIND "; --input PATH takes it as a rotary encoder";
 	if (is_keyboard(evdev, true))
 		return "it has only keys such as power and volume; --input PATH takes it anyway";
-	return "it is no touch panel, pointer, mouse or keyboard";
+	return NO_USUAL_KIND ", nor a joystick or an encoder with one relative axis";
 }
 
 const char *capabilities_kind(struct capabilities caps)
@@ -87,5 +122,9 @@ const char *capabilities_kind(struct capabilities caps)
 		return "pointer";
 	if (caps.mouse)
 		return "mouse";
+	if (caps.joystick)
+		return "joystick";
+	if (caps.encoder)
+		return "encoder";
 	return caps.keyboard ? "keyboard" : NULL;
 }

@@ -16,10 +16,20 @@ struct capabilities {
 	enum touch_protocol touchscreen;
 	bool absolute_pointer;
 	bool mouse;
+	bool joystick, encoder;
 	bool keyboard;
 };
 
-/* A device that the user has `named` is a keyboard if it has any key, even a power button. */
+/* Such an axis only repeats a wheel in smaller steps. */
+static inline bool is_fine_wheel(unsigned code)
+{
+	return code == REL_WHEEL_HI_RES || code == REL_HWHEEL_HI_RES;
+}
+
+/*
+ * Only a device that the user has `named` can be a joystick or an encoder. Such a device is also a
+ * keyboard if it has any key, even a power button.
+ */
 struct capabilities capabilities_of(const struct libevdev *evdev, bool named);
 
 /* Says why a device that has no capabilities is not used. */

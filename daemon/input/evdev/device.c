@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "input/evdev/controller.h"
 #include "input/evdev/pointer.h"
 #include "input/evdev/touchscreen.h"
 #include "protocol/text.h"
@@ -31,6 +32,7 @@ struct device {
 	struct source source;
 	struct touchscreen touchscreen;
 	struct pointer pointer;
+	struct controller controller;
 };
 
 static bool any_key_is_down(const struct device *device)
@@ -74,6 +76,7 @@ static void finish_frame(struct device *device, usec_t time, bool inferred)
 
 	touchscreen_frame(&device->touchscreen, &frame);
 	pointer_frame(&device->pointer, &frame);
+	controller_frame(&device->controller, &frame);
 	grab_when_due(device);
 }
 
@@ -90,12 +93,13 @@ static void handle_key(struct device *device, const struct input_event *event)
 		REPEATED
 	};
 
-	if (!device->caps.keyboard || event->value == REPEATED)
-		return;
-	seat_key(device->owner.seat, &device->source, event->code, event->value == PRESSED,
-		 time_of(event));
-	if (event->value == PRESSED)
-		seat_shortcut(device->owner.seat, &device->source, event->code);
+	/* A joystick or an encoder does not point, so all of its buttons are keys. */
+	bool is_key = device->caps.joystick || device->caps.encoder ||
+		      (device->caps.keyboard && !key_is_for_pointing(event->code));
+
+	if (is_key && event->value != REPEATED)
+		seat_filter_key(&device->source, event->code, event->value == PRESSED,
+				time_of(event));
 }
 
 static void handle_event(struct device *device, const struct input_event *event, bool inferred)
@@ -108,6 +112,7 @@ static void handle_event(struct device *device, const struct input_event *event,
 	} else {
 		touchscreen_event(&device->touchscreen, event);
 		pointer_event(&device->pointer, event);
+		controller_event(&device->controller, device->evdev, event);
 	}
 }
 
@@ -242,15 +247,23 @@ bool device_examine(const char *path, bool named, struct device_facts *facts, st
 	return opened;
 }
 
+static uint64_t product_of(const struct libevdev *evdev)
+{
+	return (uint64_t)libevdev_get_id_bustype(evdev) << 32 |
+	       (uint64_t)libevdev_get_id_vendor(evdev) << 16 |
+	       (uint64_t)libevdev_get_id_product(evdev);
+}
+
 static bool describe(struct device *device, const char *path, bool named, struct error *error)
 {
 	device->caps = capabilities_of(device->evdev, named);
 	if (!capabilities_kind(device->caps))
-		return fail(error, ERROR_INVALID,
-			    "input %s: %s is no touch panel, pointer, mouse or keyboard", path,
-			    libevdev_get_name(device->evdev));
+		return fail(error, ERROR_INVALID, "input %s: %s is of no use: %s", path,
+			    libevdev_get_name(device->evdev),
+			    capabilities_why_unused(device->evdev));
+	device->source.product = product_of(device->evdev);
 	device->touchscreen.protocol = device->caps.touchscreen;
-	device->pointer.caps = device->caps;
+	device->pointer.caps = device->controller.caps = device->caps;
 	device->awaits_grab = device->caps.keyboard;
 
 	device->path = strdup(path);
@@ -325,6 +338,11 @@ void device_destroy(struct device *device)
 	if (device)
 		seat_release(device->owner.seat, &device->source, clock_now());
 	device_abandon(device);
+}
+
+void device_set_calibration(struct device *device, const struct calibration *calibration)
+{
+	device->calibration = *calibration;
 }
 
 bool device_is_present(const struct device *device)

@@ -43,5 +43,7 @@ void device_destroy(struct device *device);
 /* Closes the device without sending events. Use it when the seat's listener may be gone. */
 void device_abandon(struct device *device);
 
+void device_set_calibration(struct device *device, const struct calibration *calibration);
+
 bool device_is_present(const struct device *device);
 struct input_device_info device_info(const struct device *device);

@@ -122,12 +122,25 @@ const char *device_list_name_for(const struct input_config *config, const char *
 	return NULL;
 }
 
-static void on_found(void *data, const char *node)
+/* udevd may mark a device that is open already, if it starts later or its rules change. */
+static void leave_alone(struct device_list *list, const char *node)
+{
+	dev_t number;
+
+	if (device_identify(node, &number, NULL) && *find(list, number))
+		remove_device(list, find(list, number));
+}
+
+static void on_found(void *data, const char *node, bool is_ignored)
 {
 	struct device_list *list = data;
 	const char *name = device_list_name_for(&list->config, node);
 	struct error error;
 
+	if (!name && is_ignored) {
+		leave_alone(list, node);
+		return;
+	}
 	if (list->suspended || (!name && !list->config.discover) ||
 	    add_device(list, name ? name : node, name != NULL, &error))
 		return;
@@ -228,6 +241,14 @@ void device_list_suspend(struct device_list *list, bool suspended)
 bool device_list_is_suspended(const struct device_list *list)
 {
 	return list->suspended;
+}
+
+void device_list_set_calibration(struct device_list *list, const struct calibration *calibration)
+{
+	list->config.calibration = *calibration;
+	list->owner.calibration = &list->config.calibration;
+	for (struct entry *entry = list->entries; entry; entry = entry->next)
+		device_set_calibration(entry->device, calibration);
 }
 
 bool device_list_device(const struct device_list *list, size_t index,

@@ -21,5 +21,8 @@ const char *device_list_name_for(const struct input_config *config, const char *
 void device_list_suspend(struct device_list *list, bool suspended);
 bool device_list_is_suspended(const struct device_list *list);
 
+/* For the open devices and all later ones, in place of the config's matrix or udev's. */
+void device_list_set_calibration(struct device_list *list, const struct calibration *calibration);
+
 bool device_list_device(const struct device_list *list, size_t index,
 			struct input_device_info *info);

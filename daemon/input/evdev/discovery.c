@@ -32,9 +32,10 @@ static void announce(struct udev_device *device, discovery_handler *found, void 
 {
 	const char *node = udev_device_get_devnode(device);
 	const char *name = udev_device_get_sysname(device);
+	const char *ignore = udev_device_get_property_value(device, IGNORE_PROPERTY);
 
 	if (node && name && strncmp(name, "event", strlen("event")) == 0)
-		found(data, node);
+		found(data, node, ignore && strcmp(ignore, "0") != 0);
 }
 
 bool discovery_scan(discovery_handler *found, void *data, struct error *error)

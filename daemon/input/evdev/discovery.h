@@ -7,8 +7,13 @@
 
 struct discovery;
 
-/* The same node may be announced again, for instance when its permissions have changed. */
-typedef void discovery_handler(void *data, const char *node);
+#define IGNORE_PROPERTY "LIBINPUT_IGNORE_DEVICE"
+
+/*
+ * The same node may be announced again, for instance when its permissions have changed. It
+ * `is_ignored` if udev gives it IGNORE_PROPERTY with any value but 0.
+ */
+typedef void discovery_handler(void *data, const char *node, bool is_ignored);
 
 struct discovery_listener {
 	discovery_handler *found;

@@ -6,25 +6,32 @@
 static double normalize(const struct libevdev *evdev, unsigned code, int value)
 {
 	const struct input_absinfo *axis = libevdev_get_abs_info(evdev, code);
-	double within = MIN(MAX(value, axis->minimum), axis->maximum);
 
-	return (within - axis->minimum + 0.5) / ((double)axis->maximum - axis->minimum + 1);
+	return ((double)value - axis->minimum + 0.5) / ((double)axis->maximum - axis->minimum + 1);
 }
 
-struct screen_point frame_to_screen(const struct evdev_frame *frame, unsigned x_axis,
-				    struct axis_point point)
+struct unit_point frame_normalize(const struct evdev_frame *frame, unsigned x_axis,
+				  struct axis_point point)
+{
+	return (struct unit_point){ normalize(frame->evdev, x_axis, point.x),
+				    normalize(frame->evdev, x_axis + 1, point.y) };
+}
+
+struct screen_point frame_to_screen(const struct evdev_frame *frame, struct unit_point raw)
 {
 	const struct scene *scene = frame->seat->scene;
-	struct size screen = scene->camera.screen;
-	struct unit_point unit = { normalize(frame->evdev, x_axis, point.x),
-				   normalize(frame->evdev, x_axis + 1, point.y) };
 
-	unit = calibration_apply(frame->calibration, unit);
-	/* The picture was rotated clockwise for the display, so a touch is rotated back. */
-	for (unsigned i = 0; i < scene->display.rotation; i++)
-		unit = (struct unit_point){ unit.y, 1 - unit.x };
-	return seat_on_screen(frame->seat, (struct screen_point){ unit.x * screen.width,
-								  unit.y * screen.height });
+	return seat_on_screen(frame->seat,
+			      display_to_screen(calibration_apply(frame->calibration, raw),
+						scene->camera.screen, scene->display.rotation));
+}
+
+void frame_touch(const struct evdev_frame *frame, struct touch touch)
+{
+	touch.time = frame->time;
+	touch.inferred = frame->inferred;
+	touch.hits_display = unit_is_within(calibration_apply(frame->calibration, touch.raw), 0);
+	seat_filter_touch(frame->seat, frame->source, touch);
 }
 
 /* The share of the axis that a millimetre takes, or 0. */
@@ -62,11 +69,4 @@ bool frame_is_pressed(const struct evdev_frame *frame)
 		       libevdev_get_event_value(evdev, EV_KEY, BTN_LEFT);
 	return libevdev_get_event_value(evdev, EV_ABS, ABS_PRESSURE) >
 	       libevdev_get_abs_minimum(evdev, ABS_PRESSURE);
-}
-
-void frame_touch(const struct evdev_frame *frame, enum touch_phase phase, int slot,
-		 struct screen_point point)
-{
-	seat_touch(frame->seat, frame->source,
-		   (struct touch){ phase, slot, point, frame->time, frame->inferred });
 }

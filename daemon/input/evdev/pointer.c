@@ -1,6 +1,6 @@
 #include "input/evdev/pointer.h"
 
-#define POINTER_SLOT (GESTURE_SLOTS - 1)
+#define POINTER_SLOT (TOUCH_SLOTS - 1)
 #define FINE_STEPS_PER_NOTCH 120.0
 
 void pointer_event(struct pointer *pointer, const struct input_event *event)
@@ -18,10 +18,15 @@ void pointer_event(struct pointer *pointer, const struct input_event *event)
 		pointer->placed = pointer->caps.absolute_pointer;
 }
 
+static struct unit_point raw_position(const struct evdev_frame *frame)
+{
+	return frame_normalize(frame, ABS_X, frame_position(frame));
+}
+
 static struct screen_point follow_absolute(const struct pointer *pointer,
 					   const struct evdev_frame *frame, bool pressed)
 {
-	struct screen_point point = frame_to_screen(frame, ABS_X, frame_position(frame));
+	struct screen_point point = frame_to_screen(frame, raw_position(frame));
 	bool hovers = pointer->placed && !pressed && !pointer->pressed && !frame->inferred;
 
 	/* Many USB touchscreens claim to be pointers. They never hover, so get no arrow. */
@@ -47,6 +52,19 @@ static struct screen_point follow_mouse(const struct pointer *pointer,
 static bool has_moved(const struct pointer *pointer)
 {
 	return pointer->placed || pointer->motion.x != 0 || pointer->motion.y != 0;
+}
+
+static void send_touch(const struct pointer *pointer, const struct evdev_frame *frame,
+		       enum touch_phase phase, struct screen_point point)
+{
+	if (pointer->caps.absolute_pointer)
+		frame_touch(frame,
+			    (struct touch){ phase, POINTER_SLOT, point, .origin = ORIGIN_POINTER,
+					    .raw = raw_position(frame) });
+	else
+		seat_touch(frame->seat, frame->source,
+			   (struct touch){ phase, POINTER_SLOT, point, frame->time, frame->inferred,
+					   .origin = ORIGIN_MOUSE });
 }
 
 void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame)
@@ -75,8 +93,8 @@ void pointer_frame(struct pointer *pointer, const struct evdev_frame *frame)
 	if (!pressed && !pointer->pressed && frame->source->points && has_moved(pointer))
 		seat_note_activity(frame->seat, frame->time, true);
 	if (pressed != pointer->pressed)
-		frame_touch(frame, pressed ? TOUCH_DOWN : TOUCH_UP, POINTER_SLOT, point);
+		send_touch(pointer, frame, pressed ? TOUCH_DOWN : TOUCH_UP, point);
 	else if (pressed)
-		frame_touch(frame, TOUCH_MOVE, POINTER_SLOT, point);
+		send_touch(pointer, frame, TOUCH_MOVE, point);
 	*pointer = (struct pointer){ .caps = caps, .pressed = pressed };
 }

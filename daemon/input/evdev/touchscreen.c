@@ -1,25 +1,11 @@
 #include "input/evdev/touchscreen.h"
 
-#include <math.h>
+#include <string.h>
 
 void touchscreen_event(struct touchscreen *screen, const struct input_event *event)
 {
-	struct contact_list *list = &screen->list;
-
-	if (screen->protocol != PROTOCOL_ANONYMOUS)
-		return;
-	if (libevdev_event_is_code(event, EV_ABS, ABS_MT_POSITION_X)) {
-		list->next.x = event->value;
-		list->has_next = true;
-	} else if (libevdev_event_is_code(event, EV_ABS, ABS_MT_POSITION_Y)) {
-		list->next.y = event->value;
-		list->has_next = true;
-	} else if (libevdev_event_is_code(event, EV_SYN, SYN_MT_REPORT)) {
-		if (list->has_next && list->count < MAX_LISTED_CONTACTS)
-			list->points[list->count++] = list->next;
-		list->has_next = false;
-		list->begun = true;
-	}
+	if (screen->protocol == PROTOCOL_ANONYMOUS)
+		contact_list_event(&screen->list, event);
 }
 
 static void read_slots(const struct libevdev *evdev, struct contact *contacts)
@@ -28,79 +14,66 @@ static void read_slots(const struct libevdev *evdev, struct contact *contacts)
 		int id = libevdev_get_slot_value(evdev, slot, ABS_MT_TRACKING_ID);
 		struct axis_point at = { libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_X),
 					 libevdev_get_slot_value(evdev, slot, ABS_MT_POSITION_Y) };
+		int tool = libevdev_get_slot_value(evdev, slot, ABS_MT_TOOL_TYPE);
 
-		contacts[slot] = (struct contact){ id >= 0, id, at };
+		contacts[slot] = (struct contact){ id >= 0, id, at, tool == MT_TOOL_PALM };
 	}
-}
-
-/* Finds the closest pair of a listed point and a known finger, if any, and matches the two. */
-static bool match_closest(struct contact_list *list, const struct contact *before,
-			  struct contact *contacts)
-{
-	double least = INFINITY;
-	int best_slot = -1, best_point = -1;
-
-	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
-		if (!before[slot].down || contacts[slot].down)
-			continue;
-		for (int i = 0; i < list->count; i++) {
-			double distance = hypot((double)list->points[i].x - before[slot].at.x,
-						(double)list->points[i].y - before[slot].at.y);
-
-			if (distance < least) {
-				least = distance;
-				best_slot = slot;
-				best_point = i;
-			}
-		}
-	}
-	if (best_slot < 0)
-		return false;
-	contacts[best_slot] = (struct contact){ .down = true, .at = list->points[best_point] };
-	list->points[best_point] = list->points[--list->count];
-	return true;
 }
 
 static void read_list(struct touchscreen *screen, const struct evdev_frame *frame,
 		      struct contact *contacts)
 {
-	struct contact_list list = screen->list;
 	bool has_button = libevdev_has_event_code(frame->evdev, EV_KEY, BTN_TOUCH);
 
-	screen->list = (struct contact_list){ 0 };
 	if (has_button && !frame_is_pressed(frame))
-		return;
-	if (has_button && !list.begun) {
-		/* The frame was about something else, perhaps a key. */
-		for (int slot = 0; slot < CONTACT_SLOTS; slot++)
-			contacts[slot] = screen->contacts[slot];
-		return;
-	}
-	while (match_closest(&list, screen->contacts, contacts))
-		continue;
-	for (int slot = 0; list.count > 0; slot++) {
-		if (!contacts[slot].down)
-			contacts[slot] =
-				(struct contact){ .down = true, .at = list.points[--list.count] };
-	}
+		contact_list_clear(&screen->list);
+	else if (!contact_list_finish(&screen->list, screen->contacts, contacts) && has_button)
+		memcpy(contacts, screen->contacts, sizeof(screen->contacts));
 }
 
 static void send_touch(const struct touchscreen *screen, const struct evdev_frame *frame,
 		       enum touch_phase phase, int slot)
 {
-	unsigned x_axis = screen->protocol == PROTOCOL_SINGLE ? ABS_X : ABS_MT_POSITION_X;
+	const struct contact *contact = &screen->contacts[slot];
+	bool is_single = screen->protocol == PROTOCOL_SINGLE;
+	unsigned x_axis = is_single ? ABS_X : ABS_MT_POSITION_X;
+	struct unit_point raw = frame_normalize(frame, x_axis, contact->at);
+	struct touch touch = {
+		.phase = phase,
+		.slot = slot,
+		.point = frame_to_screen(frame, raw),
+		.unwanted = contact->is_palm,
+		.origin = is_single ? ORIGIN_SINGLE_TOUCH : ORIGIN_MULTITOUCH,
+		.raw = raw,
+	};
 
 	frame->source->gesture.surface = (struct touch_surface){
 		.pixels_per_mm = frame_pixels_per_mm(frame, x_axis),
-		.resistive = screen->protocol == PROTOCOL_SINGLE,
+		.resistive = is_single,
 	};
-	frame_touch(frame, phase, slot, frame_to_screen(frame, x_axis, screen->contacts[slot].at));
+	frame_touch(frame, touch);
+}
+
+/* Palms go first, so that a finger that moves in the same frame does not pinch with one. */
+static void update_palms(struct touchscreen *screen, const struct evdev_frame *frame,
+			 const struct contact *contacts)
+{
+	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
+		struct contact *old = &screen->contacts[slot];
+		struct contact new = contacts[slot];
+
+		if (old->down && !old->is_palm && new.is_palm && (!new.down || new.id == old->id)) {
+			old->is_palm = true;
+			send_touch(screen, frame, TOUCH_MOVE, slot);
+		}
+	}
 }
 
 /* Tells the seat how the contacts differ from the last ones. */
 static void update(struct touchscreen *screen, const struct evdev_frame *frame,
 		   const struct contact *contacts)
 {
+	update_palms(screen, frame, contacts);
 	for (int slot = 0; slot < CONTACT_SLOTS; slot++) {
 		struct contact *old = &screen->contacts[slot];
 		struct contact new = contacts[slot];
@@ -151,5 +124,5 @@ void touchscreen_lose_track(struct touchscreen *screen, const struct evdev_frame
 	/* Without tracking ids, a finger that moved looks the same as a new finger. */
 	if (screen->protocol != PROTOCOL_SLOTS)
 		update(screen, frame, none);
-	screen->list = (struct contact_list){ 0 };
+	contact_list_clear(&screen->list);
 }

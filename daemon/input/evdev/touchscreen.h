@@ -2,30 +2,13 @@
 #pragma once
 
 #include "input/evdev/capabilities.h"
-#include "input/evdev/frame.h"
-
-/* The last of a gesture's slots is left for a mouse in the same device. */
-#define CONTACT_SLOTS (GESTURE_SLOTS - 1)
-#define MAX_LISTED_CONTACTS 16
-
-struct contact {
-	bool down;
-	int id; /* a slot whose id changes has a new finger */
-	struct axis_point at;
-};
+#include "input/evdev/contact_list.h"
 
 /* To initialise it, set the protocol and zero the rest. */
 struct touchscreen {
 	enum touch_protocol protocol;
 	struct contact contacts[CONTACT_SLOTS];
-
-	/* For PROTOCOL_ANONYMOUS: the contacts that the current frame has listed so far. */
-	struct contact_list {
-		struct axis_point points[MAX_LISTED_CONTACTS], next;
-		int count;
-		bool has_next;
-		bool begun;
-	} list;
+	struct contact_list list; /* for PROTOCOL_ANONYMOUS */
 };
 
 /* Call it for each event between two SYN_REPORTs. */

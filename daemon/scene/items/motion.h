@@ -51,7 +51,7 @@ void motion_halt(struct scene *scene, struct item *marker);
 void motion_follow(struct scene *scene, struct item *marker);
 void motion_steer(struct scene *scene, struct item *marker, double speed, bool diagonal);
 
-/* Where the held keys lead, on the screen: a unit vector, or zero. */
+/* Where the held keys and joysticks lead, on the screen. A length of 1 is full speed. */
 void motion_head(struct scene *scene, struct vertex heading, usec_t now);
 
 /* For when a wall may have gone from before the steered marker. */
