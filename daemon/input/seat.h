@@ -84,6 +84,9 @@ void seat_key(struct seat *seat, struct source *source, struct key_event key);
 /* The same for a real keyboard, which may be a scanner, and may quit or switch the console. */
 void seat_filter_key(struct source *source, unsigned code, bool down, usec_t time);
 
+/* Call it when a keyboard's events were lost, up to this time. */
+void seat_lose_keys(struct source *source, usec_t time);
+
 /* A joystick's position. Each part is within FULL_TILT of 0. */
 void seat_tilt(struct seat *seat, struct source *source, struct offset tilt, usec_t time);
 

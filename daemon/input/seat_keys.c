@@ -172,6 +172,12 @@ void seat_filter_key(struct source *source, unsigned code, bool down, usec_t tim
 	timer_set(source->scan_timer, scanner_deadline(&source->scanner));
 }
 
+void seat_lose_keys(struct source *source, usec_t time)
+{
+	scanner_lose_track(&source->scanner, time);
+	timer_set(source->scan_timer, scanner_deadline(&source->scanner));
+}
+
 void seat_release_keys(struct seat *seat, struct source *source, usec_t time)
 {
 	scanner_wait(&source->scanner, USEC_NEVER);

@@ -211,6 +211,20 @@ static void no_key_is_lost_when_too_many_are_held_back(void **state)
 	assert_outcome(&typist, "", 1);
 }
 
+static void a_scan_that_lost_keys_is_not_reported_and_moves_nothing(void **state)
+{
+	TYPIST(typist);
+
+	TYPE(&typist, 2, KEY_D, KEY_1);
+	typist.now += 100 * USEC_PER_MSEC;
+	scanner_lose_track(&typist.scanner, typist.now);
+	TYPE(&typist, 2, KEY_MINUS, KEY_2, KEY_3, KEY_4, KEY_ENTER, KEY_5, KEY_6, KEY_7, KEY_8);
+	assert_outcome(&typist, "5678|", 0);
+	scanner_lose_track(&typist.scanner, typist.now);
+	TYPE(&typist, 31, KEY_D);
+	assert_outcome(&typist, "5678|", 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -225,6 +239,7 @@ int main(void)
 		cmocka_unit_test(every_printable_character_is_typed_as_in_the_us),
 		cmocka_unit_test(an_endless_scan_comes_in_pieces),
 		cmocka_unit_test(no_key_is_lost_when_too_many_are_held_back),
+		cmocka_unit_test(a_scan_that_lost_keys_is_not_reported_and_moves_nothing),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,7 +11,7 @@ from uinput_devices import (AXES, FILES, MT_AXES, MULTITOUCH, RESISTIVE, TYPE_A,
 
 PALM, FINGER = "ABS_MT_TOOL_TYPE=2", "ABS_MT_TOOL_TYPE=0"
 POINTER = ["BTN_LEFT", *AXES]
-READER = [f"KEY_{name}" for name in [*"0123456789D", "MINUS", "ENTER", "LEFTSHIFT"]]
+READER = [f"KEY_{name}" for name in [*"0123456789D", "MINUS", "ENTER", "LEFTSHIFT"]] + ["MSC_SCAN"]
 AT_REST = dict(x=0, y=0, zoom=1, moving=False)
 
 
@@ -129,33 +129,54 @@ def test_a_device_that_udev_says_to_ignore_is_left_alone_unless_it_is_named(mach
         used.unplug()
 
 
-def typed(text):
-    """A reader's reports for that text and Enter."""
-    for character in text + "\n":
+def typed(text, pause=""):
+    """A USB reader's reports for that text."""
+    for character in text:
         keys = ["LEFTSHIFT"] * character.isupper() + [
             {"-": "MINUS", "\n": "ENTER"}.get(character, character.upper())]
-        yield " ".join(f"KEY_{key}=1" for key in keys)
-        yield " ".join(f"KEY_{key}=0" for key in reversed(keys))
+        for value in 1, 0:
+            yield " ".join([pause] * value + [f"MSC_SCAN=7 KEY_{key}={value}" for key in keys])
 
 
 def test_a_barcode_is_a_scan_and_moves_neither_the_camera_nor_a_steered_marker(visitor, machine):
     reader = visitor.plug(READER)
-    texts = ["978-3-16-148410-0", "D-d7"]
-    with stalled(machine):  # so that the daemon's work does not hold up the emulated reader
-        reader.send(*typed(texts[0]), *typed(texts[1]))
-    assert visitor.events("scan") == [dict(text=text) for text in texts]
-    assert len(visitor.keys()) == 2 * len("".join(texts)) + 6
-    assert camera(machine) == AT_REST
 
-    marker = machine.call("marker", "me", "Fountain")
+    def scan(text):
+        """Tries again if the emulator held up the reader, which then typed like a person."""
+        def is_scanned():
+            machine.call("center", "Park", "--zoom", 1)
+            machine.call("marker", "me", "Park")
+            before, count = state(), len(visitor.events("scan"))
+            reader.send(*typed(text, "pause"), "pause " * 4)
+            return visitor.events("scan")[count:] == [dict(text=text.strip())] and before
+
+        assert wait_until(is_scanned, f"a scan of {text}") == state()
+
+    def state():
+        return camera(machine), machine.call("locate", "me")
+
+    scan("978-3-16-148410-0\n")
+    assert visitor.keys()[-4:] == ["0 down", "0 up", "enter down", "enter up"]
+    scan("D-d7\n")
     machine.call("steer", "me")
-    reader.send(*list(typed("dddd"))[:-2])
-    wait_until(lambda: visitor.events("scan")[2:] == [dict(text="dddd")], "the scan")
-    assert machine.call("items", "me")["items"] == [marker]
+    scan("dddd")
 
     machine.call("remove", "me")
-    reader.send("KEY_D=1", "KEY_D=0")
-    visitor.await_camera(30, 0)
+    machine.call("scroll-to", 0, 0)
+    with stalled(machine):
+        reader.send(*typed("d"))
+    assert wait_until(lambda: visitor.camera()[0], "a person's key to scroll") >= 30
+
+
+def test_a_scan_that_overflows_the_kernels_queue_is_not_reported_in_part(visitor, machine):
+    reader = visitor.plug(READER)
+    with stalled(machine):
+        reader.send(*typed("0123456789012\n"))  # it fits only without its MSC_SCAN events
+    assert len(visitor.keys()) == 28
+    scans = visitor.events("scan")
+    with stalled(machine):
+        reader.send(*typed("978-3-16-148410-0-1234\n"))
+    assert (visitor.events("scan"), camera(machine)) == (scans, AT_REST)
 
 
 def test_a_named_encoder_zooms_and_named_sticks_scroll_and_steer(machine):
@@ -190,11 +211,10 @@ def test_a_named_encoder_zooms_and_named_sticks_scroll_and_steer(machine):
             assert visitor.zoom() == pytest.approx(2, abs=0.002)
             assert visitor.camera() == pytest.approx((200, 150), abs=1)
 
-            machine.call("demo", "orthogonal", "--keep-camera")
-            machine.call("marker", "me", "5,-3")
+            start = machine.call("marker", "me", "Park")["map_x"]
             machine.call("steer", "me")
             stick.send("ABS_X=255")
-            wait_until(lambda: machine.call("locate", "me")["col"] > 5, "the marker to move")
+            wait_until(lambda: machine.call("locate", "me")["map_x"] > start, "the marker to move")
             visitor.unplug(stick)
             assert machine.call("wait", "me")["done"]
             assert visitor.camera() == pytest.approx((200, 150), abs=1)

@@ -123,6 +123,9 @@ static void catch_up(struct device *device, usec_t time)
 	struct input_event event;
 
 	touchscreen_lose_track(&device->touchscreen, &frame);
+	/* libevdev also discards the events that came after the loss. */
+	if (device->caps.keyboard)
+		seat_lose_keys(&device->source, clock_now());
 	while (libevdev_next_event(device->evdev, LIBEVDEV_READ_FLAG_SYNC, &event) ==
 	       LIBEVDEV_READ_STATUS_SYNC)
 		handle_event(device, &event, true);
@@ -288,6 +291,15 @@ static void calibrate(struct device *device)
 		log_line("input %s: %s; it stays uncalibrated", device->path, error.message);
 }
 
+/*
+ * The kernel queues only 64 events of a keyboard, which a barcode reader fills within a few frames.
+ * A third of them would be MSC_SCAN, which is of no use here.
+ */
+static void mask_scancodes(const struct device *device)
+{
+	ioctl(device->fd, EVIOCSMASK, &(struct input_mask){ .type = EV_MSC });
+}
+
 static bool watch(struct device *device, struct error *error)
 {
 	sd_event *loop = device->owner.loop;
@@ -315,6 +327,8 @@ struct device *device_create(const struct device_owner *owner, const char *path,
 	}
 	if (is_absolute(device->caps))
 		calibrate(device);
+	else
+		mask_scancodes(device);
 	/* A finger may be down already. */
 	finish_frame(device, clock_now(), true);
 	return device;

@@ -52,7 +52,7 @@ static void report_text(struct scanner *scanner)
 {
 	scanner->text[scanner->length] = '\0';
 	scanner->length = 0;
-	if (scanner->is_scan)
+	if (scanner->is_scan && !scanner->is_incomplete)
 		scanner->listener.scan(scanner->listener.data, scanner->text);
 }
 
@@ -60,7 +60,7 @@ static void end_text(struct scanner *scanner)
 {
 	pass_on_delayed(scanner);
 	report_text(scanner);
-	scanner->is_scan = false;
+	scanner->is_scan = scanner->is_incomplete = false;
 }
 
 static void add_character(struct scanner *scanner, char character, usec_t time)
@@ -68,7 +68,7 @@ static void add_character(struct scanner *scanner, char character, usec_t time)
 	if (scanner->length == MAX_SCAN_LENGTH)
 		report_text(scanner);
 	scanner->text[scanner->length++] = character;
-	scanner->last_time = time;
+	scanner->last_time = MAX(scanner->last_time, time);
 	scanner->is_scan |= scanner->length >= SHORTEST_SCAN;
 }
 
@@ -96,11 +96,6 @@ void scanner_feed(struct scanner *scanner, struct key_event key)
 		end_text(scanner);
 }
 
-static bool has_expired(const struct scanner *scanner, usec_t time)
-{
-	return scanner->length > 0 && time > scanner->last_time + LONGEST_GAP;
-}
-
 usec_t scanner_deadline(const struct scanner *scanner)
 {
 	bool holds_something = scanner->is_scan || scanner->delayed_count > 0;
@@ -110,6 +105,13 @@ usec_t scanner_deadline(const struct scanner *scanner)
 
 void scanner_wait(struct scanner *scanner, usec_t time)
 {
-	if (has_expired(scanner, time))
+	if (time > scanner->last_time + LONGEST_GAP)
 		end_text(scanner);
+}
+
+void scanner_lose_track(struct scanner *scanner, usec_t time)
+{
+	scanner->is_scan = scanner->is_incomplete = true;
+	scanner->last_time = time;
+	pass_on_delayed(scanner);
 }

@@ -37,6 +37,7 @@ struct scanner {
 	size_t length;
 	usec_t last_time;
 	bool is_scan;
+	bool is_incomplete; /* some of its keys were lost */
 
 	struct key_event delayed[MAX_DELAYED_KEYS];
 	size_t delayed_count;
@@ -49,3 +50,6 @@ usec_t scanner_deadline(const struct scanner *scanner);
 
 /* Tells it that no key has come until this time. USEC_NEVER lets out all that it holds. */
 void scanner_wait(struct scanner *scanner, usec_t time);
+
+/* Keys were lost until this time. The rest of a scan must move nothing, and is not reported. */
+void scanner_lose_track(struct scanner *scanner, usec_t time);
