@@ -127,6 +127,7 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 		.home = on_home,
 		.device = emit_input_device,
 		.key = emit_key,
+		.scan = emit_scan,
 		.quit = on_quit,
 		.switch_console = on_switch_console,
 		.data = app,
@@ -151,14 +152,15 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 	app->budget->reclaim = reclaim;
 	app->budget->data = app;
 	app->output->console_listener = (struct console_listener){ on_console_switched, app };
-	app->input = input_create(app->loop, app->scene, input, &listener, error);
+	app->input =
+		input_create(app->loop, app->scene, input, app->output->is_taken, &listener, error);
 	return app->input != NULL;
 }
 
 void app_unwire(struct app *app)
 {
-	input_destroy(app->input);
 	server_clear(&app->server);
+	input_destroy(app->input);
 	jobs_destroy(app->jobs);
 	app->budget->reclaim = NULL;
 	idle_clear(app);

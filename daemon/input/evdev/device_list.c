@@ -122,12 +122,25 @@ const char *device_list_name_for(const struct input_config *config, const char *
 	return NULL;
 }
 
-static void on_found(void *data, const char *node)
+/* udevd may mark a device that is open already, if it starts later or its rules change. */
+static void leave_alone(struct device_list *list, const char *node)
+{
+	dev_t number;
+
+	if (device_identify(node, &number, NULL) && *find(list, number))
+		remove_device(list, find(list, number));
+}
+
+static void on_found(void *data, const char *node, bool is_ignored)
 {
 	struct device_list *list = data;
 	const char *name = device_list_name_for(&list->config, node);
 	struct error error;
 
+	if (!name && is_ignored) {
+		leave_alone(list, node);
+		return;
+	}
 	if (list->suspended || (!name && !list->config.discover) ||
 	    add_device(list, name ? name : node, name != NULL, &error))
 		return;
@@ -155,15 +168,15 @@ static int on_retry(sd_event_source *source, usec_t time, void *data)
 }
 
 /* udev may still fix a missing or forbidden path, but not one that is the wrong kind of file. */
-static bool add_all(struct device_list *list, struct error *error)
+static bool add_all(struct device_list *list, bool may_fail, struct error *error)
 {
 	for (size_t i = 0; i < list->config.path_count; i++) {
 		if (add_device(list, list->config.paths[i], true, error))
 			continue;
-		if (error->code == ERROR_LIMIT)
-			log_failure(list, error);
-		else if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
+		if (error->code == ERROR_NO_SUCH || error->code == ERROR_UNREADABLE)
 			log_line("%s (waiting for it)", error->message);
+		else if (error->code == ERROR_LIMIT || !may_fail)
+			log_failure(list, error);
 		else
 			return false;
 	}
@@ -173,13 +186,15 @@ static bool add_all(struct device_list *list, struct error *error)
 }
 
 struct device_list *device_list_create(sd_event *loop, struct seat *seat,
-				       const struct input_config *config, struct error *error)
+				       const struct input_config *config, bool suspended,
+				       struct error *error)
 {
 	struct device_list *list = calloc(1, sizeof(*list));
 
 	if (!list)
 		return no_memory(error);
 	list->config = *config;
+	list->suspended = suspended;
 	list->owner = (struct device_owner){ loop, seat,
 					     config->calibrated ? &list->config.calibration : NULL,
 					     on_gone, list };
@@ -190,7 +205,8 @@ struct device_list *device_list_create(sd_event *loop, struct seat *seat,
 	list->discovery =
 		discovery_create(loop, (struct discovery_listener){ on_found, scan, list }, error);
 	list->retry = timer_add(loop, on_retry, list, error);
-	if (!list->discovery || !list->retry || !add_all(list, error)) {
+	if (!list->discovery || !list->retry ||
+	    (!suspended && !add_all(list, !config->kiosk, error))) {
 		device_list_destroy(list);
 		return NULL;
 	}
@@ -215,13 +231,24 @@ void device_list_suspend(struct device_list *list, bool suspended)
 {
 	struct error error;
 
-	if (suspended == list->suspended)
-		return;
 	list->suspended = suspended;
 	while (list->entries)
 		remove_device(list, &list->entries);
-	if (!suspended && !add_all(list, &error))
-		log_line("%s", error.message);
+	if (!suspended)
+		add_all(list, false, &error);
+}
+
+bool device_list_is_suspended(const struct device_list *list)
+{
+	return list->suspended;
+}
+
+void device_list_set_calibration(struct device_list *list, const struct calibration *calibration)
+{
+	list->config.calibration = *calibration;
+	list->owner.calibration = &list->config.calibration;
+	for (struct entry *entry = list->entries; entry; entry = entry->next)
+		device_set_calibration(entry->device, calibration);
 }
 
 bool device_list_device(const struct device_list *list, size_t index,
