@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* All are roughly the nanoseconds of a desktop's core, so that any machine refuses the same. */
-#define MOST_FOR_BATCH 150e6
+#define MOST_FOR_BATCH 120e6
 #define MOST_FOR_REQUEST 2e9
 #define COST_TO_MATCH 400 /* an id against a glob, and more for each pair of their bytes */
 #define COST_TO_MATCH_BYTES 0.25

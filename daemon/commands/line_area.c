@@ -123,9 +123,13 @@ static struct polyline *read_polyline(const struct call *call, struct error *err
 void prepare_line(struct call *call)
 {
 	const struct item *old = call_item(call, kind_of(call));
-	struct polyline *polyline = call->app->scene->map && call->session->preparation->rounds == 1
-					    ? read_polyline(call, &(struct error){ 0 })
-					    : NULL;
+	/* The points that an earlier member leaves are not known yet. */
+	bool has_points = call_has(call, "points") ||
+			  (old && forecast_find(call, old->common.id, old->kind) == &old->content);
+	struct polyline *polyline =
+		has_points && call->app->scene->map && call->session->preparation->rounds == 1
+			? read_polyline(call, &(struct error){ 0 })
+			: NULL;
 
 	forecast_put(call, call_text(call, "id"), kind_of(call), NULL);
 	if (old && polyline == line_polyline(&old->content))

@@ -11,7 +11,7 @@
  * batch_cost.c cannot foresee them all, and the screen must go on even if it shows half a batch.
  */
 #define SLOW_MEMBER (USEC_PER_MSEC / 4)
-#define LONGEST_DELAY (200 * USEC_PER_MSEC)
+#define LONGEST_DELAY (140 * USEC_PER_MSEC)
 
 enum {
 	NEEDS_MAP = 1 << 0,
