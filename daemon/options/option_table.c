@@ -43,8 +43,11 @@ bool options_parse_mode(const char *text, struct mode *mode, struct error *error
 static bool set_mode(struct options *options, const char *value, struct error *error)
 {
 	options->output.mode = (struct mode){ .is_preferred = true };
-	return text_is(value, "preferred") ||
-	       options_parse_mode(value, &options->output.mode, error);
+	if (text_is(value, "preferred") || options_parse_mode(value, &options->output.mode, error))
+		return true;
+	return !isdigit((unsigned char)*value) &&
+	       fail(error, ERROR_PARAMS,
+		    "expected WIDTHxHEIGHT, WIDTHxHEIGHT@HZ or preferred, not \"%s\"", value);
 }
 
 static bool set_format(struct options *options, const char *value, struct error *error)
@@ -153,7 +156,8 @@ static const struct option table[] = {
 	  TEXT(output.device) },
 	{ "connector", "NAME", "such as HDMI-A-1 (a built-in panel, or the first)",
 	  TEXT(output.connector) },
-	{ "mode", "WxH[@HZ]", "or preferred (that, if it is fast enough)", .apply = set_mode },
+	{ "mode", "WxH[@HZ]", "or \"preferred\" (the preferred, unless under 50 Hz)",
+	  .apply = set_mode },
 	{ "headless", "WxH[@HZ]", "draw into memory, with no display", MODE(headless) },
 	{ "window", "WxH[@HZ]", "show it in a window on the desktop", MODE(window) },
 	{ "format", "FORMAT", "xrgb8888 or rgb565 (the best that the display has)",

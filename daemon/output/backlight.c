@@ -61,10 +61,10 @@ static bool write_number(const struct backlight_device *device, const char *name
 /* The kernel's manual ranks the types. Raspberry Pi's kernel also names the connector. */
 static int rank_of(const struct backlight_device *device, const char *connector)
 {
-	struct attribute type = read_text(device, "type");
+	struct attribute type = read_text(device, "type"), name = read_text(device, "display_name");
 
-	if (strcmp(read_text(device, "display_name").text, connector) == 0)
-		return 4;
+	if (*name.text)
+		return strcmp(name.text, connector) == 0 ? 4 : 0;
 	return strcmp(type.text, "firmware") == 0 ? 3 : strcmp(type.text, "platform") == 0 ? 2 : 1;
 }
 
@@ -86,7 +86,8 @@ bool backlight_find(struct backlight_device *device, const char *connector, stru
 	}
 	globfree(&folders);
 	if (best_rank == 0)
-		return fail(error, ERROR_NOT_NOW, "there is no backlight in " FOLDER);
+		return fail(error, ERROR_NOT_NOW,
+			    "there is no backlight for this display in " FOLDER);
 	if (!write_number(&best, "brightness", -1, error))
 		return false;
 	*device = best;
@@ -133,6 +134,7 @@ bool backlight_apply(struct backlight *backlight, const char *connector, struct 
 	if (device->maximum == 0) {
 		if (!backlight_find(device, connector, error))
 			return false;
+		snprintf(backlight->connector, sizeof(backlight->connector), "%s", connector);
 		/* A daemon that was killed in the dark has left it so. */
 		if (light.blanks && read_number(device, "brightness") == 0) {
 			backlight->is_lowered = backlight->is_dark = true;
@@ -143,4 +145,13 @@ bool backlight_apply(struct backlight *backlight, const char *connector, struct 
 		return true;
 	device->maximum = 0;
 	return false;
+}
+
+void backlight_release(struct backlight *backlight, const char *connector)
+{
+	if (backlight->device.maximum == 0 || strcmp(backlight->connector, connector) == 0)
+		return;
+	if (backlight->is_lowered)
+		write_state(backlight, LIGHT_LEFT_ALONE, false, NULL);
+	*backlight = (struct backlight){ 0 };
 }

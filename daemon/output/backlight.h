@@ -17,6 +17,7 @@ bool backlight_find(struct backlight_device *device, const char *connector, stru
 /* All zeroes has changed nothing. */
 struct backlight {
 	struct backlight_device device; /* with a maximum of 0 until it is found */
+	char connector[64];		/* that it was chosen for */
 	bool is_lowered, is_dark;
 	int usual_level; /* from before it was lowered */
 };
@@ -24,3 +25,6 @@ struct backlight {
 /* With LIGHT_LEFT_ALONE and not dark, it undoes any dimming and blanking. */
 bool backlight_apply(struct backlight *backlight, const char *connector, struct light light,
 		     bool dark, struct error *error);
+
+/* If it was chosen for another connector, undoes those too, and has it chosen again. */
+void backlight_release(struct backlight *backlight, const char *connector);

@@ -76,7 +76,8 @@ static bool make_plain_buffers(struct buffers *buffers, struct error *error)
 {
 	struct error first;
 
-	if (make_screen_buffers(buffers->scanout, &first) || make_smaller_buffers(buffers))
+	if (make_screen_buffers(buffers->scanout, &first) ||
+	    (first.code == ERROR_LIMIT && make_smaller_buffers(buffers)))
 		return true;
 	*error = first;
 	return false;

@@ -1,4 +1,5 @@
 #include "output/console.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@
 
 #define RELEASE_SIGNAL SIGUSR1
 #define ACQUIRE_SIGNAL SIGUSR2
+#define OPEN_FLAGS (O_RDWR | O_CLOEXEC | O_NOCTTY)
 
 struct console {
 	int fd, number;
@@ -55,14 +57,36 @@ static bool adopt(struct console *console, int fd)
 	return console->number != 0;
 }
 
+static bool adopt_own(struct console *console)
+{
+	return adopt(console, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) ||
+	       adopt(console, open("/dev/tty", OPEN_FLAGS));
+}
+
+int console_own_number(void)
+{
+	struct console console;
+
+	if (!adopt_own(&console))
+		return 0;
+	close(console.fd);
+	return console.number;
+}
+
+int console_front_number(void)
+{
+	char name[16] = "";
+
+	file_kernel_text("/sys/class/tty/tty0/active", name, sizeof(name));
+	return (int)strtol(name + strlen("tty"), NULL, 10);
+}
+
 static bool open_console(struct console *console, struct error *error)
 {
-	const int flags = O_RDWR | O_CLOEXEC | O_NOCTTY;
-	bool own = adopt(console, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) ||
-		   adopt(console, open("/dev/tty", flags));
+	bool own = adopt_own(console);
 	struct vt_mode switching;
 
-	if (!own && !adopt(console, open("/dev/tty0", flags)))
+	if (!own && !adopt(console, open("/dev/tty0", OPEN_FLAGS)))
 		return fail(error, ERROR_UNREADABLE, "cannot open /dev/tty0: %s", strerror(errno));
 	if (ioctl(console->fd, KDGETMODE, &console->found_mode) < 0 ||
 	    ioctl(console->fd, VT_GETMODE, &switching) < 0)

@@ -19,3 +19,7 @@ void console_destroy(struct console *console);
 
 /* Asks for another console. `switched` follows, if there is one of that number. */
 void console_switch(struct console *console, int number);
+
+/* These take no console: the one that we were started on, and the one in front. 0 is none. */
+int console_own_number(void);
+int console_front_number(void);

@@ -23,6 +23,7 @@
 #define LIGHT_RETRY (2 * USEC_PER_SEC)
 /* No event says that another master has left, so a busy card is tried again after this time. */
 #define BUSY_RETRY USEC_PER_SEC
+#define FREE_CARD_RETRY (USEC_PER_SEC / 4)
 #define RAM_RETRY USEC_PER_SEC
 /* After failures, the wait doubles from the first to the last. */
 #define FIRST_RETRY (USEC_PER_SEC / 4)
@@ -37,9 +38,11 @@ struct display {
 	struct console *console; /* from the first attachment on, if we may have it */
 	struct hotplug *hotplug;
 	bool console_asked, switched_away;
-	bool is_held;	    /* by another program */
-	size_t panel_count; /* when it attached */
-	bool starting;	    /* the display that was there at the start has shown no frame yet */
+	bool is_held;	     /* by another program */
+	int holders_console; /* the one that was in front when that was last seen */
+	bool was_free;	     /* at the last look since then */
+	size_t panel_count;  /* when it attached */
+	bool starting;	     /* the display that was there at the start has shown no frame yet */
 
 	struct light light;
 	struct backlight backlight;
@@ -258,25 +261,57 @@ static struct fbdev *find_fbdev(const struct output_config *config, struct error
 		return NULL;
 
 	struct fbdev *fbdev = fbdev_find(config, &why);
+	struct error of_cards = *error;
 
-	if (!fbdev && (config->device || why.code != ERROR_NO_SUCH))
+	if (!fbdev && config->device)
 		*error = why;
+	else if (!fbdev && why.code != ERROR_NO_SUCH)
+		error_set(error, why.code, "%s; %s", of_cards.message, why.message);
 	return fbdev;
 }
 
-static void await_display(struct display *display, const struct error *reason)
+static void plan_retry(struct display *display, const struct error *reason)
 {
-	report(display, reason);
 	if (reason->code == ERROR_NOT_NOW)
-		timer_set(display->retry, clock_now() + BUSY_RETRY);
+		timer_set(display->retry,
+			  clock_now() + (display->was_free ? FREE_CARD_RETRY : BUSY_RETRY));
 	/* No event says when a card may be opened, or when descriptors are free again. */
-	else if (reason->code != ERROR_NO_SUCH && reason->code != ERROR_INVALID)
+	else if (reason->code && reason->code != ERROR_NO_SUCH && reason->code != ERROR_INVALID)
 		retry_later(display);
 }
 
 /*
+ * A desktop lets go of the card while another console is in front, and takes it again afterwards.
+ * So a card that was held is left alone on a third console, and is taken only when it has been free
+ * twice running, since it is also free for a moment during a switch.
+ */
+static struct scanout *find_scanout(struct display *display, struct error *error)
+{
+	int front = console_front_number();
+	bool was_free = display->was_free;
+
+	display->was_free = false;
+	if (display->is_held && front != display->holders_console &&
+	    front != console_own_number()) {
+		*error = display->reported;
+		return NULL;
+	}
+
+	struct scanout *scanout = scanout_find(&display->config, error);
+
+	if (!scanout && error->code == ERROR_NOT_NOW)
+		display->holders_console = front;
+	if (!scanout || !display->is_held || was_free)
+		return scanout;
+	scanout_destroy(scanout);
+	display->was_free = true;
+	*error = display->reported;
+	return NULL;
+}
+
+/*
  * Having no display is no failure: this fails only on a fatal refusal. A framebuffer that is
- * attached yields to a card.
+ * attached yields to a card, also to one that another program has.
  */
 static bool attach(struct display *display, struct error *error)
 {
@@ -286,10 +321,15 @@ static bool attach(struct display *display, struct error *error)
 	*error = (struct error){ 0 };
 	display->panel_count = pipeline_count_panels();
 
-	struct scanout *scanout = names_fbdev(config) ? NULL : scanout_find(config, error);
+	struct scanout *scanout = names_fbdev(config) ? NULL : find_scanout(display, error);
 
-	if (!scanout && display->buffers.fbdev)
-		return true;
+	if (!scanout && display->buffers.fbdev) {
+		if (error->code != ERROR_NOT_NOW) {
+			plan_retry(display, error);
+			return true;
+		}
+		detach(display);
+	}
 
 	struct fbdev *fbdev = scanout ? NULL : find_fbdev(config, error);
 
@@ -298,11 +338,14 @@ static bool attach(struct display *display, struct error *error)
 		if (refusal_is_fatal(display) && names_fbdev(config))
 			return false;
 		display->starting = false;
-		await_display(display, error);
+		report(display, error);
+		plan_retry(display, error);
 	} else if (scanout ? buffers_use_scanout(&display->buffers, scanout, display->loop,
 						 &listener, error)
 			   : buffers_use_fbdev(&display->buffers, fbdev, error)) {
 		take_console(display);
+		backlight_release(&display->backlight, display->output.name);
+		apply_light(display);
 		display->reported = (struct error){ 0 };
 		announce_buffers(display);
 	} else if (refusal_is_fatal(display)) {
@@ -466,7 +509,7 @@ static void display_destroy(struct output *output)
 {
 	struct display *display = (struct display *)output;
 
-	backlight_apply(&display->backlight, output->name, LIGHT_LEFT_ALONE, false, NULL);
+	backlight_release(&display->backlight, "");
 	/*
 	 * The console draws over a framebuffer's old picture. But it must come before a card's next
 	 * master.

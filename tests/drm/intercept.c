@@ -126,6 +126,16 @@ int open(const char *path, int flags, ...)
 	return openat(AT_FDCWD, redirect(moved, path), flags, mode);
 }
 
+int faccessat(int fd, const char *file, int type, int flag)
+{
+	struct card card = { 0 };
+
+	if (strncmp(file, CARDS, strlen(CARDS)) != 0)
+		return NEXT(faccessat, "faccessat")(fd, file, type, flag);
+	snprintf(card.name, sizeof(card.name), "%s", file + strlen(CARDS));
+	return trait(&card, "present") && !trait(&card, "forbidden") ? 0 : refuse(EACCES);
+}
+
 int close(int fd)
 {
 	if (fd >= 0 && fd == open_card.fd) {

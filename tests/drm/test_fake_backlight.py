@@ -119,3 +119,14 @@ def test_if_the_backlight_has_gone_the_display_goes_off(rig, backlight, launch):
     backlight.folder.rename(rig.folder / "gone")
     daemon.client.pipeline([("blank", dict(on=True)), ("wait", {})])
     assert rig.events()[-1] == "off" and "backlight" in daemon.log
+
+
+def test_another_displays_backlight_is_never_taken(rig, launch):
+    other, own = (Backlight(rig, name, display_name=name) for name in ("DSI-2", "HDMI-A-1"))
+    rig.set(connected=False)
+    daemon = launch("--set", "brightness=1")
+    rig.hotplug(connected=True)
+    own.expect(200)
+    assert other.state() == ("120", "0")
+    own.folder.rename(rig.folder / "gone")
+    assert daemon.client.refused("set", blank_by="backlight").code == 5

@@ -36,6 +36,7 @@ def check(rig, launch, doctor, assert_scrolls):
     (TELEVISION, ["--mode", "Preferred"], (960, 540), 30, None),
     (TELEVISION, ["--mode", "960x540"], (960, 540), 30, None),
     ("480x270@30p,480x270@60", ["--mode", "480x270@30"], (480, 270), 30, None),
+    ("640x360@24p,640x360@30,480x270@48", [], (480, 270), 48, "at 24 Hz is too slow"),
     ("480x270@30p,640x480@60", [], (480, 270), 30, None),
     (NO_EDID, [], (400, 240), 60, "video= names on the kernel's command line; --mode"),
     (NO_EDID, ["--mode", "preferred"], (640, 480), 60, None),
@@ -107,12 +108,12 @@ def test_a_built_in_panel_goes_before_a_monitor(rig, launch, check, kind, monito
 
 def test_a_panel_whose_driver_comes_later_takes_over_unless_the_monitor_was_named(rig, launch):
     rig.set("card0")
+    rig.put("/sys/class/drm/card1-DSI-1/status", "connected")
     for arguments, output in (["--connector", "HDMI-A-1"], "HDMI-A-1"), ([], "DSI-1"):
-        rig.set("card1", present=False)
+        rig.set("card1", forbidden=True, connector_type=CONNECTOR_TYPES["DSI"])
         daemon = launch(*arguments)
         assert screen(daemon, "output") == ("HDMI-A-1",)
-        rig.put(f"/sys/class/drm/card1-DSI-{len(arguments)}/status", "connected")
-        rig.hotplug("card1", present=True, connector_type=CONNECTOR_TYPES["DSI"])
+        rig.hotplug("card1", forbidden=False)
         daemon.client.pipeline([("redraw", {}), ("wait", {})] * 2)
         assert screen(daemon, "output") == (output,)
         daemon.stop()
@@ -185,3 +186,19 @@ def test_the_doctor_flags_a_rotation_that_is_only_the_consoles(rig, doctor, word
     report = doctor(*arguments)
     assert finding in report and "swapxy" in report if finding else "swapxy" not in report
     assert report.count("FAULT") == (finding or "").count("FAULT")
+
+
+def test_a_desktops_card_is_left_alone_while_a_third_console_is_in_front(rig, launch):
+    def switch(number, **traits):
+        rig.put("/sys/class/tty/tty0/active", f"tty{number}")
+        for _ in range(3):
+            rig.hotplug(**traits)
+            daemon.client.pipeline([("redraw", {}), ("wait", {})] * 2)
+
+    rig.set(held=True)
+    rig.put("/sys/class/tty/tty0/active", "tty7")
+    daemon = launch()
+    switch(2, held=False)
+    assert screen(daemon, "connected") == (False,)
+    switch(7)
+    await_connection(daemon)

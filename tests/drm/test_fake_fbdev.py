@@ -159,3 +159,14 @@ def test_one_that_goes_is_let_go(rig, launch):
     rig.uevent()
     until(lambda: screen(daemon, "output") == ("none",), "it to be let go")
     assert "/dev/fb0 has gone" in daemon.log
+
+
+@pytest.mark.parametrize("fault", ["held", "forbidden"])
+def test_it_yields_to_a_card_that_could_not_be_used_at_first(rig, launch, fault):
+    Framebuffer(rig)
+    daemon = launch()
+    rig.hotplug(**{fault: True})
+    daemon.client.pipeline([("redraw", {}), ("wait", {})] * 2)
+    assert screen(daemon, "output") == ("none" if fault == "held" else "fb0",)
+    rig.set(**{fault: False})
+    until(lambda: screen(daemon, "output") == ("HDMI-A-1",), "the card")

@@ -49,8 +49,9 @@ bool dumb_buffer_alloc(struct dumb_buffer *buffer, const struct card *card,
 	*buffer = (struct dumb_buffer){ .surface = { .format = format, .size = size } };
 	if (create(buffer, card->fd) && map(buffer, card->fd))
 		return true;
-	error_set(error, ERROR_LIMIT, "%s cannot make a %dx%d %s buffer: %s", card->path,
-		  size.width, size.height, format->name, strerror(errno));
+	error_set(error, errno == ENOMEM || errno == ENOSPC ? ERROR_LIMIT : ERROR_INVALID,
+		  "%s cannot make a %dx%d %s buffer: %s", card->path, size.width, size.height,
+		  format->name, strerror(errno));
 	dumb_buffer_free(buffer, card);
 	return false;
 }

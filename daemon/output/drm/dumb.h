@@ -11,6 +11,7 @@ struct dumb_buffer {
 	struct surface surface;
 };
 
+/* Fails with ERROR_LIMIT if the card lacks the memory. */
 bool dumb_buffer_alloc(struct dumb_buffer *buffer, const struct card *card,
 		       const struct pixel_format *format, struct size size, struct error *error);
 void dumb_buffer_free(struct dumb_buffer *buffer, const struct card *card);

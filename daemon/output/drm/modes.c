@@ -156,6 +156,24 @@ static const drmModeModeInfo *find_unsized(const drmModeConnector *connector, st
 	return preferred ? preferred : plain;
 }
 
+/* A smooth mode of that shape; or failing that the fastest, if that is any faster. */
+static const drmModeModeInfo *find_faster(const drmModeConnector *connector, struct mode wanted,
+					  const drmModeModeInfo *slow)
+{
+	const drmModeModeInfo *smooth = find_smooth(connector, wanted, area_of(slow), slow),
+			      *best = slow;
+
+	for (int i = 0; !smooth && i < connector->count_modes; i++) {
+		const drmModeModeInfo *mode = &connector->modes[i];
+
+		if (suits(mode, wanted) && has_shape_of(mode, slow) &&
+		    !(mode->flags & DRM_MODE_FLAG_INTERLACE) &&
+		    mode_hz(mode) > mode_hz(best) + HZ_TOLERANCE)
+			best = mode;
+	}
+	return smooth ? smooth : best != slow ? best : NULL;
+}
+
 bool mode_choose(const drmModeConnector *connector, struct mode wanted, drmModeModeInfo *chosen,
 		 struct reason *reason, struct error *error)
 {
@@ -166,9 +184,9 @@ bool mode_choose(const drmModeConnector *connector, struct mode wanted, drmModeM
 		return fail_no_mode(connector, wanted, error);
 	if (!wanted.size.width)
 		mode = find_unsized(connector, wanted, mode, reason);
-	if (mode_hz(mode) < SMOOTH_HZ && !wanted.is_preferred &&
+	if (mode_hz(mode) < SMOOTH_HZ && !wanted.is_preferred && wanted.hz <= 0 &&
 	    !(mode->type & DRM_MODE_TYPE_USERDEF))
-		faster = find_smooth(connector, wanted, area_of(mode), mode);
+		faster = find_faster(connector, wanted, mode);
 	if (faster)
 		snprintf(reason->text, sizeof(reason->text),
 			 "%dx%d at %.0f Hz is too slow for smooth scrolling; --mode %s takes it "

@@ -1,9 +1,13 @@
 #include "output/drm/pipeline.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
+#include <xf86drm.h>
 
+#include "base/file.h"
 #include "output/drm/panel_info.h"
 
 #define RGB565 (&pixel_formats[PIXEL_RGB565])
@@ -233,14 +237,27 @@ bool pipeline_step_down(struct pipeline *pipeline, const struct card *card,
 	return ok;
 }
 
+/* The kernel lists a connector before udev has given its card's node a group. */
+static bool is_usable(const char *folder)
+{
+	const char *name = strrchr(folder, '/') + 1;
+	char path[PATH_MAX], status[16];
+
+	snprintf(path, sizeof(path), "%s/status", folder);
+	if (strcmp(file_kernel_text(path, status, sizeof(status)), "disconnected") == 0)
+		return false;
+	snprintf(path, sizeof(path), DRM_DIR_NAME "/%.*s", (int)strcspn(name, "-"), name);
+	return faccessat(AT_FDCWD, path, R_OK | W_OK, 0) == 0;
+}
+
 size_t pipeline_count_panels(void)
 {
 	glob_t found = { 0 };
+	size_t count = 0;
 
 	glob("/sys/class/drm/card*-{DSI,DPI,eDP,LVDS,SPI}-*", GLOB_BRACE, NULL, &found);
-
-	size_t count = found.gl_pathc;
-
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		count += is_usable(found.gl_pathv[i]);
 	globfree(&found);
 	return count;
 }

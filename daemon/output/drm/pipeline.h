@@ -50,5 +50,5 @@ void pipeline_passes_over(struct pipeline *pipeline, const char *name);
 bool pipeline_step_down(struct pipeline *pipeline, const struct card *card,
 			const struct output_config *config);
 
-/* How many built-in panels the kernel knows of, on all cards. It opens none. */
+/* How many built-in panels could be used, on all cards. It opens none. */
 size_t pipeline_count_panels(void);
