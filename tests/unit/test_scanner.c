@@ -116,12 +116,24 @@ static void scans_that_follow_each_other_stay_apart(void **state)
 	assert_outcome(&typist, "abcd|1-0.|", 0);
 }
 
+static void nothing_moves_until_the_reader_pauses(void **state)
+{
+	TYPIST(typist);
+
+	TYPE(&typist, 2, KEY_1, KEY_2, KEY_3, KEY_4, KEY_ENTER, KEY_DOWN);
+	assert_outcome(&typist, "1234|", 0);
+	TYPE(&typist, 2, KEY_1, KEY_2, KEY_3, KEY_4, KEY_TAB, KEY_D, KEY_1, KEY_ENTER, KEY_ENTER);
+	assert_outcome(&typist, "1234|1234|d1|", 0);
+	TYPE(&typist, 2, KEY_D, KEY_TAB, KEY_1, KEY_2, KEY_3, KEY_ENTER);
+	assert_outcome(&typist, "1234|1234|d1|d|123|", 0);
+}
+
 static void three_characters_or_slower_ones_are_a_persons(void **state)
 {
 	TYPIST(typist);
 
 	TYPE(&typist, 5, KEY_W, KEY_A, KEY_MINUS, KEY_ENTER);
-	assert_int_equal(typist.moves, 3);
+	assert_outcome(&typist, "", 3);
 	TYPE(&typist, 31, KEY_W, KEY_A, KEY_S, KEY_D, KEY_W);
 	assert_outcome(&typist, "", 8);
 }
@@ -231,6 +243,7 @@ int main(void)
 		cmocka_unit_test(a_scan_moves_nothing_even_with_its_first_characters),
 		cmocka_unit_test(a_scan_without_enter_ends_with_a_pause),
 		cmocka_unit_test(scans_that_follow_each_other_stay_apart),
+		cmocka_unit_test(nothing_moves_until_the_reader_pauses),
 		cmocka_unit_test(three_characters_or_slower_ones_are_a_persons),
 		cmocka_unit_test(a_persons_letter_waits_30_ms_and_keeps_its_time),
 		cmocka_unit_test(arrows_and_letters_that_move_nothing_do_not_wait),

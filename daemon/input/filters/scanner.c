@@ -6,6 +6,7 @@
 
 #define LONGEST_GAP (30 * USEC_PER_MSEC)
 #define SHORTEST_SCAN 4
+#define TERMINATORS "\r\n\t"
 
 static const unsigned modifier_keys[] = {
 	KEY_LEFTSHIFT, KEY_RIGHTSHIFT, KEY_LEFTCTRL, KEY_RIGHTCTRL,
@@ -50,10 +51,16 @@ static void pass_on_delayed(struct scanner *scanner)
 
 static void report_text(struct scanner *scanner)
 {
+	char *rest = scanner->text;
+
 	scanner->text[scanner->length] = '\0';
 	scanner->length = 0;
-	if (scanner->is_scan && !scanner->is_incomplete)
-		scanner->listener.scan(scanner->listener.data, scanner->text);
+	while (rest && scanner->is_scan && !scanner->is_incomplete) {
+		const char *field = strsep(&rest, TERMINATORS);
+
+		if (*field)
+			scanner->listener.scan(scanner->listener.data, field);
+	}
 }
 
 static void end_text(struct scanner *scanner)
@@ -61,6 +68,7 @@ static void end_text(struct scanner *scanner)
 	pass_on_delayed(scanner);
 	report_text(scanner);
 	scanner->is_scan = scanner->is_incomplete = false;
+	scanner->typed = 0;
 }
 
 static void add_character(struct scanner *scanner, char character, usec_t time)
@@ -69,31 +77,32 @@ static void add_character(struct scanner *scanner, char character, usec_t time)
 		report_text(scanner);
 	scanner->text[scanner->length++] = character;
 	scanner->last_time = MAX(scanner->last_time, time);
-	scanner->is_scan |= scanner->length >= SHORTEST_SCAN;
+	if (!strchr(TERMINATORS, character)) {
+		scanner->is_scan |= ++scanner->typed >= SHORTEST_SCAN;
+	} else if (scanner->is_scan) {
+		report_text(scanner);
+		scanner->is_incomplete = false;
+	}
 }
 
 void scanner_feed(struct scanner *scanner, struct key_event key)
 {
 	unsigned modifier = modifier_bit(key.code);
 	char character = key.down ? character_of(scanner, key.code) : '\0';
-	bool closes = character && strchr("\r\n\t", character);
-	bool types = character && !closes;
 
 	scanner_wait(scanner, key.time);
 	scanner->modifiers = (scanner->modifiers & ~modifier) | (key.down ? modifier : 0);
-	if (types)
+	if (character)
 		add_character(scanner, character, key.time);
 	else if (key.down && !modifier && !scanner->is_scan)
 		end_text(scanner);
 
 	if (scanner->is_scan || scanner->delayed_count == MAX_DELAYED_KEYS)
 		pass_on_delayed(scanner);
-	if (scanner->delayed_count > 0 || (types && !scanner->is_scan && key_moves(key.code)))
+	if (scanner->delayed_count > 0 || (character && !scanner->is_scan && key_moves(key.code)))
 		scanner->delayed[scanner->delayed_count++] = key;
 	else
 		pass_on(scanner, key);
-	if (closes)
-		end_text(scanner);
 }
 
 usec_t scanner_deadline(const struct scanner *scanner)

@@ -35,6 +35,7 @@ struct scanner {
 	/* The characters that have each come soon after the one before. */
 	char text[MAX_SCAN_LENGTH + 1];
 	size_t length;
+	size_t typed; /* since the last pause, without Enter and Tab */
 	usec_t last_time;
 	bool is_scan;
 	bool is_incomplete; /* some of its keys were lost */
