@@ -128,9 +128,15 @@ class FailingDaemon:
         if reply:
             [reply] = reply if isinstance(reply, list) else [reply]
             return Refused(reply["error"]) if "error" in reply else reply["result"]
+        self.reconnect()
+        return None
+
+    def reconnect(self):
+        """Which of its buffers an old connection keeps depends on how its bytes came."""
         self.client.close()
         self.client = self.daemon.connect()
-        return None
+        for _ in range(2):  # by the second reply, the daemon has seen the old one close
+            self.client.call("status")
 
 
 @pytest.mark.parametrize("name", LOADS)
@@ -141,6 +147,7 @@ def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folde
     result = failing.attempt(message)
     total, loaded, before = failures.count, failing.state(), failing.go_back()
     assert isinstance(result, dict) and loaded != before, result
+    failing.reconnect()
     blocks = failures.live
 
     for number in range(1, total + 1, 1 if EVERY_ONE else total // sample_size):
@@ -157,6 +164,7 @@ def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folde
                 assert outcome.code == OVER_LIMIT, where
             assert failing.state() == before, where
             if counts_blocks:  # else LeakSanitizer does, at the exit
+                failing.reconnect()
                 until(lambda: failures.live <= blocks, f"the blocks to be freed: {where}", 10)
     print(f"{name}: {total} allocations: {dict(outcomes)}")
     assert outcomes["once", "Refused"] > outcomes["once", "dict"]
