@@ -16,6 +16,7 @@ const char *const event_names[EVENT_COUNT + 1] = {
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
 				       "slide",	     "hexagonal", NULL };
 static const char *const demo_layouts[] = { "orthogonal", "diamond", "staggered", "slide", NULL };
+static const char *const schemes[] = { "xyz", "tms", NULL };
 static const char *const filters[] = { "auto", "nearest", "smooth", NULL };
 static const char *const blankers[] = { "display", "backlight", NULL };
 static const char *const anchors[] = { "top-left",     "top",	"top-right",   "left",
@@ -27,8 +28,9 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 #define DAY_MS 86400000
 #define RANGE(low, high) .min = (low), .max = (high)
 #define COORDINATE RANGE(-WIRE_MAX_COORDINATE, WIRE_MAX_COORDINATE)
-#define ZOOM RANGE(0.0001, 10000)
-#define ZOOM_LIMIT RANGE(0.0001, 64)
+#define FAR RANGE(-WIRE_MAX_FAR, WIRE_MAX_FAR)
+#define ZOOM RANGE(1e-9, 10000)
+#define ZOOM_LIMIT RANGE(1e-9, 64)
 #define NEAR_SCREEN RANGE(-1000000, 1000000)
 
 /* clang-format off */
@@ -42,7 +44,7 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 	{ "keep_camera", PARAM_BOOL, 0, "stay here instead of going to the new map's centre", \
 	  .fallback = "false" }
 #define KEEP_ITEMS \
-	{ "keep_items", PARAM_BOOL, 0, "keep the markers, lines, areas and panels", \
+	{ "keep_items", PARAM_BOOL, 0, "keep the markers, lines, areas, overlays and panels", \
 	  .fallback = "false" }
 #define ITEM_ID \
 	{ "id", PARAM_TEXT, PARAM_REQUIRED, \
@@ -55,6 +57,10 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 #define LINE_STYLE \
 	{ "color", PARAM_COLOR, 0, "the line's colour", .fallback = "#1a73e8" }, \
 	{ "width", PARAM_NUMBER, 0, "the line's width in screen pixels", "6", RANGE(0, 256) }
+#define LINE_PATTERN \
+	{ "dash", PARAM_NUMBER, 0, "the length of its dashes and gaps; 0 is solid", "0", RANGE(0, 4096) }, \
+	{ "outline", PARAM_COLOR, PARAM_NULLABLE, "the colour of an edge round it", .fallback = "null" }, \
+	{ "arrows", PARAM_BOOL, 0, "show its direction with arrowheads", .fallback = "false" }
 #define DIAGONAL \
 	{ "diagonal", PARAM_BOOL, 0, "also step across corners, where both sides are free", \
 	  .fallback = "false" }
@@ -62,8 +68,8 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 #define ROUTE_RESULT "cells: each with col and row, both ends included"
 #define MAP_RESULT \
 	"the map: path, layout, cols, rows, first_col, first_row, tile_width, tile_height, bounds, " \
-	"layers, properties, warnings"
-#define CAMERA_RESULT "the camera where it will stop: x, y, zoom, moving"
+	"layers, properties, warnings, levels, geographic, attribution"
+#define CAMERA_RESULT "the camera where it will stop: x, y, zoom, moving; level, lat, lon"
 
 const struct command commands[COMMAND_COUNT] = {
 	[COMMAND_STATUS] = {
@@ -73,11 +79,13 @@ const struct command commands[COMMAND_COUNT] = {
 		"status",
 	},
 	[COMMAND_LOAD] = {
-		"load", "Show a Tiled map, or a PNG or JPEG; if it cannot be read, the old one stays up",
-		PARAMS({ "path", PARAM_PATH, PARAM_REQUIRED, .help = "the map's file" },
+		"load", "Show a Tiled map, a picture or a tile pyramid; on a failure the old one stays up",
+		PARAMS({ "path", PARAM_PATH, PARAM_REQUIRED, .help = "the map's file, or a z/x/y folder" },
 		       { "layout", PARAM_CHOICE, 0, "lay the cells out this way, whatever the file says",
 			 .choices = layouts },
-		       KEEP_CAMERA, KEEP_ITEMS),
+		       KEEP_CAMERA, KEEP_ITEMS,
+		       { "scheme", PARAM_CHOICE, 0, "geographic tiles' rows count from the north, or the south",
+			 .choices = schemes }),
 		MAP_RESULT,
 		"load town.tmx",
 	},
@@ -122,16 +130,16 @@ const struct command commands[COMMAND_COUNT] = {
 	},
 	[COMMAND_SCROLL] = {
 		"scroll", "Move the view by a distance; a running move is extended",
-		PARAMS({ "dx", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels to the right", COORDINATE },
-		       { "dy", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels down", COORDINATE },
+		PARAMS({ "dx", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels to the right", FAR },
+		       { "dy", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels down", FAR },
 		       DURATION),
 		CAMERA_RESULT,
 		"scroll -120 40 --duration 300",
 	},
 	[COMMAND_SCROLL_TO] = {
 		"scroll-to", "Bring a map pixel to the screen's top left",
-		PARAMS({ "x", PARAM_NUMBER, PARAM_REQUIRED, "the map pixel's x", COORDINATE },
-		       { "y", PARAM_NUMBER, PARAM_REQUIRED, "the map pixel's y", COORDINATE },
+		PARAMS({ "x", PARAM_NUMBER, PARAM_REQUIRED, "the map pixel's x", FAR },
+		       { "y", PARAM_NUMBER, PARAM_REQUIRED, "the map pixel's y", FAR },
 		       DURATION),
 		CAMERA_RESULT,
 		"scroll-to 0 0",
@@ -140,7 +148,8 @@ const struct command commands[COMMAND_COUNT] = {
 		"center", "Bring a place to the middle of the screen",
 		PARAMS({ "at", PARAM_PLACE, PARAM_REQUIRED, .help = "the place" },
 		       DURATION,
-		       { "zoom", PARAM_NUMBER, 0, "the zoom to end at, instead of the present one", ZOOM }),
+		       { "zoom", PARAM_NUMBER, 0, "the zoom to end at, instead of the present one", ZOOM },
+		       { "level", PARAM_NUMBER, 0, "the same as a level of a tile pyramid", RANGE(-30, 40) }),
 		CAMERA_RESULT,
 		"center 12,30 --duration 500",
 	},
@@ -158,7 +167,8 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the object or item; else the map" },
 		       { "padding", PARAM_INTEGER, 0, "screen pixels to leave on each side", "0",
 			 RANGE(0, 4096) },
-		       DURATION),
+		       DURATION,
+		       { "match", PARAM_TEXT, 0, .help = "a glob on ids: show all of those items" }),
 		CAMERA_RESULT,
 		"fit --duration 500",
 	},
@@ -196,7 +206,7 @@ const struct command commands[COMMAND_COUNT] = {
 		"marker", "Put a dot, an image or a tile at a place, or change or move one",
 		PARAMS(ITEM_ID,
 		       { "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the place; a new marker needs it" },
-		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG or JPEG to show" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP to show" },
 		       { "gid", PARAM_INTEGER, PARAM_NULLABLE, "a tile of the map to show",
 			 RANGE(1, UINT32_MAX) },
 		       { "color", PARAM_COLOR, 0, "the dot's colour", .fallback = "#e8412c" },
@@ -215,7 +225,8 @@ const struct command commands[COMMAND_COUNT] = {
 	},
 	[COMMAND_LINE] = {
 		"line", "Draw a line through places, or change one",
-		PARAMS(ITEM_ID, POINTS("the places; a new line needs two"), LINE_STYLE, Z_AND_TTL),
+		PARAMS(ITEM_ID, POINTS("the places; a new line needs two"), LINE_STYLE, Z_AND_TTL,
+		       LINE_PATTERN),
 		"the item",
 		"line fence 3,4 9,4 9,12 --width 3",
 	},
@@ -230,12 +241,23 @@ const struct command commands[COMMAND_COUNT] = {
 		"the item",
 		"area closed 3,4 9,4 9,12 --color '#ff000080'",
 	},
+	[COMMAND_OVERLAY] = {
+		"overlay", "Draw a GeoJSON or GPX file on a geographic map, or replace such an overlay",
+		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "its name; naming it again replaces it" },
+		       { "path", PARAM_PATH, PARAM_REQUIRED, .help = "the file" },
+		       { "color", PARAM_COLOR, 0, "the colour of features that have none",
+			 .fallback = "#1a73e8" },
+		       { "width", PARAM_NUMBER, 0, "the same for the width of lines", "3", RANGE(0, 256) },
+		       Z_AND_TTL),
+		"the item, with feature_count and warnings",
+		"overlay trail walk.gpx --color '#d03020'",
+	},
 	[COMMAND_PANEL] = {
 		"panel", "Fix a caption, a logo or a button to the screen, or change one",
 		PARAMS(ITEM_ID,
 		       { "text", PARAM_TEXT, PARAM_POSITIONAL,
 			 .help = "its text; a new panel needs this or an image" },
-		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG or JPEG, above the text" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP, above the text" },
 		       { "anchor", PARAM_CHOICE, 0, "where on the screen", "top-left", .choices = anchors },
 		       { "x", PARAM_INTEGER, 0, "its margin from that side, or shift from the middle", "16",
 			 RANGE(-8192, 8192) },
@@ -251,13 +273,13 @@ const struct command commands[COMMAND_COUNT] = {
 		"panel title 'Ground floor' --anchor top",
 	},
 	[COMMAND_REMOVE] = {
-		"remove", "Remove markers, lines, areas and panels",
+		"remove", "Remove markers, lines, areas, overlays and panels",
 		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "an id, or a glob" }),
 		"removed: how many",
 		"remove 'bus-*'",
 	},
 	[COMMAND_ITEMS] = {
-		"items", "List the markers, lines, areas and panels",
+		"items", "List the markers, lines, areas, overlays and panels",
 		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL, .help = "an id, or a glob" }),
 		"items: each with id, kind, z, ttl, col, row, and what its kind has",
 		"items 'bus-*'",
@@ -267,7 +289,7 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "from", PARAM_PLACE, PARAM_REQUIRED, .help = "where it starts" },
 		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where it ends" },
 		       { "id", PARAM_TEXT, 0, .help = "the line to draw it as" },
-		       DIAGONAL, LINE_STYLE, Z_AND_TTL),
+		       DIAGONAL, LINE_STYLE, Z_AND_TTL, LINE_PATTERN),
 		ROUTE_RESULT,
 		"route hero 12,15 --id way",
 	},
@@ -325,7 +347,7 @@ const struct command commands[COMMAND_COUNT] = {
 		"stats", "Count frames, pixels and the time that frames took",
 		PARAMS({ "reset", PARAM_BOOL, 0, "start again from zero after answering",
 			 .fallback = "false" }),
-		"frames, late_frames, pixels_drawn, pixels_copied, frame_us",
+		"frames, late_frames, pixels_drawn, pixels_copied, frame_us, tiles",
 		"stats --reset",
 	},
 	[COMMAND_SET] = {
@@ -361,9 +383,15 @@ const struct command commands[COMMAND_COUNT] = {
 			 .fallback = "null" },
 		       { "home_zoom", PARAM_NUMBER, 0, "the zoom at home", "1", ZOOM_LIMIT },
 		       { "font", PARAM_TEXT, 0, "the family of labels and panels", .fallback = "sans" },
-{ "brightness", PARAM_NUMBER, PARAM_NULLABLE, "of the backlight; null leaves it alone", "null", RANGE(0, 1) },
-{ "idle_dim", PARAM_NUMBER, 0, "milliseconds without input until the backlight dims; 0 is never", "0", RANGE(0, DAY_MS) },
-{ "blank_by", PARAM_CHOICE, 0, "how the screen goes dark", "display", .choices = blankers }),
+		       { "brightness", PARAM_NUMBER, PARAM_NULLABLE, "of the backlight; null leaves it alone",
+			 "null", RANGE(0, 1) },
+		       { "idle_dim", PARAM_NUMBER, 0,
+			 "milliseconds without input until the backlight dims; 0 is never", "0",
+			 RANGE(0, DAY_MS) },
+		       { "blank_by", PARAM_CHOICE, 0, "how the screen goes dark", "display",
+			 .choices = blankers },
+		       { "attribution", PARAM_BOOL, 0, "show the map's attribution in a corner",
+			 .fallback = "true" }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

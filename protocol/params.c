@@ -66,14 +66,14 @@ static bool fits_color(const struct param *param, const json_t *value)
 
 static bool has_coordinate(const json_t *place, const char *name)
 {
-	return is_number_within(json_object_get(place, name), -WIRE_MAX_COORDINATE,
-				WIRE_MAX_COORDINATE);
+	return is_number_within(json_object_get(place, name), -WIRE_MAX_FAR, WIRE_MAX_FAR);
 }
 
 static bool fits_place(const struct param *param, const json_t *value)
 {
 	if (json_object_size(value) == 2)
 		return (has_coordinate(value, "col") && has_coordinate(value, "row")) ||
+		       (has_coordinate(value, "lat") && has_coordinate(value, "lon")) ||
 		       (has_coordinate(value, "x") && has_coordinate(value, "y"));
 	if (json_object_size(value) == 1)
 		return is_id(json_object_get(value, "object"));
@@ -118,7 +118,10 @@ static json_t *parse_row(const char *word)
 	return row;
 }
 
-/* "3,4" is a cell, "100,200px" a map pixel and "object:17" an object. Anything else is a name. */
+/*
+ * "3,4" is a cell, "100,200px" a map pixel, "geo:52.5,13.4" a latitude and longitude, and
+ * "object:17" an object. Anything else is a name.
+ */
 static json_t *parse_place(const char *word)
 {
 	double id;
@@ -127,9 +130,11 @@ static json_t *parse_place(const char *word)
 	    text_to_number(word + strlen("object:"), &id))
 		return json_pack("{so}", "object", wire_number(id));
 
+	bool is_geo = strncasecmp(word, "geo:", strlen("geo:")) == 0;
+	const char *start = word + (is_geo ? strlen("geo:") : 0);
 	char *comma, *unit;
-	double first = strtod(word, &comma);
-	bool has_first = comma != word;
+	double first = strtod(start, &comma);
+	bool has_first = comma != start;
 
 	comma += strspn(comma, " ");
 	if (!has_first || *comma != ',')
@@ -138,7 +143,10 @@ static json_t *parse_place(const char *word)
 	double second = strtod(comma + 1, &unit);
 	bool pixels = text_is(unit, "px");
 
-	if (unit == comma + 1 || !(pixels || text_is(unit, "")))
+	/* A geo: URI can go on with a height, an uncertainty or a zoom. */
+	if (is_geo && unit > comma + 1 && (text_is(unit, "") || strchr(",;?", *unit)))
+		return json_pack("{soso}", "lat", wire_number(first), "lon", wire_number(second));
+	if (is_geo || unit == comma + 1 || !(pixels || text_is(unit, "")))
 		return json_string(word);
 	return json_pack("{soso}", pixels ? "x" : "col", wire_number(first), pixels ? "y" : "row",
 			 wire_number(second));
@@ -157,8 +165,8 @@ static const struct {
 	[PARAM_PATH] = { "a file's path", fits_path, json_string },
 	[PARAM_CHOICE] = { "one of", fits_choice, json_string },
 	[PARAM_COLOR] = { "a colour (#rgb, #rrggbb or #rrggbbaa)", fits_color, json_string },
-	[PARAM_PLACE] = { "a place (col and row, x and y, an object, or a name)", fits_place,
-			  parse_place },
+	[PARAM_PLACE] = { "a place (col and row, x and y, lat and lon, an object, or a name)",
+			  fits_place, parse_place },
 	[PARAM_ROW] = { "a row of whole numbers", fits_row, parse_row },
 };
 

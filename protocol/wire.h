@@ -14,7 +14,9 @@
 #define WIRE_MAX_TEXT 4096
 #define WIRE_MAX_ITEMS 65536
 #define WIRE_MAX_POINTS 16384
+/* The second is for a pyramid. The daemon holds a request to the limit of the map that is shown. */
 #define WIRE_MAX_COORDINATE 1e9
+#define WIRE_MAX_FAR 1e13
 
 /* How every value is written: on one line, and 0.1 as 0.1. */
 #define WIRE_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))

@@ -97,5 +97,5 @@ void emit_view_changes(struct app *app)
 	app->announced.pose = camera->pose;
 	app->announced.is_moving = is_moving;
 	if (has_moved && server_has_subscriber(&app->server, EVENT_CAMERA))
-		server_emit(&app->server, EVENT_CAMERA, describe_camera(camera, camera->pose));
+		server_emit(&app->server, EVENT_CAMERA, describe_camera(app->scene, camera->pose));
 }

@@ -7,6 +7,7 @@
 #include "map/blocked_cells.h"
 #include "map/layers/kind.h"
 #include "map/layers/top_tile.h"
+#include "map/mercator.h"
 #include "map/properties.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
@@ -61,33 +62,60 @@ json_t *describe_status(const struct app *app)
 {
 	const struct scene *scene = app->scene;
 
-	return json_pack("{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
-			 milliseconds_since(app->start_time), "screen",
-			 describe_screen(app->output), "map",
-			 scene->map ? describe_map(scene->map) : json_null(), "camera",
-			 describe_camera(&scene->camera, scene->camera.pose), "inputs",
-			 describe_inputs(app->input), "idle",
-			 milliseconds_since(input_last_time(app->input)), "error",
-			 scene->notice.message[0] ? scene->notice.message : NULL);
-}
-
-json_t *describe_stats(const struct stats *stats)
-{
 	return json_pack(
-		"{sIsIsIsIs{sIsIsI}}", "frames", (json_int_t)stats->frames, "late_frames",
-		(json_int_t)stats->late_frames, "pixels_drawn", (json_int_t)stats->pixels_drawn,
-		"pixels_copied", (json_int_t)stats->pixels_copied, "frame_us", "p50",
-		(json_int_t)stats_percentile(stats, 50), "p99",
-		(json_int_t)stats_percentile(stats, 99), "max", (json_int_t)stats->max_time);
+		"{sssososososososs?}", "version", TILEPAN_VERSION, "uptime",
+		milliseconds_since(app->start_time), "screen", describe_screen(app->output), "map",
+		scene->map ? describe_map(scene->map) : json_null(), "camera",
+		describe_camera(scene, scene->camera.pose), "inputs", describe_inputs(app->input),
+		"idle", milliseconds_since(input_last_time(app->input)), "error",
+		scene->notice.message[0] ? scene->notice.message : NULL);
 }
 
-json_t *describe_camera(const struct camera *camera, struct camera_pose pose)
+json_t *describe_stats(const struct app *app)
 {
-	double zoom = zoom_factor(pose.zoom);
+	const struct stats *stats = renderer_stats(app->renderer);
+	double cached = (double)renderer_tile_memory(app->renderer) / (1 << 20);
 
-	return json_pack("{sosososb}", "x", wire_number(pose.at.x / zoom), "y",
-			 wire_number(pose.at.y / zoom), "zoom", wire_number(zoom), "moving",
-			 camera_is_moving(camera));
+	return json_pack("{sIsIsIsIs{sIsIsI}s{sIsIso}}", "frames", (json_int_t)stats->frames,
+			 "late_frames", (json_int_t)stats->late_frames, "pixels_drawn",
+			 (json_int_t)stats->pixels_drawn, "pixels_copied",
+			 (json_int_t)stats->pixels_copied, "frame_us", "p50",
+			 (json_int_t)stats_percentile(stats, 50), "p99",
+			 (json_int_t)stats_percentile(stats, 99), "max",
+			 (json_int_t)stats->max_time, "tiles", "read",
+			 (json_int_t)stats->tiles_read, "failed", (json_int_t)stats->tiles_failed,
+			 "cached_mib", wire_number(round(cached * 100) / 100));
+}
+
+/* To a tenth of a millimetre, so that a place comes back as it was given. */
+static json_t *degrees(double angle)
+{
+	return wire_number(round(angle * 1e9) / 1e9);
+}
+
+static void put_position(json_t **object, const struct map *map, struct vertex at)
+{
+	struct position position = mercator_to(vertex_scaled(at, 1 / map->pyramid->size.x));
+
+	object_put(object, "lat", degrees(position.lat));
+	object_put(object, "lon", degrees(position.lon));
+}
+
+json_t *describe_camera(const struct scene *scene, struct camera_pose pose)
+{
+	const struct map *map = scene->map;
+	struct box seen = camera_sees(&scene->camera, pose);
+	json_t *value = json_pack("{sosososb}", "x", wire_number(seen.low.x), "y",
+				  wire_number(seen.low.y), "zoom", wire_number(pose.zoom), "moving",
+				  camera_is_moving(&scene->camera));
+
+	if (map && map->pyramid)
+		object_put(&value, "level",
+			   wire_number(round((map->pyramid->max_level + log2(pose.zoom)) * 1e9) /
+				       1e9));
+	if (map_is_geographic(map))
+		put_position(&value, map, box_middle(seen));
+	return value;
 }
 
 static const char *or_empty(const char *text)
@@ -107,19 +135,25 @@ json_t *describe_layer(const struct layer *layer)
 json_t *describe_map(const struct map *map)
 {
 	const struct grid *grid = &map->grid;
+	const struct pyramid *pyramid = map->pyramid;
 	json_t *layers = json_array(), *warnings = json_array();
 
 	for (size_t i = 0; i < map->layer_count; i++)
 		list_append(&layers, describe_layer(map->layers[i]));
 	for (size_t i = 0; i < map->warning_count; i++)
 		list_append(&warnings, json_string(map->warnings[i]));
-	return json_pack("{sosssisisisisisisososssoso}", "path", describe_path(map->path), "layout",
-			 layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
-			 rect_height(map->extent), "first_col", map->extent.x0, "first_row",
-			 map->extent.y0, "tile_width", grid->tile.width, "tile_height",
-			 grid->tile.height, "bounds", describe_rect(map->bounds), "layers", layers,
-			 "class", or_empty(map->class_name), "properties",
-			 properties_resolve(PROPERTIES_OF(map), NULL), "warnings", warnings);
+	return json_pack(
+		"{sosssisisisisisisososssosososbss?}", "path", describe_path(map->path), "layout",
+		layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
+		rect_height(map->extent), "first_col", map->extent.x0, "first_row", map->extent.y0,
+		"tile_width", grid->tile.width, "tile_height", grid->tile.height, "bounds",
+		describe_box(map->bounds), "layers", layers, "class", or_empty(map->class_name),
+		"properties", properties_resolve(PROPERTIES_OF(map), NULL), "warnings", warnings,
+		"levels",
+		pyramid ? json_pack("{sisi}", "min", pyramid->min_level, "max", pyramid->max_level)
+			: json_null(),
+		"geographic", map_is_geographic(map), "attribution",
+		pyramid ? pyramid->attribution : NULL);
 }
 
 static void describe_place_into(json_t **object, const struct map *map, struct place place)
@@ -131,6 +165,8 @@ static void describe_place_into(json_t **object, const struct map *map, struct p
 	object_put(object, "inside", json_boolean(rect_holds(map->extent, cell.col, cell.row)));
 	object_put(object, "map_x", wire_number(map_point_x(place.point)));
 	object_put(object, "map_y", wire_number(map_point_y(place.point)));
+	if (map_is_geographic(map))
+		put_position(object, map, vertex_of(place.point));
 }
 
 json_t *describe_location(const struct scene *scene, struct place place)
@@ -160,6 +196,25 @@ json_t *describe_object(const struct map *map, const struct object *object)
 	return value;
 }
 
+json_t *describe_feature(const struct map *map, struct shown_feature shown)
+{
+	const struct feature *feature = shown.feature;
+	struct map_point point =
+		map_point_at(map, vertex_scaled(feature->inner, shown.drawing->scale));
+	json_t *value = json_pack("{sisssssssssb}", "id", feature_id(shown), "name",
+				  feature_text(shown, feature->name), "class",
+				  feature_text(shown, feature->class_name), "layer",
+				  shown.overlay->common.id, "shape", shape_name(feature->shape),
+				  "visible", true);
+
+	describe_place_into(&value, map, (struct place){ .point = point, .probe = point });
+	object_put(&value, "properties",
+		   properties_parse(feature->properties ? feature_text(shown, feature->properties)
+							: NULL,
+				    NULL));
+	return value;
+}
+
 json_t *describe_item(const struct scene *scene, const struct item *item)
 {
 	json_t *value = json_pack("{sssssoso}", "id", item->common.id, "kind", item->kind->name,
@@ -170,7 +225,7 @@ json_t *describe_item(const struct scene *scene, const struct item *item)
 		object_put(&value, "col", json_null());
 		object_put(&value, "row", json_null());
 	} else {
-		describe_place_into(&value, scene->map, place_of_item(item));
+		describe_place_into(&value, scene->map, place_of_item(scene->map, item));
 	}
 	item->kind->describe(&item->content, &value);
 	if (item->kind == &marker_kind)
@@ -178,17 +233,52 @@ json_t *describe_item(const struct scene *scene, const struct item *item)
 	return value;
 }
 
+/* Only a pyramid has pixels further out, and it has nothing that is found by them. */
 static struct offset pixel_of(struct map_point point)
 {
-	return (struct offset){ (int32_t)floor_div(point.x, point.scale),
-				(int32_t)floor_div(point.y, point.scale) };
+	const int64_t farthest = 1 << 30;
+
+	return (struct offset){
+		(int32_t)MIN(MAX(floor_div(point.x, point.scale), -farthest), farthest),
+		(int32_t)MIN(MAX(floor_div(point.y, point.scale), -farthest), farthest)
+	};
 }
 
-static json_t *describe_objects_at(const struct map *map, struct map_point point)
+/* From far, thousands of an overlay's dots can lie on one pixel. A pick lists the topmost. */
+#define MAX_PICKED_FEATURES 100
+
+struct picked_features {
+	size_t count;
+	struct shown_feature last[MAX_PICKED_FEATURES];
+};
+
+static void note_feature(void *data, struct shown_feature shown)
 {
+	struct picked_features *picked = data;
+
+	picked->last[picked->count++ % MAX_PICKED_FEATURES] = shown;
+}
+
+static json_t *describe_features_at(const struct scene *scene, struct vertex point)
+{
+	struct picked_features picked;
+	json_t *list = json_array();
+
+	picked.count = 0;
+	features_at(scene->items, scene->camera.pose.zoom, point, note_feature, &picked);
+	for (size_t i = 1; i <= MIN(picked.count, MAX_PICKED_FEATURES); i++)
+		list_append(&list, describe_feature(
+					   scene->map,
+					   picked.last[(picked.count - i) % MAX_PICKED_FEATURES]));
+	return list;
+}
+
+static json_t *describe_objects_at(const struct scene *scene, struct map_point point)
+{
+	const struct map *map = scene->map;
 	struct vertex vertex = vertex_of(point);
 	struct offset pixel = pixel_of(point);
-	json_t *list = json_array();
+	json_t *list = describe_features_at(scene, vertex);
 
 	for (size_t i = map->layer_count; i-- > 0;) {
 		size_t top = json_array_size(list);
@@ -242,11 +332,12 @@ static void put_pick(json_t **object, const struct scene *scene, struct place pl
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 	const struct item *item =
 		place.panel ? place.panel
-			    : items_pick(scene->items, map, scene->camera.pose.zoom, place.probe);
+			    : items_pick(scene->items, map, camera_projection(&scene->camera),
+					 place.probe);
 
 	describe_place_into(object, map, place);
 	object_put(object, "tiles", describe_tiles(map, cell));
-	object_put(object, "objects", describe_objects_at(map, place.probe));
+	object_put(object, "objects", describe_objects_at(scene, place.probe));
 	object_put(object, "top", describe_top(scene, place.probe));
 	object_put(object, "item", item ? json_string(item->common.id) : json_null());
 	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));

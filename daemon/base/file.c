@@ -27,7 +27,7 @@ bool file_is_hidden_from_service(const char *path)
 	return false;
 }
 
-static bool explain(const char *path, int cause, struct error *error)
+bool file_fail(const char *path, int cause, struct error *error)
 {
 	const char *advice = "";
 
@@ -45,9 +45,9 @@ static bool check_regular(int result, const struct stat *status, const char *pat
 			  struct error *error)
 {
 	if (result < 0)
-		return explain(path, errno, error);
+		return file_fail(path, errno, error);
 	if (S_ISDIR(status->st_mode))
-		return explain(path, EISDIR, error);
+		return file_fail(path, EISDIR, error);
 	return S_ISREG(status->st_mode) ||
 	       fail(error, ERROR_UNREADABLE, "%s: not a regular file", path);
 }
@@ -63,7 +63,7 @@ int file_open(const char *path, struct error *error)
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 
 	if (fd < 0) {
-		explain(path, errno, error);
+		file_fail(path, errno, error);
 	} else if (!check_regular(fstat(fd, &status), &status, path, error)) {
 		close(fd);
 		return -1;
@@ -79,7 +79,7 @@ ssize_t file_read(int fd, const char *path, void *buffer, size_t size, struct er
 		ssize_t part = read(fd, (char *)buffer + done, size - done);
 
 		if (part < 0) {
-			explain(path, errno, error);
+			file_fail(path, errno, error);
 			return -1;
 		}
 		if (part == 0)
@@ -198,7 +198,7 @@ bool file_resolve(const char *from, const char *reference, char path[PATH_MAX], 
 	int directory = slash && reference[0] != '/' ? (int)(slash - from) + 1 : 0;
 
 	if (snprintf(path, PATH_MAX, "%.*s%s", directory, from, reference) >= PATH_MAX)
-		return explain(reference, ENAMETOOLONG, error);
+		return file_fail(reference, ENAMETOOLONG, error);
 	for (char *next = path + directory; (next = strchr(next, '\\'));)
 		*next = '/';
 	if (access(path, F_OK) == 0)

@@ -102,6 +102,12 @@ static inline struct rect rect_moved(struct rect rect, int32_t dx, int32_t dy)
 	return (struct rect){ rect.x0 + dx, rect.y0 + dy, rect.x1 + dx, rect.y1 + dy };
 }
 
+static inline struct rect rect_grown(struct rect rect, int32_t margin)
+{
+	return (struct rect){ rect.x0 - margin, rect.y0 - margin, rect.x1 + margin,
+			      rect.y1 + margin };
+}
+
 static inline struct rect rect_scaled(struct rect rect, int32_t factor)
 {
 	return (struct rect){ rect.x0 * factor, rect.y0 * factor, rect.x1 * factor,

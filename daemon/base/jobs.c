@@ -239,6 +239,11 @@ void jobs_destroy(struct jobs *jobs)
 	free(jobs);
 }
 
+int jobs_thread_count(const struct jobs *jobs)
+{
+	return jobs->thread_count;
+}
+
 void jobs_submit(struct jobs *jobs, struct job *job)
 {
 	struct job_series *series = job->series;

@@ -52,6 +52,9 @@ struct jobs *jobs_create(sd_event *loop, struct error *error);
 /* Cancels all jobs, and returns when each has had its `done`. None may be submitted afterwards. */
 void jobs_destroy(struct jobs *jobs);
 
+/* It is 0 once they are being destroyed. */
+int jobs_thread_count(const struct jobs *jobs);
+
 void jobs_submit(struct jobs *jobs, struct job *job);
 
 /* It takes a struct that starts with a job too, and so serves as a callback. */

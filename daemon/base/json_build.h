@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-#include "base/geometry.h"
+#include "base/box.h"
 
 static inline void list_append(json_t **list, json_t *value)
 {
@@ -24,8 +24,10 @@ static inline void object_put(json_t **object, const char *name, json_t *value)
 	}
 }
 
-static inline json_t *describe_rect(struct rect rect)
+/* Of whole numbers. */
+static inline json_t *describe_box(struct box box)
 {
-	return json_pack("{sisisisi}", "x", rect.x0, "y", rect.y0, "width", rect_width(rect),
-			 "height", rect_height(rect));
+	return json_pack("{sIsIsIsI}", "x", (json_int_t)box.low.x, "y", (json_int_t)box.low.y,
+			 "width", (json_int_t)box_size(box).x, "height",
+			 (json_int_t)box_size(box).y);
 }

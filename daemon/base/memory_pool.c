@@ -134,6 +134,16 @@ void budget_give(struct budget *budget, size_t size)
 	budget->freed += size;
 }
 
+void budget_exempt_more(struct budget *budget, size_t exempt)
+{
+	size_t share = parents_share(budget, budget->used);
+
+	if (exempt <= budget->exempt)
+		return;
+	budget->exempt = exempt;
+	budget_give(budget->parent, share - parents_share(budget, budget->used));
+}
+
 static struct pool_block *block_of(void *memory)
 {
 	return (struct pool_block *)((char *)memory - offsetof(struct pool_block, bytes));

@@ -42,6 +42,9 @@ size_t budget_default_limit(void);
 bool budget_take(struct budget *budget, size_t size, struct error *error);
 void budget_give(struct budget *budget, size_t size);
 
+/* Raises `exempt` to at least that, also while some of the budget is in use. */
+void budget_exempt_more(struct budget *budget, size_t exempt);
+
 /* A zeroed array, or NULL. */
 void *pool_alloc(struct pool *pool, size_t count, size_t size, struct error *error);
 char *pool_strdup(struct pool *pool, const char *text, struct error *error);

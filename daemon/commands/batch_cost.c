@@ -28,6 +28,7 @@ struct estimate {
 	struct sorted_set notes;
 	double pick_tries; /* at the present zoom */
 	double added, panels, globs;
+	double paths; /* of the overlays */
 	bool has_zoomed, is_unindexed;
 };
 
@@ -103,9 +104,8 @@ static double cost_of_objects(struct estimate *estimate, const struct call *call
 {
 	const struct map *map = estimate->scene->map;
 
-	return map ? (double)map->objects_by_id.count *
-			       (call_has(call, "match") ? COST_TO_MATCH : COST_TO_LIST)
-		   : 0;
+	return ((map ? (double)map->objects_by_id.count : 0) + estimate->paths) *
+	       (call_has(call, "match") ? COST_TO_MATCH : COST_TO_LIST);
 }
 
 static double cost_of_pick(struct estimate *estimate, const struct call *call)
@@ -115,14 +115,23 @@ static double cost_of_pick(struct estimate *estimate, const struct call *call)
 	double indexing = estimate->is_unindexed ? all_items(estimate) * COST_TO_INDEX : 0;
 
 	estimate->is_unindexed = false;
-	return indexing + (tries + estimate->panels) * COST_TO_TRY;
+	return indexing + (tries + estimate->panels + estimate->paths / 8) * COST_TO_TRY;
 }
 
 static double cost_of_zoom(struct estimate *estimate, const struct call *call)
 {
-	if (call->command != &commands[COMMAND_CENTER] || call_has(call, "zoom"))
+	if (call->command != &commands[COMMAND_CENTER] || call_has(call, "zoom") ||
+	    call_has(call, "level"))
 		estimate->has_zoomed = estimate->is_unindexed = true;
 	return 0;
+}
+
+static double cost_of_fit(struct estimate *estimate, const struct call *call)
+{
+	struct glob glob = glob_of(call_has(call, "match") ? call_text(call, "match") : "");
+
+	return cost_of_zoom(estimate, call) +
+	       (call_has(call, "match") ? cost_of_matching(estimate, &glob) : 0);
 }
 
 /* A finger that moves can pinch, and one that lifts can tap. */
@@ -172,7 +181,9 @@ static double cost_of_line(struct estimate *estimate, const struct call *call)
 	const char *id = call_text(call, "id");
 	const struct item *old = items_find(estimate->scene->items, id);
 	struct note *note = find_note(estimate, id);
-	size_t had = old && old->traits & ITEM_RASTERIZED ? line_polyline(&old->content)->count : 0;
+	size_t had = old && (old->kind == &line_kind || old->kind == &area_kind)
+			     ? drawing_of(&old->content)->paths->count
+			     : 0;
 
 	had = note ? note->points : had;
 	if (call_has(call, "points") && (note || (note = add_note(estimate, call))))
@@ -183,7 +194,7 @@ static double cost_of_line(struct estimate *estimate, const struct call *call)
 static double (*const estimators[COMMAND_COUNT])(struct estimate *estimate,
 						 const struct call *call) = {
 	[COMMAND_CENTER] = cost_of_zoom,     [COMMAND_ZOOM] = cost_of_zoom,
-	[COMMAND_FIT] = cost_of_zoom,	     [COMMAND_KEY] = cost_of_zoom,
+	[COMMAND_FIT] = cost_of_fit,	     [COMMAND_KEY] = cost_of_zoom,
 	[COMMAND_PICK] = cost_of_pick,	     [COMMAND_TOUCH] = cost_of_touch,
 	[COMMAND_OBJECTS] = cost_of_objects, [COMMAND_MARKER] = cost_of_marker,
 	[COMMAND_LINE] = cost_of_line,	     [COMMAND_AREA] = cost_of_line,
@@ -200,11 +211,15 @@ static const struct call *find_too_dear(const struct message *message, size_t co
 				     { .budget = message->calls->app->budget },
 				     .pick_tries = (double)pick_tries,
 				     .panels = scene->items->on_screen_count,
-				     .has_zoomed = scene->items->indexed_zoom !=
-						   scene->camera.pose.zoom };
+				     .has_zoomed = !projections_equal(
+					     scene->items->indexed_in,
+					     camera_projection(&scene->camera)) };
 	double left = message->count > 1 ? MOST_FOR_BATCH : MOST_FOR_REQUEST;
 	const struct call *call = message->calls;
+	const struct item *overlay;
 
+	TAILQ_FOREACH(overlay, &scene->items->overlays, other_link)
+		estimate.paths += (double)drawing_of(&overlay->content)->count;
 	estimate.is_unindexed = estimate.has_zoomed;
 	for (; left >= 0 && call < message->calls + count; call++) {
 		if (call->is_valid && estimators[call->command - commands])

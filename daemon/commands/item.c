@@ -54,6 +54,19 @@ struct item *put_content(const struct call *call, const struct item_kind *kind,
 	return items_put(scene->items, kind, &common, content, &context, error);
 }
 
+struct item *put_drawing(const struct call *call, const struct item_kind *kind,
+			 struct drawing *drawing, struct error *error)
+{
+	union item_content content = { 0 };
+
+	*(struct drawing **)&content = drawing;
+
+	struct item *item = drawing ? put_content(call, kind, content, error) : NULL;
+
+	drawing_release(drawing);
+	return item;
+}
+
 struct item *put_item(const struct call *call, const struct item_kind *kind, item_reader *read,
 		      struct error *error)
 {

@@ -24,6 +24,10 @@ struct item *put_item(const struct call *call, const struct item_kind *kind, ite
 struct item *put_content(const struct call *call, const struct item_kind *kind,
 			 union item_content content, struct error *error);
 
+/* The same for a drawing, whose reference it takes over. With NULL it just fails. */
+struct item *put_drawing(const struct call *call, const struct item_kind *kind,
+			 struct drawing *drawing, struct error *error);
+
 /* Ends a call that has put an item. With NULL, from a put that failed, it just fails. */
 bool call_reply_item(struct call *call, const struct item *item, struct error *error);
 

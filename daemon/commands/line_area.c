@@ -22,6 +22,36 @@ static bool fail_too_few(bool is_area, size_t count, struct error *error)
 		    count);
 }
 
+/* The contours of all its polygons, joined as those of a polygon's holes are. */
+static bool find_feature_shape(struct shown_feature shown, struct pool *pool, struct polygon *shape,
+			       struct error *error)
+{
+	const struct drawing *drawing = shown.drawing;
+	const struct polyline *path = &drawing->paths[shown.feature->first_path];
+
+	if (shown.feature->shape != SHAPE_POLYGON)
+		return fail(error, ERROR_PARAMS, "object %d is not a polygon", feature_id(shown));
+	*shape = (struct polygon){ 0 };
+	for (; path < drawing->paths + drawing->count &&
+	       overlay_feature_of(drawing, path) == shown.feature;
+	     path++) {
+		if (!path->style.is_area)
+			continue;
+		if (shape->count + path->count >= WIRE_MAX_POINTS)
+			return fail(error, ERROR_LIMIT, "object %d has more than %d points",
+				    feature_id(shown), WIRE_MAX_POINTS);
+		shape->corners = pool_grow(pool, shape->corners, shape->count + path->count + 1,
+					   sizeof(struct vertex), error);
+		if (!shape->corners)
+			return false;
+		for (size_t i = 0; i < path->count; i++)
+			shape->corners[shape->count++] =
+				vertex_scaled(path->points[i], drawing->scale);
+		shape->corners[shape->count++] = shape->corners[0];
+	}
+	return true;
+}
+
 static bool find_shape(const struct call *call, const json_t *points, struct pool *pool,
 		       struct polygon *shape, struct error *error)
 {
@@ -32,6 +62,8 @@ static bool find_shape(const struct call *call, const json_t *points, struct poo
 		return false;
 	if (json_object_get(json_array_get(points, 0), "col"))
 		return cell_polygon(grid_cell_at(grid, place.probe), grid, pool, shape, error);
+	if (place.feature.overlay)
+		return find_feature_shape(place.feature, pool, shape, error);
 	if (!place.object)
 		return fail_too_few(true, 1, error);
 	if (place.object->vertex_count > WIRE_MAX_POINTS)
@@ -71,53 +103,77 @@ static const struct item_kind *kind_of(const struct call *call)
 	return call->command == &commands[COMMAND_AREA] ? &area_kind : &line_kind;
 }
 
-static bool is_same(const struct polyline *polyline, const struct polyline_style *style,
-		    const struct vertex *points, size_t count)
+static bool is_same(const struct drawing *drawing, const struct polyline *line, double scale)
 {
-	return polyline && polyline->style.color == style->color &&
-	       polyline->style.width == style->width && polyline->count == count &&
-	       memcmp(polyline->points, points, count * sizeof(*points)) == 0;
+	if (!drawing)
+		return false;
+
+	const struct polyline *old = drawing->paths;
+	struct polyline_style a = old->style, b = line->style;
+
+	return a.color == b.color && a.width == b.width && a.dash == b.dash &&
+	       a.outline == b.outline && a.has_arrows == b.has_arrows && drawing->scale == scale &&
+	       old->count == line->count &&
+	       memcmp(old->points, line->points, line->count * sizeof(*line->points)) == 0;
 }
 
-/* A reference. It takes the item's own or the prepared one if it can, as those are rasterised. */
-static struct polyline *create_polyline(const struct call *call, const struct vertex *points,
-					size_t count, struct error *error)
+static struct polyline_style read_style(const struct call *call, const struct item *old)
 {
-	const struct item *old = call_item(call, kind_of(call));
 	struct polyline_style style = { .is_area = kind_of(call) == &area_kind };
 
 	if (old)
-		style = line_polyline(&old->content)->style;
+		style = drawing_of(&old->content)->paths->style;
 	if (call_sets(call, old, "color"))
 		style.color = call_color(call, "color");
 	if (call_sets(call, old, "width"))
 		style.width = call_number(call, "width");
-
-	struct polyline *known[] = { old ? line_polyline(&old->content) : NULL,
-				     prepared_polyline(call) };
-
-	for (size_t i = 0; i < LENGTH(known); i++) {
-		if (is_same(known[i], &style, points, count))
-			return polyline_hold(known[i]);
-	}
-	return polyline_create(call->app->budget, &call->app->scene->items->polyline_listener,
-			       &style, points, count, error);
+	if (call_has(call, "dash"))
+		style.dash = call_number(call, "dash");
+	if (call_has(call, "outline"))
+		style.outline = call_has_null(call, "outline") ? 0 : call_color(call, "outline");
+	if (call_has(call, "arrows"))
+		style.has_arrows = call_bool(call, "arrows");
+	return style;
 }
 
-static struct polyline *read_polyline(const struct call *call, struct error *error)
+/* A reference. It takes the item's own or the prepared one if it can, as those are rasterised. */
+static struct drawing *create_drawing(const struct call *call, const struct vertex *points,
+				      size_t count, double scale, struct error *error)
+{
+	const struct item *old = call_item(call, kind_of(call));
+	struct polyline line = { read_style(call, old), points, .count = count };
+	struct drawing *known[] = { old ? drawing_of(&old->content) : NULL,
+				    prepared_drawing(call) };
+
+	for (size_t i = 0; i < LENGTH(known); i++) {
+		if (is_same(known[i], &line, scale))
+			return drawing_hold(known[i]);
+	}
+
+	struct drawing *drawing = drawing_of_polyline(call->app->budget, &line, error);
+
+	if (drawing) {
+		drawing->scale = scale;
+		drawing->listener = &call->app->scene->items->drawing_listener;
+	}
+	return drawing;
+}
+
+static struct drawing *read_drawing(const struct call *call, struct error *error)
 {
 	const struct item *old = call_item(call, kind_of(call));
 	struct pool scratch = { .budget = call->app->budget };
-	struct polyline *polyline = old ? line_polyline(&old->content) : NULL;
+	struct drawing *drawing = old ? drawing_of(&old->content) : NULL;
 	struct polygon shape;
 
 	if (old && !call_has(call, "points"))
-		return create_polyline(call, polyline->points, polyline->count, error);
-	polyline = find_points(call, kind_of(call) == &area_kind, &scratch, &shape, error)
-			   ? create_polyline(call, shape.corners, shape.count, error)
-			   : NULL;
+		return create_drawing(call, drawing->paths->points, drawing->paths->count,
+				      drawing->scale, error);
+	drawing = find_points(call, kind_of(call) == &area_kind, &scratch, &shape, error)
+			  ? create_drawing(call, shape.corners, shape.count, 1, error)
+			  : NULL;
 	pool_clear(&scratch);
-	return polyline;
+	return drawing;
 }
 
 void prepare_line(struct call *call)
@@ -126,49 +182,35 @@ void prepare_line(struct call *call)
 	/* The points that an earlier member leaves are not known yet. */
 	bool has_points = call_has(call, "points") ||
 			  (old && forecast_find(call, old->common.id, old->kind) == &old->content);
-	struct polyline *polyline =
+	struct drawing *drawing =
 		has_points && call->app->scene->map && call->session->preparation->rounds == 1
-			? read_polyline(call, &(struct error){ 0 })
+			? read_drawing(call, &(struct error){ 0 })
 			: NULL;
 
 	forecast_put(call, call_text(call, "id"), kind_of(call), NULL);
-	if (old && polyline == line_polyline(&old->content))
-		polyline_release(polyline);
-	else if (polyline)
-		prepare_polyline(call, polyline);
-}
-
-/* Takes over the reference. With NULL it just fails. */
-static struct item *put_polyline(const struct call *call, struct polyline *polyline,
-				 struct error *error)
-{
-	union item_content content = { 0 };
-
-	*(struct polyline **)&content = polyline;
-
-	struct item *item = polyline ? put_content(call, kind_of(call), content, error) : NULL;
-
-	polyline_release(polyline);
-	return item;
+	if (old && drawing == drawing_of(&old->content))
+		drawing_release(drawing);
+	else if (drawing)
+		prepare_drawing(call, drawing);
 }
 
 bool handle_line(struct call *call, struct error *error)
 {
-	struct polyline *prepared = prepared_polyline(call);
+	struct drawing *prepared = prepared_drawing(call);
 	/* After any change to the scene, the points are looked up again: they may name a marker. */
 	bool is_current =
 		prepared && call->session->preparation->serial == call->app->scene->serial;
 
 	return call_reply_item(
 		call,
-		put_polyline(call,
-			     is_current ? polyline_hold(prepared) : read_polyline(call, error),
-			     error),
+		put_drawing(call, kind_of(call),
+			    is_current ? drawing_hold(prepared) : read_drawing(call, error), error),
 		error);
 }
 
 struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
 		      struct error *error)
 {
-	return put_polyline(call, create_polyline(call, points, count, error), error);
+	return put_drawing(call, kind_of(call), create_drawing(call, points, count, 1, error),
+			   error);
 }

@@ -25,6 +25,7 @@ struct listing {
 
 	uint64_t map_serial; /* when it began */
 	size_t layer, object;
+	int32_t feature_id;
 	char *next_id; /* the item to go on with, which may have gone by then */
 	uint64_t next_generation;
 };
@@ -47,10 +48,26 @@ static bool must_pause(struct listing *listing)
 	return listing->is_paused;
 }
 
-static bool object_matches(const struct object *object, const char *glob)
+static bool is_wanted(const char *glob, const char *name, const char *class_name)
 {
-	return !glob || fnmatch(glob, object->name, FNM_CASEFOLD) == 0 ||
-	       fnmatch(glob, object->class_name, FNM_CASEFOLD) == 0;
+	return !glob || fnmatch(glob, name, FNM_CASEFOLD) == 0 ||
+	       fnmatch(glob, class_name, FNM_CASEFOLD) == 0;
+}
+
+static bool add_features(struct listing *listing, const char *glob, struct error *error)
+{
+	const struct scene *scene = listing->call->app->scene;
+
+	for (struct shown_feature shown;
+	     (shown = features_from_id(scene->items, listing->feature_id)).overlay &&
+	     !must_pause(listing);) {
+		listing->feature_id = feature_id(shown) + 1;
+		if (is_wanted(glob, feature_text(shown, shown.feature->name),
+			      feature_text(shown, shown.feature->class_name)) &&
+		    !add(listing, describe_feature(scene->map, shown), error))
+			return false;
+	}
+	return true;
 }
 
 static bool add_objects(struct listing *listing, struct error *error)
@@ -70,12 +87,12 @@ static bool add_objects(struct listing *listing, struct error *error)
 
 			if (must_pause(listing))
 				return true;
-			if (object_matches(object, glob) &&
+			if (is_wanted(glob, object->name, object->class_name) &&
 			    !add(listing, describe_object(map, object), error))
 				return false;
 		}
 	}
-	return true;
+	return add_features(listing, glob, error);
 }
 
 static const struct item *next_item(const struct listing *listing)

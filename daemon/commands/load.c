@@ -12,6 +12,8 @@ struct map_load *start_load(const struct call *call)
 	struct map_request request = { .path = call_has(call, "path") ? call_text(call, "path")
 								      : NULL };
 
+	if (call->command == &commands[COMMAND_LOAD])
+		request.scheme = (enum scheme)(SCHEME_XYZ + call_choice(call, "scheme"));
 	request.has_layout = layout && layout_from_name(layout, &request.layout);
 	if (call->command == &commands[COMMAND_NEW]) {
 		request.path = call_text(call, "tileset");

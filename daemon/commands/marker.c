@@ -39,6 +39,9 @@ static bool read_layer(const struct call *call, const struct map *map, struct ma
 	if (style->layer && style->layer->kind == &group_layer)
 		return fail(error, ERROR_PARAMS, "layer: \"%.200s\" is a group; name a layer in it",
 			    style->layer->name);
+	if (style->layer && map->pyramid)
+		return fail(error, ERROR_PARAMS,
+			    "layer: on a tile pyramid, markers can only float");
 	return style->layer != NULL;
 }
 
@@ -76,7 +79,8 @@ void prepare_marker(struct call *call)
 	const char *name = call_text(call, "at");
 
 	if (map && !only_moves(call) &&
-	    (!name || forecast_find(call, name, NULL) || map_object_by_name(map, name)))
+	    (!name || forecast_find(call, name, NULL) || map_object_by_name(map, name) ||
+	     features_named(call->app->scene->items, name, 0, NULL, NULL) > 0))
 		prepare_item(call, &marker_kind, read_style);
 }
 
@@ -130,7 +134,7 @@ bool handle_follow(struct call *call, struct error *error)
 		return false;
 	motion_follow(call->app->scene, marker);
 
-	json_t *result = describe_camera(camera, camera->pose);
+	json_t *result = describe_camera(call->app->scene, camera->pose);
 
 	object_put(&result, "id", marker ? json_string(marker->common.id) : json_null());
 	return call_reply(call, result, error);

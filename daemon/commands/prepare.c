@@ -18,14 +18,19 @@ struct change {
 
 static bool is_ready(struct preparation *preparation)
 {
-	const struct hash_table *polylines = &preparation->polylines;
+	const struct hash_table *drawings = &preparation->drawings;
 
 	if ((preparation->load && !preparation->load->is_done) ||
 	    !artwork_request_is_ready(&preparation->artworks))
 		return false;
-	for (size_t i = 0; i < polylines->capacity; i++) {
-		if (polylines->slots[i].value &&
-		    renderer_is_rasterizing(preparation->app->renderer, polylines->slots[i].value))
+	for (size_t i = 0; i < preparation->overlays.capacity; i++) {
+		if (preparation->overlays.slots[i].value &&
+		    !overlay_load_is_done(preparation->overlays.slots[i].value))
+			return false;
+	}
+	for (size_t i = 0; i < drawings->capacity; i++) {
+		if (drawings->slots[i].value &&
+		    renderer_is_rasterizing(preparation->app->renderer, drawings->slots[i].value))
 			return false;
 	}
 	return true;
@@ -63,12 +68,15 @@ bool preparation_open(struct session *session)
 void preparation_release_items(struct preparation *preparation)
 {
 	artwork_request_clear(&preparation->artworks);
-	for (size_t i = 0; i < preparation->polylines.capacity; i++)
-		polyline_release(preparation->polylines.slots[i].value);
+	for (size_t i = 0; i < preparation->drawings.capacity; i++)
+		drawing_release(preparation->drawings.slots[i].value);
+	for (size_t i = 0; i < preparation->overlays.capacity; i++)
+		overlay_load_release(preparation->overlays.slots[i].value);
 	pool_clear(&preparation->pool);
-	preparation->polylines = (struct hash_table){ 0 };
+	preparation->drawings = preparation->overlays = (struct hash_table){ 0 };
 
 	preparation->rounds = 0;
+	preparation->rasterized = 0;
 }
 
 bool preparation_give_way(struct preparation *preparation)
@@ -103,7 +111,7 @@ void preparation_begin_round(struct preparation *preparation)
 }
 
 /* A line that a later call changes again is never shown. */
-static void rasterize_slow_polylines(const struct preparation *preparation)
+static void rasterize_slow_drawings(const struct preparation *preparation)
 {
 	const struct camera *camera = &preparation->app->scene->camera;
 	const struct message *message = preparation->session->message;
@@ -111,26 +119,28 @@ static void rasterize_slow_polylines(const struct preparation *preparation)
 
 	for (const struct call *call = message->calls; call < message->calls + message->count;
 	     call++) {
-		const struct polyline *polyline = prepared_polyline(call);
-		const struct change *last = polyline ? hash_get(&preparation->forecast.by_id,
-								hash_text(call_text(call, "id")))
-						     : NULL;
+		const struct drawing *drawing = prepared_drawing(call);
+		const struct change *last = drawing ? hash_get(&preparation->forecast.by_id,
+							       hash_text(call_text(call, "id")))
+						    : NULL;
 
-		if (!polyline || (last && last->call > call))
+		if (!drawing || (last && last->call > call))
 			continue;
 
-		uint64_t cost = polyline_cost(polyline, camera->pose.zoom, camera_view(camera));
+		uint64_t cost =
+			drawing_cost(drawing, camera_projection(camera), camera_view(camera));
 
 		total += cost;
 		if (cost > 0 && total > POLYLINE_SLOW)
-			renderer_rasterize(preparation->app->renderer, polyline);
+			renderer_rasterize(preparation->app->renderer, drawing);
 	}
 }
 
 bool preparation_end_round(struct preparation *preparation)
 {
-	if (preparation->rounds == 1 && preparation->polylines.count > 0)
-		rasterize_slow_polylines(preparation);
+	if (preparation->drawings.count > preparation->rasterized)
+		rasterize_slow_drawings(preparation);
+	preparation->rasterized = preparation->drawings.count;
 	pool_clear(&preparation->forecast.pool);
 	preparation->artworks.may_wait = false;
 	if (is_ready(preparation) || preparation->rounds > MAX_ROUNDS)
@@ -226,17 +236,24 @@ void forecast_font(const struct call *call, const char *font)
 	}
 }
 
-struct polyline *prepared_polyline(const struct call *call)
+struct drawing *prepared_drawing(const struct call *call)
 {
 	const struct preparation *preparation = call->session->preparation;
 
-	return preparation ? hash_get(&preparation->polylines, (uintptr_t)call) : NULL;
+	return preparation ? hash_get(&preparation->drawings, (uintptr_t)call) : NULL;
 }
 
-void prepare_polyline(const struct call *call, struct polyline *polyline)
+void prepare_drawing(const struct call *call, struct drawing *drawing)
 {
 	struct preparation *preparation = call->session->preparation;
 
-	if (!hash_put(&preparation->polylines, &preparation->pool, (uintptr_t)call, polyline, NULL))
-		polyline_release(polyline);
+	if (!hash_put(&preparation->drawings, &preparation->pool, (uintptr_t)call, drawing, NULL))
+		drawing_release(drawing);
+}
+
+struct overlay_load *prepared_overlay(const struct call *call)
+{
+	const struct preparation *preparation = call->session->preparation;
+
+	return preparation ? hash_get(&preparation->overlays, (uintptr_t)call) : NULL;
 }

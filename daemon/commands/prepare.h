@@ -22,7 +22,8 @@ struct preparation {
 
 	struct map_load *load; /* of the message's `load`, `demo` or `new`; else NULL */
 	struct artwork_request artworks;
-	struct hash_table polylines; /* by the address of their call */
+	struct hash_table drawings, overlays; /* by the address of their call */
+	size_t rasterized; /* how many drawings there were when jobs were last started for them */
 
 	struct pool pool;
 
@@ -61,6 +62,11 @@ void forecast_put(const struct call *call, const char *id, const struct item_kin
 void forecast_remove(const struct call *call, const char *id, bool is_glob);
 void forecast_font(const struct call *call, const char *font);
 
-/* Takes over the call's polyline, and has a job rasterise it if a frame would take too long. */
-void prepare_polyline(const struct call *call, struct polyline *polyline);
-struct polyline *prepared_polyline(const struct call *call); /* or NULL */
+/* Takes over the call's drawing, and has a job rasterise it if a frame would take too long. */
+void prepare_drawing(const struct call *call, struct drawing *drawing);
+struct drawing *prepared_drawing(const struct call *call); /* or NULL */
+
+/* The reading of an `overlay`'s file: see overlay.c. The last takes NULL. */
+struct overlay_load *prepared_overlay(const struct call *call); /* or NULL */
+bool overlay_load_is_done(const struct overlay_load *load);
+void overlay_load_release(struct overlay_load *load);

@@ -13,7 +13,7 @@ bool handle_stats(struct call *call, struct error *error)
 {
 	struct stats *stats = renderer_stats(call->app->renderer);
 
-	if (!call_reply(call, describe_stats(stats), error))
+	if (!call_reply(call, describe_stats(call->app), error))
 		return false;
 	if (call_bool(call, "reset"))
 		memset(stats, 0, sizeof(*stats));

@@ -44,6 +44,7 @@ static const struct handler {
 	[COMMAND_MARKER] = { handle_marker, NEEDS_MAP | KEEPS_MEMORY, prepare_marker },
 	[COMMAND_LINE] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
 	[COMMAND_AREA] = { handle_line, NEEDS_MAP | KEEPS_MEMORY, prepare_line },
+	[COMMAND_OVERLAY] = { handle_overlay, NEEDS_MAP | KEEPS_MEMORY, prepare_overlay },
 	[COMMAND_PANEL] = { handle_panel, KEEPS_MEMORY, prepare_panel },
 	[COMMAND_REMOVE] = { handle_remove, 0, prepare_remove },
 	[COMMAND_ITEMS] = { handle_items, READS, NULL },
@@ -157,7 +158,7 @@ static bool run(struct call *call, struct error *error)
 
 static json_t *describe_camera_now(const struct app *app)
 {
-	return describe_camera(&app->scene->camera, app->scene->camera.pose);
+	return describe_camera(app->scene, app->scene->camera.pose);
 }
 
 struct service commands_service(struct app *app)

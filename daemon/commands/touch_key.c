@@ -6,7 +6,7 @@ static bool reply_camera_now(struct call *call, struct error *error)
 {
 	const struct camera *camera = &call->app->scene->camera;
 
-	return call_reply(call, describe_camera(camera, camera->pose), error);
+	return call_reply(call, describe_camera(call->app->scene, camera->pose), error);
 }
 
 bool handle_touch(struct call *call, struct error *error)

@@ -54,7 +54,7 @@ static bool is_done(struct waiter *waiter)
 
 static bool reply(struct call *call, bool done, struct error *error)
 {
-	json_t *result = describe_camera(&call->app->scene->camera, call->app->scene->camera.pose);
+	json_t *result = describe_camera(call->app->scene, call->app->scene->camera.pose);
 
 	object_put(&result, "done", json_boolean(done));
 	return call_reply(call, result, error);

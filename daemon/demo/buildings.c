@@ -6,7 +6,7 @@
 #define BAY 0.4F /* of wall, for each window */
 #define EAVES 0.08F
 
-void draw_walls(struct solids *solids, uint32_t color, struct box box)
+void draw_walls(struct solids *solids, uint32_t color, struct cuboid box)
 {
 	struct wall walls[] = { box_south(box), box_east(box) };
 
@@ -43,7 +43,7 @@ static void draw_gable(struct solids *solids, uint32_t color, struct wall wall, 
 	solids_dial(solids, GLASS, wall, 0, foot + height * 0.3F, 0.065F);
 }
 
-void draw_roof(struct solids *solids, struct roof roof, struct box box, uint32_t walls)
+void draw_roof(struct solids *solids, struct roof roof, struct cuboid box, uint32_t walls)
 {
 	float x = box.width / 2 + EAVES, y = box.depth / 2 + EAVES;
 	float hip = roof.kind == ROOF_HIPPED ? MIN(x, y) : 0;
@@ -121,16 +121,16 @@ static void draw_facade(struct solids *solids, const struct house *house, struct
 }
 
 /* The chimney stands a little way down the slope that faces the viewer. */
-static void draw_chimney(struct solids *solids, struct roof roof, struct box box)
+static void draw_chimney(struct solids *solids, struct roof roof, struct cuboid box)
 {
 	bool southward = roof.kind == ROOF_SOUTH_GABLE;
 	float along = roof.kind == ROOF_HIPPED ? -0.05F : -0.35F;
-	struct box stack = { { southward ? 0.17F : along, southward ? along : 0.17F,
-			       box.height + roof.height * 0.66F },
-			     0.16F,
-			     0.16F,
-			     0.22F };
-	struct box cap = { vec_moved(stack.base, 0, 0, stack.height), 0.2F, 0.2F, 0.04F };
+	struct cuboid stack = { { southward ? 0.17F : along, southward ? along : 0.17F,
+				  box.height + roof.height * 0.66F },
+				0.16F,
+				0.16F,
+				0.22F };
+	struct cuboid cap = { vec_moved(stack.base, 0, 0, stack.height), 0.2F, 0.2F, 0.04F };
 
 	solids_box(solids, color_lit(STONE, -0.15F), stack);
 	solids_box(solids, WHITE, cap);
@@ -139,7 +139,7 @@ static void draw_chimney(struct solids *solids, struct roof roof, struct box box
 
 void draw_house(struct solids *solids, const struct house *house)
 {
-	struct box box = {
+	struct cuboid box = {
 		{ 0, 0, 0 }, house->width, house->depth, (float)house->storeys * STOREY + 0.14F
 	};
 

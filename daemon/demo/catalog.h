@@ -50,9 +50,9 @@ struct image *catalog_draw(const struct catalog_entry *entry, struct solids *sol
 
 /* buildings.c */
 /* A box with a plinth, and the shade of its eaves. */
-void draw_walls(struct solids *solids, uint32_t color, struct box box);
+void draw_walls(struct solids *solids, uint32_t color, struct cuboid box);
 /* Draws a roof on top of the box. Gables have the colour of the walls. */
-void draw_roof(struct solids *solids, struct roof roof, struct box box, uint32_t walls);
+void draw_roof(struct solids *solids, struct roof roof, struct cuboid box, uint32_t walls);
 void draw_window(struct solids *solids, struct wall wall, float along, float up);
 /* Striped cloth that slopes out from a south wall, from that height. */
 void draw_awning(struct solids *solids, uint32_t color, struct wall wall, float up, float reach);

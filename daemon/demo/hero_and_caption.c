@@ -13,7 +13,8 @@
 static struct vertex find_start(const struct scene *scene)
 {
 	const struct map *map = scene->map;
-	struct rect view = world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom);
+	struct rect view =
+		world_to_map(camera_view(&scene->camera), camera_projection(&scene->camera));
 	struct vertex wish = { (view.x0 + view.x1) / 2.0,
 			       (view.y0 + view.y1 + map->grid.tile.height) / 2.0 };
 	struct vertex best = wish;

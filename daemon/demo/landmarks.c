@@ -14,9 +14,9 @@ static void draw_clock(struct solids *solids, struct wall wall, float up)
 
 static void draw_clock_tower(struct solids *solids, uint32_t color, struct vec base)
 {
-	struct box shaft = { base, 0.8F, 0.8F, 2.7F };
-	struct box cornice = { vec_moved(base, 0, 0, 2.7F), 0.92F, 0.92F, 0.07F };
-	struct box belfry = { vec_moved(base, 0, 0, 2.77F), 0.62F, 0.62F, 0.46F };
+	struct cuboid shaft = { base, 0.8F, 0.8F, 2.7F };
+	struct cuboid cornice = { vec_moved(base, 0, 0, 2.7F), 0.92F, 0.92F, 0.07F };
+	struct cuboid belfry = { vec_moved(base, 0, 0, 2.77F), 0.62F, 0.62F, 0.46F };
 	struct vec tip = vec_moved(base, 0, 0, 4.05F);
 
 	draw_walls(solids, color, shaft);
@@ -50,7 +50,7 @@ static void draw_hall_windows(struct solids *solids, struct wall wall, int bays)
 
 void draw_town_hall(struct solids *solids, uint32_t color)
 {
-	struct box hall = { { 0, 0, 0 }, 4.2F, 1.5F, 1.25F };
+	struct cuboid hall = { { 0, 0, 0 }, 4.2F, 1.5F, 1.25F };
 
 	draw_walls(solids, color, hall);
 	draw_hall_windows(solids, box_south(hall), 10);

@@ -13,7 +13,7 @@ void draw_stall(struct solids *solids, uint32_t color)
 	static const uint32_t produce[] = { RED, GOLD, LIME, AMBER };
 
 	draw_post(solids, TIMBER, VEC(0.36F, -0.3F, 0), 0.76F, 1.5F);
-	solids_box(solids, PLANK, (struct box){ { 0, 0.1F, 0 }, 0.72F, 0.46F, 0.2F });
+	solids_box(solids, PLANK, (struct cuboid){ { 0, 0.1F, 0 }, 0.72F, 0.46F, 0.2F });
 	for (size_t i = 0; i < LENGTH(produce); i++)
 		solids_ball(solids, produce[i], VEC((float)i * 0.16F - 0.24F, 0.24F, 0.24F), 0.07F);
 	draw_post(solids, TIMBER, VEC(-0.36F, 0.3F, 0), 0.52F, 1.5F);
@@ -42,8 +42,8 @@ void draw_bench(struct solids *solids, uint32_t color)
 {
 	draw_post(solids, IRON, VEC(-0.22F, 0.07F, 0), 0.12F, 1.5F);
 	draw_post(solids, IRON, VEC(0.22F, 0.07F, 0), 0.12F, 1.5F);
-	solids_box(solids, color, (struct box){ { 0, -0.09F, 0.14F }, 0.56F, 0.03F, 0.14F });
-	solids_box(solids, color, (struct box){ { 0, 0, 0.1F }, 0.56F, 0.17F, 0.03F });
+	solids_box(solids, color, (struct cuboid){ { 0, -0.09F, 0.14F }, 0.56F, 0.03F, 0.14F });
+	solids_box(solids, color, (struct cuboid){ { 0, 0, 0.1F }, 0.56F, 0.17F, 0.03F });
 }
 
 void draw_haystack(struct solids *solids, uint32_t color)
@@ -73,9 +73,9 @@ void draw_boat(struct solids *solids, uint32_t color)
 void draw_pier(struct solids *solids, uint32_t color)
 {
 	for (int i = 0; i < 5; i++)
-		solids_box(
-			solids, color_lit(color, -0.14F * scatter(i, 0, 0)),
-			(struct box){ { (float)i * 0.2F - 0.4F, 0, 0.04F }, 0.19F, 0.7F, 0.05F });
+		solids_box(solids, color_lit(color, -0.14F * scatter(i, 0, 0)),
+			   (struct cuboid){
+				   { (float)i * 0.2F - 0.4F, 0, 0.04F }, 0.19F, 0.7F, 0.05F });
 	draw_post(solids, TIMBER, VEC(0, -0.35F, 0.09F), 0.14F, 3);
 	draw_post(solids, TIMBER, VEC(0, 0.37F, -0.06F), 0.29F, 3);
 }

@@ -72,12 +72,12 @@ static void cast(struct solids *solids, struct shape shape)
 	shape_list_add(&solids->shape_list, shape);
 }
 
-struct wall box_south(struct box box)
+struct wall box_south(struct cuboid box)
 {
 	return (struct wall){ vec_moved(box.base, 0, box.depth / 2, 0), { 1, 0, 0 }, box.width };
 }
 
-struct wall box_east(struct box box)
+struct wall box_east(struct cuboid box)
 {
 	return (struct wall){ vec_moved(box.base, box.width / 2, 0, 0), { 0, -1, 0 }, box.depth };
 }
@@ -144,7 +144,7 @@ void solids_dial(struct solids *solids, uint32_t color, struct wall wall, float 
 	half_round(solids, color, wall, along, up, radius, -radius);
 }
 
-void solids_box(struct solids *solids, uint32_t color, struct box box)
+void solids_box(struct solids *solids, uint32_t color, struct cuboid box)
 {
 	float x = box.width / 2, y = box.depth / 2;
 	struct vec low[4], high[4];

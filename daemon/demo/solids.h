@@ -14,7 +14,7 @@ struct solids {
 };
 
 /* `base` is the middle of the box's floor. */
-struct box {
+struct cuboid {
 	struct vec base;
 	float width, depth, height;
 };
@@ -42,8 +42,8 @@ static inline struct vec vec_between(struct vec a, struct vec b, float part)
 }
 
 /* A wall's origin is the middle of its bottom edge. */
-struct wall box_south(struct box box);
-struct wall box_east(struct box box);
+struct wall box_south(struct cuboid box);
+struct wall box_east(struct cuboid box);
 struct vec wall_point(struct wall wall, float along, float up);
 
 /* A flat, convex face. For a triangle, give a corner twice. A decal casts no shadow. */
@@ -60,7 +60,7 @@ void solids_arch(struct solids *solids, uint32_t color, struct wall wall, float 
 void solids_dial(struct solids *solids, uint32_t color, struct wall wall, float along, float up,
 		 float radius);
 
-void solids_box(struct solids *solids, uint32_t color, struct box box);
+void solids_box(struct solids *solids, uint32_t color, struct cuboid box);
 void solids_drum(struct solids *solids, uint32_t color, struct drum drum);
 void solids_ball(struct solids *solids, uint32_t color, struct vec center, float radius);
 /* Lies flat, and casts no shadow. */

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "map/formats/load.h"
 #include "map/layers/kind.h"
+#include "map/mercator.h"
 #include "protocol/text.h"
 
 static void print_name(const char *name)
@@ -30,6 +31,27 @@ static void print_layer(const struct layer *layer)
 	printf("%s%s\n", layer->animated ? ", animated" : "", layer->visible ? "" : ", hidden");
 }
 
+static void print_pyramid(const struct map *map)
+{
+	const struct pyramid *pyramid = map->pyramid;
+	struct box box = box_scaled(map->bounds, 1 / pyramid->size.x);
+	struct position first = mercator_to(box.low), last = mercator_to(box.high);
+
+	printf("format: %s\nlevels: %d to %d", pyramid->format, pyramid->min_level,
+	       pyramid->max_level);
+	for (int level = pyramid->min_level; level < pyramid->max_level; level++) {
+		if (rect_is_empty(pyramid->tiles[level]))
+			printf(", not %d", level);
+	}
+	putchar('\n');
+	if (pyramid->is_geographic)
+		printf("scheme: %s\nlatitude: %.5f to %.5f\nlongitude: %.5f to %.5f\n",
+		       pyramid->rows_from_south ? "tms" : "xyz", last.lat, first.lat, first.lon,
+		       last.lon);
+	if (pyramid->attribution)
+		printf("attribution: %s\n", pyramid->attribution);
+}
+
 static void print_facts(const struct map *map, size_t memory)
 {
 	const struct grid *grid = &map->grid;
@@ -39,8 +61,10 @@ static void print_facts(const struct map *map, size_t memory)
 	printf("\nlayout: %s%s\n", layout_name(grid->layout), map->infinite ? ", infinite" : "");
 	printf("cells: %dx%d, of %dx%d pixels\n", rect_width(map->extent), rect_height(map->extent),
 	       grid->tile.width, grid->tile.height);
-	printf("bounds: %dx%d pixels, from %d,%d\n", rect_width(map->bounds),
-	       rect_height(map->bounds), map->bounds.x0, map->bounds.y0);
+	printf("bounds: %.0fx%.0f pixels, from %.0f,%.0f\n", box_size(map->bounds).x,
+	       box_size(map->bounds).y, map->bounds.low.x, map->bounds.low.y);
+	if (map->pyramid)
+		print_pyramid(map);
 	printf("memory: %zu MiB\ntilesets: %zu\nlayers: %zu\n", howmany(memory, (size_t)1 << 20),
 	       map->tileset_count, map->layer_count);
 	for (size_t i = 0; i < map->layer_count; i++)

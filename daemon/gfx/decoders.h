@@ -7,3 +7,5 @@ struct image *png_decode(struct pool *pool, struct image_file *file, int32_t max
 			 struct error *error);
 struct image *jpeg_decode(struct pool *pool, struct image_file *file, int32_t max_side,
 			  struct error *error);
+struct image *webp_decode(struct pool *pool, struct image_file *file, int32_t max_side,
+			  struct error *error);

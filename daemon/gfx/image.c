@@ -31,10 +31,12 @@ static const struct format {
 } formats[] = {
 	{ "PNG", "\x89PNG", png_decode },
 	{ "JPEG", "\xff\xd8\xff", jpeg_decode },
+	{ "WebP", "RIFF", webp_decode },
 	{ "GIF", "GIF8", NULL },
 	{ "BMP", "BM", NULL },
-	{ "WebP", "RIFF", NULL },
+
 	{ "TIFF", "II*", NULL },
+	{ "TIFF", "II+", NULL },
 	{ "TIFF", "MM", NULL },
 	{ "PSD", "8BPS", NULL },
 	{ "PDF", "%PDF", NULL },
@@ -71,7 +73,7 @@ struct image *image_decode(struct pool *pool, struct image_file *file, int32_t m
 	if (format && format->decode)
 		return format->decode(pool, file, max_side, error);
 	if (!format && !memmem(file->bytes, MIN(file->size, 1024), "<svg", 4))
-		return fail_null(error, ERROR_INVALID, "not a PNG or JPEG image");
+		return fail_null(error, ERROR_INVALID, "not a PNG, JPEG or WebP image");
 	return fail_null(error, ERROR_INVALID,
 			 "%s images are not supported; save it as PNG or JPEG",
 			 format ? format->name : "SVG");

@@ -18,9 +18,9 @@ void pinch_update(struct pinch *pinch, struct camera *camera, struct finger_grou
 	struct screen_point start = pinch->first.middle;
 	struct screen_point at = { start.x + (to.middle.x - start.x) * gain,
 				   start.y + (to.middle.y - start.y) * gain };
-	double factor = zoom_factor(pinch->first_zoom) * to.spread / pinch->first.spread;
+	double factor = pinch->first_zoom * to.spread / pinch->first.spread;
 
-	camera_pinch(camera, zoom_from_factor(factor), pinch->held, at, time);
+	camera_pinch(camera, factor, pinch->held, at, time);
 	pinch->last = to;
 	pinch->pose = camera->pose;
 }

@@ -10,7 +10,7 @@
 struct pinch {
 	struct finger_group first;
 	struct map_point held;
-	int32_t first_zoom;
+	double first_zoom;
 
 	/* The state after the last step. If it has changed since, the pinch starts again. */
 	struct finger_group last;

@@ -15,14 +15,19 @@ bool seat_note_activity(struct seat *seat, usec_t time, bool wakes)
 	return seat->listener.activity(seat->listener.data, wakes);
 }
 
-/* Zooms relative to the camera's target, so that quick steps add up. */
+/*
+ * Zooms relative to the camera's target, so that quick steps add up. A pyramid's lettering is crisp
+ * only at whole levels, so a step that ends within half its length of one goes there.
+ */
 static void zoom_by(struct seat *seat, double doublings, struct screen_point about, usec_t duration,
 		    usec_t time)
 {
 	struct camera *camera = &seat->scene->camera;
-	double factor = zoom_factor(camera_target(camera).zoom) * exp2(doublings);
+	double zoom = camera_target(camera).zoom * exp2(doublings), whole = round(log2(zoom));
 
-	camera_zoom(camera, zoom_from_factor(factor), about, duration, time);
+	if (camera->limits.pyramid_reach > 0 && fabs(log2(zoom) - whole) <= fabs(doublings) / 2)
+		zoom = exp2(whole);
+	camera_zoom(camera, zoom, about, duration, time);
 	scene_changed(seat->scene);
 }
 

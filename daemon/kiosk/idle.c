@@ -38,8 +38,8 @@ void go_home(struct app *app)
 		log_line("%s", error.message);
 		return;
 	}
-	camera_center(&scene->camera, home.point, zoom_from_factor(scene->settings.home_zoom),
-		      HOME_GLIDE, clock_now());
+	camera_center(&scene->camera, home.point, scene->settings.home_zoom, HOME_GLIDE,
+		      clock_now());
 	scene_changed(scene);
 }
 

@@ -156,7 +156,13 @@ bool map_finalize(struct map *map, struct error *error)
 			return false;
 	}
 	map->extent = find_extent(map);
-	return measure(map, map->extent, &map->bounds, error) && map_find_blocked(map, error);
+
+	struct rect bounds;
+
+	if (!measure(map, map->extent, &bounds, error))
+		return false;
+	map->bounds = box_of_rect(bounds);
+	return map_find_blocked(map, error);
 }
 
 const struct object *map_object_by_id(const struct map *map, int32_t id)

@@ -181,6 +181,13 @@ struct map_point map_point_from(double x, double y)
 				   POINT_SCALE };
 }
 
+struct map_point map_point_precise(double x, double y)
+{
+	int32_t scale = 1 << MIN(30, 60 - ilogb(fmax(fmax(fabs(x), fabs(y)), 1)));
+
+	return (struct map_point){ llround(x * scale), llround(y * scale), scale };
+}
+
 struct size grid_box(const struct grid *grid)
 {
 	int32_t mask = layouts[grid->layout].even_box ? ~1 : ~0;

@@ -54,6 +54,8 @@ bool layout_from_name(const char *name, enum layout *layout);
 
 /* To the nearest 1/4096 of a pixel. */
 struct map_point map_point_from(double x, double y);
+/* As near as it can be, which only an orthogonal grid's arithmetic has room for. */
+struct map_point map_point_precise(double x, double y);
 
 static inline double map_point_x(struct map_point point)
 {

@@ -27,6 +27,7 @@ void map_destroy(struct map *map)
 	if (!map)
 		return;
 	walls_release(map->walls);
+	pyramid_release(map->pyramid);
 	pool_clear(&map->pool);
 	free(map);
 }

@@ -6,6 +6,7 @@
 
 #include "map/grid.h"
 #include "map/layers/layer.h"
+#include "map/pyramid/pyramid.h"
 #include "map/tileset.h"
 
 /* The largest id of a layer or an object in a file. One without an id gets the last id plus 1. */
@@ -37,13 +38,14 @@ struct map {
 	struct grid grid;
 	bool infinite;			   /* its extent is where it has tiles */
 	struct rect extent;		   /* in cells */
-	struct rect bounds;		   /* in map pixels */
+	struct box bounds;		   /* in whole map pixels */
 	struct rect drawn_bounds;	   /* round all that it draws, but for images that repeat */
 	bool is_large;			   /* too large to compose in full for a far view */
 	uint32_t background;		   /* 0xAARRGGBB, not premultiplied */
 	const char *class_name;		   /* or NULL */
 	const char *properties, *defaults; /* see properties.h */
 
+	struct pyramid *pyramid; /* which has all its pixels; or NULL */
 	struct numbering *tilesets;
 	size_t tileset_count;
 	struct layer **layers; /* the bottom one first */
@@ -63,10 +65,20 @@ struct map {
 struct map *map_create(struct budget *budget, struct error *error);
 void map_destroy(struct map *map);
 
+static inline bool map_is_geographic(const struct map *map)
+{
+	return map && map->pyramid && map->pyramid->is_geographic;
+}
+
+/* On a pyramid, a fraction of a pixel can be many metres. */
+static inline struct map_point map_point_at(const struct map *map, struct vertex at)
+{
+	return map->pyramid ? map_point_precise(at.x, at.y) : map_point_from(at.x, at.y);
+}
+
 static inline struct map_point map_middle(const struct map *map)
 {
-	return (struct map_point){ map->bounds.x0 + map->bounds.x1, map->bounds.y0 + map->bounds.y1,
-				   2 };
+	return map_point_at(map, box_middle(map->bounds));
 }
 
 /* Gives gids, from `first_gid` on, to a tileset of the map's pool; or to a new, empty one. */

@@ -1,11 +1,8 @@
 /* Points, segments and polygons in the plane. Whoever holds one says which space it is in. */
 #pragma once
 
+#include "base/box.h"
 #include "base/memory_pool.h"
-
-struct vertex {
-	double x, y;
-};
 
 struct polygon {
 	struct vertex *corners; /* in a pool */

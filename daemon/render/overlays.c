@@ -9,6 +9,7 @@
 
 #define WHITE 0xffffffff
 #define BLACK 0xff000000
+#define ATTRIBUTION_SHADE 0xc8c8c8c8
 #define HUD_SHADE 0xc0000000
 #define NOTICE_SHADE 0xff301418
 #define NOTICE_TITLE 0xffff9a8a
@@ -85,6 +86,29 @@ static void draw_pointer(struct overlay *overlay, struct offset tip, struct size
 	}
 }
 
+/* In the bottom right corner. */
+static void update_attribution(struct overlays *overlays, const struct scene *scene)
+{
+	struct overlay *overlay = &overlays->all[OVERLAY_ATTRIBUTION];
+	const struct artwork *picture = scene->attribution.picture;
+	struct size screen = scene->camera.screen;
+
+	if (!picture) {
+		overlay_hide(overlay);
+	} else if (!overlay_is_shown(overlay) ||
+		   overlays->attribution_version != scene->attribution.version) {
+		struct size size = artwork_image(picture)->size;
+		struct offset corner = { screen.width - size.width, screen.height - size.height };
+
+		overlays->attribution_version = scene->attribution.version;
+		if (overlay_start(overlay,
+				  (struct rect){ MAX(corner.x, 0), MAX(corner.y, 0), screen.width,
+						 screen.height },
+				  ATTRIBUTION_SHADE))
+			canvas_draw_sprite(&overlay->picture, picture->sprites, corner, 255);
+	}
+}
+
 static void update_notice(struct overlays *overlays, const struct scene *scene)
 {
 	struct overlay *overlay = &overlays->all[OVERLAY_NOTICE];
@@ -135,7 +159,7 @@ struct panels {
 
 static struct rect rect_of(const struct item *item)
 {
-	return item->kind->bounds(&item->content, ZOOM_UNIT);
+	return item->kind->bounds(&item->content, UNZOOMED);
 }
 
 /* Finds just what the panels cover, unless that takes too many rectangles. */
@@ -180,7 +204,7 @@ static bool touches(const struct region *damage, struct rect rect)
 
 static void draw_patch(struct overlay *overlay, struct panels panels, struct rect rect)
 {
-	const struct item_painter painter = { &overlay->picture, .zoom = ZOOM_UNIT };
+	const struct item_painter painter = { &overlay->picture, .projection = UNZOOMED };
 
 	if (!overlay_start(overlay, rect, 0))
 		return;
@@ -214,6 +238,7 @@ void overlays_update(struct overlays *overlays, const struct scene *scene, usec_
 {
 	if (scene->items->screen_damage.count > 0)
 		update_patches(overlays, scene);
+	update_attribution(overlays, scene);
 	update_notice(overlays, scene);
 	update_hud(overlays, scene, frame_time, reused);
 	calibration_screen_update(overlays, scene);

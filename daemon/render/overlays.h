@@ -1,6 +1,6 @@
 /*
- * What is fixed to the screen, above the map: the panels, the notice, the HUD, a calibration's
- * target and the mouse pointer.
+ * What is fixed to the screen, above the map: the panels, the attribution, the notice, the HUD, a
+ * calibration's target and the mouse pointer.
  *
  * However many panels there are, a frame meets only a few patches, which do not overlap. Each holds
  * all that the panels show in its rectangle, blended when one of them last changed.
@@ -13,9 +13,10 @@
 #define PATCH_ROWS 8
 #define MAX_PATCHES (PATCH_COLUMNS * PATCH_ROWS)
 
-/* From the bottom up. The patches are just below the notice. */
+/* From the bottom up. The patches are just below the attribution. */
 enum overlay_id {
-	OVERLAY_NOTICE = MAX_PATCHES,
+	OVERLAY_ATTRIBUTION = MAX_PATCHES,
+	OVERLAY_NOTICE,
 	OVERLAY_HUD,
 	OVERLAY_BACKDROP,
 	OVERLAY_INSTRUCTION,
@@ -29,6 +30,7 @@ struct overlays {
 	const struct item **found; /* scratch memory, with room for all items */
 	struct overlay all[OVERLAY_COUNT];
 	int patch_count;
+	uint64_t attribution_version;
 	char hud[32];
 	struct error notice;
 	struct calibration_prompt prompt;

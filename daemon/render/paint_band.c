@@ -1,11 +1,11 @@
 #include "render/paint_band.h"
 
 void paint_context_init(struct paint_context *context, const struct scene *scene,
-			struct mipmap_cache *mipmaps, struct polyline_cache *polylines)
+			struct mipmap_cache *mipmaps, struct drawing_cache *drawings)
 {
 	context->scene = scene;
 	context->mipmaps = mipmaps;
-	context->polylines = polylines;
+	context->drawings = drawings;
 	context->clock = clock_now;
 	context->band.kernels = context->upright.kernels = kernels_best();
 	context->unscaled.kernels = context->unreduced.kernels = kernels_best();

@@ -11,7 +11,8 @@
 struct paint_context {
 	const struct scene *scene;
 	struct mipmap_cache *mipmaps;
-	struct polyline_cache *polylines;
+	struct drawing_cache *drawings;
+	const struct tile_cache *tiles;	   /* needed only for a pyramid */
 	const struct pixel_format *format; /* of the display */
 	usec_t (*clock)(void);		   /* for deadlines */
 
@@ -31,7 +32,7 @@ enum band_parts {
 
 /* `context` is all zeroes. Set its format before it paints. */
 void paint_context_init(struct paint_context *context, const struct scene *scene,
-			struct mipmap_cache *mipmaps, struct polyline_cache *polylines);
+			struct mipmap_cache *mipmaps, struct drawing_cache *drawings);
 
 /*
  * Paints a band of world pixels, turned as the display is, after items_index(). False if the

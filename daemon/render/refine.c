@@ -11,13 +11,13 @@
 /* The part of the view that the previous frame has. */
 static struct rect previewed(const struct refine_input *input)
 {
-	struct rect old = input->previous_view, view = input->view;
-	double ratio = (double)input->zoom / input->previous_zoom;
+	struct box old = project_box(input->from_previous, box_of_rect(input->previous_view));
+	struct rect view = input->view;
 
-	return (struct rect){ (int32_t)fmin(fmax(ceil(old.x0 * ratio), view.x0), view.x1),
-			      (int32_t)fmin(fmax(ceil(old.y0 * ratio), view.y0), view.y1),
-			      (int32_t)fmin(fmax(floor(old.x1 * ratio), view.x0), view.x1),
-			      (int32_t)fmin(fmax(floor(old.y1 * ratio), view.y0), view.y1) };
+	return (struct rect){ (int32_t)clamp(ceil(old.low.x), view.x0, view.x1),
+			      (int32_t)clamp(ceil(old.low.y), view.y0, view.y1),
+			      (int32_t)clamp(floor(old.high.x), view.x0, view.x1),
+			      (int32_t)clamp(floor(old.high.y), view.y0, view.y1) };
 }
 
 /*
@@ -27,8 +27,8 @@ static struct rect previewed(const struct refine_input *input)
 static struct refine_plan plan_glide(const struct refine_input *input, usec_t now)
 {
 	struct rect covered = previewed(input);
-	bool is_too_poor = 2 * rect_area(covered) < rect_area(input->view) ||
-			   input->zoom > 2 * input->previous_zoom;
+	bool is_too_poor =
+		2 * rect_area(covered) < rect_area(input->view) || input->from_previous.zoom > 2;
 
 	return (struct refine_plan){ is_too_poor ? NOWHERE : covered,
 				     input->uses_mipmaps ? now + MOST_BUDGET : USEC_NEVER };

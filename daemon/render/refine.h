@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "base/geometry.h"
+#include "scene/projection.h"
 
 /* Where a frame leaves the view. */
 enum refine_state {
@@ -24,10 +24,9 @@ struct refine {
 
 /* What a frame starts with. Rectangles are in world pixels. */
 struct refine_input {
-	struct rect view, filled; /* what is to be shown, and what the ring has any pixels for */
-	int32_t zoom;
-	struct rect previous_view; /* at its own zoom; empty if there is no previous frame */
-	int32_t previous_zoom;
+	struct rect view, filled;  /* what is to be shown, and what the ring has any pixels for */
+	struct rect previous_view; /* in its own world; empty if there is no previous frame */
+	struct projection from_previous;
 	bool is_zooming, is_gliding; /* the zoom will go on changing; and not by fingers */
 	bool uses_mipmaps, is_large_map;
 };

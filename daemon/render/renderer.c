@@ -5,8 +5,9 @@
 
 #include "base/log.h"
 #include "base/timer.h"
-#include "render/items/polyline_cache.h"
+#include "render/items/drawing_cache.h"
 #include "render/map/mipmap_cache.h"
+#include "render/map/tile_cache.h"
 #include "render/present.h"
 #include "render/view_cache.h"
 
@@ -28,7 +29,8 @@ struct renderer {
 	sd_event_source *soon, *later; /* both start a frame */
 
 	struct mipmap_cache mipmaps;
-	struct polyline_cache polylines;
+	struct drawing_cache drawings;
+	struct tile_cache tiles;
 	struct view_cache view_cache;
 	struct overlays overlays;
 	struct presenter presenter;
@@ -73,6 +75,7 @@ static void judge_frame(struct renderer *renderer, struct frame *frame)
 	frame->serial = renderer->scene->serial;
 	frame->is_final = !refine_needs_frames(refine);
 	frame->is_whole = renderer->view_cache.was_sharp && renderer->paint.pending.count == 0 &&
+			  !tile_cache_is_busy(&renderer->tiles) &&
 			  !scene_awaits_texts(renderer->scene);
 	frame->whole_serial = renderer->view_cache.sharp_serial;
 }
@@ -86,6 +89,8 @@ static void make_frame(struct renderer *renderer)
 	struct frame frame = { .exists = true, .due = next_vblank(renderer) };
 
 	scene_advance(scene, frame.due);
+	tile_cache_update(&renderer->tiles, scene->map ? scene->map->pyramid : NULL,
+			  &scene->camera);
 
 	uint64_t drawn = view_cache_update(cache, scene, clock_now());
 	struct picture picture = {
@@ -215,9 +220,25 @@ static void on_raster_job_ended(void *data)
 		scene_retry_pending(renderer->scene);
 }
 
-static void on_polyline_destroyed(void *polylines, const struct polyline *polyline)
+static void on_tiles_changed(void *data, struct box box)
 {
-	polyline_cache_forget(polylines, polyline);
+	struct renderer *renderer = data;
+	struct view_cache *cache = &renderer->view_cache;
+
+	region_add(&cache->arrivals, rect_round(project_box(cache->projection, box)));
+}
+
+static void on_tile_job_ended(void *data)
+{
+	struct renderer *renderer = data;
+
+	if (renderer->view_cache.arrivals.count > 0 || !tile_cache_is_busy(&renderer->tiles))
+		scene_changed(renderer->scene);
+}
+
+static void on_drawing_outdated(void *drawings, const struct drawing *drawing)
+{
+	drawing_cache_forget(drawings, drawing);
 }
 
 struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct output *output,
@@ -233,10 +254,14 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->listener = listener;
 	tell_scene_of_display(renderer);
 	mipmap_cache_init(&renderer->mipmaps, budget);
-	renderer->polylines =
-		(struct polyline_cache){ jobs, on_raster_job_ended, .data = renderer };
-	polyline_cache_limit(&renderer->polylines, budget);
-	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->polylines);
+	renderer->drawings = (struct drawing_cache){ jobs, on_raster_job_ended, .data = renderer };
+	drawing_cache_limit(&renderer->drawings, budget);
+	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->drawings);
+	renderer->tiles = (struct tile_cache){ jobs,
+					       { on_tiles_changed, on_tile_job_ended, renderer },
+					       .stats = &renderer->stats };
+	tile_cache_init(&renderer->tiles, budget);
+	renderer->paint.tiles = &renderer->tiles;
 	renderer->view_cache.paint = &renderer->paint;
 	renderer->overlays.found = renderer->paint.items;
 	renderer->later = timer_add(loop, on_later, renderer, error);
@@ -247,8 +272,8 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	}
 	scene->listener.changed = on_scene_changed;
 	scene->listener.data = renderer;
-	scene->items->polyline_listener =
-		(struct polyline_listener){ on_polyline_destroyed, &renderer->polylines };
+	scene->items->drawing_listener =
+		(struct drawing_listener){ on_drawing_outdated, &renderer->drawings };
 	output->listener = (struct output_listener){ on_flipped, on_buffers_replaced,
 						     on_blanking_changed, renderer };
 	return renderer;
@@ -259,12 +284,13 @@ void renderer_destroy(struct renderer *renderer)
 	if (!renderer)
 		return;
 	renderer->scene->listener.changed = NULL;
-	renderer->scene->items->polyline_listener.destroyed = NULL;
+	renderer->scene->items->drawing_listener.outdated = NULL;
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
 	overlays_clear(&renderer->overlays);
 	view_cache_clear(&renderer->view_cache);
-	polyline_cache_clear(&renderer->polylines);
+	drawing_cache_clear(&renderer->drawings);
+	tile_cache_update(&renderer->tiles, NULL, NULL);
 	free(renderer);
 }
 
@@ -286,31 +312,36 @@ bool renderer_capture(const struct renderer *renderer, struct surface *copy, str
 	return true;
 }
 
-void renderer_rasterize(struct renderer *renderer, const struct polyline *polyline)
+void renderer_rasterize(struct renderer *renderer, const struct drawing *drawing)
 {
 	const struct camera *camera = &renderer->scene->camera;
 
-	polyline_cache_set_view(&renderer->polylines, camera_view(camera), camera->pose.zoom);
-	polyline_cache_prepare(&renderer->polylines, polyline);
+	drawing_cache_set_view(&renderer->drawings, camera_view(camera), camera_projection(camera));
+	drawing_cache_prepare(&renderer->drawings, drawing);
 }
 
-bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline)
+bool renderer_is_rasterizing(const struct renderer *renderer, const struct drawing *drawing)
 {
-	return polyline_cache_is_busy(&renderer->polylines, polyline);
+	return drawing_cache_is_busy(&renderer->drawings, drawing);
 }
 
 bool renderer_drop_cache(struct renderer *renderer)
 {
 	if (renderer->mipmaps.budget.used > renderer->mipmaps.budget.exempt)
 		mipmap_cache_clear(&renderer->mipmaps);
-	else if (renderer->polylines.lines.count > 0)
-		polyline_cache_clear(&renderer->polylines);
+	else if (renderer->drawings.entries.count > 0)
+		drawing_cache_clear(&renderer->drawings);
 	else
-		return false;
+		return tile_cache_trim(&renderer->tiles);
 	return true;
 }
 
 struct stats *renderer_stats(struct renderer *renderer)
 {
 	return &renderer->stats;
+}
+
+size_t renderer_tile_memory(const struct renderer *renderer)
+{
+	return renderer->tiles.size;
 }

@@ -29,11 +29,12 @@ bool renderer_has_shown(const struct renderer *renderer, uint64_t serial);
 /* Copies the frame on display, of which there must be one. It is turned as the display is. */
 bool renderer_capture(const struct renderer *renderer, struct surface *copy, struct error *error);
 
-/* Starts a job for what a polyline would draw of the view. The second tells if that still runs. */
-void renderer_rasterize(struct renderer *renderer, const struct polyline *polyline);
-bool renderer_is_rasterizing(const struct renderer *renderer, const struct polyline *polyline);
+/* Starts a job for what a drawing would draw of the view. The second tells if that still runs. */
+void renderer_rasterize(struct renderer *renderer, const struct drawing *drawing);
+bool renderer_is_rasterizing(const struct renderer *renderer, const struct drawing *drawing);
 
 /* Frees one of the caches that count against the budget. False if they are all empty. */
 bool renderer_drop_cache(struct renderer *renderer);
 
 struct stats *renderer_stats(struct renderer *renderer);
+size_t renderer_tile_memory(const struct renderer *renderer);

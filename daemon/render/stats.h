@@ -8,6 +8,7 @@
 
 /* All zeroes has counted nothing. */
 struct stats {
+	uint64_t tiles_read, tiles_failed;
 	uint64_t frames, late_frames, pixels_drawn, pixels_copied;
 	usec_t last_time, max_time;
 	uint64_t buckets[STATS_BUCKETS];

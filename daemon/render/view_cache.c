@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "render/items/polyline_cache.h"
+#include "render/items/drawing_cache.h"
 #include "render/map/mipmap_cache.h"
 #include "scene/items/query.h"
 
@@ -37,6 +37,7 @@ static void invalidate_all(struct view_cache *cache)
 {
 	valid_region_reset(&cache->sharp, NOWHERE);
 	region_clear(&cache->deferred);
+	region_clear(&cache->arrivals);
 	region_clear(&cache->item_damage);
 	region_clear(&cache->paint->pending);
 }
@@ -57,20 +58,30 @@ void view_cache_clear(struct view_cache *cache)
 	cache->view = NOWHERE;
 }
 
+static struct projection turned_projection(const struct view_cache *cache)
+{
+	struct projection turned = cache->projection;
+
+	for (unsigned i = 0; i < cache->paint->scene->display.rotation; i++)
+		turned.origin = (struct vertex){ -turned.origin.y, turned.origin.x };
+	return turned;
+}
+
 /*
  * The second ring is kept once it is made, as faulting it in takes many frames' time. Without
  * memory for it there is nothing to stretch, and the frame takes longer.
  */
-static void change_zoom(struct view_cache *cache, const struct scene *scene)
+static void change_projection(struct view_cache *cache, const struct scene *scene)
 {
 	struct surface old = cache->ring.surface, *spare = &cache->previous_frame.surface;
 
 	if (!has_previous_frame(cache) && !scene->all_damaged && !rect_is_empty(cache->view) &&
 	    (spare->pixels || surface_alloc(spare, old.format, old.size))) {
 		cache->ring.surface = *spare;
-		cache->previous_frame = (struct ring_picture){ old, cache->view, cache->zoom };
+		cache->previous_frame =
+			(struct ring_picture){ old, cache->view, turned_projection(cache) };
 	}
-	cache->zoom = scene->camera.pose.zoom;
+	cache->projection = camera_projection(&scene->camera);
 	cache->view = NOWHERE;
 	invalidate_all(cache);
 	region_add(&cache->changed, EVERYWHERE);
@@ -119,13 +130,10 @@ static void apply_edits(struct view_cache *cache)
 	int32_t reach = scene_uses_mipmaps(cache->paint->scene) ? MIPMAP_REACH : 0;
 
 	for (int i = 0; i < cache->edits.count; i++) {
-		struct rect world = map_to_world(cache->edits.rects[i], cache->zoom);
+		struct rect world = map_to_world(cache->edits.rects[i], cache->projection);
 
 		mipmap_cache_invalidate(cache->paint->mipmaps, cache->edits.rects[i]);
-		invalidate(cache,
-			   (struct rect){ world.x0 - reach, world.y0 - reach, world.x1 + reach,
-					  world.y1 + reach },
-			   NULL);
+		invalidate(cache, rect_grown(world, reach), NULL);
 	}
 	region_clear(&cache->edits);
 }
@@ -137,7 +145,8 @@ static void take_map_damage(struct view_cache *cache, struct scene *scene)
 				       : NULL;
 
 	for (int i = 0; i < scene->damage.count; i++)
-		invalidate(cache, map_to_world(scene->damage.rects[i], cache->zoom), later);
+		invalidate(cache, map_to_world(scene->damage.rects[i], cache->projection), later);
+	take_world_damage(cache, &cache->arrivals, later);
 	region_add_region(&cache->edits, &scene->edited);
 	if (!later)
 		apply_edits(cache);
@@ -156,8 +165,8 @@ static void take_damage(struct view_cache *cache, struct scene *scene)
 {
 	if (scene->all_damaged)
 		forget(cache);
-	if (scene->camera.pose.zoom != cache->zoom)
-		change_zoom(cache, scene);
+	if (!projections_equal(camera_projection(&scene->camera), cache->projection))
+		change_projection(cache, scene);
 	take_map_damage(cache, scene);
 	take_item_damage(cache, scene);
 	scene->all_damaged = scene->retries_pending = false;
@@ -250,9 +259,10 @@ static struct refine_input refine_input_of(const struct view_cache *cache, usec_
 	return (struct refine_input){
 		.view = rect_rotated(camera_view(&scene->camera), scene->display.rotation),
 		.filled = cache->refine.state == REFINE_STRETCHING ? NOWHERE : cache->view,
-		.zoom = cache->zoom,
+
 		.previous_view = cache->previous_frame.view,
-		.previous_zoom = cache->previous_frame.zoom,
+		.from_previous = projection_between(cache->previous_frame.projection,
+						    turned_projection(cache)),
 		.is_zooming = camera_is_zooming(&scene->camera, now),
 		.is_gliding = scene->camera.glide.running,
 		.uses_mipmaps = scene_uses_mipmaps(scene),
@@ -286,7 +296,8 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 {
 	region_clear(&cache->changed);
 	take_damage(cache, scene);
-	polyline_cache_set_view(cache->paint->polylines, camera_view(&scene->camera), cache->zoom);
+	drawing_cache_set_view(cache->paint->drawings, camera_view(&scene->camera),
+			       cache->projection);
 
 	struct refine_input input = refine_input_of(cache, now);
 	struct refine_plan plan = refine_plan(&cache->refine, &input, now);
@@ -301,7 +312,7 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 	uint64_t painted = paint_missing(cache, input.view, plan);
 
 	refine_painted(&cache->refine, &input, painted, is_sharp(cache));
-	cache->preview = (struct zoom_preview){ &cache->previous_frame, cache->zoom,
+	cache->preview = (struct zoom_preview){ &cache->previous_frame, turned_projection(cache),
 						scene_background(scene) };
 	if (cache->refine.state == REFINE_PARTIAL)
 		draw_preview(cache, input.filled);

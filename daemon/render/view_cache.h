@@ -12,7 +12,7 @@ struct view_cache {
 	struct paint_context *paint;
 	struct ring ring;
 	struct rect view;
-	int32_t zoom;
+	struct projection projection;
 	struct valid_region sharp;
 	struct region changed; /* by the last update, of what the ring had before */
 
@@ -28,6 +28,7 @@ struct view_cache {
 	uint64_t sharp_serial;
 	bool was_sharp;
 
+	struct region arrivals;	   /* of a pyramid's tiles, since the last update; not turned */
 	struct region item_damage; /* which is painted ahead of a map that is not yet sharp */
 	struct late_composite late;
 

@@ -7,12 +7,16 @@
 #define CACHE_LINE 64
 #define ROWS_AT_ONCE 8
 
-/* Where in the picture's ring the centre of a world pixel falls, or -1. */
-static int32_t stretched(int32_t at, int32_t zoom, int32_t old_zoom, int32_t low, int32_t high)
+/* Where in the picture's ring the centre of a world pixel falls, along one axis; or -1. */
+static int32_t stretched(const struct zoom_preview *preview, int32_t at, bool is_y)
 {
-	int64_t old = floor_div((2 * (int64_t)at + 1) * old_zoom, 2 * (int64_t)zoom);
+	struct projection now = preview->projection, old = preview->picture->projection;
+	struct rect view = preview->picture->view;
+	int32_t low = is_y ? view.y0 : view.x0, high = is_y ? view.y1 : view.x1;
+	double before = ((is_y ? now.origin.y : now.origin.x) + at + 0.5) * old.zoom / now.zoom -
+			(is_y ? old.origin.y : old.origin.x);
 
-	return old >= low && old < high ? floor_mod((int32_t)old, high - low) : -1;
+	return before >= low && before < high ? floor_mod((int32_t)floor(before), high - low) : -1;
 }
 
 struct stretch {
@@ -74,12 +78,12 @@ static int32_t start_of_pair(const struct ring_picture *picture, int32_t column)
 	return column;
 }
 
-static void find_columns(struct stretch *stretch, int32_t left, int32_t zoom,
-			 const struct ring_picture *picture)
+static void find_columns(struct stretch *stretch, int32_t left, const struct zoom_preview *preview)
 {
+	const struct ring_picture *picture = preview->picture;
+
 	for (size_t x = 0; x < stretch->width; x++) {
-		int32_t column = stretched(left + (int32_t)x, zoom, picture->zoom, picture->view.x0,
-					   picture->view.x1);
+		int32_t column = stretched(preview, left + (int32_t)x, false);
 
 		if (column < 0)
 			continue;
@@ -94,19 +98,18 @@ static void prepare(struct stretch *stretch, struct rect rect, size_t to_pitch,
 		    const struct pixel_format *format, const struct zoom_preview *preview)
 {
 	const struct ring_picture *picture = preview->picture;
-	int32_t zoom = preview->zoom;
+	double step = picture->projection.zoom / preview->projection.zoom;
 	uint32_t color = preview->color;
 
 	stretch->bytes = (size_t)format->bytes;
 	stretch->width = (size_t)rect_width(rect);
 	stretch->first = stretch->end = 0;
-	stretch->in_pairs = rect_width(picture->view) > 2 && zoom <= 2 * picture->zoom &&
-			    picture->zoom <= 2 * zoom;
-	stretch->from_ahead = picture->surface.pitch * (size_t)MAX(picture->zoom / zoom, 1);
+	stretch->in_pairs = rect_width(picture->view) > 2 && step >= 0.5 && step <= 2;
+	stretch->from_ahead = picture->surface.pitch * (size_t)clamp(step, 1, OUTPUT_MAX_SIDE);
 	stretch->to_ahead = to_pitch;
 	for (size_t x = 0; x < stretch->width; x++)
 		stretch->plain[x] = format->bytes == 2 ? pixel_to_rgb565(color) * 0x10001U : color;
-	find_columns(stretch, rect.x0, zoom, picture);
+	find_columns(stretch, rect.x0, preview);
 }
 
 static void stretch_rows(const struct stretch *stretch, uint8_t *to, size_t pitch, int32_t top,
@@ -116,8 +119,7 @@ static void stretch_rows(const struct stretch *stretch, uint8_t *to, size_t pitc
 	int32_t above = -1;
 
 	for (int32_t y = top; y < top + count; y++, to += pitch) {
-		int32_t row = stretched(y, preview->zoom, picture->zoom, picture->view.y0,
-					picture->view.y1);
+		int32_t row = stretched(preview, y, true);
 
 		if (row >= 0 && row == above)
 			memcpy(to, to - pitch, stretch->width * stretch->bytes);

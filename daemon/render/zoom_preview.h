@@ -3,18 +3,20 @@
 
 #include "gfx/band.h"
 #include "gfx/surface.h"
+#include "scene/projection.h"
 
-/* What a ring held at another zoom. With an empty view, nothing. */
+/* What a ring held in another projection, whose origin is turned as the display is. With an empty
+ * view, nothing. */
 struct ring_picture {
 	struct surface surface;
 	struct rect view;
-	int32_t zoom;
+	struct projection projection;
 };
 
 struct zoom_preview {
 	const struct ring_picture *picture;
-	int32_t zoom;	/* to show it at */
-	uint32_t color; /* of what lies round it */
+	struct projection projection; /* to show it at */
+	uint32_t color;		      /* of what lies round it */
 };
 
 /* Each writes world pixels with their top left at `at`: to RAM, or to a display buffer. */

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
-/* The view stays this near the origin, in the world and on the map, so that sums fit 32 bits. */
-#define REACH (1 << 29)
-#define MAX_ZOOM (64 * ZOOM_UNIT)
+#include "protocol/wire.h"
+
+/* Except on a pyramid, a zoom is a whole number of steps, if that is at least so many. */
+#define ZOOM_STEPS 4096
+#define FEWEST_STEPS 32
 
 /* In pixels a second, each second. */
 #define FLING_BRAKING 3500.0
@@ -12,63 +14,75 @@
 /* Fingers that have not changed the zoom for this long are at rest. */
 #define PINCH_REST (80 * USEC_PER_MSEC)
 
-int32_t zoom_from_factor(double factor)
+static double round_zoom(const struct camera_limits *limits, double zoom,
+			 double (*rounding)(double))
 {
-	return (int32_t)clamp(round(factor * ZOOM_UNIT), 1, MAX_ZOOM);
+	return limits->pyramid_reach > 0 || zoom * ZOOM_STEPS < FEWEST_STEPS
+		       ? zoom
+		       : rounding(zoom * ZOOM_STEPS) / ZOOM_STEPS;
 }
 
-int32_t zoom_to_fit(struct size size, struct size room)
+double camera_zoom_to_fit(const struct camera_limits *limits, struct vertex size, struct size room)
 {
-	double factor = fmin((double)room.width / MAX(size.width, 1),
-			     (double)room.height / MAX(size.height, 1));
-
-	return (int32_t)clamp(floor(factor * ZOOM_UNIT), 1, MAX_ZOOM);
+	return round_zoom(limits, fmin(room.width / fmax(size.x, 1), room.height / fmax(size.y, 1)),
+			  floor);
 }
 
-static int32_t limit_zoom(const struct camera *camera, int32_t zoom)
+static double limit_zoom(const struct camera *camera, double zoom)
 {
-	return MIN(MAX(zoom, camera->limits.min_zoom), camera->limits.max_zoom);
+	const struct camera_limits *limits = &camera->limits;
+
+	return round_zoom(limits, MIN(MAX(zoom, limits->min_zoom), limits->max_zoom), round);
 }
 
 /* A map that is smaller than the screen is centred. */
-static double clamp_axis(double at, int32_t low, int32_t high, int32_t screen, int32_t zoom)
+static double clamp_axis(double at, double low, double high, int32_t screen, double zoom)
 {
-	double first = ceil(low * zoom_factor(zoom)),
-	       last = floor(high * zoom_factor(zoom)) - screen;
+	double first = ceil(low * zoom), last = floor(high * zoom) - screen;
 
 	return first <= last ? clamp(at, first, last) : floor((first + last) / 2);
 }
 
-/* The zoom is within its limits. */
-static struct camera_pose confined(const struct camera *camera, double x, double y, int32_t zoom)
+/* How far from the map's origin the view can be, in world pixels. */
+static double reach_at(const struct camera_limits *limits, double zoom)
 {
-	struct rect bounds = camera->limits.bounds;
-	double reach = REACH * fmin(zoom_factor(zoom), 1);
+	double reach = limits->pyramid_reach > 0 ? limits->pyramid_reach / 2 * zoom
+						 : WORLD_REACH * fmin(zoom, 1);
+
+	return fmax(reach, (double)WORLD_REACH / ZOOM_STEPS);
+}
+
+/* The zoom is within its limits. */
+static struct camera_pose confined(const struct camera *camera, double x, double y, double zoom)
+{
+	struct box bounds = camera->limits.bounds;
+	double reach = reach_at(&camera->limits, zoom);
 
 	if (camera->limits.clamps) {
-		x = clamp_axis(x, bounds.x0, bounds.x1, camera->screen.width, zoom);
-		y = clamp_axis(y, bounds.y0, bounds.y1, camera->screen.height, zoom);
+		x = clamp_axis(x, bounds.low.x, bounds.high.x, camera->screen.width, zoom);
+		y = clamp_axis(y, bounds.low.y, bounds.high.y, camera->screen.height, zoom);
 	}
-	return (struct camera_pose){ { (int32_t)round(clamp(x, -reach, reach)),
-				       (int32_t)round(clamp(y, -reach, reach)) },
-				     zoom };
+	return (struct camera_pose){
+		{ llround(clamp(x, -reach, reach)), llround(clamp(y, -reach, reach)) }, zoom
+	};
 }
 
 static struct camera_pose moved(const struct camera *camera, struct camera_pose pose, double dx,
 				double dy)
 {
-	return confined(camera, pose.at.x + round(dx), pose.at.y + round(dy), pose.zoom);
+	return confined(camera, (double)pose.at.x + round(dx), (double)pose.at.y + round(dy),
+			pose.zoom);
 }
 
-static struct camera_pose zoomed(const struct camera *camera, struct camera_pose pose, int32_t zoom,
+static struct camera_pose zoomed(const struct camera *camera, struct camera_pose pose, double zoom,
 				 struct screen_point about)
 {
 	zoom = limit_zoom(camera, zoom);
 
-	double ratio = (double)zoom / pose.zoom;
+	double ratio = zoom / pose.zoom;
 
-	return confined(camera, (pose.at.x + about.x) * ratio - about.x,
-			(pose.at.y + about.y) * ratio - about.y, zoom);
+	return confined(camera, ((double)pose.at.x + about.x) * ratio - about.x,
+			((double)pose.at.y + about.y) * ratio - about.y, zoom);
 }
 
 void camera_limit(struct camera *camera, const struct camera_limits *limits)
@@ -133,27 +147,27 @@ static void replace_glide(struct camera *camera, struct camera_pose to, usec_t d
 
 void camera_scroll_to(struct camera *camera, struct map_point corner, usec_t duration, usec_t now)
 {
-	int32_t zoom = camera->pose.zoom;
+	double zoom = camera->pose.zoom;
 
-	replace_glide(camera,
-		      confined(camera, map_point_x(corner) * zoom_factor(zoom),
-			       map_point_y(corner) * zoom_factor(zoom), zoom),
-		      duration, now);
+	replace_glide(
+		camera,
+		confined(camera, map_point_x(corner) * zoom, map_point_y(corner) * zoom, zoom),
+		duration, now);
 }
 
 /* Halves go down, as they do for a map that is smaller than the screen. */
-void camera_center(struct camera *camera, struct map_point middle, int32_t zoom, usec_t duration,
+void camera_center(struct camera *camera, struct map_point middle, double zoom, usec_t duration,
 		   usec_t now)
 {
 	zoom = limit_zoom(camera, zoom);
 
-	double x = map_point_x(middle) * zoom_factor(zoom) - (camera->screen.width + 1) / 2.0;
-	double y = map_point_y(middle) * zoom_factor(zoom) - (camera->screen.height + 1) / 2.0;
+	double x = map_point_x(middle) * zoom - (camera->screen.width + 1) / 2.0;
+	double y = map_point_y(middle) * zoom - (camera->screen.height + 1) / 2.0;
 
 	replace_glide(camera, confined(camera, ceil(x), ceil(y), zoom), duration, now);
 }
 
-void camera_zoom(struct camera *camera, int32_t zoom, struct screen_point about, usec_t duration,
+void camera_zoom(struct camera *camera, double zoom, struct screen_point about, usec_t duration,
 		 usec_t now)
 {
 	replace_glide(camera, zoomed(camera, camera->pose, zoom, about), duration, now);
@@ -167,7 +181,7 @@ void camera_fling(struct camera *camera, struct screen_delta velocity, usec_t no
 	struct camera_pose from = camera->pose;
 	struct camera_pose to =
 		moved(camera, from, velocity.x * seconds / 2, velocity.y * seconds / 2);
-	double distance = hypot((double)to.at.x - from.at.x, (double)to.at.y - from.at.y);
+	double distance = hypot((double)(to.at.x - from.at.x), (double)(to.at.y - from.at.y));
 
 	if (distance == 0)
 		return;
@@ -184,13 +198,13 @@ void camera_drag(struct camera *camera, struct screen_delta delta)
 	camera->remainder = (struct screen_delta){ x - round(x), y - round(y) };
 }
 
-void camera_pinch(struct camera *camera, int32_t zoom, struct map_point held,
-		  struct screen_point at, usec_t now)
+void camera_pinch(struct camera *camera, double zoom, struct map_point held, struct screen_point at,
+		  usec_t now)
 {
 	zoom = limit_zoom(camera, zoom);
 
-	double x = map_point_x(held) * zoom_factor(zoom) - at.x;
-	double y = map_point_y(held) * zoom_factor(zoom) - at.y;
+	double x = map_point_x(held) * zoom - at.x;
+	double y = map_point_y(held) * zoom - at.y;
 
 	if (zoom != camera->pose.zoom)
 		camera->pinched_at = now;
@@ -240,7 +254,8 @@ static struct camera_pose centered_on(const struct camera *camera, struct world_
 {
 	struct size half = { camera->screen.width / 2, camera->screen.height / 2 };
 
-	return confined(camera, point.x - half.width, point.y - half.height, camera->pose.zoom);
+	return confined(camera, (double)(point.x - half.width), (double)(point.y - half.height),
+			camera->pose.zoom);
 }
 
 void camera_track(struct camera *camera, struct world_point from, struct world_point to, double lag)
@@ -248,8 +263,9 @@ void camera_track(struct camera *camera, struct world_point from, struct world_p
 	struct camera_pose before = centered_on(camera, from), after = centered_on(camera, to);
 
 	if (!camera->glide.running)
-		camera->pose = moved(camera, after, trunc((camera->pose.at.x - before.at.x) * lag),
-				     trunc((camera->pose.at.y - before.at.y) * lag));
+		camera->pose =
+			moved(camera, after, trunc((double)(camera->pose.at.x - before.at.x) * lag),
+			      trunc((double)(camera->pose.at.y - before.at.y) * lag));
 	camera->is_tracking = camera_poses_differ(camera->pose, after);
 }
 
@@ -260,16 +276,16 @@ void camera_track(struct camera *camera, struct world_point from, struct world_p
 static struct camera_pose pose_between(const struct camera *camera, struct camera_pose from,
 				       struct camera_pose to, double share)
 {
-	double zoom = from.zoom * pow((double)to.zoom / from.zoom, share);
+	double zoom = from.zoom * pow(to.zoom / from.zoom, share);
 	double way = from.zoom == to.zoom ? share : (zoom - from.zoom) / (to.zoom - from.zoom);
-	double rounding = round(zoom) / zoom;
+	double rounded = limit_zoom(camera, zoom), rounding = rounded / zoom;
 	double half_x = camera->screen.width / 2.0, half_y = camera->screen.height / 2.0;
-	double x = from.at.x + way * ((double)to.at.x - from.at.x);
-	double y = from.at.y + way * ((double)to.at.y - from.at.y);
+	double x = (double)from.at.x + way * (double)(to.at.x - from.at.x);
+	double y = (double)from.at.y + way * (double)(to.at.y - from.at.y);
 
 	/* Rounding the zoom would shake what is far from the origin, so do it about the middle. */
 	return confined(camera, (x + half_x) * rounding - half_x, (y + half_y) * rounding - half_y,
-			(int32_t)round(zoom));
+			rounded);
 }
 
 static void advance_glide(struct camera *camera, usec_t time)
@@ -301,52 +317,33 @@ bool camera_is_zooming(const struct camera *camera, usec_t now)
 	       (camera->pinched_at && now < camera->pinched_at + PINCH_REST);
 }
 
-/* One pixel more on each side, of the source, is as far as the smooth filter reaches. */
-struct rect world_to_map(struct rect world, int32_t zoom)
+struct box camera_sees(const struct camera *camera, struct camera_pose pose)
 {
-	int32_t reach = zoom != ZOOM_UNIT;
+	struct projection to_screen = { pose.zoom, { (double)pose.at.x, (double)pose.at.y } };
 
-	return (struct rect){ (int32_t)floor_div((int64_t)world.x0 * ZOOM_UNIT, zoom) - reach,
-			      (int32_t)floor_div((int64_t)world.y0 * ZOOM_UNIT, zoom) - reach,
-			      (int32_t)ceil_div((int64_t)world.x1 * ZOOM_UNIT, zoom) + reach,
-			      (int32_t)ceil_div((int64_t)world.y1 * ZOOM_UNIT, zoom) + reach };
-}
-
-static int32_t within_reach(int64_t world)
-{
-	return (int32_t)MIN(MAX(world, -2 * (int64_t)REACH), 2 * (int64_t)REACH);
-}
-
-struct rect map_to_world(struct rect map, int32_t zoom)
-{
-	int64_t reach = zoom != ZOOM_UNIT;
-
-	return (struct rect){ within_reach(floor_div((map.x0 - reach) * zoom, ZOOM_UNIT)),
-			      within_reach(floor_div((map.y0 - reach) * zoom, ZOOM_UNIT)),
-			      within_reach(ceil_div((map.x1 + reach) * zoom, ZOOM_UNIT)),
-			      within_reach(ceil_div((map.y1 + reach) * zoom, ZOOM_UNIT)) };
-}
-
-/* No further out than a place may be, which only a point far off a zoomed-out screen could. */
-static int64_t to_map_axis(double world, int32_t zoom)
-{
-	double limit = 1e9 * zoom_factor(zoom);
-
-	return llround(clamp(world, -limit, limit) * ZOOM_UNIT);
+	return unproject_box(to_screen, box_of_rect(rect_at(0, 0, camera->screen)));
 }
 
 struct map_point camera_to_map(const struct camera *camera, struct screen_point point)
 {
-	struct camera_pose pose = camera->pose;
+	double zoom = camera->pose.zoom, steps = zoom * ZOOM_STEPS;
+	/* No further out than a place may be, which only a point far off the map could. */
+	double limit = fmax(camera->limits.pyramid_reach, WIRE_MAX_COORDINATE) * zoom;
+	double x = clamp((double)camera->pose.at.x + point.x, -limit, limit);
+	double y = clamp((double)camera->pose.at.y + point.y, -limit, limit);
 
-	return (struct map_point){ to_map_axis(pose.at.x + point.x, pose.zoom),
-				   to_map_axis(pose.at.y + point.y, pose.zoom), pose.zoom };
+	if (camera->limits.pyramid_reach > 0)
+		return map_point_precise(x / zoom, y / zoom);
+	if (steps != floor(steps))
+		return map_point_from(x / zoom, y / zoom);
+	return (struct map_point){ llround(x * ZOOM_STEPS), llround(y * ZOOM_STEPS),
+				   (int32_t)steps };
 }
 
 struct screen_point camera_to_screen(const struct camera *camera, struct map_point point)
 {
 	struct camera_pose pose = camera->pose;
 
-	return (struct screen_point){ map_point_x(point) * zoom_factor(pose.zoom) - pose.at.x,
-				      map_point_y(point) * zoom_factor(pose.zoom) - pose.at.y };
+	return (struct screen_point){ map_point_x(point) * pose.zoom - (double)pose.at.x,
+				      map_point_y(point) * pose.zoom - (double)pose.at.y };
 }

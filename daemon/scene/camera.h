@@ -6,13 +6,7 @@
 
 #include "base/clock.h"
 #include "map/grid.h"
-
-/* A zoom is a whole number of these parts of 1. */
-#define ZOOM_UNIT 4096
-
-struct world_point {
-	int32_t x, y;
-};
+#include "scene/projection.h"
 
 /* A distance in screen pixels, or a speed in screen pixels a second. */
 struct screen_delta {
@@ -31,13 +25,15 @@ static inline struct screen_delta delta_scaled(struct screen_delta delta, double
 
 struct camera_pose {
 	struct world_point at; /* the screen's top left */
-	int32_t zoom;
+	double zoom;
 };
 
 struct camera_limits {
 	bool clamps; /* the view stays inside the bounds */
-	struct rect bounds;
-	int32_t min_zoom, max_zoom;
+	struct box bounds;
+	double min_zoom, max_zoom;
+	/* For a pyramid: how far out its map pixels count. Its zooms are not rounded. Else 0. */
+	double pyramid_reach;
 };
 
 struct camera {
@@ -61,16 +57,8 @@ struct camera {
 	unsigned interruptions; /* counts the glides that were cut short */
 };
 
-/* The nearest zoom that there can be, whatever the limits. */
-int32_t zoom_from_factor(double factor);
-
-static inline double zoom_factor(int32_t zoom)
-{
-	return (double)zoom / ZOOM_UNIT;
-}
-
 /* The greatest zoom at which something of that size in map pixels fits that room. */
-int32_t zoom_to_fit(struct size size, struct size room);
+double camera_zoom_to_fit(const struct camera_limits *limits, struct vertex size, struct size room);
 
 bool camera_poses_differ(struct camera_pose a, struct camera_pose b);
 
@@ -82,10 +70,10 @@ void camera_resize(struct camera *camera, struct size screen);
 /* Eased moves; without a duration, jumps. Each replaces a running one, but a scroll extends it. */
 void camera_scroll(struct camera *camera, struct screen_delta delta, usec_t duration, usec_t now);
 void camera_scroll_to(struct camera *camera, struct map_point corner, usec_t duration, usec_t now);
-void camera_center(struct camera *camera, struct map_point middle, int32_t zoom, usec_t duration,
+void camera_center(struct camera *camera, struct map_point middle, double zoom, usec_t duration,
 		   usec_t now);
 /* What is at that point of the screen stays there. */
-void camera_zoom(struct camera *camera, int32_t zoom, struct screen_point about, usec_t duration,
+void camera_zoom(struct camera *camera, double zoom, struct screen_point about, usec_t duration,
 		 usec_t now);
 
 /* Glides on from that speed, and slows to a halt. */
@@ -98,8 +86,8 @@ void camera_stop(struct camera *camera);
 void camera_drag(struct camera *camera, struct screen_delta delta);
 
 /* Zooms at once, and puts a point of the map under a point of the screen, as far as it may. */
-void camera_pinch(struct camera *camera, int32_t zoom, struct map_point held,
-		  struct screen_point at, usec_t now);
+void camera_pinch(struct camera *camera, double zoom, struct map_point held, struct screen_point at,
+		  usec_t now);
 
 /* Moves the view steadily from now on, until the velocity is set to zero. */
 void camera_drift(struct camera *camera, struct screen_delta velocity, usec_t now);
@@ -120,14 +108,22 @@ bool camera_is_zooming(const struct camera *camera, usec_t now);
 /* Where the view will rest. */
 struct camera_pose camera_target(const struct camera *camera);
 
-static inline struct rect camera_view(const struct camera *camera)
+static inline struct projection camera_projection(const struct camera *camera)
 {
-	return rect_at(camera->pose.at.x, camera->pose.at.y, camera->screen);
+	return projection_near(camera->pose.at, camera->pose.zoom);
 }
 
-/* The map pixels that contribute to a rectangle of world pixels, by any filter; and the reverse. */
-struct rect world_to_map(struct rect world, int32_t zoom);
-struct rect map_to_world(struct rect map, int32_t zoom);
+/* In the world pixels of that projection. */
+static inline struct rect camera_view(const struct camera *camera)
+{
+	struct world_point at = camera->pose.at;
+
+	return rect_at((int32_t)((double)at.x - origin_near(at.x)),
+		       (int32_t)((double)at.y - origin_near(at.y)), camera->screen);
+}
+
+/* The map pixels that a pose shows. */
+struct box camera_sees(const struct camera *camera, struct camera_pose pose);
 
 /* Exact for the corners and centres of pixels. */
 struct map_point camera_to_map(const struct camera *camera, struct screen_point point);

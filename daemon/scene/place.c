@@ -4,62 +4,102 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "map/mercator.h"
 #include "protocol/wire.h"
 #include "scene/items/query.h"
+
+#define LISTED_IDS 16
 
 static double member(const json_t *value, const char *name)
 {
 	return json_number_value(json_object_get(value, name));
 }
 
+double place_reach(const struct map *map)
+{
+	return map->pyramid ? pyramid_reach(map->pyramid) : WIRE_MAX_COORDINATE;
+}
+
+bool place_check_reach(const struct map *map, const char *name, double value, struct error *error)
+{
+	return fabs(value) <= place_reach(map) ||
+	       fail(error, ERROR_PARAMS,
+		    "%s must be a number from %.15g to %.15g on this map, not %.15g", name,
+		    -place_reach(map), place_reach(map), value);
+}
+
+static struct box box_round_point(struct vertex at, struct size size)
+{
+	return (struct box){ { at.x - size.width / 2.0, at.y - size.height / 2.0 },
+			     { at.x + size.width / 2.0, at.y + size.height / 2.0 } };
+}
+
+static struct place place_at(const struct map *map, struct vertex at, struct size size)
+{
+	struct map_point point = map_point_at(map, at);
+
+	return (struct place){ point, point, .box = box_round_point(vertex_of(point), size) };
+}
+
 static bool find_cell(const struct map *map, double col, double row, struct place *place,
 		      struct error *error)
 {
-	double x, y;
+	double reach = place_reach(map),
+	       farthest = map->pyramid ? reach / map->pyramid->tile_side : reach;
+	struct vertex at = { INFINITY, INFINITY };
 
-	grid_center_between(&map->grid, col, row, &x, &y);
-	if (fmax(fabs(x), fabs(y)) > WIRE_MAX_COORDINATE)
+	if (fmax(fabs(col), fabs(row)) <= farthest)
+		grid_center_between(&map->grid, col, row, &at.x, &at.y);
+	if (fmax(fabs(at.x), fabs(at.y)) > reach)
 		return fail(error, ERROR_PARAMS,
 			    "col %.15g, row %.15g is more than %.0f pixels from the origin", col,
-			    row, WIRE_MAX_COORDINATE);
-	place->point = place->probe = map_point_from(x, y);
-	place->size = grid_box(&map->grid);
+			    row, reach);
+	*place = place_at(map, at, grid_box(&map->grid));
+	return true;
+}
+
+static bool find_position(const struct map *map, struct position position, struct place *place,
+			  struct error *error)
+{
+	if (!map_is_geographic(map))
+		return fail(error, ERROR_NOT_NOW,
+			    "lat and lon need a geographic map, which this is not");
+	if (fabs(position.lat) > 90)
+		return fail(error, ERROR_PARAMS,
+			    "lat must be from -90 to 90, not %.15g; are lat and lon swapped?",
+			    position.lat);
+	if (fabs(position.lat) > MERCATOR_MAX_LATITUDE)
+		return fail(error, ERROR_PARAMS,
+			    "lat %.15g is off the map, since Web Mercator ends at 85.0511 degrees",
+			    position.lat);
+	if (fabs(position.lon) > 180)
+		return fail(error, ERROR_PARAMS, "lon must be from -180 to 180, not %.15g",
+			    position.lon);
+	*place = place_at(map, vertex_scaled(mercator_from(position), map->pyramid->size.x),
+			  (struct size){ 1, 1 });
 	return true;
 }
 
 void id_list_add(struct id_list *list, int32_t id)
 {
-	const size_t most = 16;
+
 	size_t used = strlen(list->text), room = sizeof(list->text) - used;
 
-	if (list->count < most)
+	if (list->count < LISTED_IDS)
 		snprintf(list->text + used, room, "%s%d", used ? ", " : "", id);
-	else if (list->count == most)
+	else if (list->count == LISTED_IDS)
 		snprintf(list->text + used, room, ", ...");
 	list->count++;
-}
-
-static const struct object *find_named(const struct map *map, const char *name, struct error *error)
-{
-	const struct object *first = map_object_by_name(map, name);
-	struct id_list namesakes = { 0 };
-
-	for (const struct object *object = first; object; object = object->next_namesake)
-		id_list_add(&namesakes, object->id);
-	if (namesakes.count > 1)
-		return fail_null(error, ERROR_PARAMS,
-				 "%zu objects are named \"%.200s\"; give one of their ids: %s",
-				 namesakes.count, name, namesakes.text);
-	return first ? first
-		     : fail_null(error, ERROR_NO_SUCH, "no item or object is named \"%.200s\"",
-				 name);
 }
 
 static struct place place_in(const struct object *object, struct vertex at)
 {
 	struct map_point point = map_point_from(at.x, at.y);
+	struct vertex center =
+		vertex_of(map_point_from(object_center(object).x, object_center(object).y));
+	struct size size = object_size(object);
 
-	return (struct place){ point, point, object_size(object), .object = object };
+	return (struct place){ point, point, box_round_point(center, size), .object = object };
 }
 
 struct place place_of_box(const struct object *object)
@@ -67,56 +107,113 @@ struct place place_of_box(const struct object *object)
 	return place_in(object, object_center(object));
 }
 
-struct place place_of_item(const struct item *item)
+struct place place_of_item(const struct map *map, const struct item *item)
 {
-	struct vertex low, high;
+	struct box box = item->kind->extent(&item->content);
 
-	item->kind->extent(&item->content, &low, &high);
+	/* An overlay may have no features. */
+	if (box_is_empty(box))
+		box = map->bounds;
 
-	struct map_point point = map_point_from((low.x + high.x) / 2, (low.y + high.y) / 2);
+	struct map_point point = map_point_at(map, box_middle(box));
+
+	return (struct place){ point, point, .box = box };
+}
+
+struct place place_of_feature(const struct map *map, struct shown_feature shown)
+{
+	double scale = shown.drawing->scale;
+	struct map_point point = map_point_at(map, vertex_scaled(shown.feature->inner, scale));
 
 	return (struct place){ point, point,
-			       .size = { (int32_t)ceil(high.x - low.x),
-					 (int32_t)ceil(high.y - low.y) } };
+			       box_scaled(overlay_feature_box(shown.drawing, shown.feature), scale),
+			       .feature = shown };
+}
+
+struct namesakes {
+	struct id_list ids;
+	struct shown_feature feature;
+};
+
+static void note_feature(void *data, struct shown_feature shown)
+{
+	struct namesakes *namesakes = data;
+
+	id_list_add(&namesakes->ids, feature_id(shown));
+	namesakes->feature = shown;
+}
+
+static bool find_named(const struct scene *scene, const char *name, struct place *place,
+		       struct error *error)
+{
+	const struct item *item = items_find(scene->items, name);
+
+	if (item && item->traits & ITEM_ON_SCREEN)
+		return fail(error, ERROR_PARAMS,
+			    "\"%.200s\" is a %s, which has no place on the map", name,
+			    item->kind->name);
+	if (item) {
+		*place = place_of_item(scene->map, item);
+		return true;
+	}
+
+	const struct object *first = map_object_by_name(scene->map, name);
+	struct namesakes namesakes = { 0 };
+
+	for (const struct object *object = first; object; object = object->next_namesake)
+		id_list_add(&namesakes.ids, object->id);
+
+	size_t count = namesakes.ids.count;
+
+	count += features_named(scene->items, name, LISTED_IDS + 1, note_feature, &namesakes);
+	if (count > 1)
+		return fail(error, ERROR_PARAMS,
+			    "%zu objects are named \"%.200s\"; give one of their ids: %s", count,
+			    name, namesakes.ids.text);
+	if (count == 0)
+		return fail(error, ERROR_NO_SUCH, "no item or object is named \"%.200s\"", name);
+	*place = first ? place_in(first, object_inner_point(first))
+		       : place_of_feature(scene->map, namesakes.feature);
+	return true;
+}
+
+static bool find_object(const struct scene *scene, int32_t id, struct place *place,
+			struct error *error)
+{
+	const struct object *object = map_object_by_id(scene->map, id);
+	struct shown_feature shown = features_from_id(scene->items, id);
+
+	if (object)
+		*place = place_in(object, object_inner_point(object));
+	else if (shown.overlay && feature_id(shown) == id)
+		*place = place_of_feature(scene->map, shown);
+	else
+		return fail(error, ERROR_NO_SUCH, "no object has the id %d", id);
+	return true;
 }
 
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error)
 {
-	const struct item *item =
-		json_is_string(value) ? items_find(scene->items, json_string_value(value)) : NULL;
+	const struct map *map = scene->map;
 
-	*place = (struct place){ 0 };
-	if (item && item->traits & ITEM_ON_SCREEN)
-		return fail(error, ERROR_PARAMS,
-			    "\"%.200s\" is a %s, which has no place on the map", item->common.id,
-			    item->kind->name);
-	if (item) {
-		*place = place_of_item(item);
-		return true;
-	}
-	if (json_is_string(value) || json_object_get(value, "object")) {
-		int32_t id = (int32_t)member(value, "object");
-		const struct object *object =
-			json_is_string(value)
-				? find_named(scene->map, json_string_value(value), error)
-				: map_object_by_id(scene->map, id);
-
-		if (object)
-			*place = place_in(object, object_inner_point(object));
-		else if (!json_is_string(value))
-			error_set(error, ERROR_NO_SUCH, "no object has the id %d", id);
-		return object != NULL;
-	}
+	if (json_is_string(value))
+		return find_named(scene, json_string_value(value), place, error);
+	if (json_object_get(value, "object"))
+		return find_object(scene, (int32_t)member(value, "object"), place, error);
 	if (json_object_get(value, "col"))
-		return find_cell(scene->map, member(value, "col"), member(value, "row"), place,
-				 error);
+		return find_cell(map, member(value, "col"), member(value, "row"), place, error);
+	if (json_object_get(value, "lat"))
+		return find_position(
+			map, (struct position){ member(value, "lat"), member(value, "lon") }, place,
+			error);
 
-	double x = member(value, "x"), y = member(value, "y");
+	struct vertex at = { member(value, "x"), member(value, "y") };
 
-	place->point = map_point_from(x, y);
-	place->probe = map_point_from(floor(x) + 0.5, floor(y) + 0.5);
-	place->size = (struct size){ 1, 1 };
+	if (!place_check_reach(map, "x", at.x, error) || !place_check_reach(map, "y", at.y, error))
+		return false;
+	*place = place_at(map, at, (struct size){ 1, 1 });
+	place->probe = map_point_from(floor(at.x) + 0.5, floor(at.y) + 0.5);
 	return true;
 }
 

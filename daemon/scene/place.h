@@ -3,15 +3,17 @@
 
 #include <jansson.h>
 
+#include "scene/overlay/features.h"
 #include "scene/scene.h"
 
 struct place {
 	struct map_point point;
 	/* What to pick: the point itself, or the centre of the pixel that it names. */
 	struct map_point probe;
-	struct size size;	     /* of the box of what it names, in map pixels */
-	const struct object *object; /* if that is what it names */
-	const struct item *panel;    /* over it, if it is a point of the screen */
+	struct box box;		      /* round what it names, in map pixels */
+	const struct object *object;  /* if that is what it names */
+	struct shown_feature feature; /* or that */
+	const struct item *panel;     /* over it, if it is a point of the screen */
 };
 
 /* The ids of things that share a name, for an error to list. All zeroes is empty. */
@@ -22,11 +24,18 @@ struct id_list {
 
 void id_list_add(struct id_list *list, int32_t id);
 
+/* How far from the origin a place on this map can be. The second fails if a parameter is further.
+ */
+double place_reach(const struct map *map);
+bool place_check_reach(const struct map *map, const char *name, double value, struct error *error);
+
 /* The value has passed as a PARAM_PLACE, and the scene has a map. */
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error);
 
 /* The middle of the object's box. A place that names it lies inside its shape instead. */
 struct place place_of_box(const struct object *object);
-struct place place_of_item(const struct item *item); /* not of one on the screen */
+struct place place_of_item(const struct map *map,
+			   const struct item *item); /* not of one on the screen */
+struct place place_of_feature(const struct map *map, struct shown_feature shown);
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

@@ -13,18 +13,30 @@
 static void confine(struct scene *scene)
 {
 	const struct settings *settings = &scene->settings;
-	struct camera_limits limits = { .min_zoom = ZOOM_UNIT,
-					.max_zoom = zoom_from_factor(settings->max_zoom) };
+	const struct map *map = scene->map;
+	struct camera_limits limits = { .min_zoom = 1, .max_zoom = settings->max_zoom };
 
-	if (scene->map) {
+	if (map) {
 		limits.clamps = settings->clamp;
-		limits.bounds = scene->map->bounds;
-		limits.min_zoom =
-			MIN(zoom_to_fit(rect_size(limits.bounds), scene->camera.screen), ZOOM_UNIT);
+		limits.bounds = map->bounds;
+		limits.pyramid_reach = map->pyramid ? pyramid_reach(map->pyramid) : 0;
+		limits.min_zoom = MIN(
+			camera_zoom_to_fit(&limits, box_size(map->bounds), scene->camera.screen),
+			1);
 	}
 	if (!isnan(settings->min_zoom))
-		limits.min_zoom = zoom_from_factor(settings->min_zoom);
+		limits.min_zoom = settings->min_zoom;
 	camera_limit(&scene->camera, &limits);
+}
+
+static void draw_attribution(struct scene *scene)
+{
+	const struct pyramid *pyramid = scene->map ? scene->map->pyramid : NULL;
+
+	attribution_draw(&scene->attribution,
+			 pyramid && scene->settings.attribution ? pyramid->attribution : NULL,
+			 scene_font(scene), scene->camera.screen);
+	scene_changed(scene);
 }
 
 static bool should_animate(const struct scene *scene)
@@ -58,6 +70,7 @@ static void restart_texts(struct scene *scene)
 {
 	artwork_request_clear(&scene->new_texts);
 	redraw_texts(scene);
+	draw_attribution(scene);
 }
 
 static void on_jobs_done(struct job_watch *watch, bool is_stopping)
@@ -66,10 +79,15 @@ static void on_jobs_done(struct job_watch *watch, bool is_stopping)
 
 	if (is_stopping) {
 		artwork_request_clear(&scene->new_texts);
+		attribution_draw(&scene->attribution, NULL, NULL, scene->camera.screen);
 		jobs_unwatch(watch);
-	} else if (scene_awaits_texts(scene) && artwork_request_is_ready(&scene->new_texts)) {
-		redraw_texts(scene);
+		return;
 	}
+	if (scene->new_texts.may_wait && artwork_request_is_ready(&scene->new_texts))
+		redraw_texts(scene);
+	if (attribution_is_awaited(&scene->attribution) &&
+	    artwork_request_is_ready(&scene->attribution.request))
+		draw_attribution(scene);
 }
 
 struct scene *scene_create(struct budget *budget, struct jobs *jobs, struct error *error)
@@ -78,11 +96,12 @@ struct scene *scene_create(struct budget *budget, struct jobs *jobs, struct erro
 
 	if (!scene)
 		return no_memory(error);
-	scene->camera.pose.zoom = ZOOM_UNIT;
+	scene->camera.pose.zoom = 1;
 	restart_animations(scene);
 	TAILQ_INIT(&scene->motion.moving);
 	scene->items = items_create(budget, error);
-	scene->artworks = scene->new_texts.cache = artwork_cache_create(budget, jobs, error);
+	scene->artworks = scene->new_texts.cache = scene->attribution.request.cache =
+		artwork_cache_create(budget, jobs, error);
 	if (!scene->items || !scene->artworks || !settings_init(&scene->settings, error)) {
 		scene_destroy(scene);
 		return NULL;
@@ -135,7 +154,7 @@ void scene_damage_tiles(struct scene *scene, struct rect rect)
 static const struct layer *layer_like(const struct map *map, const struct layer *old)
 {
 	for (size_t i = 0; old && i < map->layer_count; i++) {
-		if (map->layers[i]->kind != &group_layer &&
+		if (map->layers[i]->kind != &group_layer && !map->pyramid &&
 		    strcmp(map->layers[i]->name, old->name) == 0)
 			return map->layers[i];
 	}
@@ -155,6 +174,26 @@ static void carry_items_over(struct scene *scene, const struct map *map)
 	motion_unstick(scene);
 }
 
+static void rescale(struct scene *scene, double factor)
+{
+	items_rescale(scene->items, factor);
+	scene->motion.followed_from = vertex_scaled(scene->motion.followed_from, factor);
+	camera_stop(&scene->camera);
+	scene->camera.pose.zoom /= factor;
+}
+
+/* A pyramid opens showing all that it has. */
+static double first_zoom(const struct scene *scene)
+{
+	const struct camera *camera = &scene->camera;
+
+	return scene->map->pyramid
+		       ? MIN(camera_zoom_to_fit(&camera->limits, box_size(scene->map->bounds),
+						camera->screen),
+			     1)
+		       : 1;
+}
+
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items)
 {
 	struct map *old = scene->map;
@@ -163,14 +202,17 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 		carry_items_over(scene, map);
 	else
 		items_remove_all(scene->items);
+	if (map_is_geographic(old) && map_is_geographic(map))
+		rescale(scene, map->pyramid->size.x / old->pyramid->size.x);
 	scene->map = map;
 	scene->notice = (struct error){ 0 };
 	restart_animations(scene);
 	confine(scene);
 	if (!keep_camera || !old)
-		camera_center(&scene->camera, map_middle(map), ZOOM_UNIT, 0, 0);
+		camera_center(&scene->camera, map_middle(map), first_zoom(scene), 0, 0);
 	if (scene->motion.followed && !keep_camera)
 		motion_follow(scene, scene->motion.followed);
+	draw_attribution(scene);
 	scene_damage_all(scene);
 	return old;
 }
@@ -201,6 +243,8 @@ bool scene_configure(struct scene *scene, const json_t *changes, struct error *e
 		return false;
 	if (changes_font)
 		restart_texts(scene);
+	if (before.attribution != now->attribution)
+		draw_attribution(scene);
 	confine(scene);
 	if (before.animate != now->animate)
 		restart_animations(scene);
@@ -266,6 +310,8 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 		else if (is_within(map->layers[i], layer))
 			damage_layer(scene, map->layers[i]);
 	}
+	if (map->pyramid)
+		scene_damage_all(scene);
 	if (scene->items->standing_count > 0)
 		region_add(&scene->damage, WHOLE_MAP);
 	animation_clock_search_again(&scene->animation_clock);
@@ -293,7 +339,8 @@ void scene_set_calibration_prompt(struct scene *scene, struct calibration_prompt
 static void animate(struct scene *scene, usec_t time)
 {
 	struct animation_clock *clock = &scene->animation_clock;
-	struct rect view = world_to_map(camera_view(&scene->camera), scene->camera.pose.zoom);
+	struct rect view =
+		world_to_map(camera_view(&scene->camera), camera_projection(&scene->camera));
 
 	/* Only a change of zoom makes them differ, and after that all is painted anew. */
 	if (should_animate(scene) != (clock->start != USEC_NEVER))
@@ -314,7 +361,8 @@ void scene_advance(struct scene *scene, usec_t time)
 	items_expire(scene->items, now);
 	camera_advance(&scene->camera, time);
 	motion_advance(scene, time);
-	items_set_view(scene->items, camera_view(&scene->camera), scene->camera.pose.zoom);
+	items_set_view(scene->items, camera_view(&scene->camera),
+		       camera_projection(&scene->camera));
 	animate(scene, time);
 }
 

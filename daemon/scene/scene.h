@@ -9,6 +9,7 @@
 #include "base/rotation.h"
 #include "map/map.h"
 #include "scene/animation_clock.h"
+#include "scene/attribution.h"
 #include "scene/camera.h"
 #include "scene/items/motion.h"
 #include "scene/settings.h"
@@ -54,6 +55,7 @@ struct scene {
 	struct artwork_cache *artworks;
 	/* After a change of font or screen, each item keeps its old text until the new is drawn. */
 	struct artwork_request new_texts;
+	struct attribution attribution;
 	struct job_watch new_texts_watch;
 	struct {
 		bool visible;
@@ -85,6 +87,7 @@ void scene_changed(struct scene *scene);
 /*
  * Takes over the map, and hands back the one before it, or NULL. Items that are kept stay at their
  * map pixels, and markers go on standing in the layer of the same name, if there is one.
+ * Between two geographic maps, the items and the camera keep their places on the globe instead.
  */
 struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items);
 
@@ -112,7 +115,7 @@ void scene_retry_pending(struct scene *scene);
 
 static inline bool scene_awaits_texts(const struct scene *scene)
 {
-	return scene->new_texts.may_wait;
+	return scene->new_texts.may_wait || attribution_is_awaited(&scene->attribution);
 }
 
 /* Brings whatever moves to where it is at that time. */
@@ -132,7 +135,7 @@ usec_t scene_deadline(const struct scene *scene, bool is_seen);
 /* From this far the map is shown from reduced copies, in which animated tiles stand still. */
 static inline bool scene_uses_mipmaps(const struct scene *scene)
 {
-	return scene->camera.pose.zoom < ZOOM_UNIT / 4;
+	return scene->camera.pose.zoom < 0.25 && !(scene->map && scene->map->pyramid);
 }
 
 static inline const char *scene_font(const struct scene *scene)

@@ -16,10 +16,12 @@ static const struct field {
 	{                                                                                          \
 #name, offsetof(struct settings, name)                                             \
 	}
-	FIELD(clamp),	  FIELD(background), FIELD(drag_gain),	FIELD(key_speed),  FIELD(keys),
-	FIELD(hud),	  FIELD(animate),    FIELD(min_zoom),	FIELD(max_zoom),   FIELD(filter),
-	FIELD(gestures),  FIELD(fling),	     FIELD(idle_after), FIELD(idle_blank), FIELD(home),
-	FIELD(home_zoom), FIELD(font),	     FIELD(brightness), FIELD(idle_dim),   FIELD(blank_by),
+	FIELD(clamp),	    FIELD(background), FIELD(drag_gain), FIELD(key_speed),
+	FIELD(keys),	    FIELD(hud),	       FIELD(animate),	 FIELD(min_zoom),
+	FIELD(max_zoom),    FIELD(filter),     FIELD(gestures),	 FIELD(fling),
+	FIELD(idle_after),  FIELD(idle_blank), FIELD(home),	 FIELD(home_zoom),
+	FIELD(font),	    FIELD(brightness), FIELD(idle_dim),	 FIELD(blank_by),
+	FIELD(attribution),
 #undef FIELD
 };
 

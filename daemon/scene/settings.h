@@ -24,7 +24,7 @@ struct settings {
 	double drag_gain;
 	double key_speed;
 	bool keys;
-	bool hud;
+	bool hud, attribution;
 	bool animate;
 	double min_zoom, max_zoom;
 	enum filter filter;

@@ -302,21 +302,27 @@ static unsigned panel_traits(const void *content)
 }
 
 /* It has no place on the map. */
-static void panel_extent(const void *content, struct vertex *low, struct vertex *high)
+static struct box panel_extent(const void *content)
+{
+	return NO_BOX;
+}
+
+static void panel_rescale(void *content, double factor)
 {
 }
 
-static struct rect panel_bounds(const void *content, int32_t zoom)
+static struct rect panel_bounds(const void *content, struct projection projection)
 {
 	return ((const struct panel *)content)->picture->reach;
 }
 
-static void panel_damage(const void *content, int32_t zoom, struct rect view, struct region *damage)
+static void panel_damage(const void *content, struct projection projection, struct rect view,
+			 struct region *damage)
 {
-	region_add(damage, panel_bounds(content, zoom));
+	region_add(damage, panel_bounds(content, projection));
 }
 
-static bool panel_holds(const void *content, int32_t zoom, struct offset pixel)
+static bool panel_holds(const void *content, struct projection projection, struct offset pixel)
 {
 	return rect_holds(((const struct panel *)content)->rect, pixel.x, pixel.y);
 }
@@ -333,7 +339,7 @@ static void panel_describe(const void *content, json_t **object)
 	const struct panel *panel = content;
 
 	object_put(object, "text", json_string(panel->style.text ? panel->style.text : ""));
-	object_put(object, "rect", describe_rect(panel->rect));
+	object_put(object, "rect", describe_box(box_of_rect(panel->rect)));
 }
 
 ITEM_KIND(panel, struct panel, panel);

@@ -148,7 +148,7 @@ struct stage *public_create(const struct public_plan *plan, const char *folder,
 		return NULL;
 	}
 
-	struct rect bounds = scene->map->bounds;
+	struct rect bounds = rect_round(scene->map->bounds);
 
 	scene->stage.center =
 		(struct offset){ (bounds.x0 + bounds.x1) / 2, (bounds.y0 + bounds.y1) / 2 };

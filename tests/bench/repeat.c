@@ -47,8 +47,8 @@ bool repeat_save(const struct map *map, const char *tileset, const char *path, s
 		"<?xml version='1.0' encoding='UTF-8'?>\n"
 		"<map version='1.8' orientation='orthogonal' width='%d' height='%d'"
 		" tilewidth='%d' tileheight='%d'>\n <tileset firstgid='1' source='",
-		SIDE, SIDE, rect_width(map->bounds) / cells.width,
-		rect_height(map->bounds) / cells.height);
+		SIDE, SIDE, rect_width(rect_round(map->bounds)) / cells.width,
+		rect_height(rect_round(map->bounds)) / cells.height);
 	write_attribute(file, absolute);
 	fputs("'/>\n", file);
 	for (size_t i = 0; i < map->layer_count; i++) {

@@ -10,6 +10,7 @@
 #include "scene/camera.h"
 
 #define ROUNDS 500
+#define STEPS 4096 /* of the zoom, in 1 */
 #define START (10 * USEC_PER_SEC)
 #define FRAME (10 * USEC_PER_MSEC)
 
@@ -26,9 +27,9 @@ static int32_t between(unsigned *seed, int32_t low, int32_t high)
 	return low + rand_r(seed) % (high - low + 1);
 }
 
-static int32_t random_zoom(unsigned *seed)
+static double random_zoom(unsigned *seed)
 {
-	return ZOOM_UNIT * between(seed, 100, 200) / 25 >> between(seed, 0, 5);
+	return (STEPS * between(seed, 100, 200) / 25 >> between(seed, 0, 5)) / (double)STEPS;
 }
 
 /* On a 640x480 screen, at the corner of a map of 4000x3000. */
@@ -36,8 +37,8 @@ static struct camera clamped_camera(void)
 {
 	return (struct camera){
 		.screen = { 640, 480 },
-		.pose.zoom = ZOOM_UNIT,
-		.limits = { true, { 0, 0, 4000, 3000 }, ZOOM_UNIT / 8, 8 * ZOOM_UNIT },
+		.pose.zoom = 1,
+		.limits = { true, { { 0, 0 }, { 4000, 3000 } }, 0.125, 8, 0 },
 	};
 }
 
@@ -68,10 +69,10 @@ static struct screen_point carried(struct screen_point point, struct camera_pose
 }
 
 static void assert_inside_or_centered(int32_t at, int32_t screen, int32_t low, int32_t high,
-				      int32_t zoom)
+				      double zoom)
 {
-	double before = at - (double)low * zoom / ZOOM_UNIT;
-	double after = (double)high * zoom / ZOOM_UNIT - (at + screen);
+	double before = at - (double)low * zoom;
+	double after = (double)high * zoom - (at + screen);
 
 	if (before >= 0 && after >= 0)
 		return;
@@ -84,7 +85,7 @@ static void a_scroll_stops_exactly_at_each_edge(void **state)
 {
 	struct camera camera = clamped_camera();
 
-	camera.limits.bounds = (struct rect){ -100, -50, 4000, 3000 };
+	camera.limits.bounds = (struct box){ { -100, -50 }, { 4000, 3000 } };
 	camera_scroll(&camera, (struct screen_delta){ 1e6, -1e6 }, 0, START);
 	assert_at(camera.pose, 4000 - 640, -50);
 	camera_scroll(&camera, (struct screen_delta){ -1e6, 1e6 }, 0, START);
@@ -98,7 +99,7 @@ static void without_clamping_the_view_stops_far_out(void **state)
 	camera.limits.clamps = false;
 	camera_scroll_to(&camera, map_point_from(1e9, -1e9), 0, START);
 	assert_at(camera.pose, 1 << 29, -(1 << 29));
-	camera_zoom(&camera, ZOOM_UNIT / 4, (struct screen_point){ 0, 0 }, 0, START);
+	camera_zoom(&camera, 0.25, (struct screen_point){ 0, 0 }, 0, START);
 	camera_scroll(&camera, (struct screen_delta){ 1000, -1000 }, 0, START);
 	assert_at(camera.pose, 1 << 27, -(1 << 27));
 }
@@ -108,7 +109,7 @@ static void move_at_random(unsigned *seed, struct camera *camera, usec_t now)
 	struct screen_delta delta = { between(seed, -2000, 2000), between(seed, -2000, 2000) };
 	struct map_point place = map_point_from(delta.x, delta.y);
 	struct screen_point point = random_point(seed, camera);
-	int32_t zoom = between(seed, 1, 16 * ZOOM_UNIT) >> between(seed, 0, 6) | 1;
+	double zoom = (between(seed, 1, 16 * STEPS) >> between(seed, 0, 6) | 1) / (double)STEPS;
 	usec_t duration = (usec_t)between(seed, 0, 5) * FRAME;
 
 	switch (between(seed, 0, 8)) {
@@ -151,12 +152,12 @@ static void no_move_leaves_the_map_and_a_small_map_is_centered(void **state)
 		struct rect map = { between(&seed, -900, 0), between(&seed, -900, 0),
 				    between(&seed, 1, 900), between(&seed, 1, 900) };
 
-		limits.bounds = map;
+		limits.bounds = box_of_rect(map);
 		camera_limit(&camera, &limits);
 		for (usec_t now = START; now < START + 60 * FRAME; now += FRAME) {
 			struct camera_pose pose = camera.pose;
 
-			assert_in_range(pose.zoom, limits.min_zoom, limits.max_zoom);
+			assert_true(pose.zoom >= limits.min_zoom && pose.zoom <= limits.max_zoom);
 			assert_inside_or_centered(pose.at.x, camera.screen.width, map.x0, map.x1,
 						  pose.zoom);
 			assert_inside_or_centered(pose.at.y, camera.screen.height, map.y0, map.y1,
@@ -175,14 +176,12 @@ static void centering_brings_a_place_to_the_middle(void **state)
 	for (int round = 0; round < ROUNDS; round++) {
 		struct camera camera = free_camera(&seed);
 		double x = between(&seed, -9000, 9000) / 4.0, y = between(&seed, -9000, 9000) / 4.0;
-		int32_t zoom = random_zoom(&seed);
+		double zoom = random_zoom(&seed);
 
 		camera_center(&camera, map_point_from(x, y), zoom, 0, START);
-		assert_int_equal(camera.pose.zoom, zoom);
-		assert_near(camera.pose.at.x + camera.screen.width / 2.0, x * zoom / ZOOM_UNIT,
-			    0.5);
-		assert_near(camera.pose.at.y + camera.screen.height / 2.0, y * zoom / ZOOM_UNIT,
-			    0.5);
+		assert_true(camera.pose.zoom == zoom);
+		assert_near(camera.pose.at.x + camera.screen.width / 2.0, x * zoom, 0.5);
+		assert_near(camera.pose.at.y + camera.screen.height / 2.0, y * zoom, 0.5);
 	}
 }
 
@@ -194,20 +193,21 @@ static void a_zoom_keeps_its_point_in_place_all_the_way(void **state)
 		struct camera camera = free_camera(&seed);
 		struct camera_pose from = camera.pose;
 		struct screen_point about = random_point(&seed, &camera), now;
-		int32_t zoom = random_zoom(&seed);
+		double zoom = random_zoom(&seed);
 
 		camera_zoom(&camera, zoom, about, 20 * FRAME, START);
 		for (usec_t frame = 1; frame <= 20; frame++) {
-			int32_t before = camera.pose.zoom;
+			double before = camera.pose.zoom;
 
 			camera_advance(&camera, START + frame * FRAME);
-			assert_in_range(camera.pose.zoom, MIN(before, zoom), MAX(before, zoom));
+			assert_true(camera.pose.zoom >= MIN(before, zoom) &&
+				    camera.pose.zoom <= MAX(before, zoom));
 			now = carried(about, from, camera.pose);
 			/* The target and this pose are rounded to pixels, and the zoom too. */
 			assert_near(now.x, about.x, 1.5);
 			assert_near(now.y, about.y, 1.5);
 		}
-		assert_int_equal(camera.pose.zoom, zoom);
+		assert_true(camera.pose.zoom == zoom);
 		assert_near(now.x, about.x, 0.5);
 		assert_near(now.y, about.y, 0.5);
 	}
@@ -217,9 +217,9 @@ static void a_pinch_holds_its_place_and_zooms_until_the_fingers_rest(void **stat
 {
 	struct camera camera = clamped_camera();
 
-	camera_pinch(&camera, 100 * ZOOM_UNIT, map_point_from(500, 400),
-		     (struct screen_point){ 30, 70 }, START);
-	assert_int_equal(camera.pose.zoom, 8 * ZOOM_UNIT);
+	camera_pinch(&camera, 100, map_point_from(500, 400), (struct screen_point){ 30, 70 },
+		     START);
+	assert_true(camera.pose.zoom == 8);
 	assert_at(camera.pose, 8 * 500 - 30, 8 * 400 - 70);
 	assert_true(camera_is_zooming(&camera, START + FRAME));
 	assert_false(camera_is_zooming(&camera, START + USEC_PER_SEC));
@@ -289,10 +289,10 @@ static void any_other_move_interrupts_a_glide_once(void **state)
 	camera_stop(&cameras[0]);
 	camera_drag(&cameras[1], (struct screen_delta){ 3, 4 });
 	camera_scroll_to(&cameras[2], map_point_from(70, 80), FRAME, START);
-	camera_center(&cameras[3], map_point_from(1000, 1000), ZOOM_UNIT, FRAME, START);
-	camera_zoom(&cameras[4], 2 * ZOOM_UNIT, (struct screen_point){ 0, 0 }, FRAME, START);
-	camera_pinch(&cameras[5], ZOOM_UNIT, map_point_from(100, 200),
-		     (struct screen_point){ 10, 20 }, START);
+	camera_center(&cameras[3], map_point_from(1000, 1000), 1, FRAME, START);
+	camera_zoom(&cameras[4], 2, (struct screen_point){ 0, 0 }, FRAME, START);
+	camera_pinch(&cameras[5], 1, map_point_from(100, 200), (struct screen_point){ 10, 20 },
+		     START);
 	camera_drift(&cameras[6], (struct screen_delta){ 0, 125 }, START);
 	for (size_t i = 0; i < LENGTH(ends); i++) {
 		camera_advance(&cameras[i], START + 20 * FRAME);
@@ -411,22 +411,21 @@ static void screen_points_go_to_the_map_exactly_and_come_back(void **state)
 		struct map_point map = camera_to_map(&camera, point);
 		struct screen_point back = camera_to_screen(&camera, map);
 
-		assert_int_equal(map.x * camera.pose.zoom,
-				 llround((camera.pose.at.x + point.x) * ZOOM_UNIT * map.scale));
-		assert_int_equal(map.y * camera.pose.zoom,
-				 llround((camera.pose.at.y + point.y) * ZOOM_UNIT * map.scale));
+		assert_int_equal(map.x * llround(camera.pose.zoom * STEPS),
+				 llround((camera.pose.at.x + point.x) * STEPS * map.scale));
+		assert_int_equal(map.y * llround(camera.pose.zoom * STEPS),
+				 llround((camera.pose.at.y + point.y) * STEPS * map.scale));
 		assert_near(back.x, point.x, 0);
 		assert_near(back.y, point.y, 0);
 	}
 }
 
 /* Whether a world pixel overlaps a map pixel, or its neighbour where a filter is at work. */
-static bool has_a_say(int64_t map, int64_t world, int32_t zoom)
+static bool has_a_say(int64_t map, int64_t world, double zoom)
 {
-	int64_t reach = zoom == ZOOM_UNIT ? 0 : 1;
+	int64_t reach = zoom == 1 ? 0 : 1;
 
-	return (map - reach) * zoom < (world + 1) * ZOOM_UNIT &&
-	       world * ZOOM_UNIT < (map + 1 + reach) * zoom;
+	return (map - reach) * zoom < (world + 1) && world < (map + 1 + reach) * zoom;
 }
 
 static void world_and_map_rectangles_cover_just_the_pixels_that_meet(void **state)
@@ -435,10 +434,12 @@ static void world_and_map_rectangles_cover_just_the_pixels_that_meet(void **stat
 	unsigned seed = 8;
 
 	for (int round = 0; round < ROUNDS; round++) {
-		int32_t zoom = round % 10 ? random_zoom(&seed) : ZOOM_UNIT << round % 3;
+		double zoom = round % 10 ? random_zoom(&seed) : 1 << round % 3;
 		int32_t x = between(&seed, -30, 30), y = between(&seed, -30, 30);
+		struct projection projection = { .zoom = zoom };
 		struct rect rect = rect_at(x, y, pixel);
-		struct rect map = world_to_map(rect, zoom), world = map_to_world(rect, zoom);
+		struct rect map = world_to_map(rect, projection),
+			    world = map_to_world(rect, projection);
 
 		for (int32_t i = -300; i <= 300; i++) {
 			assert_int_equal(i >= map.x0 && i < map.x1, has_a_say(i, x, zoom));
@@ -446,8 +447,33 @@ static void world_and_map_rectangles_cover_just_the_pixels_that_meet(void **stat
 			assert_int_equal(i >= world.x0 && i < world.x1, has_a_say(x, i, zoom));
 			assert_int_equal(i >= world.y0 && i < world.y1, has_a_say(y, i, zoom));
 		}
-		assert_true(rect_contains(map_to_world(map, zoom), rect));
-		assert_true(rect_contains(world_to_map(world, zoom), rect));
+		assert_true(rect_contains(map_to_world(map, projection), rect));
+		assert_true(rect_contains(world_to_map(world, projection), rect));
+	}
+}
+
+/* Level 22 of 512-pixel tiles, enlarged up to 64 times. */
+static void on_a_pyramid_any_place_is_reached_at_any_zoom(void **state)
+{
+	const double side = 0x1p31;
+	unsigned seed = 9;
+
+	for (int round = 0; round < ROUNDS; round++) {
+		struct camera camera = free_camera(&seed);
+		struct vertex at = { side * between(&seed, 0, 1000) / 1000,
+				     side - between(&seed, 0, 9) / 7.0 };
+		double zoom = exp2(between(&seed, -2900, 600) / 100.0);
+
+		camera.limits = (struct camera_limits){ .min_zoom = 1e-9, 64, 512 * 2e9 };
+		camera_center(&camera, map_point_precise(at.x, at.y), zoom, 0, START);
+
+		struct rect view = camera_view(&camera);
+		struct vertex world = project(camera_projection(&camera), at);
+
+		assert_true(camera.pose.zoom == zoom);
+		assert_near(world.x, (view.x0 + view.x1) / 2.0, 0.501);
+		assert_near(world.y, (view.y0 + view.y1) / 2.0, 0.501);
+		assert_true(abs(view.x0) < 1.01 * WORLD_REACH && abs(view.y0) < 1.01 * WORLD_REACH);
 	}
 }
 
@@ -469,6 +495,7 @@ int main(void)
 		cmocka_unit_test(a_drift_slides_along_an_edge_and_rests_in_the_corner),
 		cmocka_unit_test(a_drift_does_not_leap_after_a_stall),
 		cmocka_unit_test(a_resize_keeps_the_middle_of_the_view_and_of_its_target),
+		cmocka_unit_test(on_a_pyramid_any_place_is_reached_at_any_zoom),
 		cmocka_unit_test(screen_points_go_to_the_map_exactly_and_come_back),
 		cmocka_unit_test(world_and_map_rectangles_cover_just_the_pixels_that_meet),
 	};

@@ -13,7 +13,7 @@
 
 #include "demo/demo.h"
 #include "demo/hero_and_caption.h"
-#include "render/items/polyline_cache.h"
+#include "render/items/drawing_cache.h"
 #include "render/map/mipmap_cache.h"
 #include "render/view_cache.h"
 #include "scene/items/line_area.h"
@@ -25,7 +25,7 @@
 
 struct painter {
 	struct mipmap_cache mipmaps;
-	struct polyline_cache polylines;
+	struct drawing_cache drawings;
 	struct paint_context context;
 	struct view_cache cache;
 	uint32_t pixels[320 * 240];
@@ -58,12 +58,13 @@ static void add_items(struct scene *scene)
 	union item_content line, dot = { 0 };
 	struct error error;
 
-	*(struct polyline **)&line = polyline_create(
-		scene->items->pool.budget, NULL, &(struct polyline_style){ false, 0xc0ff0000, 5 },
-		points, 2, &error);
+	*(struct drawing **)&line = drawing_of_polyline(
+		scene->items->pool.budget,
+		&(struct polyline){ { .color = 0xc0ff0000, .width = 5 }, points, .count = 2 },
+		&error);
 	assert_non_null(items_put(scene->items, &line_kind, &(struct item_common){ .id = "line" },
 				  line, &context, &error));
-	polyline_release(line_polyline(&line));
+	drawing_release(drawing_of(&line));
 	*(struct marker *)&dot =
 		(struct marker){ points[1],
 				 .style = { .color = 0xff0000ff,
@@ -90,9 +91,8 @@ static int set_up(void **state)
 	add_items(fixture->scene);
 	for (struct painter *each = fixture->painters; each < fixture->painters + 2; each++) {
 		mipmap_cache_init(&each->mipmaps, &fixture->budget);
-		polyline_cache_limit(&each->polylines, &fixture->budget);
-		paint_context_init(&each->context, fixture->scene, &each->mipmaps,
-				   &each->polylines);
+		drawing_cache_limit(&each->drawings, &fixture->budget);
+		paint_context_init(&each->context, fixture->scene, &each->mipmaps, &each->drawings);
 		each->cache.paint = &each->context;
 		view_cache_prepare(&each->cache, &pixel_formats[PIXEL_XRGB8888], SCREEN);
 	}
@@ -107,7 +107,7 @@ static int tear_down(void **state)
 	jobs_destroy(fixture->jobs);
 	for (struct painter *each = fixture->painters; each < fixture->painters + 2; each++) {
 		view_cache_clear(&each->cache);
-		polyline_cache_clear(&each->polylines);
+		drawing_cache_clear(&each->drawings);
 	}
 	scene_destroy(fixture->scene);
 	sd_event_unref(fixture->loop);
@@ -120,8 +120,7 @@ static int tear_down(void **state)
 
 static void zoom_to(struct scene *scene, double factor)
 {
-	camera_zoom(&scene->camera, zoom_from_factor(factor), (struct screen_point){ 160, 120 }, 0,
-		    0);
+	camera_zoom(&scene->camera, factor, (struct screen_point){ 160, 120 }, 0, 0);
 	scene_advance(scene, 0);
 }
 
@@ -133,7 +132,7 @@ static void fill_pixels(struct painter *painter, bool from_ring)
 	struct bands bands = bands_start(view, &painter->context.band);
 	struct canvas band;
 
-	polyline_cache_set_view(&painter->polylines, view, camera->pose.zoom);
+	drawing_cache_set_view(&painter->drawings, view, camera_projection(camera));
 	while (bands_next(&bands, &band)) {
 		if (from_ring)
 			ring_load(&painter->cache.ring, &band);
@@ -172,7 +171,7 @@ static void two_threads_paint_the_same_and_leave_the_scene_alone(void **state)
 		assert_memory_equal(painters[0].pixels, painters[1].pixels,
 				    sizeof(painters->pixels));
 		assert_memory_equal(before, fixture->scene->items, sizeof(*before));
-		assert_int_equal(painters[0].polylines.lines.count, 1);
+		assert_int_equal(painters[0].drawings.entries.count, 1);
 	}
 	test_free(before);
 }
@@ -202,8 +201,7 @@ static void a_pinch_is_stretched_and_then_refined_to_the_exact_picture(void **st
 	struct screen_point middle = { 160, 120 };
 
 	assert_int_equal(frame(fixture), REFINE_SHARP);
-	camera_pinch(camera, zoom_from_factor(1.3), camera_to_map(camera, middle), middle,
-		     fake_clock());
+	camera_pinch(camera, 1.3, camera_to_map(camera, middle), middle, fake_clock());
 	assert_int_equal(frame(fixture), REFINE_STRETCHING);
 	fake_time += USEC_PER_SEC;
 	assert_int_equal(frame(fixture), REFINE_PARTIAL);

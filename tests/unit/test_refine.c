@@ -15,9 +15,9 @@
 /* The first frame after the zoom has gone from 1000 to that, about the top left corner. */
 static struct refine_input zoomed_to(int32_t zoom)
 {
-	return (struct refine_input){
-		.view = VIEW, .zoom = zoom, .previous_view = VIEW, .previous_zoom = 1000
-	};
+	return (struct refine_input){ .view = VIEW,
+				      .previous_view = VIEW,
+				      .from_previous.zoom = zoom / 1000.0 };
 }
 
 static enum refine_state after(struct refine_input input, uint64_t painted, bool is_sharp)

@@ -56,7 +56,7 @@ static void each_pixel_comes_from_near_its_place_or_is_background(void **state)
 	for (int round = 0; round < 400; round++) {
 		const struct pixel_format *format = &pixel_formats[round % PIXEL_FORMAT_COUNT];
 		struct ring ring = { .kernels = kernels_best() };
-		struct ring_picture picture = { .zoom = OLD_ZOOM };
+		struct ring_picture picture = { .projection.zoom = OLD_ZOOM };
 		int32_t zoom = 1000 + rand_r(&seed) % 11000;
 		int32_t x = rand_r(&seed) % 900 - 450, y = rand_r(&seed) % 900 - 450;
 		struct rect view = rect_at(x * zoom / OLD_ZOOM + rand_r(&seed) % 160 - 40,
@@ -66,7 +66,8 @@ static void each_pixel_comes_from_near_its_place_or_is_background(void **state)
 		assert_true(surface_alloc(&ring.surface, format, size));
 		assert_true(surface_alloc(&picture.surface, format, size));
 		number_pixels(&picture);
-		ring_draw_preview(&ring, view, &(struct zoom_preview){ &picture, zoom, WHITE });
+		ring_draw_preview(&ring, view,
+				  &(struct zoom_preview){ &picture, { .zoom = zoom }, WHITE });
 		check(&ring, view, zoom, picture.view);
 		surface_free(&ring.surface);
 		surface_free(&picture.surface);

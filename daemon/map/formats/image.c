@@ -1,4 +1,6 @@
 /* A picture as a map, for sites that have only a floor plan. */
+#include <string.h>
+
 #include "map/formats/load.h"
 
 #define CELL_SIDE 32
@@ -41,6 +43,15 @@ bool image_map_read(struct map *map, struct error *error)
 	struct image *image =
 		image_load_oriented(&map->pool, map->path, IMAGE_MAX_SIDE, &orientation, error);
 
+	/* What is too large to hold can be shown as a pyramid. */
+	if (!image && (error->code == ERROR_LIMIT || strstr(error->message, ": TIFF images"))) {
+		struct error cause = *error;
+
+		error_set(
+			error, cause.code,
+			"%.850s; `vips dzsave FILE scan` makes a scan.dzi, which loads at any size",
+			cause.message);
+	}
 	if (!image)
 		return false;
 	if (build(map, image, uprighting[orientation], error))

@@ -22,10 +22,16 @@ static bool find_layout(const struct map *map, enum layout *layout, struct error
 	return true;
 }
 
-static bool read_file(struct map *map, const atomic_bool *cancelled, struct error *error)
+static bool read_file(struct map *map, enum scheme scheme, const atomic_bool *cancelled,
+		      struct error *error)
 {
-	return image_is_in_file(map->path) ? image_map_read(map, error)
-					   : tiled_read(map, cancelled, error);
+	if (image_is_in_file(map->path))
+		return image_map_read(map, error);
+
+	const struct pyramid_format *format = pyramid_format_of(map->path);
+
+	return format ? pyramid_map_read(map, format, scheme, cancelled, error)
+		      : tiled_read(map, cancelled, error);
 }
 
 static bool fill(struct map *map, const struct map_request *request, const atomic_bool *cancelled,
@@ -34,8 +40,14 @@ static bool fill(struct map *map, const struct map_request *request, const atomi
 	if (request->cols > 0)
 		return empty_map_read(map, request, cancelled, error) && map_finalize(map, error);
 	map->path = pool_strdup(&map->pool, request->path, error);
-	if (!map->path || !read_file(map, cancelled, error))
+	if (!map->path || !read_file(map, request->scheme, cancelled, error))
 		return false;
+	if (request->scheme != SCHEME_OWN && !map_is_geographic(map))
+		return fail(error, ERROR_PARAMS,
+			    "scheme is only for geographic tiles, which %s is not", map->path);
+	if (map->pyramid)
+		return !request->has_layout || request->layout == LAYOUT_ORTHOGONAL ||
+		       fail(error, ERROR_PARAMS, "layout: a tile pyramid is always orthogonal");
 
 	enum layout layout = request->layout;
 

@@ -5,7 +5,7 @@
 #include "map/object_index.h"
 
 /* See kind.h. */
-extern const struct layer_kind tile_layer, object_layer, image_layer, group_layer;
+extern const struct layer_kind tile_layer, object_layer, image_layer, group_layer, pyramid_layer;
 
 struct layer {
 	const struct layer_kind *kind;

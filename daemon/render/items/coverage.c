@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "render/items/dashes.h"
+
 /*
  * Cairo keeps the edges on each row sorted, and a scribble over the screen would take it many
  * seconds. So it gets a path only up to this much work, in rows; beyond that, the path is dense.
@@ -68,20 +70,20 @@ static bool path_draw(const struct path *path, struct coverage_mask *mask)
 }
 
 enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline *polyline,
-			      int32_t zoom)
+			      struct projection projection, double width)
 {
 	struct segment segments[MOST_SEGMENTS];
-	struct path path = { .width = polyline->style.width, .segments = segments };
+	struct path path = { .width = width, .segments = segments };
 
 	if (path.width == 0)
 		return COVERS_NONE;
 
-	bool fits = polyline_visit_stroke(polyline, zoom, mask->rect, path_add, &path);
+	bool fits = dashes_visit(polyline, projection, mask->rect, path_add, &path);
 
 	if (fits && path.count == 0)
 		return COVERS_NONE;
 	if (!fits || !path_draw(&path, mask))
-		coverage_dense_stroke(mask, polyline, zoom);
+		coverage_dense_stroke(mask, polyline, projection, width);
 	return COVERS_SOME;
 }
 
@@ -104,19 +106,19 @@ static enum coverage contour_coverage(const struct path *contour, struct size si
 }
 
 enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,
-			    int32_t zoom)
+			    struct projection projection)
 {
 	struct segment segments[MOST_SEGMENTS];
 	struct path path = { .segments = segments };
 	struct size size = rect_size(mask->rect);
-	bool fits = polyline_visit_fill(polyline, zoom, mask->rect, path_add, &path);
+	bool fits = polyline_visit_fill(polyline, projection, mask->rect, path_add, &path);
 	enum coverage coverage = fits ? contour_coverage(&path, size) : COVERS_SOME;
 
 	if (coverage == COVERS_ALL) {
 		for (int y = 0; y < size.height; y++)
 			memset(mask->cover[y], 255, (size_t)size.width);
 	} else if (coverage == COVERS_SOME && (!fits || !path_draw(&path, mask))) {
-		coverage_dense_fill(mask, polyline, zoom);
+		coverage_dense_fill(mask, polyline, projection);
 	}
 	return coverage;
 }

@@ -18,13 +18,14 @@ enum coverage {
 
 /* The mask comes with its rectangle, and all zeroes. */
 enum coverage coverage_stroke(struct coverage_mask *mask, const struct polyline *polyline,
-			      int32_t zoom);
+			      struct projection projection, double width);
 enum coverage coverage_fill(struct coverage_mask *mask, const struct polyline *polyline,
-			    int32_t zoom);
+			    struct projection projection);
 
 /* For very many segments: by each pixel's distance from the nearest segment. */
 void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *polyline,
-			   int32_t zoom);
+			   struct projection projection, double width);
 
 /* By 16 samples in each pixel. */
-void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline, int32_t zoom);
+void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline,
+			 struct projection projection);

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "render/items/dashes.h"
+
 #define SAMPLES 4 /* along each side of a pixel */
 #define SAMPLE_SIDE (COVERAGE_SIDE * SAMPLES)
 
@@ -101,10 +103,10 @@ static bool stroke_segment(void *context, struct segment segment)
 }
 
 void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *polyline,
-			   int32_t zoom)
+			   struct projection projection, double width)
 {
 	struct size size = rect_size(mask->rect);
-	double radius = polyline->style.width / 2, most = MIN(polyline->style.width, 1);
+	double radius = width / 2, most = MIN(width, 1);
 	struct stroking stroking = { .radius = radius,
 				     .enough = (float)((radius - 0.5) * (radius - 0.5)),
 				     .open_rows = size.height };
@@ -114,7 +116,7 @@ void coverage_dense_stroke(struct coverage_mask *mask, const struct polyline *po
 		for (int x = 0; x < size.width; x++)
 			stroking.nearest[y][x] = INFINITY;
 	}
-	polyline_visit_stroke(polyline, zoom, mask->rect, stroke_segment, &stroking);
+	dashes_visit(polyline, projection, mask->rect, stroke_segment, &stroking);
 	for (int y = 0; y < size.height; y++) {
 		for (int x = 0; x < size.width; x++) {
 			double depth = radius + 0.5 - sqrtf(stroking.nearest[y][x]);
@@ -152,14 +154,15 @@ static bool flip_segment(void *context, struct segment segment)
 	return true;
 }
 
-void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline, int32_t zoom)
+void coverage_dense_fill(struct coverage_mask *mask, const struct polyline *polyline,
+			 struct projection projection)
 {
 	struct flips flips = { 0 };
 	bool from_above[SAMPLE_SIDE] = { 0 };
 	uint8_t counts[COVERAGE_SIDE][COVERAGE_SIDE] = { 0 };
 	struct size size = rect_size(mask->rect);
 
-	polyline_visit_fill(polyline, zoom, mask->rect, flip_segment, &flips);
+	polyline_visit_fill(polyline, projection, mask->rect, flip_segment, &flips);
 	for (int y = 0; y < size.height * SAMPLES; y++) {
 		bool is_inside = false;
 

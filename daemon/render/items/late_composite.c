@@ -1,6 +1,6 @@
 #include "render/items/late_composite.h"
 
-#include "render/items/polyline_cache.h"
+#include "render/items/drawing_cache.h"
 #include "scene/items/query.h"
 
 #define BUSY_RECTS 64
@@ -23,7 +23,7 @@ static struct item_order higher_of(struct item_order a, struct item_order b)
 
 static void set_lowest(struct items *items, struct paint_context *paint, struct item_order lowest)
 {
-	if (!paint->polylines->has_overflowed && lowest.generation == items->late_from.generation &&
+	if (!paint->drawings->has_overflowed && lowest.generation == items->late_from.generation &&
 	    lowest.z == items->late_from.z)
 		return;
 	items_index(items);
@@ -31,7 +31,7 @@ static void set_lowest(struct items *items, struct paint_context *paint, struct 
 	size_t count = items_search(items, items->view, paint->items);
 
 	/* Lines that the cache has no room for must stay in the ring. */
-	for (size_t i = 0; paint->polylines->has_overflowed && i < count; i++) {
+	for (size_t i = 0; paint->drawings->has_overflowed && i < count; i++) {
 		const struct item *item = paint->items[i];
 
 		if (item->traits & ITEM_RASTERIZED &&
@@ -43,7 +43,7 @@ static void set_lowest(struct items *items, struct paint_context *paint, struct 
 		const struct item *item = paint->items[i];
 
 		if (item_is_late(items, item) == item_order_is_above(lowest, item_order_of(item)))
-			item->kind->damage(&item->content, items->zoom, items->view,
+			item->kind->damage(&item->content, items->projection, items->view,
 					   &items->floating_damage);
 	}
 	items->late_from = lowest;
@@ -53,7 +53,7 @@ void late_composite_update(struct late_composite *late, struct items *items,
 			   struct paint_context *paint)
 {
 	/* Even one marker is dear if the lines beneath it must be rasterised again. */
-	int busy = paint->polylines->has_overflowed ? 1 : BUSY_RECTS;
+	int busy = paint->drawings->has_overflowed ? 1 : BUSY_RECTS;
 	int in_ring = items->floating_damage.count;
 	bool is_on = late_composite_is_on(items);
 

@@ -1,24 +1,22 @@
 /* Painting what floats above the scaled map: markers, labels, lines and areas. */
 #include "render/paint_band.h"
 
-#include "render/items/polyline_cache.h"
+#include "render/items/drawing_cache.h"
 #include "scene/items/query.h"
 
 /* Each pixel takes the one of the picture that is under its centre. */
-static void draw_shrunk(const struct standing_sprite *sprite, int32_t zoom,
+static void draw_shrunk(const struct standing_sprite *sprite, struct projection projection,
 			const struct canvas *canvas)
 {
 	const struct placed_sprite *picture = sprite->picture;
-	struct rect cut = rect_intersection(map_to_world(sprite->box, zoom), canvas->rect);
+	struct rect cut = rect_intersection(map_to_world(sprite->box, projection), canvas->rect);
 	struct offset foot = sprite->foot;
 	uint8_t alpha = layer_alpha(sprite->layer);
 
 	for (int32_t y = cut.y0; y < cut.y1; y++) {
 		for (int32_t x = cut.x0; x < cut.x1; x++) {
-			int64_t u =
-				floor_div((2 * (int64_t)x + 1) * (ZOOM_UNIT / 2), zoom) - foot.x;
-			int64_t v =
-				floor_div((2 * (int64_t)y + 1) * (ZOOM_UNIT / 2), zoom) - foot.y;
+			int64_t u = (int64_t)floor((x + 0.5) / projection.zoom) - foot.x;
+			int64_t v = (int64_t)floor((y + 0.5) / projection.zoom) - foot.y;
 			uint32_t pixel, *to = canvas_at(canvas, x, y);
 
 			if (!rect_holds(picture->box, u, v))
@@ -29,26 +27,26 @@ static void draw_shrunk(const struct standing_sprite *sprite, int32_t zoom,
 	}
 }
 
-static void draw_polyline(const struct item_painter *painter, const struct polyline *polyline)
+static void draw_cached(const struct item_painter *painter, const struct drawing *drawing)
 {
 	struct paint_context *context = painter->data;
 
-	if (polyline_cache_paint(context->polylines, polyline, painter->canvas) == PAINT_PENDING)
+	if (drawing_cache_paint(context->drawings, drawing, painter->canvas) == PAINT_PENDING)
 		context->is_pending = true;
 }
 
 void paint_items(struct paint_context *context, const struct canvas *canvas, enum band_parts parts)
 {
 	const struct scene *scene = context->scene;
-	const struct item_painter painter = { canvas, scene->camera.pose.zoom,
-					      scene->animation_clock.time, draw_polyline, context };
+	const struct item_painter painter = { canvas, camera_projection(&scene->camera),
+					      scene->animation_clock.time, draw_cached, context };
 	size_t count = items_search(scene->items, canvas->rect, context->items), standing = 0;
 
 	if (count > 0 && parts & BAND_RING && scene_uses_mipmaps(scene))
 		standing = items_search_standing(scene->items, scene->map, canvas->rect,
 						 painter.time, context->standing);
 	for (size_t i = 0; i < standing; i++)
-		draw_shrunk(&context->standing[i], painter.zoom, canvas);
+		draw_shrunk(&context->standing[i], painter.projection, canvas);
 	for (size_t i = 0; i < count; i++) {
 		const struct item *item = context->items[i];
 

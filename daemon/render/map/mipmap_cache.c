@@ -12,7 +12,7 @@
  * Enough for a band's chunks and those that one of them is made from, or no band would end. These
  * do not count against --memory-limit, so that the picture never depends on what is left of it.
  */
-#define MIN_CHUNKS 32
+#define MIN_CHUNKS 40
 #define BUDGET_DIVISOR 4
 
 /* A large map is approximated where a tile is this few pixels, and always from this level. */
@@ -247,11 +247,20 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 			usec_t deadline)
 {
 	struct mipmap_cache *cache = context->mipmaps;
-	struct rect rect = canvas->rect;
+	/* From very far, the view has more map pixels than can be counted. */
+	int32_t reach = level > MIPMAP_LAST_LEVEL ? 0 : WORLD_REACH / 4 * 5 >> level & -SIDE;
+	struct rect rect = rect_intersection(canvas->rect, rect_grown((struct rect){ 0 }, reach));
 
+	if (!rect_equals(rect, canvas->rect))
+		canvas_fill(canvas, canvas->rect, scene_background(context->scene));
+	if (rect_is_empty(rect))
+		return true;
 	/* If malloc has failed: an approximation needs no memory. */
 	if (cache->count == 0 && !grow(cache, MIN_CHUNKS)) {
-		context->is_pending |= paint_layers(context, canvas, level) == PAINT_PENDING;
+		struct canvas part = { rect, canvas_at(canvas, rect.x0, rect.y0), canvas->stride,
+				       canvas->kernels };
+
+		context->is_pending |= paint_layers(context, &part, level) == PAINT_PENDING;
 		return true;
 	}
 	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {

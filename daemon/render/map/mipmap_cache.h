@@ -8,6 +8,8 @@
 #include "render/paint_band.h"
 
 #define MIPMAP_FIRST_LEVEL 2
+/* At this level the largest map is a speck, and a chunk has as many map pixels as fit 32 bits. */
+#define MIPMAP_LAST_LEVEL 22
 #define MIPMAP_MAX_CHUNKS 768 /* 48 MiB */
 
 struct mipmap_cache {

@@ -42,9 +42,10 @@ enum paint_status paint_layers(struct paint_context *context, const struct canva
 
 	/* Mipmaps have no markers, or each step of one would invalidate them. */
 	if (scene->items->standing_count > 0 && !scene_uses_mipmaps(scene))
-		end += items_search_standing(scene->items, map,
-					     map_to_world(canvas->rect, scene->camera.pose.zoom),
-					     paint.time, context->standing);
+		end += items_search_standing(
+			scene->items, map,
+			map_to_world(canvas->rect, camera_projection(&scene->camera)), paint.time,
+			context->standing);
 	for (size_t i = paint_background(scene, canvas, level); map && i < map->layer_count; i++) {
 		paint.layer = map->layers[i];
 		while (paint.standing < end && paint.standing->layer->index < i)

@@ -69,39 +69,49 @@ static inline quad mean(struct sums sums)
 
 /*
  * `auto` takes just what the pixel covers: close in, that is crisp with an even edge. `smooth`
- * takes at least one source pixel's width, which close in is a linear blend. Lengths are in halves
- * of 1/zoom of a source pixel, which makes them all whole.
+ * takes at least one source pixel's width, which close in is a linear blend. Lengths are in pixels
+ * of the result. Both `at` and the source canvas's `edge` count from the map's own origin.
  */
-static void find_taps(struct taps *taps, int32_t at, int32_t origin, struct scaling scaling)
+static void find_taps(struct taps *taps, double at, double edge, const struct scaling *scaling)
 {
-	int64_t pixel = 2 * (int64_t)scaling.zoom, center = (2 * (int64_t)at + 1) * ZOOM_UNIT;
-	int64_t half = MAX(ZOOM_UNIT, scaling.filter == FILTER_SMOOTH ? scaling.zoom : 0);
+	double zoom = scaling->zoom, center = at + 0.5;
+	double width = MAX(1, scaling->filter == FILTER_SMOOTH ? zoom : 0);
 
-	if (scaling.filter == FILTER_NEAREST) {
-		*taps = (struct taps){ (int32_t)floor_div(center, pixel) - origin, 1, { WHOLE } };
+	if (scaling->filter == FILTER_NEAREST) {
+		*taps = (struct taps){ (int32_t)(floor(center / zoom) - edge), 1, { WHOLE } };
 		return;
 	}
 
-	int64_t start = center - half, first = floor_div(start, pixel);
+	double start = center - width / 2, first = floor(start / zoom);
 
-	*taps = (struct taps){ .first = (int32_t)first - origin };
-	for (uint32_t given = 0; given < WHOLE; taps->count++) {
-		uint32_t covered =
-			(uint32_t)MIN((first + taps->count + 1) * pixel - start, 2 * half);
-		uint32_t total = (covered * WHOLE + (uint32_t)half) / (uint32_t)(2 * half);
+	*taps = (struct taps){ .first = (int32_t)(first - edge) };
+	for (int given = 0; given < WHOLE; taps->count++) {
+		double covered = MIN((first + taps->count + 1) * zoom - start, width);
+		int total = (int)(covered * WHOLE / width + 0.5);
 
 		taps->weights[taps->count] = (uint16_t)(total - given);
 		given = total;
 	}
 }
 
-static void find_columns(struct columns *columns, struct rect rect, int32_t origin,
-			 struct scaling scaling)
+/* One pixel more on each side is as far as the smooth filter reaches. */
+struct rect scaling_source(const struct scaling *scaling, struct rect rect)
+{
+	struct box source = unproject_box((struct projection){ scaling->zoom, scaling->to_origin },
+					  box_of_rect(rect));
+
+	return rect_round(
+		box_grown(project_box((struct projection){ 1, scaling->from_origin }, source), 1));
+}
+
+static void find_columns(struct columns *columns, struct rect rect, double edge,
+			 const struct scaling *scaling)
 {
 	for (int32_t x = 0; x < roundup(columns->width, QUAD); x++) {
 		struct taps taps;
 
-		find_taps(&taps, MIN(rect.x0 + x, rect.x1 - 1), origin, scaling);
+		find_taps(&taps, scaling->to_origin.x + MIN(rect.x0 + x, rect.x1 - 1), edge,
+			  scaling);
 		columns->first[x] = (uint16_t)taps.first;
 		columns->count = MAX(columns->count, taps.count);
 		for (int i = 0; i < MAX_TAPS; i++)
@@ -162,18 +172,19 @@ static void scale_row(uint32_t *to, const struct canvas *from, const struct taps
 }
 
 void canvas_scale(const struct canvas *to, struct rect rect, const struct canvas *from,
-		  struct scaling scaling)
+		  const struct scaling *scaling)
 {
 	uint32_t scratch[SCALE_MAX_SIDE + MAX_TAPS] = { 0 };
 	int32_t above = -1; /* the one source row of the line above, if it had only one */
 	struct columns columns = { .width = rect_width(rect), .count = 1 };
 
-	find_columns(&columns, rect, from->rect.x0, scaling);
+	find_columns(&columns, rect, scaling->from_origin.x + from->rect.x0, scaling);
 	for (int32_t y = rect.y0; y < rect.y1; y++) {
 		uint32_t *line = canvas_at(to, rect.x0, y);
 		struct taps taps;
 
-		find_taps(&taps, y, from->rect.y0, scaling);
+		find_taps(&taps, scaling->to_origin.y + y, scaling->from_origin.y + from->rect.y0,
+			  scaling);
 		if (taps.count == 1 && taps.first == above)
 			memcpy(line, line - to->stride, (size_t)columns.width * 4);
 		else

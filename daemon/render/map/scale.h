@@ -5,20 +5,25 @@
 #pragma once
 
 #include "gfx/canvas.h"
-#include "scene/camera.h"
+#include "scene/projection.h"
 #include "scene/settings.h"
 
 /* Of both canvases. */
 #define SCALE_MAX_SIDE 1024
 
 struct scaling {
-	int32_t zoom; /* at least a quarter */
+	/* The zoom is at least a quarter. Each canvas counts its pixels from its own origin. */
+	double zoom;
+	struct vertex from_origin, to_origin;
 	enum filter filter;
 };
 
-/* `from` is opaque, and holds world_to_map() of the rectangle, which is within `to`. */
+/* The pixels of the source that a rectangle of the result needs. */
+struct rect scaling_source(const struct scaling *scaling, struct rect rect);
+
+/* `from` is opaque, and holds those. The rectangle is within `to`. */
 void canvas_scale(const struct canvas *to, struct rect rect, const struct canvas *from,
-		  struct scaling scaling);
+		  const struct scaling *scaling);
 
 /*
  * The means of squares of 2 or 4 pixels a side, by a `shift` of 1 or 2, of all of `from`, whose

@@ -3,18 +3,25 @@
 
 #include "render/map/mipmap_cache.h"
 #include "render/map/paint_layers.h"
+#include "render/map/paint_pyramid.h"
 #include "render/map/scale.h"
 
 struct zoom_paint {
 	struct paint_context *context;
 	const struct canvas *canvas;
-	int level;		/* of the mipmap, or 0 for the map itself */
+	int level;		/* of the pyramid; or of the mipmap, with 0 for the map itself */
 	struct scaling scaling; /* from there */
 	usec_t deadline;
 };
 
 static bool paint_level(const struct zoom_paint *paint, const struct canvas *canvas)
 {
+	const struct map *map = paint->context->scene->map;
+
+	if (map && map->pyramid) {
+		paint_pyramid(paint->context, canvas, paint->level, paint->scaling.from_origin);
+		return true;
+	}
 	if (paint->level > 0)
 		return mipmap_cache_fetch(paint->context, paint->level, canvas, paint->deadline);
 	paint->context->is_pending |= paint_layers(paint->context, canvas, 0) == PAINT_PENDING;
@@ -24,7 +31,7 @@ static bool paint_level(const struct zoom_paint *paint, const struct canvas *can
 /* Halves the rectangle until its source fits a band. */
 static bool paint_scaled(const struct zoom_paint *paint, struct rect rect)
 {
-	struct rect source = world_to_map(rect, paint->scaling.zoom);
+	struct rect source = scaling_source(&paint->scaling, rect);
 	int32_t widest = MAX(rect_width(source), rect_width(rect));
 
 	if (rect_area(source) > BAND_PIXELS || widest > SCALE_MAX_SIDE) {
@@ -41,23 +48,33 @@ static bool paint_scaled(const struct zoom_paint *paint, struct rect rect)
 
 	if (!paint_level(paint, &band))
 		return false;
-	canvas_scale(paint->canvas, rect, &band, paint->scaling);
+	canvas_scale(paint->canvas, rect, &band, &paint->scaling);
 	return true;
 }
 
 bool paint_zoomed_map(struct paint_context *context, const struct canvas *canvas, usec_t deadline)
 {
 	const struct scene *scene = context->scene;
-	struct zoom_paint paint = {
-		context, canvas, 0, { scene->camera.pose.zoom, scene->settings.filter }, deadline
-	};
+	const struct pyramid *pyramid = scene->map ? scene->map->pyramid : NULL;
+	struct projection projection = camera_projection(&scene->camera);
+	struct zoom_paint paint = { context, canvas, .deadline = deadline };
+	double zoom = projection.zoom;
 
-	if (paint.scaling.zoom == ZOOM_UNIT || !scene->map)
-		return paint_level(&paint, canvas);
+	if (pyramid) {
+		paint.level = pyramid_level_for(pyramid, zoom);
+		zoom *= pyramid_pixel(pyramid, paint.level);
+	}
 	/* The smallest picture that need not be enlarged. */
-	while (scene_uses_mipmaps(scene) && paint.scaling.zoom <= ZOOM_UNIT / 2) {
-		paint.scaling.zoom *= 2;
+	while (scene->map && scene_uses_mipmaps(scene) && zoom <= 0.5) {
+		zoom *= 2;
 		paint.level++;
 	}
-	return paint_scaled(&paint, canvas->rect);
+	paint.scaling = (struct scaling){
+		zoom,
+		{ floor(projection.origin.x / zoom), floor(projection.origin.y / zoom) },
+		projection.origin,
+		scene->settings.filter,
+	};
+	return zoom == 1 || !scene->map ? paint_level(&paint, canvas)
+					: paint_scaled(&paint, canvas->rect);
 }

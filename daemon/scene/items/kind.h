@@ -6,6 +6,7 @@
 #include "base/region.h"
 #include "gfx/canvas.h"
 #include "scene/artwork/artwork.h"
+#include "scene/projection.h"
 
 /* Room for a kind's own struct, its content. An item may move it, as by assignment. */
 union item_content {
@@ -19,8 +20,8 @@ enum item_trait {
 	ITEM_HAS_TEXT = 1 << 1, /* or anything else to be made again for a new font or screen */
 	ITEM_STANDS = 1 << 2,	/* a marker that is painted in a layer */
 	ITEM_ANIMATED = 1 << 3, /* a marker with several frames */
-	ITEM_RASTERIZED =
-		1 << 4, /* it draws a polyline, which is slow unless the renderer has kept it */
+	ITEM_RASTERIZED = 1 << 4,   /* its content starts with a pointer to its drawing */
+	ITEM_HAS_FEATURES = 1 << 5, /* and that drawing is of an overlay's file */
 };
 
 /* What an item's pictures depend on, besides its own style. */
@@ -30,18 +31,18 @@ struct item_context {
 	struct size screen;
 };
 
-struct polyline;
+struct drawing;
 
 struct item_painter {
 	const struct canvas *canvas;
-	int32_t zoom;
+	struct projection projection;
 	uint64_t time; /* of the animations */
 	/* The renderer keeps what it rasterises. NULL for an item that is on the screen. */
-	void (*draw_polyline)(const struct item_painter *painter, const struct polyline *polyline);
+	void (*draw)(const struct item_painter *painter, const struct drawing *drawing);
 	void *data;
 };
 
-/* Rectangles and pixels are in the world of the given zoom. */
+/* Rectangles and pixels are in the world of the given projection. */
 struct item_kind {
 	const char *name;
 	/*
@@ -51,12 +52,15 @@ struct item_kind {
 	bool (*init)(void *content, const struct item_context *context, struct error *error);
 	void (*clear)(void *content);
 	unsigned (*traits)(const void *content);
-	/* The corners of the box round it, in map pixels, for its id as a place. */
-	void (*extent)(const void *content, struct vertex *low, struct vertex *high);
-	struct rect (*bounds)(const void *content, int32_t zoom);
+	/* The box round it, in map pixels, for its id as a place. */
+	struct box (*extent)(const void *content);
+	/* Multiplies its map pixels, for a geographic map that takes the place of another. */
+	void (*rescale)(void *content, double factor);
+	struct rect (*bounds)(const void *content, struct projection projection);
 	/* Adds what it draws of the view, which may be less than its bounds. */
-	void (*damage)(const void *content, int32_t zoom, struct rect view, struct region *damage);
-	bool (*holds)(const void *content, int32_t zoom, struct offset pixel);
+	void (*damage)(const void *content, struct projection projection, struct rect view,
+		       struct region *damage);
+	bool (*holds)(const void *content, struct projection projection, struct offset pixel);
 	void (*paint)(const void *content, const struct item_painter *painter);
 	/* Adds its own members to a result, with object_put(). */
 	void (*describe)(const void *content, json_t **object);
@@ -68,8 +72,8 @@ struct item_kind {
  */
 #define ITEM_KIND(name, type, prefix)                                                              \
 	_Static_assert(sizeof(type) <= sizeof(union item_content), #type " is too large");         \
-	const struct item_kind name##_kind = { #name,		prefix##_init,                     \
-					       prefix##_clear,	prefix##_traits,                   \
-					       prefix##_extent, prefix##_bounds,                   \
-					       prefix##_damage, prefix##_holds,                    \
-					       prefix##_paint,	prefix##_describe }
+	const struct item_kind name##_kind = {                                                     \
+		#name,		 prefix##_init,	   prefix##_clear,   prefix##_traits,              \
+		prefix##_extent, prefix##_rescale, prefix##_bounds,  prefix##_damage,              \
+		prefix##_holds,	 prefix##_paint,   prefix##_describe                               \
+	}

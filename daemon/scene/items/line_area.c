@@ -2,57 +2,77 @@
 
 #include "base/json_build.h"
 #include "protocol/wire.h"
+#include "scene/overlay/overlay_file.h"
 
 static bool line_init(void *content, const struct item_context *context, struct error *error)
 {
-	polyline_hold(line_polyline(content));
+	drawing_hold(drawing_of(content));
 	return true;
 }
 
 static void line_clear(void *content)
 {
-	polyline_release(line_polyline(content));
+	drawing_release(drawing_of(content));
 }
 
 static unsigned line_traits(const void *content)
 {
-	return ITEM_RASTERIZED;
+	return ITEM_RASTERIZED | (drawing_of(content)->file ? ITEM_HAS_FEATURES : 0);
 }
 
-static void line_extent(const void *content, struct vertex *low, struct vertex *high)
+static struct box line_extent(const void *content)
 {
-	*low = line_polyline(content)->low;
-	*high = line_polyline(content)->high;
+	const struct drawing *drawing = drawing_of(content);
+
+	return box_scaled(drawing->file ? drawing->file->extent : drawing->box, drawing->scale);
 }
 
-static struct rect line_bounds(const void *content, int32_t zoom)
+static void line_rescale(void *content, double factor)
 {
-	return polyline_bounds(line_polyline(content), zoom);
+	drawing_rescale(drawing_of(content), factor);
 }
 
-static void line_damage(const void *content, int32_t zoom, struct rect view, struct region *damage)
+static struct rect line_bounds(const void *content, struct projection projection)
 {
-	polyline_damage(line_polyline(content), zoom, view, damage);
+	return drawing_bounds(drawing_of(content), projection);
 }
 
-static bool line_holds(const void *content, int32_t zoom, struct offset pixel)
+static void line_damage(const void *content, struct projection projection, struct rect view,
+			struct region *damage)
 {
-	return polyline_holds(line_polyline(content), zoom, pixel);
+	drawing_damage(drawing_of(content), projection, view, damage);
+}
+
+static bool line_holds(const void *content, struct projection projection, struct offset pixel)
+{
+	return drawing_holds(drawing_of(content), projection, pixel);
 }
 
 static void line_paint(const void *content, const struct item_painter *painter)
 {
-	painter->draw_polyline(painter, line_polyline(content));
+	painter->draw(painter, drawing_of(content));
 }
 
 static void line_describe(const void *content, json_t **object)
 {
-	const struct polyline *polyline = line_polyline(content);
+	const struct drawing *drawing = drawing_of(content);
+	const struct polyline_style *style =
+		drawing->file ? &drawing->file->style : &drawing->paths->style;
 
-	object_put(object, "color", wire_color(polyline->style.color));
-	object_put(object, "width", wire_number(polyline->style.width));
-	object_put(object, "point_count", json_integer((json_int_t)polyline->count));
+	object_put(object, "color", wire_color(style->color));
+	object_put(object, "width", wire_number(style->width));
+	if (drawing->file) {
+		overlay_file_describe(drawing->file, object);
+		return;
+	}
+	object_put(object, "point_count", json_integer((json_int_t)drawing->paths->count));
+	if (style->is_area)
+		return;
+	object_put(object, "dash", wire_number(style->dash));
+	object_put(object, "outline", style->outline ? wire_color(style->outline) : json_null());
+	object_put(object, "arrows", json_boolean(style->has_arrows));
 }
 
-ITEM_KIND(line, struct polyline *, line);
-ITEM_KIND(area, struct polyline *, line);
+ITEM_KIND(line, struct drawing *, line);
+ITEM_KIND(area, struct drawing *, line);
+ITEM_KIND(overlay, struct drawing *, line);

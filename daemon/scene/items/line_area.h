@@ -1,12 +1,12 @@
-/* Lines and areas as items. Their content is a pointer to a polyline. */
+/* Lines, areas and overlays as items. Their content is a pointer to a drawing. */
 #pragma once
 
+#include "scene/items/drawing.h"
 #include "scene/items/kind.h"
-#include "scene/items/polyline.h"
 
-extern const struct item_kind line_kind, area_kind;
+extern const struct item_kind line_kind, area_kind, overlay_kind;
 
-static inline struct polyline *line_polyline(const void *content)
+static inline struct drawing *drawing_of(const void *content)
 {
-	return *(struct polyline *const *)content;
+	return *(struct drawing *const *)content;
 }

@@ -5,7 +5,6 @@
 #include "base/json_build.h"
 #include "protocol/commands.h"
 #include "protocol/wire.h"
-#include "scene/camera.h"
 
 /* Twice as far out as the view can go, less room for a picture. */
 #define FARTHEST ((1 << 30) - (1 << 24))
@@ -68,15 +67,24 @@ static unsigned marker_traits(const void *content)
 	       (marker->picture && marker->picture->animation.count > 1 ? ITEM_ANIMATED : 0);
 }
 
-static void marker_extent(const void *content, struct vertex *low, struct vertex *high)
+static struct box marker_extent(const void *content)
 {
-	*low = *high = ((const struct marker *)content)->at;
+	const struct marker *marker = content;
+
+	return (struct box){ marker->at, marker->at };
 }
 
-static struct offset pixel_at(double x, double y)
+static void marker_rescale(void *content, double factor)
 {
-	return (struct offset){ (int32_t)floor(MIN(MAX(x, -FARTHEST), FARTHEST)),
-				(int32_t)floor(MIN(MAX(y, -FARTHEST), FARTHEST)) };
+	struct marker *marker = content;
+
+	marker->at = vertex_scaled(marker->at, factor);
+}
+
+static struct offset pixel_at(struct vertex point)
+{
+	return (struct offset){ (int32_t)floor(MIN(MAX(point.x, -FARTHEST), FARTHEST)),
+				(int32_t)floor(MIN(MAX(point.y, -FARTHEST), FARTHEST)) };
 }
 
 /* For one that stands: the map pixel that its picture is placed from. */
@@ -85,8 +93,8 @@ static struct offset marker_foot(const struct marker *marker)
 	struct offset shift = layer_whole_shift(marker->style.layer);
 	const struct artwork *picture = marker->picture;
 
-	return pixel_at(marker->at.x + shift.x - (picture ? picture->lag_x : 0),
-			marker->at.y + shift.y - (picture ? picture->lag_y : 0));
+	return pixel_at((struct vertex){ marker->at.x + shift.x - (picture ? picture->lag_x : 0),
+					 marker->at.y + shift.y - (picture ? picture->lag_y : 0) });
 }
 
 static struct rect box_of(const struct artwork *artwork, struct offset foot)
@@ -94,20 +102,20 @@ static struct rect box_of(const struct artwork *artwork, struct offset foot)
 	return artwork ? rect_moved(artwork->reach, foot.x, foot.y) : (struct rect){ 0 };
 }
 
-struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom)
+struct marker_layout marker_lay_out(const struct marker *marker, struct projection projection)
 {
-	double factor = zoom_factor(zoom);
+
 	struct marker_layout layout = { 0 };
 
 	if (marker->style.layer) {
 		struct offset foot = marker_foot(marker);
 		struct rect box = box_of(marker->picture, foot);
 
-		layout.foot = pixel_at(foot.x * factor, foot.y * factor);
+		layout.foot = pixel_at(project(projection, (struct vertex){ foot.x, foot.y }));
 		if (!rect_is_empty(box))
-			layout.box = map_to_world(box, zoom);
+			layout.box = map_to_world(box, projection);
 	} else {
-		layout.foot = pixel_at(marker->at.x * factor, marker->at.y * factor);
+		layout.foot = pixel_at(project(projection, marker->at));
 		layout.box = box_of(marker->picture, layout.foot);
 	}
 	if (!marker->label)
@@ -115,7 +123,7 @@ struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom)
 
 	/* From the picture's own reach, since a rounded box would make the label tremble. */
 	struct rect reach = marker->picture ? marker->picture->reach : (struct rect){ 0 };
-	double scale = marker->style.layer ? factor : 1;
+	double scale = marker->style.layer ? projection.zoom : 1;
 
 	layout.label_foot = layout.foot;
 	if (rect_is_empty(reach))
@@ -142,24 +150,24 @@ struct standing_sprite marker_standing(const struct marker *marker, const struct
 	return sprite;
 }
 
-static struct rect marker_bounds(const void *content, int32_t zoom)
+static struct rect marker_bounds(const void *content, struct projection projection)
 {
-	struct marker_layout layout = marker_lay_out(content, zoom);
+	struct marker_layout layout = marker_lay_out(content, projection);
 
 	return rect_hull(layout.box, layout.label_box);
 }
 
-static void marker_damage(const void *content, int32_t zoom, struct rect view,
+static void marker_damage(const void *content, struct projection projection, struct rect view,
 			  struct region *damage)
 {
-	region_add(damage, rect_intersection(marker_bounds(content, zoom), view));
+	region_add(damage, rect_intersection(marker_bounds(content, projection), view));
 }
 
 /* These two are about what floats. The picture of one that stands is a part of its layer. */
-static bool marker_holds(const void *content, int32_t zoom, struct offset pixel)
+static bool marker_holds(const void *content, struct projection projection, struct offset pixel)
 {
 	const struct marker *marker = content;
-	struct marker_layout layout = marker_lay_out(marker, zoom);
+	struct marker_layout layout = marker_lay_out(marker, projection);
 
 	return marker_alpha(marker) > 0 &&
 	       (rect_holds(layout.label_box, pixel.x, pixel.y) ||
@@ -170,7 +178,7 @@ static void marker_paint(const void *content, const struct item_painter *painter
 {
 	const struct marker *marker = content;
 	const struct canvas *canvas = painter->canvas;
-	struct marker_layout layout = marker_lay_out(marker, painter->zoom);
+	struct marker_layout layout = marker_lay_out(marker, painter->projection);
 	uint8_t alpha = marker_alpha(marker);
 
 	/* The boxes are tested first, since the sprites are seldom in the processor's cache. */

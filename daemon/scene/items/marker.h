@@ -49,8 +49,8 @@ struct marker_layout {
 	struct rect box, label_box;
 };
 
-/* In the world pixels of that zoom. */
-struct marker_layout marker_lay_out(const struct marker *marker, int32_t zoom);
+/* In world pixels. */
+struct marker_layout marker_lay_out(const struct marker *marker, struct projection projection);
 
 /* For one that stands and has a picture: how its layer paints it at that time. */
 struct standing_sprite marker_standing(const struct marker *marker, const struct map *map,

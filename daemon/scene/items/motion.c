@@ -46,11 +46,16 @@ bool motion_is_running(const struct scene *scene)
 static struct world_point world_point_of(const struct scene *scene, struct marker marker,
 					 struct vertex at)
 {
+	double zoom = scene->camera.pose.zoom;
+	struct world_point near = { llround(at.x * zoom), llround(at.y * zoom) };
+	struct projection projection = projection_near(near, zoom);
+
 	marker.at = at;
 
-	struct offset foot = marker_lay_out(&marker, scene->camera.pose.zoom).foot;
+	struct offset foot = marker_lay_out(&marker, projection).foot;
 
-	return (struct world_point){ foot.x, foot.y };
+	return (struct world_point){ (int64_t)projection.origin.x + foot.x,
+				     (int64_t)projection.origin.y + foot.y };
 }
 
 /* `lag` is the share that stays of how far off the marker the camera was. */

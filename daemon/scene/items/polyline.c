@@ -1,12 +1,7 @@
 #include "scene/items/polyline.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "scene/camera.h"
-
-#define FARTHEST ((1 << 30) - 1) /* so that a width still fits */
 #define LEVELS 4
 
 /* A line damages a rectangle round each part of it that is about this long. */
@@ -18,24 +13,9 @@
 #define COST_OF_PIXEL 250
 #define SQUARE_AREA (64.0 * 64)
 
-struct box {
-	struct vertex low, high;
-};
-
-/* One allocation: this, the points, and the boxes round runs of 8, 64, 512 and 4096 segments. */
-struct indexed_polyline {
-	struct polyline polyline;
-	struct budget *budget;
-	const struct polyline_listener *listener;
-	size_t size, references;
-	struct box *runs[LEVELS];
-	struct vertex points[];
-};
-
 /* A rectangle of world pixels and a margin round it, from that rectangle's top left corner. */
 struct window {
-	double factor;
-	struct vertex origin;
+	struct projection projection;
 	struct box box;
 };
 
@@ -73,98 +53,75 @@ static struct box box_round(const struct polyline *polyline, size_t first, size_
 	return box;
 }
 
-static void index_runs(struct indexed_polyline *indexed)
+static bool has_distances(const struct polyline *polyline)
 {
-	struct polyline *polyline = &indexed->polyline;
-	size_t segments = segment_count(polyline);
-	struct box *next = (struct box *)&indexed->points[polyline->count];
-	struct box all = box_round(polyline, 0, segments);
+	return polyline->style.dash > 0 || polyline->style.has_arrows;
+}
 
-	polyline->low = all.low;
-	polyline->high = all.high;
+static size_t all_runs(const struct polyline *polyline)
+{
+	size_t count = 0;
+
+	for (int level = 0; level < LEVELS; level++)
+		count += run_count(segment_count(polyline), level);
+	return count;
+}
+
+static const double *distances_of(const struct polyline *polyline)
+{
+	return (const double *)(polyline->runs + all_runs(polyline));
+}
+
+size_t polyline_index_size(const struct polyline *polyline)
+{
+	return all_runs(polyline) * sizeof(struct box) +
+	       (has_distances(polyline) ? polyline->count * sizeof(double) : 0);
+}
+
+void polyline_index(struct polyline *polyline, void *memory)
+{
+	size_t segments = segment_count(polyline);
+	struct box *next = memory;
+
+	polyline->runs = next;
+	polyline->box = box_round(polyline, 0, segments);
 	for (int level = 0; level < LEVELS && run_count(segments, level); level++) {
 		size_t length = run_length(level);
 
-		indexed->runs[level] = next;
 		for (size_t first = 0; first < segments; first += length)
 			*next++ = box_round(polyline, first, MIN(first + length, segments));
 	}
-}
 
-struct polyline *polyline_create(struct budget *budget, const struct polyline_listener *listener,
-				 const struct polyline_style *style, const struct vertex *points,
-				 size_t count, struct error *error)
-{
-	struct polyline polyline = { .style = *style, .count = count };
-	size_t size = sizeof(struct indexed_polyline) + count * sizeof(*points);
+	double *distances = (double *)next, sum = 0;
 
-	for (int level = 0; level < LEVELS; level++)
-		size += run_count(segment_count(&polyline), level) * sizeof(struct box);
-	if (!budget_take(budget, size, error))
-		return NULL;
-
-	struct indexed_polyline *indexed = malloc(size);
-
-	if (!indexed) {
-		budget_give(budget, size);
-		return no_memory(error);
+	for (size_t i = 0; has_distances(polyline) && i < polyline->count; i++) {
+		distances[i] = sum;
+		sum += distance_between(polyline->points[i], point_at(polyline, i + 1));
 	}
-	*indexed = (struct indexed_polyline){ polyline, budget, listener, size, .references = 1 };
-	indexed->polyline.points = memcpy(indexed->points, points, count * sizeof(*points));
-	index_runs(indexed);
-	return &indexed->polyline;
 }
 
-struct polyline *polyline_hold(struct polyline *polyline)
+double polyline_length(const struct polyline *polyline)
 {
-	((struct indexed_polyline *)polyline)->references++;
-	return polyline;
+	return distances_of(polyline)[polyline->count - 1];
 }
 
-void polyline_release(struct polyline *polyline)
+struct rect polyline_bounds(const struct polyline *polyline, struct projection projection)
 {
-	struct indexed_polyline *indexed = (struct indexed_polyline *)polyline;
-
-	if (!polyline || --indexed->references > 0)
-		return;
-	if (indexed->listener && indexed->listener->destroyed)
-		indexed->listener->destroyed(indexed->listener->data, polyline);
-	budget_give(indexed->budget, indexed->size);
-	free(indexed);
+	return rect_round(
+		box_grown(project_box(projection, polyline->box), polyline_reach(polyline)));
 }
 
-/* No pixel that lies further than this from every segment gets any of the stroke. */
-static double reach_of(const struct polyline *polyline)
+static struct window window_on(struct rect rect, struct projection projection, double margin)
 {
-	return polyline->style.width / 2 + 1;
-}
-
-struct rect polyline_bounds(const struct polyline *polyline, int32_t zoom)
-{
-	double factor = zoom_factor(zoom), reach = reach_of(polyline);
-
-	return (struct rect){
-		(int32_t)clamp(floor(polyline->low.x * factor - reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(floor(polyline->low.y * factor - reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(ceil(polyline->high.x * factor + reach), -FARTHEST, FARTHEST),
-		(int32_t)clamp(ceil(polyline->high.y * factor + reach), -FARTHEST, FARTHEST),
-	};
-}
-
-static struct window window_on(struct rect rect, int32_t zoom, double margin)
-{
-	return (struct window){
-		.factor = zoom_factor(zoom),
-		.origin = { rect.x0, rect.y0 },
-		.box = { { -margin, -margin },
-			 { rect_width(rect) + margin, rect_height(rect) + margin } },
-	};
+	projection.origin.x += rect.x0;
+	projection.origin.y += rect.y0;
+	return (struct window){ projection,
+				box_grown(box_of_rect(rect_at(0, 0, rect_size(rect))), margin) };
 }
 
 static struct vertex to_window(const struct window *window, struct vertex point)
 {
-	return (struct vertex){ point.x * window->factor - window->origin.x,
-				point.y * window->factor - window->origin.y };
+	return project(window->projection, point);
 }
 
 /* Whether the box with these opposite corners misses the other. */
@@ -181,21 +138,23 @@ static bool misses(const struct box *box, struct vertex a, struct vertex b)
 static struct segment next_segment(const struct polyline *polyline, const struct window *window,
 				   size_t *index)
 {
-	const struct indexed_polyline *indexed = (const struct indexed_polyline *)polyline;
-	size_t first = *index, length = 1;
+	const struct box *runs = polyline->runs;
+	size_t first = *index, length = 1, segments = segment_count(polyline);
 
 	for (int level = 0;
-	     level < LEVELS && indexed->runs[level] && first % run_length(level) == 0; level++) {
-		const struct box *run = &indexed->runs[level][first / run_length(level)];
+	     level < LEVELS && segments > run_length(level) && first % run_length(level) == 0;
+	     level++) {
+		const struct box *run = &runs[first / run_length(level)];
 
 		if (!misses(&window->box, to_window(window, run->low),
 			    to_window(window, run->high)))
 			break;
 		length = run_length(level);
+		runs += run_count(segments, level);
 	}
-	*index = MIN(first + length, segment_count(polyline));
+	*index = MIN(first + length, segments);
 	return (struct segment){ to_window(window, point_at(polyline, first)),
-				 to_window(window, point_at(polyline, *index)) };
+				 to_window(window, point_at(polyline, *index)), 0 };
 }
 
 /* The parts of a segment, from 0 to 1, at which it comes between two lines and leaves them. */
@@ -233,29 +192,38 @@ static bool cut_to(const struct box *box, struct segment *segment)
 	double in = MAX(x.in, y.in), out = MIN(x.out, y.out);
 
 	*segment = (struct segment){ vertex_between(segment->from, segment->to, in),
-				     vertex_between(segment->from, segment->to, out) };
+				     vertex_between(segment->from, segment->to, out), 0 };
 	return in <= out;
 }
 
-bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct rect rect,
-			   segment_visitor *visit, void *context)
+bool polyline_visit_stroke(const struct polyline *polyline, struct projection projection,
+			   struct rect rect, segment_visitor *visit, void *context)
 {
-	struct window window = window_on(rect, zoom, reach_of(polyline));
+	struct window window = window_on(rect, projection, polyline_reach(polyline));
 
 	for (size_t index = 0; index < segment_count(polyline);) {
-		struct segment segment = next_segment(polyline, &window, &index);
+		size_t first = index;
+		struct segment whole = next_segment(polyline, &window, &index), segment = whole;
 
-		if (cut_to(&window.box, &segment) && !visit(context, segment))
+		if (!cut_to(&window.box, &segment))
+			continue;
+		if (has_distances(polyline))
+			segment.along = distances_of(polyline)[first] * projection.zoom +
+					distance_between(whole.from, segment.from);
+		if (!visit(context, segment))
 			return false;
 	}
 	return true;
 }
 
-uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect)
+uint64_t polyline_cost(const struct polyline *polyline, struct projection projection,
+		       struct rect rect)
 {
-	rect = rect_intersection(rect, polyline_bounds(polyline, zoom));
+	if (polyline->style.is_dot)
+		return COST_OF_SEGMENT;
+	rect = rect_intersection(rect, polyline_bounds(polyline, projection));
 
-	struct window window = window_on(rect, zoom, reach_of(polyline));
+	struct window window = window_on(rect, projection, polyline_reach(polyline));
 	double width = polyline->style.width, squares = (double)rect_area(rect) / SQUARE_AREA,
 	       cost = 0;
 
@@ -271,7 +239,7 @@ uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rec
 			cost += COST_OF_SEGMENT +
 				COST_OF_PIXEL * (1 + width / 32) * (dx + dy + width);
 	}
-	return (uint64_t)cost;
+	return (uint64_t)cost * (1 + has_distances(polyline)) * (polyline->style.outline ? 3 : 1);
 }
 
 /* Follows a contour from the nearest point within a box. Moves along one side come out as one. */
@@ -330,12 +298,12 @@ static bool clipper_follow(struct clipper *clipper, struct segment segment)
 	return true;
 }
 
-bool polyline_visit_fill(const struct polyline *polyline, int32_t zoom, struct rect rect,
-			 segment_visitor *visit, void *context)
+bool polyline_visit_fill(const struct polyline *polyline, struct projection projection,
+			 struct rect rect, segment_visitor *visit, void *context)
 {
-	struct window window = window_on(rect, zoom, 0);
+	struct window window = window_on(rect, projection, 0);
 	struct vertex start = nearest_in(&window.box, to_window(&window, polyline->points[0]));
-	struct clipper clipper = { window.box, { start, start }, visit, context };
+	struct clipper clipper = { window.box, { start, start, 0 }, visit, context };
 
 	for (size_t index = 0; index < segment_count(polyline);) {
 		if (!clipper_follow(&clipper, next_segment(polyline, &window, &index)))
@@ -360,17 +328,18 @@ static bool count_crossing(void *crossings, struct segment segment)
 	return true;
 }
 
-bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset pixel)
+bool polyline_holds(const struct polyline *polyline, struct projection projection,
+		    struct offset pixel)
 {
 	struct rect rect = rect_at(pixel.x, pixel.y, (struct size){ 1, 1 });
-	double radius = MAX(polyline->style.width / 2, 0.5);
+	double radius = MAX(polyline->style.width / 2 + outline_width(&polyline->style), 0.5);
 	size_t crossings = 0;
 
 	if (polyline->style.width > 0 &&
-	    !polyline_visit_stroke(polyline, zoom, rect, keeps_away, &radius))
+	    !polyline_visit_stroke(polyline, projection, rect, keeps_away, &radius))
 		return true;
 	if (polyline->style.is_area)
-		polyline_visit_fill(polyline, zoom, rect, count_crossing, &crossings);
+		polyline_visit_fill(polyline, projection, rect, count_crossing, &crossings);
 	return crossings % 2;
 }
 
@@ -402,20 +371,20 @@ static bool trace_segment(void *context, struct segment segment)
 	return true;
 }
 
-void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
-		     struct region *damage)
+void polyline_damage(const struct polyline *polyline, struct projection projection,
+		     struct rect view, struct region *damage)
 {
-	struct rect rect = rect_intersection(polyline_bounds(polyline, zoom), view);
+	struct rect rect = rect_intersection(polyline_bounds(polyline, projection), view);
 	struct trace trace;
 
 	if (damage->count > 0 && rect_contains(damage->rects[damage->count - 1], rect))
 		return;
-	trace.reach = reach_of(polyline);
+	trace.reach = polyline_reach(polyline);
 	trace.count = 0;
 	/* A frame with that much damage paints most of the view anyway. */
 	if (rect_area(rect) <= 4 * DAMAGE_STEP * DAMAGE_STEP ||
 	    damage->count > REGION_CAPACITY / 2 || polyline->style.is_area ||
-	    !polyline_visit_stroke(polyline, zoom, rect, trace_segment, &trace)) {
+	    !polyline_visit_stroke(polyline, projection, rect, trace_segment, &trace)) {
 		region_add(damage, rect);
 		return;
 	}

@@ -1,55 +1,76 @@
-/* The geometry of a line or an area. It never changes: another takes its place. */
+/* The geometry of one line, area or dot. Rectangles and pixels are in a projection's world. */
 #pragma once
 
 #include "base/region.h"
-#include "map/object.h"
+#include "map/polygon.h"
+#include "scene/projection.h"
 
+/* Colours are 0xAARRGGBB, not premultiplied. Lengths are in screen pixels, at any zoom. */
 struct polyline_style {
-	bool is_area;
-	uint32_t color; /* 0xAARRGGBB, not premultiplied */
-	double width;	/* in screen pixels, at any zoom */
+	bool is_area, is_dot, has_arrows;
+	uint32_t color, outline; /* the second is 0 for none */
+	double width, dash;
 };
 
 struct polyline {
 	struct polyline_style style;
-	const struct vertex *points; /* in map pixels */
+	const struct vertex *points; /* at least one */
 	size_t count;
-	struct vertex low, high; /* the corners of the box round them */
+	struct box box; /* round them */
+	/*
+	 * The boxes round runs of 8, 64, 512 and 4096 segments. With dashes or arrows, each point's
+	 * distance from the start follows.
+	 */
+	const struct box *runs;
 };
 
-/* For whoever keeps something for a polyline. */
-struct polyline_listener {
-	void (*destroyed)(void *data, const struct polyline *polyline); /* may be NULL */
-	void *data;
-};
+/* Once it has its style and points, the second finishes it, in that many bytes. */
+size_t polyline_index_size(const struct polyline *polyline);
+void polyline_index(struct polyline *polyline, void *memory);
 
-/* Copies the points, of which there is at least one. The listener, if any, must outlast it. */
-struct polyline *polyline_create(struct budget *budget, const struct polyline_listener *listener,
-				 const struct polyline_style *style, const struct vertex *points,
-				 size_t count, struct error *error);
-struct polyline *polyline_hold(struct polyline *polyline);
-void polyline_release(struct polyline *polyline); /* takes NULL */
+static inline double outline_width(const struct polyline_style *style)
+{
+	return style->outline ? MAX(style->width / 4, 1.5) : 0;
+}
 
-/* These are in the world pixels of that zoom. Bounds are cut to 2^30 either side of the origin. */
-struct rect polyline_bounds(const struct polyline *polyline, int32_t zoom);
-bool polyline_holds(const struct polyline *polyline, int32_t zoom, struct offset pixel);
+static inline double arrow_length(const struct polyline_style *style)
+{
+	return style->has_arrows ? 1.5 * style->width + 5 : 0;
+}
+
+/* No pixel that lies further than this from every segment gets any ink. */
+static inline double polyline_reach(const struct polyline *polyline)
+{
+	const struct polyline_style *style = &polyline->style;
+
+	return style->width / 2 + outline_width(style) + arrow_length(style) + 1;
+}
+
+/* Of one with dashes or arrows, in the units of its points. */
+double polyline_length(const struct polyline *polyline);
+
+struct rect polyline_bounds(const struct polyline *polyline, struct projection projection);
+bool polyline_holds(const struct polyline *polyline, struct projection projection,
+		    struct offset pixel);
 
 /* Adds what it draws of the view: for a line, pieces along it rather than its bounds. */
-void polyline_damage(const struct polyline *polyline, int32_t zoom, struct rect view,
-		     struct region *damage);
+void polyline_damage(const struct polyline *polyline, struct projection projection,
+		     struct rect view, struct region *damage);
 
-/* What one line may take of a frame, in the units of polyline_cost(). A slower one needs a job. */
+/* What one drawing may take of a frame, in the units of polyline_cost(). More needs a job. */
 #define POLYLINE_SLOW 6000000
 
 /*
  * Roughly the nanoseconds that a desktop's core takes to rasterise the squares of that rectangle.
  * It stops counting past POLYLINE_SLOW, so it is quick.
  */
-uint64_t polyline_cost(const struct polyline *polyline, int32_t zoom, struct rect rect);
+uint64_t polyline_cost(const struct polyline *polyline, struct projection projection,
+		       struct rect rect);
 
 /* In world pixels, from the top left corner of the rectangle that was asked about. */
 struct segment {
 	struct vertex from, to;
+	double along; /* how far it starts from the line's start, if that has dashes or arrows */
 };
 
 /* Returns whether to go on. */
@@ -60,7 +81,7 @@ typedef bool segment_visitor(void *context, struct segment segment);
  * line, or of an area's edge, that can colour the rectangle. The second gives a contour that stays
  * in the rectangle, and there encloses the same as the area does.
  */
-bool polyline_visit_stroke(const struct polyline *polyline, int32_t zoom, struct rect rect,
-			   segment_visitor *visit, void *context);
-bool polyline_visit_fill(const struct polyline *polyline, int32_t zoom, struct rect rect,
-			 segment_visitor *visit, void *context);
+bool polyline_visit_stroke(const struct polyline *polyline, struct projection projection,
+			   struct rect rect, segment_visitor *visit, void *context);
+bool polyline_visit_fill(const struct polyline *polyline, struct projection projection,
+			 struct rect rect, segment_visitor *visit, void *context);

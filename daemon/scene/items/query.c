@@ -4,34 +4,32 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "scene/camera.h"
-
 /* Up to this many are sorted by insertion, which is quicker than calling qsort(). */
 #define FEW 16
 
-static void index_at(struct items *items, int32_t zoom)
+static void index_at(struct items *items, struct projection projection)
 {
 	struct item *item;
 
-	if (items->indexed_zoom == zoom)
+	if (projections_equal(items->indexed_in, projection))
 		return;
 	TAILQ_FOREACH(item, &items->all, link) {
 		if (!(item->traits & ITEM_ON_SCREEN))
 			spatial_index_place(&items->index, &item->entry,
-					    item->kind->bounds(&item->content, zoom));
+					    item->kind->bounds(&item->content, projection));
 	}
-	items->indexed_zoom = zoom;
+	items->indexed_in = projection;
 }
 
 void items_index(struct items *items)
 {
-	index_at(items, items->zoom);
+	index_at(items, items->projection);
 }
 
 static void visit(const struct items *items, struct rect rect,
 		  void (*visitor)(void *data, struct spatial_index_entry *entry), void *data)
 {
-	assert(items->indexed_zoom == items->zoom);
+	assert(projections_equal(items->indexed_in, items->projection));
 	spatial_index_search(&items->index, &(struct spatial_index_search){ rect, visitor, data });
 }
 
@@ -80,7 +78,7 @@ size_t items_search_on_screen(const struct items *items, const struct item **fou
 
 	TAILQ_FOREACH(item, &items->on_screen, other_link) {
 		found[count] = item;
-		count += !rect_is_empty(item->kind->bounds(&item->content, ZOOM_UNIT));
+		count += !rect_is_empty(item->kind->bounds(&item->content, UNZOOMED));
 	}
 	return sort(found, count);
 }
@@ -176,7 +174,7 @@ uint64_t items_animate(struct items *items, uint64_t before, uint64_t time)
 
 struct pick {
 	const struct map *map;
-	int32_t zoom;
+	struct projection projection;
 	struct offset pixel;
 	const struct item *floating;
 	struct standing_sprite standing;
@@ -188,10 +186,10 @@ static void try_item(void *data, struct spatial_index_entry *entry)
 	struct pick *pick = data;
 
 	if ((!pick->floating || item_is_above(item, pick->floating)) &&
-	    item->kind->holds(&item->content, pick->zoom, pick->pixel))
+	    item->kind->holds(&item->content, pick->projection, pick->pixel))
 		pick->floating = item;
 	if (!has_standing_picture(item) || marker_alpha(&item->marker) == 0 ||
-	    !rect_holds(marker_lay_out(&item->marker, pick->zoom).box, pick->pixel.x,
+	    !rect_holds(marker_lay_out(&item->marker, pick->projection).box, pick->pixel.x,
 			pick->pixel.y))
 		return;
 
@@ -201,19 +199,25 @@ static void try_item(void *data, struct spatial_index_entry *entry)
 		pick->standing = sprite;
 }
 
-const struct item *items_pick(struct items *items, const struct map *map, int32_t zoom,
-			      struct map_point point)
+const struct item *items_pick(struct items *items, const struct map *map,
+			      struct projection projection, struct map_point point)
 {
-	double x = floor(map_point_x(point) * zoom_factor(zoom));
-	double y = floor(map_point_y(point) * zoom_factor(zoom));
+	struct vertex at = project(projection, vertex_of(point));
 
-	if (items->count == 0 || fmax(fabs(x), fabs(y)) >= 1 << 30)
+	if (items->count == 0)
 		return NULL;
+	/* A place can be much further from the view than 32 bits reach. */
+	if (fmax(fabs(at.x), fabs(at.y)) > 1.5 * WORLD_REACH) {
+		projection.origin.x += floor(at.x);
+		projection.origin.y += floor(at.y);
+		at = (struct vertex){ 0, 0 };
+	}
 
-	struct pick pick = { map, zoom, .pixel = { (int32_t)x, (int32_t)y } };
+	struct pick pick = { map, projection,
+			     .pixel = { (int32_t)floor(at.x), (int32_t)floor(at.y) } };
 	struct rect pixel = rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 });
 
-	index_at(items, zoom);
+	index_at(items, projection);
 	spatial_index_search(&items->index,
 			     &(struct spatial_index_search){ pixel, try_item, &pick });
 	return pick.floating ? pick.floating : pick.standing.owner;
@@ -225,7 +229,7 @@ const struct item *items_pick_on_screen(const struct items *items, struct screen
 	const struct item *item, *top = NULL;
 
 	TAILQ_FOREACH(item, &items->on_screen, other_link) {
-		if (item->kind->holds(&item->content, ZOOM_UNIT, pixel) &&
+		if (item->kind->holds(&item->content, UNZOOMED, pixel) &&
 		    (!top || item_is_above(item, top)))
 			top = item;
 	}

@@ -22,6 +22,6 @@ size_t items_search_on_screen(const struct items *items, const struct item **fou
 uint64_t items_animate(struct items *items, uint64_t before, uint64_t time);
 
 /* The topmost of those on the map, at a point of it at any zoom; and of those on the screen. */
-const struct item *items_pick(struct items *items, const struct map *map, int32_t zoom,
-			      struct map_point point);
+const struct item *items_pick(struct items *items, const struct map *map,
+			      struct projection projection, struct map_point point);
 const struct item *items_pick_on_screen(const struct items *items, struct screen_point point);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "protocol/wire.h"
-#include "scene/camera.h"
 
 struct items *items_create(struct budget *budget, struct error *error)
 {
@@ -14,10 +13,11 @@ struct items *items_create(struct budget *budget, struct error *error)
 	if (!items)
 		return no_memory(error);
 	items->pool.budget = budget;
-	items->zoom = items->indexed_zoom = ZOOM_UNIT;
+	items->projection = items->indexed_in = UNZOOMED;
 	items->late_from = items->lowest_changed = ABOVE_ALL_ITEMS;
 	TAILQ_INIT(&items->all);
 	TAILQ_INIT(&items->on_screen);
+	TAILQ_INIT(&items->overlays);
 	return items;
 }
 
@@ -61,22 +61,23 @@ static struct region *damage_of(struct items *items, const struct item *item)
 
 static struct rect bounds_of(const struct items *items, const struct item *item)
 {
-	return items->indexed_zoom == items->zoom ? item->entry.bounds
-						  : item->kind->bounds(&item->content, items->zoom);
+	return projections_equal(items->indexed_in, items->projection)
+		       ? item->entry.bounds
+		       : item->kind->bounds(&item->content, items->projection);
 }
 
 void items_damage(struct items *items, const struct item *item)
 {
 	if (item->traits & ITEM_ON_SCREEN || rect_overlaps(bounds_of(items, item), items->view))
-		item->kind->damage(&item->content, items->zoom, items->view,
+		item->kind->damage(&item->content, items->projection, items->view,
 				   damage_of(items, item));
 }
 
 static void index_item(struct items *items, struct item *item)
 {
-	if (items->indexed_zoom)
+	if (items->indexed_in.zoom > 0)
 		spatial_index_place(&items->index, &item->entry,
-				    item->kind->bounds(&item->content, items->indexed_zoom));
+				    item->kind->bounds(&item->content, items->indexed_in));
 }
 
 /* Takes over content that has passed the kind's init(). */
@@ -85,6 +86,8 @@ static void show(struct items *items, struct item *item, const union item_conten
 	item->content = *content;
 	item->traits = item->kind->traits(content);
 	count_traits(items, item, 1);
+	if (item->traits & ITEM_HAS_FEATURES)
+		TAILQ_INSERT_TAIL(&items->overlays, item, other_link);
 	if (item->traits & ITEM_ON_SCREEN)
 		TAILQ_INSERT_TAIL(&items->on_screen, item, other_link);
 	else
@@ -97,6 +100,8 @@ static void strip(struct items *items, struct item *item)
 {
 	items_damage(items, item);
 	count_traits(items, item, -1);
+	if (item->traits & ITEM_HAS_FEATURES)
+		TAILQ_REMOVE(&items->overlays, item, other_link);
 	if (item->traits & ITEM_ON_SCREEN)
 		TAILQ_REMOVE(&items->on_screen, item, other_link);
 	spatial_index_place(&items->index, &item->entry, (struct rect){ 0 });
@@ -256,13 +261,22 @@ void items_redraw_texts(struct items *items, const struct item_context *context)
 	}
 }
 
+void items_rescale(struct items *items, double factor)
+{
+	struct item *item;
+
+	TAILQ_FOREACH(item, &items->all, link)
+		item->kind->rescale(&item->content, factor);
+	items->indexed_in.zoom = 0;
+}
+
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
 {
 	count_traits(items, marker, -1);
 	marker->marker.style.layer = layer;
 	marker->traits = marker->kind->traits(&marker->content);
 	count_traits(items, marker, 1);
-	items->indexed_zoom = 0;
+	items->indexed_in.zoom = 0;
 }
 
 void items_move(struct items *items, struct item *marker, struct vertex to)
@@ -288,13 +302,13 @@ void items_move(struct items *items, struct item *marker, struct vertex to)
 	region_add(damage, rect_intersection(after, items->view));
 }
 
-void items_set_view(struct items *items, struct rect view, int32_t zoom)
+void items_set_view(struct items *items, struct rect view, struct projection projection)
 {
-	if (zoom != items->zoom) {
+	if (!projections_equal(projection, items->projection)) {
 		region_clear(&items->floating_damage);
 		region_clear(&items->late_damage);
 		region_clear(&items->standing_damage);
 	}
 	items->view = view;
-	items->zoom = zoom;
+	items->projection = projection;
 }

@@ -11,9 +11,9 @@
 #include "base/glob.h"
 #include "base/sorted_set.h"
 #include "base/spatial_index.h"
+#include "scene/items/drawing.h"
 #include "scene/items/expiry.h"
 #include "scene/items/marker.h"
-#include "scene/items/polyline.h"
 
 /* What every item has. */
 struct item_common {
@@ -33,8 +33,9 @@ struct item {
 		struct marker marker; /* the same, for the code that moves markers */
 	};
 
-	TAILQ_ENTRY(item) link;	      /* in `all` */
-	TAILQ_ENTRY(item) other_link; /* in `on_screen`, or among the moving markers */
+	TAILQ_ENTRY(item) link; /* in `all` */
+	TAILQ_ENTRY(item)
+	other_link; /* in `on_screen` or `overlays`, or among the moving markers */
 	struct expiry expiry;
 	struct sorted_entry id_entry; /* it is last, and so near the id, which follows the item */
 };
@@ -53,8 +54,8 @@ struct items {
 	struct pool pool;
 	size_t count;
 	uint64_t last_generation;
-	struct item_list all;	    /* the oldest first */
-	struct item_list on_screen; /* in no order */
+	struct item_list all;		      /* the oldest first */
+	struct item_list on_screen, overlays; /* in no order */
 	struct hash_table by_id;
 	struct sorted_set ids;
 	size_t id_bytes; /* of them all */
@@ -66,13 +67,13 @@ struct items {
 		void (*ending)(void *data, struct item *item);
 		void *data;
 	} listener;
-	struct polyline_listener polyline_listener;
+	struct drawing_listener drawing_listener;
 
 	struct spatial_index index;
-	int32_t indexed_zoom; /* whose world pixels the index is in; 0 if it must be made again */
+	struct projection indexed_in; /* with a zoom of 0 if the index must be made again */
 
 	/* Of the last frame, and the world pixels of its view that have changed since. */
-	int32_t zoom;
+	struct projection projection;
 	struct rect view;
 	struct region floating_damage, standing_damage;
 	struct region screen_damage; /* the same in screen pixels, of what is fixed there */
@@ -144,10 +145,12 @@ void items_request_texts(const struct items *items, const struct item_context *c
 /* Gives each item that has text new pictures. One that cannot have them stays as it was. */
 void items_redraw_texts(struct items *items, const struct item_context *context);
 
-/* For a new map, which is all painted anew: this notes no damage. */
+/* These two are for a new map, which is all painted anew: they note no damage. */
+void items_rescale(struct items *items, double factor);
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer);
+
 void items_move(struct items *items, struct item *marker, struct vertex to);
 void items_damage(struct items *items, const struct item *item);
 
 /* Each frame starts with this. */
-void items_set_view(struct items *items, struct rect view, int32_t zoom);
+void items_set_view(struct items *items, struct rect view, struct projection projection);

@@ -92,7 +92,7 @@ static bool read_from_head(struct reader *reader, const char *head)
 	for (size_t i = start; i < end; i++)
 		file->line += head[i] == '\n';
 	return check_start(head + end, reader->error) &&
-	       lseek(file->fd, (off_t)end, SEEK_SET) >= 0 && xml_read(reader);
+	       lseek(file->fd, (off_t)end, SEEK_SET) >= 0 && tmx_read(reader);
 }
 
 bool syntax_read(struct reader *reader)

@@ -122,7 +122,7 @@ bool reader_may_go_on(struct reader *reader);
 const char *reader_expected_root(const struct reader *reader);
 
 /* Each feeds the reader its open file, from where that stands. */
-bool xml_read(struct reader *reader);
+bool tmx_read(struct reader *reader);
 bool json_read(struct reader *reader);
 bool syntax_read(struct reader *reader);		  /* one or the other */
 bool json_emit_root(struct reader *reader, json_t *root); /* for json_read(), once it has parsed */

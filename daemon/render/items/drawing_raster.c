@@ -1,4 +1,5 @@
-#include "render/items/polyline_raster.h"
+#include "render/items/drawing_raster.h"
+#include "render/items/paint_paths.h"
 
 #include <string.h>
 
@@ -116,19 +117,19 @@ static void encode(struct raster_tile *tile, const struct coverage_mask *mask)
 	}
 }
 
-const struct raster_tile *polyline_rasterize(const struct polyline *polyline, int32_t zoom,
-					     struct offset square, union raster_buffer *buffer)
+static void rasterize_alphas(struct raster_tile *tile, const struct polyline *polyline,
+			     struct projection projection, struct rect rect)
 {
 	const struct polyline_style *style = &polyline->style;
-	struct rect rect = rect_intersection(square_rect(square), polyline_bounds(polyline, zoom));
 	struct coverage_mask body = { .rect = rect }, edge = { .rect = rect };
 	enum coverage of_body =
-		(style->is_area ? coverage_fill : coverage_stroke)(&body, polyline, zoom);
-	enum coverage of_edge =
-		style->is_area ? coverage_stroke(&edge, polyline, zoom) : COVERS_NONE;
-	struct raster_tile *tile = &buffer->tile;
+		style->is_area ? coverage_fill(&body, polyline, projection)
+			       : coverage_stroke(&body, polyline, projection, style->width);
+	enum coverage of_edge = style->is_area
+					? coverage_stroke(&edge, polyline, projection, style->width)
+					: COVERS_NONE;
 
-	*tile = (struct raster_tile){ .color = style->color | 0xff000000 };
+	tile->color = style->color | 0xff000000;
 	if (of_body == COVERS_ALL && of_edge == COVERS_NONE) {
 		tile->rect = rect;
 		memset(body.cover[0], (int)(style->color >> 24), SQUARE_SIDE);
@@ -138,10 +139,40 @@ const struct raster_tile *polyline_rasterize(const struct polyline *polyline, in
 		find_alphas(&body, &edge, (uint8_t)(style->color >> 24));
 		encode(tile, &body);
 	}
-	return tile;
 }
 
-struct drawing {
+static void rasterize_pixels(struct raster_tile *tile, const struct drawing *drawing,
+			     struct projection projection, struct rect rect)
+{
+	uint32_t pixels[SQUARE_SIDE * SQUARE_SIDE];
+	struct canvas canvas = { rect, pixels, .stride = SQUARE_SIDE };
+	uint8_t *out = tile->spans;
+
+	tile->rect = paint_paths(&canvas, drawing, projection);
+	for (int32_t y = tile->rect.y0; y < tile->rect.y1; y++)
+		out = mempcpy(out, canvas_at(&canvas, tile->rect.x0, y),
+			      sizeof(*pixels) * (size_t)rect_width(tile->rect));
+	memset(out, 0, sizeof(*pixels) * IMAGE_SLACK);
+	tile->size = (uint16_t)(sizeof(*pixels) * (rect_area(tile->rect) + IMAGE_SLACK));
+}
+
+const struct raster_tile *drawing_rasterize(const struct drawing *drawing,
+					    struct projection projection, struct offset square,
+					    union raster_buffer *buffer)
+{
+	struct rect rect =
+		rect_intersection(square_rect(square), drawing_bounds(drawing, projection));
+
+	buffer->tile = (struct raster_tile){ 0 };
+	if (drawing->count == 1 && !drawing->paths->style.outline)
+		rasterize_alphas(&buffer->tile, drawing->paths,
+				 drawing_projection(drawing, projection), rect);
+	else
+		rasterize_pixels(&buffer->tile, drawing, projection, rect);
+	return &buffer->tile;
+}
+
+struct blending {
 	const struct raster_tile *tile;
 	const struct canvas *canvas;
 	bool has_colors;
@@ -149,43 +180,43 @@ struct drawing {
 };
 
 /* A kernel blends one row of colours over each row of the rectangle. */
-static void blend_long_span(struct drawing *drawing, const uint8_t *span, int32_t skipped,
+static void blend_long_span(struct blending *blending, const uint8_t *span, int32_t skipped,
 			    struct rect rect)
 {
-	uint32_t row[SQUARE_SIDE + IMAGE_SLACK], color = drawing->tile->color;
+	uint32_t row[SQUARE_SIDE + IMAGE_SLACK], color = blending->tile->color;
 	uint32_t uniform = pixel_scale(color, span[2]);
 
 	for (size_t x = 0; x < LENGTH(row); x++)
 		row[x] = uniform;
 	if (!(span[1] & UNIFORM)) {
-		for (uint32_t alpha = 0; !drawing->has_colors && alpha < LENGTH(drawing->colors);
+		for (uint32_t alpha = 0; !blending->has_colors && alpha < LENGTH(blending->colors);
 		     alpha++)
-			drawing->colors[alpha] = pixel_scale(color, alpha);
-		drawing->has_colors = true;
+			blending->colors[alpha] = pixel_scale(color, alpha);
+		blending->has_colors = true;
 		for (int32_t x = 0; x < rect_width(rect); x++)
-			row[x] = drawing->colors[span[2 + skipped + x]];
+			row[x] = blending->colors[span[2 + skipped + x]];
 	}
-	canvas_draw_canvas(drawing->canvas, &(struct canvas){ .rect = rect, .pixels = row },
+	canvas_draw_canvas(blending->canvas, &(struct canvas){ .rect = rect, .pixels = row },
 			   (struct offset){ 0, 0 }, 255);
 }
 
 /* Into each row of the rectangle, which is within the canvas. */
-static void draw_spans(struct drawing *drawing, const uint8_t *span, struct rect rect)
+static void draw_spans(struct blending *blending, const uint8_t *span, struct rect rect)
 {
-	for (uint32_t color = drawing->tile->color; span[0] != END_OF_ROW;
+	for (uint32_t color = blending->tile->color; span[0] != END_OF_ROW;
 	     span += 2 + (span[1] & UNIFORM ? 1 : span[1])) {
-		int32_t start = drawing->tile->rect.x0 + span[0];
+		int32_t start = blending->tile->rect.x0 + span[0];
 		int32_t x0 = MAX(start, rect.x0), x1 = MIN(start + (span[1] & ~UNIFORM), rect.x1);
 
 		if (x0 >= x1)
 			continue;
 		if (span[1] & UNIFORM || x1 - x0 >= LONG_SPAN) {
-			blend_long_span(drawing, span, x0 - start,
+			blend_long_span(blending, span, x0 - start,
 					(struct rect){ x0, rect.y0, x1, rect.y1 });
 			continue;
 		}
 		for (int32_t y = rect.y0; y < rect.y1; y++) {
-			uint32_t *pixel = canvas_at(drawing->canvas, x0, y);
+			uint32_t *pixel = canvas_at(blending->canvas, x0, y);
 
 			for (int32_t x = x0; x < x1; x++, pixel++)
 				*pixel =
@@ -197,17 +228,24 @@ static void draw_spans(struct drawing *drawing, const uint8_t *span, struct rect
 void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canvas)
 {
 	struct rect cut = rect_intersection(tile->rect, canvas->rect), rows = cut;
-	struct drawing drawing;
+	struct blending blending;
 
-	drawing.tile = tile;
-	drawing.canvas = canvas;
-	drawing.has_colors = false;
+	if (!tile->color) {
+		canvas_draw_canvas(canvas,
+				   &(struct canvas){ tile->rect, (uint32_t *)tile->spans,
+						     .stride = (size_t)rect_width(tile->rect) },
+				   (struct offset){ 0, 0 }, 255);
+		return;
+	}
+	blending.tile = tile;
+	blending.canvas = canvas;
+	blending.has_colors = false;
 	for (; cut.x0 < cut.x1 && rows.y0 < cut.y1; rows.y0 = rows.y1) {
 		uint16_t start = tile->row_starts[rows.y0 - tile->rect.y0];
 
 		rows.y1 = rows.y0 + 1;
 		while (rows.y1 < cut.y1 && tile->row_starts[rows.y1 - tile->rect.y0] == start)
 			rows.y1++;
-		draw_spans(&drawing, &tile->spans[start], rows);
+		draw_spans(&blending, &tile->spans[start], rows);
 	}
 }
