@@ -18,13 +18,15 @@ $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 # Whatever `make check` runs. A suite's own build.mk adds to it.
 test-programs: all $(UNIT_PROGRAMS)
 
-CHECK_SUITES := unit maps render items input rpc client service oom drm loads compat
+CHECK_SUITES := unit maps geo render items input rpc client service oom drm loads compat
 check: test-programs
 	$(PYTEST) -n $(PYTEST_JOBS) $(CHECK_SUITES:%=tests/%)
 
 # The tests in which threads meet, for a build with SANITIZE=thread.
-test-threads: $(BUILD)/tilepand $(BUILD)/tests/unit/test_jobs $(BUILD)/tests/unit/test_painting
-	$(PYTEST) -n 2 tests/unit tests/items/test_slow_work.py -k 'jobs or painting or slow_work'
+test-threads: $(BUILD)/tilepand $(BUILD)/tests/unit/test_jobs $(BUILD)/tests/unit/test_painting \
+		$(BUILD)/tests/unit/test_tile_cache
+	$(PYTEST) -n 2 tests/unit tests/items/test_slow_work.py tests/geo/test_streaming.py \
+		tests/geo/test_overlays.py -k 'jobs or painting or tile_cache or slow_work or scroll'
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all

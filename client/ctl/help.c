@@ -79,8 +79,9 @@ static void print_wrapped(int column, int indent, const char *text)
 static void print_details(const struct param *param)
 {
 	static const char *const as_typed[] = {
-		[PARAM_PLACE] = ("a cell as 3,4, a map pixel as 100,200px, an object as object:17, "
-				 "or a name"),
+		[PARAM_PLACE] =
+			("a cell as 3,4, a map pixel as 100,200px, degrees as geo:52.5,13.4, "
+			 "an object as object:17, or a name"),
 		[PARAM_ROW] = "a word or a line for each row, as 1,2,3; or JSON, as [[1,2],[3,4]]",
 	};
 	char takes[256], text[512];

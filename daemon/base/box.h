@@ -69,6 +69,12 @@ static inline bool box_overlaps(struct box a, struct box b)
 	return !box_is_empty(box_intersection(a, b));
 }
 
+static inline bool box_holds(struct box outer, struct box inner)
+{
+	return inner.low.x >= outer.low.x && inner.low.y >= outer.low.y &&
+	       inner.high.x <= outer.high.x && inner.high.y <= outer.high.y;
+}
+
 /* The whole pixels round it, cut to 2^30 either side of the origin, so that a width still fits. */
 static inline struct rect rect_round(struct box box)
 {

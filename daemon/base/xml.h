@@ -14,7 +14,8 @@ struct xml_reader {
 	void *data;
 };
 
-/* From where the file stands, which is in that line. The line is kept current, and ends at a fault.
+/*
+ * From where the file stands, which is in that line. The line is kept current, and ends at a fault.
  */
 bool xml_read(const struct xml_reader *reader, int fd, const char *path, unsigned long *line,
 	      struct error *error);

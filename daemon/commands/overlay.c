@@ -49,7 +49,8 @@ void overlay_load_release(struct overlay_load *load)
 	}
 }
 
-/* What is not given stays as the overlay has it, or as an earlier call of the batch will leave it.
+/*
+ * What is not given stays as the overlay has it, or as an earlier call of the batch will leave it.
  */
 static struct polyline_style read_style(const struct call *call)
 {

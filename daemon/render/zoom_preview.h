@@ -5,8 +5,10 @@
 #include "gfx/surface.h"
 #include "scene/projection.h"
 
-/* What a ring held in another projection, whose origin is turned as the display is. With an empty
- * view, nothing. */
+/*
+ * What a ring held in another projection, whose origin is turned as the display is. With an empty
+ * view, nothing.
+ */
 struct ring_picture {
 	struct surface surface;
 	struct rect view;

@@ -46,7 +46,7 @@ static double clamp_axis(double at, double low, double high, int32_t screen, dou
 /* How far from the map's origin the view can be, in world pixels. */
 static double reach_at(const struct camera_limits *limits, double zoom)
 {
-	double reach = limits->pyramid_reach > 0 ? limits->pyramid_reach / 2 * zoom
+	double reach = limits->pyramid_reach > 0 ? limits->pyramid_reach * zoom
 						 : WORLD_REACH * fmin(zoom, 1);
 
 	return fmax(reach, (double)WORLD_REACH / ZOOM_STEPS);

@@ -24,7 +24,8 @@ struct id_list {
 
 void id_list_add(struct id_list *list, int32_t id);
 
-/* How far from the origin a place on this map can be. The second fails if a parameter is further.
+/*
+ * How far from the origin a place on this map can be. The second fails if a parameter is further.
  */
 double place_reach(const struct map *map);
 bool place_check_reach(const struct map *map, const char *name, double value, struct error *error);

@@ -14,7 +14,8 @@ tilepanctl - control the tilepan tile map display
 system's service, be a member of the group tilepan.
 
 *tilepanctl help* _COMMAND_ gives a command's parameters, result and an example. A
-place is a cell as 3,4, a map pixel as 100,200px, an object as object:17, or the
+place is a cell as 3,4, a map pixel as 100,200px, a latitude and longitude as
+geo:52.5,13.4, an object as object:17, or the
 name of an object or an item. An object's place lies inside its shape, and a route
 to it goes to its middle if there is a way.
 
@@ -24,7 +25,7 @@ to it goes to its middle if there is a way.
 	Show the screen, the map, the camera and the input devices.
 
 *load*
-	Show a Tiled map, or a PNG or JPEG; if it cannot be read, the old one stays up.
+	Show a Tiled map, a picture or a tile pyramid; on a failure the old one stays up.
 
 *demo*
 	Show the built-in town.
@@ -74,14 +75,17 @@ to it goes to its middle if there is a way.
 *area*
 	Fill a polygon or an object's shape, or change such an area.
 
+*overlay*
+	Draw a GeoJSON or GPX file on a geographic map, or replace such an overlay.
+
 *panel*
 	Fix a caption, a logo or a button to the screen, or change one.
 
 *remove*
-	Remove markers, lines, areas and panels.
+	Remove markers, lines, areas, overlays and panels.
 
 *items*
-	List the markers, lines, areas and panels.
+	List the markers, lines, areas, overlays and panels.
 
 *route*
 	Find a shortest way round blocked cells, and draw it if it is given an id.

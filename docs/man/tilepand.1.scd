@@ -10,7 +10,7 @@ tilepand - show a live, touchable tile map on a display
 
 # DESCRIPTION
 
-*tilepand* shows _MAP_, which is a Tiled map, a PNG or a JPEG, or else a built-in
+*tilepand* shows _MAP_, which is a Tiled map, a picture or a tile pyramid, or else a built-in
 town. It draws straight to a DRM display, reads touch panels, mice and
 keyboards, and takes commands from *tilepanctl*(1) on a Unix socket. It stays in
 the foreground and logs to standard error.

@@ -21,7 +21,7 @@ changes nothing: the reload fails, and the journal names the line.
 # THE MAP
 
 *map*
-	A Tiled map, a PNG or a JPEG. A relative path starts at the file's folder.
+	A Tiled map, a picture or a tile pyramid. A relative path starts at the file's folder.
 	Without one, the built-in town.
 
 # OPTIONS
@@ -78,15 +78,6 @@ runs, and *tilepanctl help set* gives their ranges.
 *idle_blank* = 0
 	Milliseconds without input until the display goes off. 0 is never.
 
-*idle_dim* = 0
-	Milliseconds without input until the backlight dims. 0 is never.
-
-*brightness* = null
-	Of the backlight, from 0 to 1. Null leaves it alone.
-
-*blank_by* = display
-	How the screen goes dark: display or backlight.
-
 *home* = null
 	Where to glide when idle: a place, as in *tilepanctl*(1). null stays.
 
@@ -95,6 +86,18 @@ runs, and *tilepanctl help set* gives their ranges.
 
 *font* = sans
 	The family of labels and panels.
+
+*brightness* = null
+	Of the backlight, from 0 to 1. Null leaves it alone.
+
+*idle_dim* = 0
+	Milliseconds without input until the backlight dims. 0 is never.
+
+*blank_by* = display
+	How the screen goes dark: display or backlight.
+
+*attribution* = true
+	Show the map's attribution in a corner.
 
 # EXAMPLE
 

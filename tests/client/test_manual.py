@@ -9,7 +9,7 @@ from harness.fake_daemon import command_table
 
 MANUAL = (ROOT / "docs/commands.md").read_text()
 SECTIONS = dict(re.findall(r"^### `([\w-]+)`\n(.*?)(?=^##)", MANUAL, re.M | re.S))
-WIDE_RANGES = {10**6, 10**9}  # these are stated once, above the commands
+WIDE_RANGES = {10**6, 10**9, 10**13}  # these are stated once, above the commands
 
 
 @pytest.fixture(scope="module")

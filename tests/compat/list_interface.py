@@ -150,6 +150,15 @@ def place_facts(daemon):
                                             **daemon.client.call("locate", at=place))
 
 
+def geographic_facts(client, folder):
+    """After the example of `overlay` has written its files."""
+    for name, params in [("load", dict(path=folder / "globe.mbtiles")),
+                         ("overlay", dict(id="walk", path=folder / "walk.gpx")),
+                         ("center", dict(at=dict(lat=1, lon=2), level=9)),
+                         ("pick", dict(at="walk")), ("locate", dict(at="walk"))]:
+        yield from fields(f"result {name}", client.call(name, **params))
+
+
 def daemon_facts(table, folder):
     """Runs each command's example, with one item of each kind about."""
     town = random_map(sprites=1)
@@ -183,6 +192,7 @@ def daemon_facts(table, folder):
         client.call("subscribe")
         for name, params in cause_events(client):
             yield from fields(f"params {name}", params)
+        yield from geographic_facts(client, folder)
 
 
 def list_facts():

@@ -4,6 +4,7 @@ import shlex
 from concurrent.futures import ThreadPoolExecutor
 
 from .programs import until
+from .pyramids import write_globe
 
 BACKDROP = (0x20, 0x21, 0x24)
 TARGETS = [(1 / 8, 1 / 8), (7 / 8, 1 / 8), (7 / 8, 7 / 8), (1 / 8, 7 / 8), (1 / 2, 1 / 2)]
@@ -28,6 +29,9 @@ def touch_targets(client, width, height):
 
 def run_example(daemon, example, folder):
     """The result of a command's example. That of `calibrate` needs somebody at the screen."""
+    if example.startswith("overlay"):
+        (folder / "walk.gpx").write_text('<gpx><wpt lat="1" lon="2"/><trk/></gpx>')
+        daemon.client.call("load", path=write_globe(folder))
     with ThreadPoolExecutor() as threads:
         done = threads.submit(daemon.ctl, "--json", *shlex.split(example), cwd=folder)
         if example == "calibrate":

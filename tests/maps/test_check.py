@@ -262,7 +262,7 @@ def test_an_image_past_the_memory_limit_is_located(syntax, tmp_path, format):
         assert re.search(r"tiles\.png: 3000x3000 .*--memory-limit", message)
 
 
-@pytest.mark.parametrize("format", ["GIF", "BMP", "WebP", "TIFF", "PPM", "SVG"])
+@pytest.mark.parametrize("format", ["GIF", "BMP", "TIFF", "PPM", "SVG"])
 def test_other_image_formats_are_refused_by_name(syntax, tmp_path, format):
     path, data = syntax.write(), io.BytesIO()
     if format == "SVG":

@@ -99,7 +99,7 @@ def test_new_json_has_classes_capsules_and_lists(client, art_folder):
     assert client.call("pick", at=dict(x=1, y=1))["objects"] == []
 
 
-@pytest.mark.parametrize("format", ["GIF", "BMP", "WEBP", "TIFF"])
+@pytest.mark.parametrize("format", ["GIF", "BMP", "TIFF"])
 def test_another_image_format_is_refused_by_name(client, art_folder, format):
     SOFT.sheet().save(art_folder / "other.png", format)
     path = Sample(sheet("other.png") + tiles([17])).write(art_folder / "sample.tmx")

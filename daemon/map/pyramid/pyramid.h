@@ -25,8 +25,10 @@ enum tile_status {
 
 /* The first member of a format's own struct. */
 struct tile_source {
-	/* Gets a tile's bytes, from the pool. Its row is as the file counts. Threads call it at
-	 * once. */
+	/*
+	 * Gets a tile's bytes, from the pool. Its row is as the file counts. Threads call it at
+	 * once.
+	 */
 	enum tile_status (*read)(struct tile_source *source, struct tile_key key, struct pool *pool,
 				 struct image_file *file, struct error *error);
 	void (*close)(struct tile_source *source); /* or NULL */
@@ -45,7 +47,8 @@ struct pyramid {
 	int32_t overlap; /* the pixels of its neighbours that a tile's file has too */
 	struct vertex
 		size; /* of the world or the image, in map pixels: those of the deepest level */
-	/* Round each level's tiles; empty if it has none. A wide level may reach a little further.
+	/*
+	 * Round each level's tiles; empty if it has none. A wide level may reach a little further.
 	 */
 	struct rect tiles[PYRAMID_MAX_LEVEL + 1];
 };

@@ -48,8 +48,10 @@ static void draw_stand_in(const struct pyramid_paint *paint, const struct cached
 	}
 }
 
-/* Until a tile comes, the finer ones that the view has just zoomed out of are better than a
- * coarser. */
+/*
+ * Until a tile comes, the finer ones that the view has just zoomed out of are better than a
+ * coarser.
+ */
 static void draw_children(const struct pyramid_paint *paint, struct tile_key key, struct rect cut)
 {
 	for (int i = 0; i < 4 && key.level < paint->cache->pyramid->max_level; i++) {

@@ -122,7 +122,8 @@ static size_t want(struct tile_cache *cache, struct queued_tile wanted, enum til
 	while ((tile = hash_get(&cache->tiles, number_of(wanted.key)))) {
 		bool is_new = tile->wanted != cache->round;
 
-		/* What failed is tried again when the view comes back: the cause may have passed.
+		/*
+		 * What failed is tried again when the view comes back: the cause may have passed.
 		 */
 		if (!tile->job && tile->status == TILE_FAILED && tile->wanted + 1 < cache->round) {
 			drop(cache, tile);

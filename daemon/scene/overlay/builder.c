@@ -9,7 +9,8 @@
 
 /* A step of more than this share of the world is taken for one across the antimeridian. */
 #define LONGEST_STEP 0.75
-/* Unless it goes from one edge to the other, to within this share, as a box round the world does.
+/*
+ * Unless it goes from one edge to the other, to within this share, as a box round the world does.
  */
 #define AT_EDGE (0.01 / 360)
 

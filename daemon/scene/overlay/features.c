@@ -96,8 +96,10 @@ static void try_path(void *data, const struct polyline *path)
 void features_at(const struct items *items, double zoom, struct vertex point,
 		 void (*visit)(void *data, struct shown_feature shown), void *data)
 {
-	/* The point is that pixel's centre, so that a place picks its own feature from any
-	 * distance. */
+	/*
+	 * The point is that pixel's centre, so that a place picks its own feature from any
+	 * distance.
+	 */
 	struct probe probe = { { zoom, { point.x * zoom - 0.5, point.y * zoom - 0.5 } },
 			       .visit = visit,
 			       data };

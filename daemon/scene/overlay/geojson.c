@@ -61,7 +61,8 @@ static bool read_coordinates(struct builder *builder, const struct geometry *geo
 	return true;
 }
 
-/* Old files may name another system than WGS 84's degrees. Those of Europe and America are as good.
+/*
+ * Old files may name another system than WGS 84's degrees. Those of Europe and America are as good.
  */
 static bool check_crs(const json_t *crs, struct error *error)
 {

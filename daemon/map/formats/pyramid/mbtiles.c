@@ -1,4 +1,5 @@
-/* MBTiles: an SQLite database with a table or view `tiles`. The file is not trusted, nor written.
+/*
+ * MBTiles: an SQLite database with a table or view `tiles`. The file is not trusted, nor written.
  */
 #include <pthread.h>
 #include <sqlite3.h>

@@ -1,4 +1,5 @@
-/* What a pyramid says of itself. MBTiles, PMTiles and a folder's metadata.json use the same names.
+/*
+ * What a pyramid says of itself. MBTiles, PMTiles and a folder's metadata.json use the same names.
  */
 #include <glib.h>
 #include <stdlib.h>

@@ -148,9 +148,15 @@ static bool find_bounds(struct survey *survey, struct error *error)
 		   box = box_of_tiles(pyramid);
 	struct box mirrored = { { stated.low.x, pyramid->size.y - stated.high.y },
 				{ stated.high.x, pyramid->size.y - stated.low.y } };
+	struct box first = box_of_level(pyramid, pyramid->min_level);
 
+	/*
+	 * They may be wider than the detail, if the first level has something to show all over
+	 * them.
+	 */
 	if (fits_tiles(pyramid, stated))
-		box = box_intersection(box, stated);
+		box = box_intersection(box_holds(box_grown(first, 1), stated) ? first : box,
+				       stated);
 	survey->map->bounds = (struct box){ { round(box.low.x), round(box.low.y) },
 					    { MAX(round(box.high.x), round(box.low.x) + 1),
 					      MAX(round(box.high.y), round(box.low.y) + 1) } };
