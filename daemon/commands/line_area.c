@@ -29,8 +29,6 @@ static bool find_feature_shape(struct shown_feature shown, struct pool *pool, st
 	const struct drawing *drawing = shown.drawing;
 	const struct polyline *path = &drawing->paths[shown.feature->first_path];
 
-	if (shown.feature->shape != SHAPE_POLYGON)
-		return fail(error, ERROR_PARAMS, "object %d is not a polygon", feature_id(shown));
 	*shape = (struct polygon){ 0 };
 	for (; path < drawing->paths + drawing->count &&
 	       overlay_feature_of(drawing, path) == shown.feature;
@@ -49,7 +47,8 @@ static bool find_feature_shape(struct shown_feature shown, struct pool *pool, st
 				vertex_scaled(path->points[i], drawing->scale);
 		shape->corners[shape->count++] = shape->corners[0];
 	}
-	return true;
+	return shape->corners ||
+	       fail(error, ERROR_PARAMS, "object %d is not a polygon", feature_id(shown));
 }
 
 static bool find_shape(const struct call *call, const json_t *points, struct pool *pool,

@@ -57,12 +57,13 @@ static const struct format *find_format(const uint8_t *bytes, size_t size)
 	return NULL;
 }
 
-bool image_is_in_file(const char *path)
+const char *image_format_of(const char *path)
 {
 	uint8_t start[8];
 	ssize_t size = file_peek(path, start, sizeof(start), NULL);
+	const struct format *format = size > 0 ? find_format(start, (size_t)size) : NULL;
 
-	return size > 0 && find_format(start, (size_t)size);
+	return format ? format->name : NULL;
 }
 
 struct image *image_decode(struct pool *pool, struct image_file *file, int32_t max_side,

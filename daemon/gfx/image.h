@@ -35,8 +35,8 @@ static inline struct image *image_create(struct pool *pool, struct size size, st
 	return image_create_within(pool, size, IMAGE_MAX_SIDE, error);
 }
 
-/* Whether the file can be read and is an image, even one that we cannot decode. */
-bool image_is_in_file(const char *path);
+/* The name of the file's format, even of one that we cannot decode. NULL if it is no image. */
+const char *image_format_of(const char *path);
 
 /*
  * Fails unless the file has every pixel. The image's size is checked before its pixels are

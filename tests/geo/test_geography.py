@@ -41,8 +41,8 @@ def test_picks_and_markers_are_within_a_pixel_at_every_level(start, tmp_path, si
             pick = client.call("pick", x=int(x), y=int(y))
             assert to_pixels(pick["lat"], pick["lon"], world) == pytest.approx(
                 (left + int(x), top + int(y)), abs=0.3)
-            assert (pick["item"],
-                    pick["col"]) == ("here", (round(left + int(x)) + 0.5) / camera["zoom"] // side)
+            assert pick["item"] == "here"
+            assert pick["col"] == (round(left + int(x)) + 0.5) / camera["zoom"] // side
             assert to_pixels(camera["lat"], camera["lon"], world) == pytest.approx(
                 (left + 60, top + 45), abs=0.3)
 
@@ -54,11 +54,11 @@ def test_the_camera_and_places_pass_32_bits_only_on_a_pyramid(start, tmp_path):
     assert client.call("scroll-to", x=far, y=far)["x"] == far
     assert client.call("scroll", dx=-5e9, dy=0)["x"] == far - 5e9
     assert client.call("locate", at=dict(x=far, y=0))["col"] == (1 << 30) - 1
-    assert client.call("marker", id="a", at=dict(col=(1 << 30) - 1,
-                                                 row=0))["map_x"] == (512 << 30) - 256
+    last = dict(col=(1 << 30) - 1, row=0)
+    assert client.call("marker", id="a", at=last)["map_x"] == (512 << 30) - 256
     assert client.call("pick", at="a")["item"] == "a"
-    assert len(
-        client.call("route", to="a", id="way", **{"from": dict(x=far - 2000, y=0)})["cells"]) == 5
+    route = client.call("route", to="a", id="way", **{"from": dict(x=far - 2000, y=0)})
+    assert len(route["cells"]) == 5
     client.call("follow", id="a")
     assert client.call("locate", at="a")["visible"]
     client.call("demo", keep_camera=True, keep_items=True)
@@ -184,6 +184,6 @@ def test_the_vehicles_example_takes_plain_lines_and_mqtt_messages(start, tmp_pat
                           encoding="utf-8", check=True)
     assert len(done.stderr.splitlines()) == 3
     assert daemon.ctl("-", input=done.stdout).returncode == 0
-    assert [(item["label"], item["lat"], item["lon"])
-            for item in daemon.client.call("items")["items"]] == [('Van "7"', 52.5, 13.4),
-                                                                  ("bus", -1.5, 2), ("a", 3, 4)]
+    items = daemon.client.call("items")["items"]
+    assert [(item["label"], item["lat"], item["lon"]) for item in items] == [
+        ('Van "7"', 52.5, 13.4), ("bus", -1.5, 2), ("a", 3, 4)]

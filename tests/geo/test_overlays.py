@@ -89,11 +89,9 @@ def test_opacities_and_the_usual_style(globe, draw):
 def test_features_are_objects_for_picks_lists_and_places(globe, draw):
     draw(PARK)
     draw(feature("Point", at(100, 100), name=7), "b")
-    assert [
-        names_at(globe, *pixel)
-        for pixel in ((20, 100), (20, 20), (60, 60), (150, 221), (100, 100))] == [["Kiosk", "Park"],
-                                                                                  ["Park"], [],
-                                                                                  ["Path"], ["7"]]
+    for pixel, names in [((20, 100), ["Kiosk", "Park"]), ((20, 20), ["Park"]), ((60, 60), []),
+                         ((150, 221), ["Path"]), ((100, 100), ["7"])]:
+        assert names_at(globe, *pixel) == names
     assert [globe.call("pick", x=x, y=x)["item"] for x in (20, 60)] == ["a", None]
     listed = globe.call("objects")["objects"]
     assert [(each["id"], each["layer"], each["shape"]) for each in listed] == [
@@ -116,14 +114,12 @@ def test_features_are_objects_for_picks_lists_and_places(globe, draw):
 
 
 def test_null_geometries_and_collections(globe, draw):
-    parts = [
-        dict(type="MultiPoint", coordinates=[at(10, 10), at(30, 10)]),
-        dict(
-            type="GeometryCollection", geometries=[
-                dict(type="MultiLineString", coordinates=[[at(0, 50), at(40, 50)],
-                                                          [at(80, 50), at(99, 50)]]),
-                dict(type="MultiPolygon", coordinates=[[ring(0, 80, 20, 99)],
-                                                       [ring(60, 80, 99, 99)[:-1]]])])]
+    lines = [[at(0, 50), at(40, 50)], [at(80, 50), at(99, 50)]]
+    polygons = [[ring(0, 80, 20, 99)], [ring(60, 80, 99, 99)[:-1]]]
+    inner = [dict(type="MultiLineString", coordinates=lines),
+             dict(type="MultiPolygon", coordinates=polygons)]
+    parts = [dict(type="MultiPoint", coordinates=[at(10, 10), at(30, 10)]),
+             dict(type="GeometryCollection", geometries=inner)]
     item = draw(collection(dict(type="Feature", geometry=None, properties=dict(name="Lost")),
                            feature("Point", []), feature("Polygon", [[at(1, 1), at(2, 2)]]),
                            dict(type="Feature", properties=dict(name="All"),
@@ -167,7 +163,8 @@ def gpx_points(element, *pixels):
 def test_gpx_has_waypoints_routes_and_tracks(globe, draw, encoding):
     text = f"""<?xml version="1.0" encoding="{encoding.removesuffix('-sig')}"?>
         <gpx xmlns="http://www.topografix.com/GPX/1/1"><metadata><name>File</name></metadata>
-        <wpt lon="{at(9, 9)[0]}" lat="{at(9, 9)[1]}"><ele>12.5</ele><name> Café &amp; hut </name></wpt>
+        <wpt lon="{at(9, 9)[0]}" lat="{at(9, 9)[1]}">
+        <ele>12.5</ele><name> Café &amp; hut </name></wpt>
         <rte><name><![CDATA[<Up>]]></name>{gpx_points("rtept", (0, 50), (99, 50))}</rte>
         <trk><name>Down</name><extensions><a><name>no</name></a></extensions>
         <trkseg>{gpx_points("trkpt", (0, 90), (40, 90))}</trkseg><trkseg/>
@@ -189,14 +186,14 @@ def test_what_crosses_the_antimeridian_goes_the_short_way(globe, draw):
     def box(west, east, half=10):
         return [[west, -half], [east, -half], [east, half], [west, half], [west, -half]]
 
-    for content in (feature("LineString",
-                            [[170, 0], [-170, 0]]), feature("LineString", [[170, 0], [190, 0]]),
+    for content in (feature("LineString", [[170, 0], [-170, 0]]),
+                    feature("LineString", [[170, 0], [190, 0]]),
                     feature("Polygon", [box(-170, 170)]),
                     '<gpx><rte><rtept lat="0" lon="170"/><rtept lat="0" lon="-170"/></rte></gpx>'):
         draw(content)
         assert drawn_at(globe, 0, 175, -175, 0, 160, -160) == [True, True, False, False, False]
-    assert "antimeridian" in draw(feature("Polygon",
-                                          [box(170, -170), box(-178, -174, 2)]))["warnings"][0]
+    with_hole = feature("Polygon", [box(170, -170), box(-178, -174, 2)])
+    assert "antimeridian" in draw(with_hole)["warnings"][0]
     assert drawn_at(globe, 0, 175, -176, -172) == [True, False, True]
     assert "85.05" in draw(feature("Polygon", [box(-180, 180, 90), box(150, 160)]))["warnings"][0]
     assert drawn_at(globe, 0, 0, 155, 179) == [True, False, True]

@@ -12,7 +12,7 @@ from PIL import Image
 from harness import assert_same_picture, run, view_of
 from harness.pyramids import (WRITERS, block, decode, encode, level_view, noise, noise_tiles,
                               plain_tile, pmtiles_directory, pmtiles_file, show_level, to_pixels,
-                              varints, world, write, write_mbtiles)
+                              varints, world, write)
 
 SCREEN = 320, 240
 WORLD = world(3)
@@ -263,69 +263,67 @@ def test_check_describes_a_pyramid(tmp_path):
             "longitude: 11.25000 to 11.60156"} <= set(lines)
 
 
-def leaf_loop():
-    leaf = pmtiles_directory([(0, 0, 5, 0)])
-    return pmtiles_file(leaf, leaf)
+def holding(data):
+    return lambda path: path.write_bytes(data)
 
 
-def database(path, sql):
-    sqlite3.connect(path).executescript(sql).connection.close()
+def made_by(writer, tiles, **options):
+    return lambda path: WRITERS[writer](path, tiles, **options)
 
 
-def dzi(path, image='TileSize="254" Format="png"', size='<Size Width="9" Height="9"/>'):
-    path.write_text(f"<Image {image}>\n{size}</Image>")
-    return path
+def cut_short(writer):
+    return lambda path: os.truncate(WRITERS[writer](path, TOWN), 9000)
+
+
+def database(sql):
+    return lambda path: sqlite3.connect(path).executescript(sql).connection.close()
+
+
+def dzi(image='TileSize="254" Format="png"', size='<Size Width="9" Height="9"/>'):
+    return holding(f"<Image {image}>\n{size}</Image>".encode())
+
+
+def dzi_with_an_empty_folder(path):
+    dzi()(path)
+    path.with_name(f"{path.stem}_files").mkdir()
 
 
 VECTOR = {(0, 0, 0): b"\x1f\x8b\x08" + bytes(20)}
+OBLONG = {(0, 0, 0): encode(Image.new("L", (8, 4)))}
+GIF = {(0, 0, 0): encode(noise(1), "GIF")}
+LOOP = pmtiles_directory([(0, 0, 5, 0)])
+BOMB = pmtiles_file(gzip.compress(bytes(9 << 20)), packing="gzip")
+ENDLESS = """CREATE VIEW tiles AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n)
+    SELECT 0 zoom_level, 0 tile_column, 0 tile_row, '' tile_data FROM n"""
 BAD_FILES = {
-    "vector.mbtiles":
-    (lambda path: write_mbtiles(path, VECTOR), INVALID, "vector.*Generate XYZ tiles"),
-    "vector.pmtiles": (lambda path: WRITERS["pmtiles"]
-                       (path, VECTOR, tile_type=1), INVALID, "vector.*QGIS"),
-    "vector": (lambda path: WRITERS["folder"]
-               (path, VECTOR, suffix=".pbf"), INVALID, "vector.*QGIS"),
-    "avif.pmtiles": (lambda path: WRITERS["pmtiles"](path, TOWN, tile_type=5), INVALID, "AVIF"),
-    "brotli.pmtiles": (lambda path: WRITERS["pmtiles"]
-                       (path, TOWN, packing="brotli"), INVALID, "Brotli"),
-    "loop.pmtiles": (lambda path: path.write_bytes(leaf_loop()), INVALID, "loop"),
-    "vast.pmtiles":
-    (lambda path: path.write_bytes(pmtiles_file(varints([1 << 40]))), OVER_LIMIT, "entries"),
-    "bomb.pmtiles":
-    (lambda path: path.write_bytes(pmtiles_file(gzip.compress(bytes(9 << 20)), packing="gzip")),
-     OVER_LIMIT, "directory.*8 MiB"),
-    "cut.pmtiles": (lambda path: os.truncate(WRITERS["pmtiles"]
-                                             (path, TOWN), 9000), INVALID, "ends too soon"),
-    "old.pmtiles": (lambda path: path.write_bytes(b"PM\2\0" + bytes(200)), INVALID, "version 3"),
-    "page.pmtiles": (lambda path: path.write_text("<html>404"), INVALID, "not a PMTiles"),
-    "page.mbtiles": (lambda path: path.write_text("<html>404" * 99), INVALID, "not a database"),
-    "cut.mbtiles":
-    (lambda path: os.truncate(write_mbtiles(path, TOWN), 9000), INVALID, "malformed"),
-    "empty.mbtiles": (lambda path: write_mbtiles(path, {}), INVALID, "no tiles"),
-    "other.db": (lambda path: database(path, "CREATE TABLE a (b)"), INVALID,
-                 "no such table: tiles"),
-    "endless.mbtiles": (lambda path: database(
-        path,
-        "CREATE VIEW tiles AS WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n) "
-        "SELECT 0 zoom_level, 0 tile_column, 0 tile_row, '' tile_data FROM n"), OVER_LIMIT,
-                        "too long"),
-    "oblong.mbtiles": (lambda path: write_mbtiles(path, {
-        (0, 0, 0): encode(Image.new("L", (8, 4)))}), INVALID, "8x4.*square"),
-    "gif.mbtiles": (lambda path: write_mbtiles(path, {
-        (0, 0, 0): encode(noise(1), "GIF")}), INVALID, "GIF"),
-    "flat.mbtiles": (lambda path: write_mbtiles(path, TOWN, dict(profile="geodetic")), INVALID,
-                     "Web Mercator"),
+    "vector.mbtiles": (made_by("mbtiles", VECTOR), INVALID, "vector.*Generate XYZ tiles"),
+    "vector.pmtiles": (made_by("pmtiles", VECTOR, tile_type=1), INVALID, "vector.*QGIS"),
+    "vector": (made_by("folder", VECTOR, suffix=".pbf"), INVALID, "vector.*QGIS"),
+    "avif.pmtiles": (made_by("pmtiles", TOWN, tile_type=5), INVALID, "AVIF"),
+    "brotli.pmtiles": (made_by("pmtiles", TOWN, packing="brotli"), INVALID, "Brotli"),
+    "loop.pmtiles": (holding(pmtiles_file(LOOP, LOOP)), INVALID, "form a loop"),
+    "vast.pmtiles": (holding(pmtiles_file(varints([1 << 40]))), OVER_LIMIT, "entries"),
+    "bomb.pmtiles": (holding(BOMB), OVER_LIMIT, "directory.*8 MiB"),
+    "cut.pmtiles": (cut_short("pmtiles"), INVALID, "ends too soon"),
+    "old.pmtiles": (holding(b"PM\2\0" + bytes(200)), INVALID, "version 3"),
+    "page.pmtiles": (holding(b"<html>404"), INVALID, "not a PMTiles"),
+    "page.mbtiles": (holding(b"<html>404" * 99), INVALID, "not a database"),
+    "cut.mbtiles": (cut_short("mbtiles"), INVALID, "malformed"),
+    "empty.mbtiles": (made_by("mbtiles", {}), INVALID, "no tiles"),
+    "other.db": (database("CREATE TABLE a (b)"), INVALID, "no such table: tiles"),
+    "endless.mbtiles": (database(ENDLESS), OVER_LIMIT, "too long"),
+    "oblong.mbtiles": (made_by("mbtiles", OBLONG), INVALID, "8x4.*square"),
+    "gif.mbtiles": (made_by("mbtiles", GIF), INVALID, "GIF"),
+    "flat": (made_by("folder", TOWN, metadata=dict(profile="geodetic")), INVALID, "Web Mercator"),
     "empty": (lambda path: path.mkdir(), UNREADABLE, "no tiles"),
-    "alone.dzi": (dzi, UNREADABLE, "alone_files"),
-    "bare.dzi": (lambda path: dzi(path).with_name("bare_files").mkdir(), INVALID, "no tiles"),
-    "sizeless.dzi": (lambda path: dzi(path, size=""), INVALID, "no <Size>"),
-    "wide.dzi": (lambda path: dzi(path, size='<Size Width="1e12" Height="9"/>'), OVER_LIMIT,
-                 "wide.dzi:2: Width"),
-    "path.dzi": (lambda path: dzi(path, 'TileSize="9" Format="/../x"'), INVALID,
-                 "path.dzi:1: Format"),
-    "scan.tif": (lambda path: noise(1).save(path), INVALID, "TIFF.*vips dzsave"),
-    "huge.jpg": (lambda path: Image.new("L",
-                                        (40000, 8)).save(path), OVER_LIMIT, "40000.*vips dzsave"), }
+    "alone.dzi": (dzi(), UNREADABLE, "alone_files"),
+    "bare.dzi": (dzi_with_an_empty_folder, INVALID, "no tiles"),
+    "sizeless.dzi": (dzi(size=""), INVALID, "no <Size>"),
+    "wide.dzi": (dzi(size='<Size Width="1e12" Height="9"/>'), OVER_LIMIT, "wide.dzi:2: Width"),
+    "path.dzi": (dzi('TileSize="9" Format="/../x"'), INVALID, "path.dzi:1: Format"),
+    "scan.tif": (noise(1).save, INVALID, "TIFF.*vips dzsave"),
+    "huge.jpg": (Image.new("L", (40000, 8)).save, OVER_LIMIT, "40000.*vips dzsave"),
+}
 
 
 @pytest.mark.parametrize("name", BAD_FILES)

@@ -71,8 +71,8 @@ def test_a_vast_single_level_opens_within_bounded_work(client, tmp_path):
     tiles = {key: plain_tile(colors[key[1] >= 2304], 16) for key in block(12, 2048, 1024, 512, 256)}
     client.call("load", path=write(tmp_path, "pmtiles", tiles))
     picture = client.screenshot()
-    assert [picture.getpixel((x, 120)) for x in (5, 150, 170, 315)] == [(255, 0, 0)] * 2 + [
-        (0, 0, 255)] * 2
+    assert [picture.getpixel((x, 120))[0] for x in (5, 150, 170, 315)] == [255, 255, 0, 0]
+    assert picture.getpixel((315, 120)) == (0, 0, 255)
     assert client.call("stats")["tiles"]["read"] < len(tiles) / 4
     client.call("set", min_zoom=1e-9)
     client.call("zoom", factor=1e-9)

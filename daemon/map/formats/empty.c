@@ -47,7 +47,7 @@ bool empty_map_read(struct map *map, const struct map_request *request,
 		return false;
 
 	struct tileset *tileset =
-		image_is_in_file(request->path)
+		image_format_of(request->path)
 			? read_sheet(map, request->path, error)
 			: tiled_read_tileset(map, request->path, cancelled, error);
 

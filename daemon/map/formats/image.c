@@ -39,12 +39,13 @@ static bool build(struct map *map, struct image *image, uint32_t flips, struct e
 
 bool image_map_read(struct map *map, struct error *error)
 {
+	const char *format = image_format_of(map->path);
 	int orientation;
 	struct image *image =
 		image_load_oriented(&map->pool, map->path, IMAGE_MAX_SIDE, &orientation, error);
 
 	/* What is too large to hold can be shown as a pyramid. */
-	if (!image && (error->code == ERROR_LIMIT || strstr(error->message, ": TIFF images"))) {
+	if (!image && (error->code == ERROR_LIMIT || (format && strcmp(format, "TIFF") == 0))) {
 		struct error cause = *error;
 
 		error_set(

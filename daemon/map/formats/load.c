@@ -25,7 +25,7 @@ static bool find_layout(const struct map *map, enum layout *layout, struct error
 static bool read_file(struct map *map, enum scheme scheme, const atomic_bool *cancelled,
 		      struct error *error)
 {
-	if (image_is_in_file(map->path))
+	if (image_format_of(map->path))
 		return image_map_read(map, error);
 
 	const struct pyramid_format *format = pyramid_format_of(map->path);

@@ -19,7 +19,7 @@ struct folder {
 	int32_t *columns; /* of the level in hand, in order */
 	size_t column_count;
 	struct rect rows; /* of the column in hand */
-	bool has_vectors, has_strays;
+	bool has_vectors, has_strays, has_other_profile;
 };
 
 static const char *const suffixes[] = { ".png", ".jpg", ".webp", ".jpeg" };
@@ -124,10 +124,12 @@ static bool survey_level(struct folder *folder, int level)
 
 static bool on_resource_element(void *data, const char *name, const char **attributes)
 {
-	const struct folder *folder = data;
+	struct folder *folder = data;
 	const char *profile = xml_attribute(attributes, "profile");
 
-	return !profile || survey_metadata(folder->survey, "profile", profile, folder->error);
+	folder->has_other_profile =
+		profile && !survey_metadata(folder->survey, "profile", profile, folder->error);
+	return !folder->has_other_profile;
 }
 
 static bool find_beside(const struct folder *folder, const char *name, char path[PATH_MAX])
@@ -148,7 +150,7 @@ static bool read_descriptions(struct folder *folder)
 	if (folder->survey->pyramid->rows_from_south &&
 	    !xml_read_file(&(struct xml_reader){ on_resource_element, .data = folder }, path,
 			   folder->error) &&
-	    (folder->error->code != ERROR_INVALID || strstr(folder->error->message, "the profile")))
+	    (folder->error->code != ERROR_INVALID || folder->has_other_profile))
 		return false;
 	if (!find_beside(folder, "metadata.json", path))
 		return true;

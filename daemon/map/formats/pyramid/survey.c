@@ -98,10 +98,10 @@ static bool find_tile_side(struct survey *survey, struct error *error)
 		struct tile_key key = survey->samples[i];
 		int32_t found = measure(survey, key, &cause);
 
-		if (found == 0 && (i == 0 || strstr(cause.message, "memory"))) {
+		if (found == 0 && (i == 0 || cause.code == ERROR_LIMIT)) {
 			*error = cause;
 			error_locate(error, "tile %d/%d/%d", key.level, key.x, key.y);
-			if (strstr(cause.message, "memory"))
+			if (cause.code == ERROR_LIMIT)
 				return false;
 		}
 		if (found > 0 && lead == 0)
