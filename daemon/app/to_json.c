@@ -246,6 +246,8 @@ static struct offset pixel_of(struct map_point point)
 
 /* From far, thousands of an overlay's dots can lie on one pixel. A pick lists the topmost. */
 #define MAX_PICKED_FEATURES 100
+#define MAX_PICKED_BYTES                                                                           \
+	((size_t)256 * 1024) /* of their properties, after which no more are listed */
 
 struct picked_features {
 	size_t count;
@@ -266,10 +268,13 @@ static json_t *describe_features_at(const struct scene *scene, struct vertex poi
 
 	picked.count = 0;
 	features_at(scene->items, scene->camera.pose.zoom, point, note_feature, &picked);
-	for (size_t i = 1; i <= MIN(picked.count, MAX_PICKED_FEATURES); i++)
-		list_append(&list, describe_feature(
-					   scene->map,
-					   picked.last[(picked.count - i) % MAX_PICKED_FEATURES]));
+	for (size_t i = 1, bytes = 0;
+	     i <= MIN(picked.count, MAX_PICKED_FEATURES) && bytes < MAX_PICKED_BYTES; i++) {
+		struct shown_feature shown = picked.last[(picked.count - i) % MAX_PICKED_FEATURES];
+
+		list_append(&list, describe_feature(scene->map, shown));
+		bytes += strlen(feature_text(shown, shown.feature->properties));
+	}
 	return list;
 }
 

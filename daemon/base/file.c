@@ -110,9 +110,9 @@ uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct err
 	if (fd < 0)
 		return NULL;
 	fstat(fd, &status);
-	*size = (size_t)MIN((uint64_t)status.st_size, SIZE_MAX);
+	*size = (size_t)MIN((uint64_t)status.st_size, SIZE_MAX - 1);
 
-	uint8_t *bytes = pool_alloc(pool, *size, 1, error);
+	uint8_t *bytes = pool_alloc(pool, *size + 1, 1, error);
 	ssize_t done = bytes ? file_read(fd, path, bytes, *size, error) : -1;
 
 	close(fd);

@@ -33,7 +33,7 @@ static inline const char *skip_blanks(const char *text)
 /* As much as fits of a file in /proc or /sys, without its last line end. Else "". */
 const char *file_kernel_text(const char *path, char *text, size_t size);
 
-/* The whole file, from the pool. */
+/* The whole file and a 0 after it, from the pool. */
 uint8_t *file_load(struct pool *pool, const char *path, size_t *size, struct error *error);
 
 /*

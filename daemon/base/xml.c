@@ -1,6 +1,7 @@
 #include "base/xml.h"
 
 #include <expat.h>
+#include <iconv.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -76,6 +77,27 @@ static void on_entity(void *data, const char *name, int is_parameter, const char
 			"declares the entity \"%.60s\"; entities are not allowed", name));
 }
 
+/* For the encodings of one byte that expat lacks, such as windows-1252. */
+static int on_encoding(void *data, const char *name, XML_Encoding *encoding)
+{
+	iconv_t converter = iconv_open("WCHAR_T", name);
+
+	if ((intptr_t)converter == -1)
+		return XML_STATUS_ERROR;
+	for (int i = 0; i < 256; i++) {
+		char byte = (char)i, *from = &byte;
+		wchar_t character = 0;
+		char *to = (char *)&character;
+		size_t left = 1, room = sizeof(character);
+
+		iconv(converter, &from, &left, &to, &room);
+		iconv(converter, NULL, NULL, &to, &room);
+		encoding->map[i] = room == 0 ? (int)character : -1;
+	}
+	iconv_close(converter);
+	return XML_STATUS_OK;
+}
+
 static bool explain(struct xml *xml, bool at_end)
 {
 	enum XML_Error cause = XML_GetErrorCode(xml->parser);
@@ -126,6 +148,7 @@ bool xml_read(const struct xml_reader *reader, int fd, const char *path, unsigne
 	XML_SetElementHandler(xml.parser, on_open, on_close);
 	XML_SetCharacterDataHandler(xml.parser, on_text);
 	XML_SetEntityDeclHandler(xml.parser, on_entity);
+	XML_SetUnknownEncodingHandler(xml.parser, on_encoding, NULL);
 
 	bool ok = parse(&xml, fd, path);
 

@@ -58,6 +58,21 @@ static bool find_cell(const struct map *map, double col, double row, struct plac
 	return true;
 }
 
+/* It is further from the map than the map is large, and on the map the other way round. */
+static bool looks_swapped(const struct map *map, struct position position)
+{
+	double side = map->pyramid->size.x;
+	struct vertex given = vertex_scaled(mercator_from(position), side),
+		      size = box_size(map->bounds);
+	struct vertex other =
+		vertex_scaled(mercator_from((struct position){ position.lon, position.lat }), side);
+
+	return fabs(position.lon) < MERCATOR_MAX_LATITUDE &&
+	       box_holds(map->bounds, (struct box){ other, other }) &&
+	       !box_holds(box_grown(map->bounds, MAX(size.x, size.y)),
+			  (struct box){ given, given });
+}
+
 static bool find_position(const struct map *map, struct position position, struct place *place,
 			  struct error *error)
 {
@@ -75,6 +90,10 @@ static bool find_position(const struct map *map, struct position position, struc
 	if (fabs(position.lon) > 180)
 		return fail(error, ERROR_PARAMS, "lon must be from -180 to 180, not %.15g",
 			    position.lon);
+	if (looks_swapped(map, position))
+		return fail(error, ERROR_PARAMS,
+			    "lat %.15g, lon %.15g is far from this map; are the two swapped?",
+			    position.lat, position.lon);
 	*place = place_at(map, vertex_scaled(mercator_from(position), map->pyramid->size.x),
 			  (struct size){ 1, 1 });
 	return true;
@@ -82,7 +101,6 @@ static bool find_position(const struct map *map, struct position position, struc
 
 void id_list_add(struct id_list *list, int32_t id)
 {
-
 	size_t used = strlen(list->text), room = sizeof(list->text) - used;
 
 	if (list->count < LISTED_IDS)

@@ -159,7 +159,7 @@ def gpx_points(element, *pixels):
         for pixel in pixels)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "iso-8859-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
 def test_gpx_has_waypoints_routes_and_tracks(globe, draw, encoding):
     text = f"""<?xml version="1.0" encoding="{encoding.removesuffix('-sig')}"?>
         <gpx xmlns="http://www.topografix.com/GPX/1/1"><metadata><name>File</name></metadata>
@@ -199,6 +199,35 @@ def test_what_crosses_the_antimeridian_goes_the_short_way(globe, draw):
     assert drawn_at(globe, 0, 0, 155, 179) == [True, False, True]
 
 
+def test_what_is_merely_wide_is_drawn_as_it_is_written(globe, draw):
+    def box(side, half):
+        return [[-side, -half], [side, -half], [side, half], [-side, half]]
+
+    for content in feature("Polygon", [box(170, 60)]), feature("LineString", [[-150, 0], [150, 0]]):
+        assert draw(content)["warnings"] == []
+        assert drawn_at(globe, 0, 0, 175) == [True, False]
+    draw(feature("Polygon", [box(179.9, 80), box(5, 5)]))
+    assert drawn_at(globe, 0, 0, 90) == [False, True]
+
+
+@pytest.mark.native
+def test_one_long_line_takes_little_more_memory_than_its_points(start, tmp_path):
+    client = start(write_globe(tmp_path, name="small"), "--memory-limit", "32").client
+    points = [[i / 1e5, i % 7 / 1e4] for i in range(300000)]
+    (tmp_path / "a").write_text(json.dumps(feature("LineString", points, id=(1 << 64) - 1)))
+    client.call("overlay", id="a", path=tmp_path / "a")
+    assert client.call("objects")["objects"][0]["properties"]["id"] == pytest.approx(2 ** 64)
+
+
+def test_fills_that_cover_the_view_are_blended_in_their_order(globe, draw):
+    all = [ring(-999, -999, 999, 999)]
+    draw(collection(feature("Polygon", all, fill="#f00", fill_opacity=1),
+                    feature("Point", at(100, 100), marker_color="#00f"),
+                    feature("Polygon", all, fill="#000", fill_opacity=0.2)))
+    assert [globe.screenshot().getpixel((x, 100)) for x in (9, 100, 120)] == [
+        (204, 0, 0), (0, 0, 204), (204, 0, 0)]
+
+
 BAD = {
     "projected": (feature("Point", [1489200.1, 6894018.5]), INVALID, ":1: .*projected.*ogr2ogr"),
     "a projected crs": ({**PARK, "crs":
@@ -214,7 +243,7 @@ BAD = {
     "cut after a feature": (json.dumps(PARK)[:-2], INVALID, "ends too soon"),
     "a comma too many":
     (json.dumps(PARK, indent=1).replace("12.5", "12.5,"), INVALID, r":\d\d+: not valid JSON"),
-    "Latin-1": (json.dumps(PARK).replace("Park", "Café").encode("latin-1"), INVALID, "0xe9"),
+    "Latin-1": (json.dumps(PARK).replace("Park", "Café").encode("latin-1"), INVALID, "0xe9.*UTF-8"),
     "UTF-16": (json.dumps(PARK).encode("utf-16"), INVALID, "UTF-16"),
     "empty": ("", INVALID, "neither GeoJSON nor GPX"),
     "KML": ("\n<kml/>", INVALID, ":2: .*<kml>"),

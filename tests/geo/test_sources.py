@@ -102,6 +102,25 @@ def test_a_world_with_one_town_in_detail_has_the_worlds_bounds(client, tmp_path)
     assert map["bounds"] == dict(x=0, y=0, width=64 << 12, height=64 << 12)
 
 
+@pytest.mark.parametrize("kind", WRITERS)
+def test_the_bounds_hold_a_peninsula_one_tile_wide(client, tmp_path, kind):
+    keys = block(12, 2000, 1000, 40, 3) + block(12, 2001, 1003, 1, 27)
+    path = write(tmp_path, kind, dict.fromkeys(keys, plain_tile("red")))
+    assert client.call("load", path=path)["rows"] == 30
+
+
+def test_a_place_that_is_on_the_map_only_when_swapped_is_refused(client, tmp_path):
+    client.call("load", path=write(tmp_path, "pmtiles", TOWN))
+    assert "swapped" in client.refused("center", at=dict(lat=11.5, lon=56.8)).message
+    assert not client.call("locate", at=dict(lat=11.5, lon=50))["inside"]
+
+
+def test_tiles_that_could_never_be_read_within_the_limit_are_refused(start, tmp_path):
+    path = write(tmp_path, "pmtiles", {(0, 0, 0): plain_tile("red", 2048)})
+    error = start("--memory-limit", "48").client.refused("load", path=path)
+    assert error.code == OVER_LIMIT and "2048 pixels" in error.message
+
+
 def test_data_across_the_antimeridian_lie_at_both_edges(client, tmp_path):
     tiles = noise_tiles([(5, 31, 17), (5, 0, 17)])
     path = write(tmp_path, "mbtiles", tiles, metadata=dict(bounds="170,-21,-170,-12"))
@@ -153,7 +172,9 @@ def test_a_database_is_read_with_its_write_ahead_log_and_left_alone(client, tmp_
     for name, data in files.items():
         (card / name).write_bytes(data)
     writer.close()
-    assert_shows_town(client, card / "map.mbtiles")
+    (tmp_path / "link").symlink_to(card / "map.mbtiles")
+    assert_shows_town(client, tmp_path / "link")
+    (tmp_path / "link").unlink()
     assert_shows_town(client, path)  # which is still in that mode, though it has no log now
     client.call("demo")
     assert {each.name: each.read_bytes() for each in card.iterdir()} == files
@@ -235,8 +256,9 @@ def test_a_dzi_as_people_save_it(client, tmp_path):
 @pytest.mark.parametrize("html, text", [
     ('&copy; <a href="https://example.org/?a&b">Open<b>Street</b>Map</a>\n contributors',
      "© OpenStreetMap contributors"),
-    ("A<br>B &amp; C&#39;s &#x4e2d; 1 < 2 &unknown; %s\x1b[2J",
-     "A B & C's 中 1 < 2 &unknown; %s [2J"), ("<p> </p>", None)])
+    ("A<br>B &amp; C&#39;s &#x4e2d; 1 < 2 &odd; %s\x1b[2J", "A B & C's 中 1 < 2 &odd; %s [2J"),
+    ('<style>a {}</style><a title="1 > 0">&Ouml;l &laquo;&yuml;&raquo;&hellip;</a>', "Öl «ÿ»…"),
+    ("<p> </p>", None)])
 def test_attribution_is_the_text_of_its_html(client, tmp_path, html, text):
     for kind in WRITERS:
         path = write(tmp_path, kind, TOWN, metadata=dict(attribution=html))
@@ -288,6 +310,12 @@ def dzi_with_an_empty_folder(path):
     path.with_name(f"{path.stem}_files").mkdir()
 
 
+def vips_in_googles_layout(path):
+    noise(1, 600).save(path.with_suffix(".png"))
+    subprocess.run(["vips", "dzsave", path.with_suffix(".png"), path, "--layout", "google"],
+                   check=True)
+
+
 VECTOR = {(0, 0, 0): b"\x1f\x8b\x08" + bytes(20)}
 OBLONG = {(0, 0, 0): encode(Image.new("L", (8, 4)))}
 GIF = {(0, 0, 0): encode(noise(1), "GIF")}
@@ -310,6 +338,9 @@ BAD_FILES = {
     "page.mbtiles": (holding(b"<html>404" * 99), INVALID, "not a database"),
     "cut.mbtiles": (cut_short("mbtiles"), INVALID, "malformed"),
     "empty.mbtiles": (made_by("mbtiles", {}), INVALID, "no tiles"),
+    "town.gpkg": (database("PRAGMA application_id = 1196444487"), INVALID, "GeoPackage"),
+    "scan.zip": (holding(b"PK\3\4" + bytes(99)), INVALID, "zip archive"),
+    "google": (vips_in_googles_layout, INVALID, "z/y/x"),
     "other.db": (database("CREATE TABLE a (b)"), INVALID, "no such table: tiles"),
     "endless.mbtiles": (database(ENDLESS), OVER_LIMIT, "too long"),
     "oblong.mbtiles": (made_by("mbtiles", OBLONG), INVALID, "8x4.*square"),

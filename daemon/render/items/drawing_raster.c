@@ -144,16 +144,18 @@ static void rasterize_alphas(struct raster_tile *tile, const struct polyline *po
 static void rasterize_pixels(struct raster_tile *tile, const struct drawing *drawing,
 			     struct projection projection, struct rect rect)
 {
-	uint32_t pixels[SQUARE_SIDE * SQUARE_SIDE];
-	struct canvas canvas = { rect, pixels, .stride = SQUARE_SIDE };
+	uint32_t pixels[SQUARE_SIDE * SQUARE_SIDE + IMAGE_SLACK];
+	struct canvas canvas = { rect, pixels, SQUARE_SIDE, kernels_best() };
 	uint8_t *out = tile->spans;
 
 	tile->rect = paint_paths(&canvas, drawing, projection);
-	for (int32_t y = tile->rect.y0; y < tile->rect.y1; y++)
+	tile->stride = (uint16_t)(canvas.stride > 0 ? rect_width(tile->rect) : 0);
+	for (int32_t y = tile->rect.y0;
+	     y < tile->rect.y1 && (tile->stride > 0 || out == tile->spans); y++)
 		out = mempcpy(out, canvas_at(&canvas, tile->rect.x0, y),
 			      sizeof(*pixels) * (size_t)rect_width(tile->rect));
 	memset(out, 0, sizeof(*pixels) * IMAGE_SLACK);
-	tile->size = (uint16_t)(sizeof(*pixels) * (rect_area(tile->rect) + IMAGE_SLACK));
+	tile->size = (uint16_t)((size_t)(out - tile->spans) + sizeof(*pixels) * IMAGE_SLACK);
 }
 
 const struct raster_tile *drawing_rasterize(const struct drawing *drawing,
@@ -233,7 +235,7 @@ void raster_tile_draw(const struct raster_tile *tile, const struct canvas *canva
 	if (!tile->color) {
 		canvas_draw_canvas(canvas,
 				   &(struct canvas){ tile->rect, (uint32_t *)tile->spans,
-						     .stride = (size_t)rect_width(tile->rect) },
+						     .stride = tile->stride },
 				   (struct offset){ 0, 0 }, 255);
 		return;
 	}

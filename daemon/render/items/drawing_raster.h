@@ -18,6 +18,7 @@ struct raster_tile {
 	struct rect rect;		  /* in world pixels; empty if it draws nothing */
 	uint32_t color;			  /* opaque; or 0 for pixels */
 	uint16_t size;			  /* of the spans */
+	uint16_t stride;		  /* of the pixels; 0 if all rows are alike */
 	uint16_t row_starts[SQUARE_SIDE]; /* rows that are alike share their spans */
 	_Alignas(uint32_t) uint8_t spans[];
 };

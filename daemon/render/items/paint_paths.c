@@ -1,13 +1,12 @@
 #include "render/items/paint_paths.h"
 
-#include <string.h>
-
 #include "render/items/coverage.h"
 
 struct painting {
 	const struct canvas *canvas;
 	struct projection projection; /* the drawing's own */
 	struct rect drawn;
+	uint32_t uniform; /* the colour of all pixels, until any has been drawn on */
 };
 
 static void start_on(struct painting *painting, struct rect rect)
@@ -15,10 +14,24 @@ static void start_on(struct painting *painting, struct rect rect)
 	const struct canvas *canvas = painting->canvas;
 
 	if (rect_is_empty(painting->drawn))
-		memset(canvas->pixels, 0,
-		       sizeof(*canvas->pixels) * canvas->stride *
-			       (size_t)rect_height(canvas->rect));
-	painting->drawn = rect_hull(painting->drawn, rect);
+		canvas_fill(canvas, canvas->rect, painting->uniform);
+	painting->drawn = painting->uniform ? canvas->rect : rect_hull(painting->drawn, rect);
+}
+
+static void blend_all(struct painting *painting, uint32_t color)
+{
+	uint32_t row[COVERAGE_SIDE + IMAGE_SLACK];
+
+	color = pixel_premultiply(color);
+	if (rect_is_empty(painting->drawn)) {
+		painting->uniform = pixel_over(color, painting->uniform);
+		return;
+	}
+	for (size_t x = 0; x < LENGTH(row); x++)
+		row[x] = color;
+	painting->drawn = painting->canvas->rect;
+	canvas_draw_canvas(painting->canvas, &(struct canvas){ painting->drawn, .pixels = row },
+			   (struct offset){ 0, 0 }, 255);
 }
 
 static void blend(uint32_t *pixel, uint32_t color, uint32_t cover)
@@ -72,9 +85,13 @@ static void paint_part(struct painting *painting, const struct polyline *path, s
 		       double width, uint32_t color)
 {
 	struct coverage_mask mask = { .rect = rect };
+	enum coverage coverage = width > 0
+					 ? coverage_stroke(&mask, path, painting->projection, width)
+					 : coverage_fill(&mask, path, painting->projection);
 
-	if ((width > 0 ? coverage_stroke(&mask, path, painting->projection, width)
-		       : coverage_fill(&mask, path, painting->projection)) != COVERS_NONE)
+	if (coverage == COVERS_ALL && rect_equals(rect, painting->canvas->rect))
+		blend_all(painting, color);
+	else if (coverage != COVERS_NONE)
 		blend_mask(painting, &mask, color);
 }
 
@@ -99,12 +116,17 @@ static void paint_path(void *data, const struct polyline *path)
 	}
 }
 
-struct rect paint_paths(const struct canvas *canvas, const struct drawing *drawing,
+struct rect paint_paths(struct canvas *canvas, const struct drawing *drawing,
 			struct projection projection)
 {
 	struct painting painting = { canvas,
 				     .projection = drawing_projection(drawing, projection) };
 
 	drawing_visit(drawing, projection, canvas->rect, paint_path, &painting);
-	return painting.drawn;
+	if (!painting.uniform || !rect_is_empty(painting.drawn))
+		return painting.drawn;
+	canvas->stride = 0;
+	for (int32_t x = 0; x < rect_width(canvas->rect); x++)
+		canvas->pixels[x] = painting.uniform;
+	return canvas->rect;
 }

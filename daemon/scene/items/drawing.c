@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* In nanoseconds, to blend one path of many into a pixel. */
-#define COST_OF_FILLED_PIXEL 3
+#define COST_OF_FILLED_PIXEL 1
 
 struct drawing *drawing_create(struct budget *budget, struct error *error)
 {

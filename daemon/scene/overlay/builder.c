@@ -1,5 +1,6 @@
 #include "scene/overlay/builder.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -8,11 +9,14 @@
 #include "protocol/wire.h"
 
 /* A step of more than this share of the world is taken for one across the antimeridian. */
-#define LONGEST_STEP 0.75
+#define LONGEST_STEP (330.0 / 360)
 /*
  * Unless it goes from one edge to the other, to within this share, as a box round the world does.
  */
 #define AT_EDGE (0.01 / 360)
+
+/* Or it is a side of a box that is taller than this share, such as a mask over the rest. */
+#define TALL_BOX 0.125
 
 static void warn(const struct builder *builder, enum overlay_warning warning)
 {
@@ -35,10 +39,8 @@ bool builder_add_point(struct builder *builder, struct position position)
 {
 	if (fabs(position.lon) > 360 || fabs(position.lat) > 180)
 		return fail(builder->error, ERROR_INVALID,
-			    "%.15g, %.15g are projected coordinates, not degrees; convert the file "
-			    "with "
-			    "`ogr2ogr -t_srs EPSG:4326`",
-			    position.lon, position.lat);
+			    "%.15g, %.15g are projected coordinates; " OVERLAY_ADVICE, position.lon,
+			    position.lat);
 	if (fabs(position.lat) > 90.000001)
 		return fail(builder->error, ERROR_INVALID,
 			    "%.15g is no latitude; are latitude and longitude swapped?",
@@ -111,7 +113,8 @@ static void unwrap(struct builder *builder, bool is_track, bool is_ring)
 
 	for (size_t i = 1; is_ring && i < count; i++)
 		worlds += wrap_of(points[i - 1].x, points[i].x, false);
-	if (worlds != 0)
+	if (worlds != 0 || (is_ring && count <= 5 &&
+			    box_size(box_round(points, count)).y > TALL_BOX * OVERLAY_WORLD))
 		return;
 
 	double before = points[0].x;
@@ -425,6 +428,7 @@ struct drawing *overlay_read(struct budget *budget, const char *path, struct pol
 		  finish(&builder);
 
 	pool_clear(&builder.scratch);
+	malloc_trim(0);
 	if (ok)
 		return drawing;
 	drawing_release(drawing);

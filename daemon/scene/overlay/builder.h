@@ -11,6 +11,8 @@
 #define OVERLAY_MAX_FEATURES 250000
 #define OVERLAY_MAX_POINTS 2000000
 
+#define OVERLAY_ADVICE "convert the file with `ogr2ogr -t_srs EPSG:4326`"
+
 struct builder {
 	struct drawing *drawing;
 	struct overlay_file *file;

@@ -8,8 +8,7 @@ static const char *const warnings[WARNING_COUNT] = {
 	[WARNING_NO_GEOMETRY] = "features that have no geometry are left out",
 	[WARNING_TOO_FEW_POINTS] = "rings of fewer than 3 points are left out",
 	[WARNING_STYLE] = "some colours, widths or opacities cannot be read, and are ignored",
-	[WARNING_ANTIMERIDIAN] =
-		"steps of more than 270 degrees are drawn the short way, across the antimeridian",
+	[WARNING_ANTIMERIDIAN] = "steps of over 330 degrees are drawn across the antimeridian",
 	[WARNING_POLAR] = "points beyond 85.05 degrees are drawn at the map's edge",
 	[WARNING_EMPTY] = "it has nothing to draw",
 };

@@ -145,6 +145,10 @@ static bool read_descriptions(struct folder *folder)
 	char path[PATH_MAX];
 	size_t size;
 
+	if (find_beside(folder, "blank.png", path))
+		return fail(folder->error, ERROR_INVALID,
+			    "its blank.png marks it as z/y/x from `vips dzsave --layout google`; "
+			    "leave that option out, and load the .dzi");
 	folder->survey->pyramid->rows_from_south = find_beside(folder, "tilemapresource.xml", path);
 	/* Only its profile matters, so a flaw in the rest does not. */
 	if (folder->survey->pyramid->rows_from_south &&

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -139,12 +140,13 @@ static bool borrow(struct mbtiles *file, size_t size, struct error *error)
  */
 static bool connect_to(struct mbtiles *file, const char *path, struct error *error)
 {
-	char log[PATH_MAX + 8], uri[3 * PATH_MAX + 32] = "file:", *end = strchr(uri, '\0');
+	char real[PATH_MAX], log[PATH_MAX + 8],
+		uri[3 * PATH_MAX + 32] = "file:", *end = strchr(uri, '\0');
 	struct stat status = { 0 };
 
 	stat(path, &status);
 	file->rounds_left = 10 * ROUNDS_PER_READ + status.st_size / BYTES_PER_ROUND;
-	snprintf(log, sizeof(log), "%s-wal", path);
+	snprintf(log, sizeof(log), "%s-wal", realpath(path, real) ? real : path);
 	for (size_t i = 0; path[i] && i < PATH_MAX; i++)
 		end += snprintf(end, 4, "%%%02x", (unsigned char)path[i]);
 	snprintf(end, 16, "?immutable=%d", stat(log, &status) < 0 || status.st_size == 0);
@@ -161,9 +163,8 @@ static bool connect_to(struct mbtiles *file, const char *path, struct error *err
 	sqlite3_limit(file->database, SQLITE_LIMIT_LENGTH, LONGEST_TILE);
 	sqlite3_progress_handler(file->database, ROUND, on_progress, file);
 	return run(file,
-		   "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON; PRAGMA mmap_size "
-		   "= 0;"
-		   "PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY",
+		   "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cell_size_check = ON;"
+		   "PRAGMA mmap_size = 0; PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY",
 		   error);
 }
 

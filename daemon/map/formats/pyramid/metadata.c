@@ -42,31 +42,52 @@ static void read_bounds(struct survey *survey, const char *text)
 	survey_state_bounds(survey, degrees);
 }
 
-/* Moves past the character at `*html`, or past the reference to one. */
-static gunichar next_character(const char **html)
+/* The character of an entity's name, or 0. */
+static gunichar find_entity(const char *name, size_t length)
 {
 	/* clang-format off */
 	static const struct {
-		const char *name;
-		gunichar character;
-	} entities[] = {
-		{ "&amp;", '&' }, { "&lt;", '<' }, { "&gt;", '>' }, { "&quot;", '"' }, { "&apos;", '\'' },
-		{ "&nbsp;", ' ' }, { "&copy;", 0xa9 }, { "&copy ", 0xa9 }, { "&reg;", 0xae },
-		{ "&trade;", 0x2122 }, { "&middot;", 0xb7 }, { "&bull;", 0x2022 }, { "&ndash;", 0x2013 },
-		{ "&mdash;", 0x2014 }, { "&rsquo;", 0x2019 }, { "&aacute;", 0xe1 }, { "&auml;", 0xe4 },
-		{ "&aring;", 0xe5 }, { "&ccedil;", 0xe7 }, { "&egrave;", 0xe8 }, { "&eacute;", 0xe9 },
-		{ "&iacute;", 0xed }, { "&ntilde;", 0xf1 }, { "&oacute;", 0xf3 }, { "&ouml;", 0xf6 },
-		{ "&oslash;", 0xf8 }, { "&uuml;", 0xfc }, { "&szlig;", 0xdf },
+		gunichar first; /* each name is for the next character */
+		const char *names;
+	} ranges[] = {
+		{ '"', "quot" }, { '&', "amp apos" }, { '<', "lt - gt" }, { 0x152, "OElig oelig" },
+		{ 0xa0, "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg "
+			"macr deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 "
+			"frac12 frac34 iquest Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave "
+			"Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde "
+			"Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute acirc "
+			"atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml "
+			"eth ntilde ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml "
+			"yacute thorn yuml" },
+		{ 0x160, "Scaron scaron" }, { 0x20ac, "euro" }, { 0x2122, "trade" },
+		{ 0x2013, "ndash mdash - - - lsquo rsquo sbquo - ldquo rdquo bdquo - - - bull - - - hellip" },
 	};
 	/* clang-format on */
-	const char *text = *html;
 
-	for (size_t i = 0; i < LENGTH(entities); i++) {
-		if (g_str_has_prefix(text, entities[i].name)) {
-			*html += strcspn(text, "; ");
-			*html += **html == ';';
-			return entities[i].character;
+	for (size_t i = 0; i < LENGTH(ranges); i++) {
+		gunichar character = ranges[i].first;
+
+		for (const char *each = ranges[i].names; *each; character++) {
+			size_t own = strcspn(each, " ");
+
+			if (own == length && *each != '-' && memcmp(each, name, length) == 0)
+				return character;
+			each += own + (each[own] == ' ');
 		}
+	}
+	return 0;
+}
+
+/* Moves past the character at `*html`, or past the reference to one. */
+static gunichar next_character(const char **html)
+{
+	const char *text = *html;
+	size_t length = *text == '&' ? strcspn(text + 1, "; &") : 0;
+	gunichar named = length > 0 ? find_entity(text + 1, length) : 0;
+
+	if (named) {
+		*html += 1 + length + (text[1 + length] == ';');
+		return named;
 	}
 	if (g_str_has_prefix(text, "&#")) {
 		bool is_hex = g_ascii_tolower(text[2]) == 'x';
@@ -100,7 +121,18 @@ static bool skip_tag(const char **html, bool *has_gap)
 		*has_gap |=
 			strncasecmp(name, breaks[i], length) == 0 && !g_ascii_isalpha(name[length]);
 	}
-	*html += strcspn(*html, ">");
+	if (strncasecmp(*html, "<style", 6) == 0 || strncasecmp(*html, "<script", 7) == 0) {
+		const char *close = strcasestr(*html, "</s");
+
+		*html = close ? close : *html;
+	}
+	/* An attribute's value may hold a >. */
+	for (; **html && **html != '>'; ++*html) {
+		bool opens = **html == '=' && ((*html)[1] == '"' || (*html)[1] == '\'');
+		const char *close = opens ? strchr(*html + 2, (*html)[1]) : NULL;
+
+		*html = close ? close : *html;
+	}
 	*html += **html == '>';
 	return true;
 }

@@ -6,13 +6,26 @@
 #include "map/blocked_cells.h"
 #include "map/formats/pyramid/survey.h"
 
+/* These two are known only so that the error can say what to do. */
+static bool refuse_geopackage(struct survey *survey, struct error *error)
+{
+	return fail(error, ERROR_INVALID,
+		    "it is a GeoPackage; `gdal_translate -of MBTILES` makes tiles of it");
+}
+
+static bool refuse_zip(struct survey *survey, struct error *error)
+{
+	return fail(error, ERROR_INVALID, "it is a zip archive; unpack it, and load what it holds");
+}
+
 static const struct pyramid_format {
 	const char *name;
 	bool (*open)(struct survey *survey, struct error *error);
 	bool is_geographic;
 } mbtiles = { "MBTiles", mbtiles_open, true }, pmtiles = { "PMTiles", pmtiles_open, true },
   folder = { "z/x/y folder", tile_folder_open, true },
-  deep_zoom = { "Deep Zoom", deep_zoom_open, false };
+  deep_zoom = { "Deep Zoom", deep_zoom_open, false },
+  geopackage = { "GeoPackage", refuse_geopackage, false }, zip = { "zip", refuse_zip, false };
 
 static bool has_suffix(const char *path, const char *suffix)
 {
@@ -32,7 +45,9 @@ const struct pyramid_format *pyramid_format_of(const char *path)
 	if (file_peek(path, start, sizeof(start) - 1, NULL) < 0)
 		return NULL;
 	if (strcmp(start, "SQLite format 3") == 0)
-		return &mbtiles;
+		return memcmp(start + 68, "GPKG", 4) == 0 ? &geopackage : &mbtiles;
+	if (memcmp(start, "PK\3\4", 4) == 0)
+		return &zip;
 	if (strncmp(start, "PMTiles", 7) == 0 || strncmp(start, "PM\2", 3) == 0)
 		return &pmtiles;
 	if (*skip_blanks(start) == '<' && strstr(start, "<Image") && strstr(start, "TileSize"))
@@ -64,6 +79,10 @@ static bool build(struct map *map, struct error *error)
 
 	if (!layer)
 		return false;
+	if (pyramid_reading_size(pyramid) > MAX(map->pool.budget->limit, (size_t)24 << 20))
+		return fail(error, ERROR_LIMIT,
+			    "reading a tile of %d pixels a side needs a --memory-limit of %zu MiB",
+			    pyramid->tile_side, (pyramid_reading_size(pyramid) >> 20) + 1);
 	layer->id = 1;
 	map->extent = pyramid_tiles_in(pyramid, pyramid->max_level, map->bounds);
 	map->grid = (struct grid){ LAYOUT_ORTHOGONAL,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+/* A level that is not a rectangle, or has no coarser one to check it by, gets the closer look. */
 #define SAMPLED_COLUMNS 16
+#define CLOSER_COLUMNS 512
 /* The size of the tiles is settled once this many more have it than any other. */
 #define LEAD 2
 
@@ -37,22 +39,47 @@ void survey_note(struct survey *survey, int level, struct rect tiles)
 		add_sample(survey, (struct tile_key){ level, tiles.x1 - 1, tiles.y1 - 1 });
 }
 
-bool survey_columns(struct survey *survey, int level, int32_t last, column_finder *find, void *data,
-		    struct error *error)
-{
-	int32_t from = 0;
+struct columns {
+	int level;
+	int32_t last;
+	column_finder *find;
+	void *data;
+	bool are_alike;
+};
 
-	for (int left = SAMPLED_COLUMNS - 1; from <= last; left--) {
+static bool sample_columns(struct survey *survey, struct columns *columns, int count,
+			   struct error *error)
+{
+	const struct rect *all = &survey->pyramid->tiles[columns->level];
+
+	for (int32_t from = 0; from <= columns->last;) {
 		struct rect column;
 
-		if (!find(data, level, from, &column, error))
+		if (!columns->find(columns->data, columns->level, from, &column, error))
 			return false;
 		if (rect_is_empty(column))
 			break;
-		survey_note(survey, level, column);
-		from = column.x0 + MAX((last - column.x0) / MAX(left, 1), 1);
+		columns->are_alike &=
+			rect_is_empty(*all) || (column.y0 == all->y0 && column.y1 == all->y1);
+		survey_note(survey, columns->level, column);
+		count--;
+		from = column.x0 + MAX((columns->last - column.x0) / MAX(count, 1), 1);
 	}
 	return true;
+}
+
+bool survey_columns(struct survey *survey, int level, int32_t last, column_finder *find, void *data,
+		    struct error *error)
+{
+	struct columns columns = { level, last, find, data, .are_alike = survey->sample_count > 0 };
+
+	if (!sample_columns(survey, &columns, SAMPLED_COLUMNS, error))
+		return false;
+
+	int32_t width = rect_width(survey->pyramid->tiles[level]);
+
+	return columns.are_alike || width <= SAMPLED_COLUMNS ||
+	       sample_columns(survey, &columns, CLOSER_COLUMNS, error);
 }
 
 /* As they are stored: packed, or as a protocol buffer that starts with a layer. */
