@@ -1,5 +1,7 @@
 #include "render/map/paint_pyramid.h"
 
+#include <string.h>
+
 #include "render/map/tile_cache.h"
 
 struct pyramid_paint {
@@ -17,77 +19,133 @@ static int64_t pixel_in(int64_t at, int shift, int64_t tile_start)
 	return (shift >= 0 ? at >> shift : 2 * at) - tile_start;
 }
 
+/* The inverse: the first painted pixel that shows this pixel of a tile's level, or a later one. */
+static int64_t pixel_showing(int64_t at, int shift)
+{
+	return shift >= 0 ? at << shift : (at + 1) / 2;
+}
+
+/* What the tile's image lies over. */
+static struct rect part_under(const struct pyramid_paint *paint, const struct cached_tile *tile,
+			      struct rect cut)
+{
+	int shift = paint->level - tile->key.level;
+	int64_t x = tile->key.x * paint->side, y = tile->key.y * paint->side;
+	int64_t x0 = pixel_showing(x, shift) - paint->left,
+		y0 = pixel_showing(y, shift) - paint->top;
+	int64_t x1 = pixel_showing(x + tile->image->size.width, shift) - paint->left;
+	int64_t y1 = pixel_showing(y + tile->image->size.height, shift) - paint->top;
+
+	if (x0 >= cut.x1 || y0 >= cut.y1 || x1 <= cut.x0 || y1 <= cut.y0)
+		return (struct rect){ 0 };
+	return (struct rect){ (int32_t)MAX(x0, cut.x0), (int32_t)MAX(y0, cut.y0),
+			      (int32_t)MIN(x1, cut.x1), (int32_t)MIN(y1, cut.y1) };
+}
+
+static bool is_solid(const struct pyramid_paint *paint, const struct cached_tile *tile)
+{
+	return tile->is_opaque && paint->alpha == 255;
+}
+
+/* The number of pixels under it that need not be painted. */
+static uint64_t area_hidden(const struct pyramid_paint *paint, const struct cached_tile *tile,
+			    struct rect cut)
+{
+	return tile && is_solid(paint, tile) ? rect_area(part_under(paint, tile, cut)) : 0;
+}
+
+/* The picture lies inside the canvas. */
+static void draw_picture(const struct pyramid_paint *paint, const struct cached_tile *tile,
+			 const struct canvas *picture)
+{
+	struct rect rect = picture->rect;
+
+	if (!is_solid(paint, tile)) {
+		canvas_draw_canvas(paint->canvas, picture, (struct offset){ 0, 0 }, paint->alpha);
+		return;
+	}
+	for (int32_t y = rect.y0; y < rect.y1; y++)
+		memcpy(canvas_at(paint->canvas, rect.x0, y), canvas_at(picture, rect.x0, y),
+		       (size_t)rect_width(rect) * sizeof(uint32_t));
+}
+
 /* Each pixel takes the nearest one. */
 static void draw_stand_in(const struct pyramid_paint *paint, const struct cached_tile *tile,
 			  struct rect cut)
 {
-	const struct image *image = tile->image;
 	int shift = paint->level - tile->key.level;
 	uint32_t row[PYRAMID_MAX_TILE + IMAGE_SLACK];
 
+	cut = part_under(paint, tile, cut);
 	for (struct rect rows = cut; rows.y0 < cut.y1; rows.y0 = rows.y1) {
-		int64_t y = pixel_in(paint->top + rows.y0, shift, tile->key.y * paint->side);
+		int64_t top = tile->key.y * paint->side, left = tile->key.x * paint->side;
+		int64_t y = pixel_in(paint->top + rows.y0, shift, top), x = paint->left + cut.x0;
+		const uint32_t *from = &tile->image->pixels[y * tile->image->size.width];
 
-		rows.y1 = rows.y0 + 1;
-		while (rows.y1 < cut.y1 &&
-		       pixel_in(paint->top + rows.y1, shift, tile->key.y * paint->side) == y)
-			rows.y1++;
-		if (y < 0 || y >= image->size.height)
-			continue;
-
-		const uint32_t *from = &image->pixels[y * image->size.width];
-
-		for (int32_t i = 0; i < rect_width(cut); i++) {
-			int64_t x = pixel_in(paint->left + cut.x0 + i, shift,
-					     tile->key.x * paint->side);
-
-			row[i] = x >= 0 && x < image->size.width ? from[x] : 0;
-		}
-		canvas_draw_canvas(paint->canvas, &(struct canvas){ .rect = rows, .pixels = row },
-				   (struct offset){ 0, 0 }, paint->alpha);
+		rows.y1 = (int32_t)MIN(pixel_showing(top + y + 1, shift) - paint->top, cut.y1);
+		for (int32_t i = 0; i < rect_width(cut); i++)
+			row[i] = from[pixel_in(x + i, shift, left)];
+		draw_picture(paint, tile, &(struct canvas){ .rect = rows, .pixels = row });
 	}
+}
+
+static void draw_tile(const struct pyramid_paint *paint, const struct cached_tile *tile,
+		      struct offset corner, struct rect cut)
+{
+	struct canvas picture = { rect_at(corner.x, corner.y, tile->image->size),
+				  tile->image->pixels, .stride = (size_t)tile->image->size.width };
+
+	cut = part_under(paint, tile, cut);
+	if (!rect_is_empty(cut))
+		draw_picture(paint, tile,
+			     &(struct canvas){ cut, canvas_at(&picture, cut.x0, cut.y0),
+					       .stride = picture.stride });
 }
 
 /*
  * Until a tile comes, the finer ones that the view has just zoomed out of are better than a
- * coarser.
+ * coarser. Returns how many there are.
  */
-static void draw_children(const struct pyramid_paint *paint, struct tile_key key, struct rect cut)
+static int find_children(const struct pyramid_paint *paint, struct tile_key key,
+			 const struct cached_tile *children[4])
 {
-	for (int i = 0; i < 4 && key.level < paint->cache->pyramid->max_level; i++) {
+	int count = 0;
+
+	if (key.level >= paint->cache->pyramid->max_level || tile_cache_find(paint->cache, key))
+		return 0;
+	for (int i = 0; i < (key.level >= 0 ? 4 : 1); i++) {
 		struct tile_key child = { key.level + 1, 2 * key.x + i % 2, 2 * key.y + i / 2 };
-		const struct cached_tile *tile =
-			key.level >= 0 || i == 0 ? tile_cache_find(paint->cache, child) : NULL;
+		const struct cached_tile *tile = tile_cache_find(paint->cache, child);
 
 		if (tile && tile->image)
-			draw_stand_in(paint, tile, cut);
+			children[count++] = tile;
 	}
+	return count;
 }
 
 static void paint_tile(const struct pyramid_paint *paint, struct tile_key key)
 {
-	const struct canvas *canvas = paint->canvas;
 	struct offset corner = { (int32_t)(key.x * paint->side - paint->left),
 				 (int32_t)(key.y * paint->side - paint->top) };
 	struct size square = { (int32_t)paint->side, (int32_t)paint->side };
-	struct rect cut = rect_intersection(rect_at(corner.x, corner.y, square), canvas->rect);
-	const struct cached_tile *tile = tile_cache_find_image(paint->cache, key);
+	struct rect cut =
+		rect_intersection(rect_at(corner.x, corner.y, square), paint->canvas->rect);
+	const struct cached_tile *tile = tile_cache_find_image(paint->cache, key), *children[4];
+	int count = find_children(paint, key, children);
+	uint64_t hidden = 0;
 
-	if (!tile || tile->key.level != key.level) {
-		canvas_fill(canvas, cut, paint->background);
-		if (tile)
+	for (int i = 0; i < count; i++)
+		hidden += area_hidden(paint, children[i], cut);
+	if (hidden < rect_area(cut)) {
+		if (area_hidden(paint, tile, cut) < rect_area(cut))
+			canvas_fill(paint->canvas, cut, paint->background);
+		if (tile && tile->key.level == key.level)
+			draw_tile(paint, tile, corner, cut);
+		else if (tile)
 			draw_stand_in(paint, tile, cut);
-		if (!tile_cache_find(paint->cache, key))
-			draw_children(paint, key, cut);
-		return;
 	}
-
-	struct canvas picture = { rect_at(corner.x, corner.y, tile->image->size),
-				  tile->image->pixels, .stride = (size_t)tile->image->size.width };
-
-	if (!tile->is_opaque || paint->alpha < 255 || !rect_contains(picture.rect, cut))
-		canvas_fill(canvas, cut, paint->background);
-	canvas_draw_canvas(canvas, &picture, (struct offset){ 0, 0 }, paint->alpha);
+	for (int i = 0; i < count; i++)
+		draw_stand_in(paint, children[i], cut);
 }
 
 void paint_pyramid(const struct paint_context *context, const struct canvas *canvas, int level,

@@ -11,6 +11,9 @@
 #include "map/formats/pyramid/survey.h"
 #include "map/formats/pyramid/tile_files.h"
 
+/* Listing a column of more tiles than this costs much more than looking for its two ends. */
+#define SHORT_COLUMN 32
+
 struct folder {
 	struct survey *survey;
 	struct tile_files *files;
@@ -82,6 +85,29 @@ static bool note_row(struct folder *folder, int32_t number, const char *rest)
 	return true;
 }
 
+/* Whether the column's tiles stop at that row, or at the next one inwards, which it then gives. */
+static bool find_end(const struct folder *folder, int level, int32_t x, int32_t *y, int inwards)
+{
+	if (tile_files_has(folder->files, (struct tile_key){ level, x, *y }))
+		return !tile_files_has(folder->files, (struct tile_key){ level, x, *y - inwards });
+	*y += inwards;
+	return tile_files_has(folder->files, (struct tile_key){ level, x, *y });
+}
+
+/* A long column mostly ends where the level above it does, and then need not be listed. */
+static bool guess_rows(struct folder *folder, int level, int32_t x)
+{
+	struct rect above =
+		level > 0 ? folder->survey->pyramid->tiles[level - 1] : (struct rect){ 0 };
+	int32_t first = 2 * above.y0, last = 2 * above.y1 - 1;
+
+	if (last - first < SHORT_COLUMN || !find_end(folder, level, x, &first, 1) ||
+	    !find_end(folder, level, x, &last, -1))
+		return false;
+	folder->rows = (struct rect){ 0, first, 1, last + 1 };
+	return true;
+}
+
 static bool find_column(void *data, int level, int32_t from, struct rect *column,
 			struct error *error)
 {
@@ -95,7 +121,8 @@ static bool find_column(void *data, int level, int32_t from, struct rect *column
 			continue;
 		snprintf(path, sizeof(path), "%s/%d/%d", folder->files->folder, level,
 			 folder->columns[i]);
-		if (!list_numbers(folder, path, 1 << level, note_row))
+		if (!guess_rows(folder, level, folder->columns[i]) &&
+		    !list_numbers(folder, path, 1 << level, note_row))
 			return false;
 		*column = rect_moved(folder->rows, folder->columns[i], 0);
 	}

@@ -6,22 +6,37 @@
 
 #include "base/file.h"
 
+#define MAX_TILE_PATH (PATH_MAX + 64)
+
+/* A file that cannot be looked at counts as found, so that reading it reports the cause. */
+static bool find_file(const struct tile_files *files, struct tile_key key, char path[MAX_TILE_PATH])
+{
+	for (int i = 0; i < files->suffix_count; i++) {
+		snprintf(path, MAX_TILE_PATH, "%s/%d/%d%c%d%s", files->folder,
+			 key.level + files->level_shift, key.x, files->separator, key.y,
+			 files->suffixes[i]);
+		if (access(path, F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR))
+			return true;
+	}
+	return false;
+}
+
+bool tile_files_has(const struct tile_files *files, struct tile_key key)
+{
+	char path[MAX_TILE_PATH];
+
+	return find_file(files, key, path);
+}
+
 static enum tile_status read_tile(struct tile_source *source, struct tile_key key,
 				  struct pool *pool, struct image_file *tile, struct error *error)
 {
-	const struct tile_files *files = (const struct tile_files *)source;
-	char path[PATH_MAX + 64];
+	char path[MAX_TILE_PATH];
 
-	for (int i = 0; i < files->suffix_count; i++) {
-		snprintf(path, sizeof(path), "%s/%d/%d%c%d%s", files->folder,
-			 key.level + files->level_shift, key.x, files->separator, key.y,
-			 files->suffixes[i]);
-		if (access(path, F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR))
-			continue;
-		tile->bytes = file_load(pool, path, &tile->size, error);
-		return tile->bytes ? TILE_READ : TILE_FAILED;
-	}
-	return TILE_ABSENT;
+	if (!find_file((const struct tile_files *)source, key, path))
+		return TILE_ABSENT;
+	tile->bytes = file_load(pool, path, &tile->size, error);
+	return tile->bytes ? TILE_READ : TILE_FAILED;
 }
 
 struct tile_files *tile_files_create(struct pyramid *pyramid, const char *folder, char separator,

@@ -21,3 +21,6 @@ struct tile_files *tile_files_create(struct pyramid *pyramid, const char *folder
 
 /* They are tried in this order. One that is known, too long or one too many is left out. */
 void tile_files_add_suffix(struct tile_files *files, const char *suffix);
+
+/* Whether the tile has a file, with one of the suffixes so far. */
+bool tile_files_has(const struct tile_files *files, struct tile_key key);
