@@ -29,8 +29,8 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 #define RANGE(low, high) .min = (low), .max = (high)
 #define COORDINATE RANGE(-WIRE_MAX_COORDINATE, WIRE_MAX_COORDINATE)
 #define FAR RANGE(-WIRE_MAX_FAR, WIRE_MAX_FAR)
-#define ZOOM RANGE(1e-9, 10000)
-#define ZOOM_LIMIT RANGE(1e-9, 64)
+#define ZOOM RANGE(WIRE_MIN_ZOOM, 10000)
+#define ZOOM_LIMIT RANGE(WIRE_MIN_ZOOM, 64)
 #define NEAR_SCREEN RANGE(-1000000, 1000000)
 
 /* clang-format off */

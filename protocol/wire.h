@@ -17,6 +17,8 @@
 /* The second is for a pyramid. The daemon holds a request to the limit of the map that is shown. */
 #define WIRE_MAX_COORDINATE 1e9
 #define WIRE_MAX_FAR 1e13
+/* Even if a map then does not fit, since a pyramid is halved at most 30 times. */
+#define WIRE_MIN_ZOOM 1e-9
 
 /* How every value is written: on one line, and 0.1 as 0.1. */
 #define WIRE_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15))

@@ -1,5 +1,6 @@
 /* WebP files. */
 #include <endian.h>
+#include <errno.h>
 #include <webp/decode.h>
 
 #include "gfx/decoders.h"
@@ -17,6 +18,16 @@ static bool check_status(VP8StatusCode status, struct error *error)
 	       fail(error, ERROR_INVALID, "broken WebP: it is cut off or damaged");
 }
 
+/* libwebp reports some failures of malloc() as damage to the file. */
+static VP8StatusCode decode(const struct image_file *file, WebPDecoderConfig *config)
+{
+	errno = 0;
+
+	VP8StatusCode status = WebPDecode(file->bytes, file->size, config);
+
+	return status != VP8_STATUS_OK && errno == ENOMEM ? VP8_STATUS_OUT_OF_MEMORY : status;
+}
+
 static bool read_pixels(WebPDecoderConfig *config, const struct image_file *file,
 			struct budget *budget, struct image *image, struct error *error)
 {
@@ -29,7 +40,7 @@ static bool read_pixels(WebPDecoderConfig *config, const struct image_file *file
 	config->output.u.RGBA =
 		(WebPRGBABuffer){ (uint8_t *)image->pixels, 4 * image->size.width, 4 * count };
 
-	bool ok = check_status(WebPDecode(file->bytes, file->size, config), error);
+	bool ok = check_status(decode(file, config), error);
 
 	budget_give(budget, borrowed);
 	for (size_t i = 0; ok && config->input.has_alpha && i < count; i++)

@@ -70,5 +70,7 @@ usec_t call_duration(const struct call *call, const char *name)
 bool call_reply(struct call *call, json_t *result, struct error *error)
 {
 	call->result = result;
-	return result || fail_memory(error);
+	if (!result)
+		*error = no_room_for_reply;
+	return result != NULL;
 }

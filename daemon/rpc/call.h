@@ -25,5 +25,8 @@ int call_choice(const struct call *call, const char *name);
 uint32_t call_color(const struct call *call, const char *name); /* 0xAARRGGBB, not premultiplied */
 usec_t call_duration(const struct call *call, const char *name);
 
-/* Takes over the result. NULL, from a builder that had no memory, fails. */
+/*
+ * Takes over the result. NULL, from a builder that had no memory, fails. The error then says that
+ * only the reply is lost, since the command has run.
+ */
 bool call_reply(struct call *call, json_t *result, struct error *error);

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "protocol/wire.h"
 #include "scene/items/query.h"
+#include "scene/place.h"
 
 /* A layer that is shown or hidden damages up to 2 to the power of this many rectangles. */
 #define LAYER_HALVINGS 6
@@ -20,9 +22,9 @@ static void confine(struct scene *scene)
 		limits.clamps = settings->clamp;
 		limits.bounds = map->bounds;
 		limits.pyramid_reach = map->pyramid ? pyramid_reach(map->pyramid) : 0;
-		limits.min_zoom = MIN(
+		limits.min_zoom = clamp(
 			camera_zoom_to_fit(&limits, box_size(map->bounds), scene->camera.screen),
-			1);
+			WIRE_MIN_ZOOM, 1);
 	}
 	if (!isnan(settings->min_zoom))
 		limits.min_zoom = settings->min_zoom;
@@ -182,6 +184,19 @@ static void rescale(struct scene *scene, double factor)
 	scene->camera.pose.zoom /= factor;
 }
 
+/* An item from a pyramid can be further out than this map's arithmetic reaches. */
+static void remove_items_out_of_reach(struct items *items, const struct map *map)
+{
+	struct box reach = box_grown((struct box){ 0 }, place_reach(map));
+
+	for (struct item *item = TAILQ_FIRST(&items->all), *next; item; item = next) {
+		next = TAILQ_NEXT(item, link);
+		if (!(item->traits & ITEM_ON_SCREEN) &&
+		    !box_holds(reach, item->kind->extent(&item->content)))
+			items_remove(items, item);
+	}
+}
+
 /* A pyramid opens showing all that it has. */
 static double first_zoom(const struct scene *scene)
 {
@@ -204,6 +219,8 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 		items_remove_all(scene->items);
 	if (map_is_geographic(old) && map_is_geographic(map))
 		rescale(scene, map->pyramid->size.x / old->pyramid->size.x);
+	if (old && old->pyramid)
+		remove_items_out_of_reach(scene->items, map);
 	scene->map = map;
 	scene->notice = (struct error){ 0 };
 	restart_animations(scene);

@@ -3,21 +3,32 @@
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= wire tmx json config
+ALL_FUZZ_TARGETS := wire tmx json config pmtiles dzi geojson gpx
+FUZZ_TARGETS ?= $(ALL_FUZZ_TARGETS)
 
 FUZZ_DIRECTORY := $(BUILD)/tests/fuzz
-FUZZERS := $(addprefix $(FUZZ_DIRECTORY)/,wire tmx json config)
+FUZZERS := $(addprefix $(FUZZ_DIRECTORY)/,$(ALL_FUZZ_TARGETS))
 FUZZ_WRAPS := stat64 file_resolve call_duration demo_create
 
 $(FUZZ_DIRECTORY)/%.o: PART_FLAGS = $(DAEMON_CPPFLAGS)
 
-$(FUZZ_DIRECTORY)/tmx.o $(FUZZ_DIRECTORY)/json.o: $(FUZZ_DIRECTORY)/%.o: tests/fuzz/map.c Makefile
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $< \
-		-DIS_JSON=$(if $(filter json,$*),true,false)
+# Each of these sources makes two targets, and the second has a macro set.
+fuzz_objects = $(1:%=$(FUZZ_DIRECTORY)/%.o)
+$(call fuzz_objects,tmx json): tests/fuzz/map.c
+$(call fuzz_objects,pmtiles dzi): tests/fuzz/pyramid.c
+$(call fuzz_objects,geojson gpx): tests/fuzz/overlay.c
+$(call fuzz_objects,json): PART_FLAGS += -DIS_JSON=true
+$(call fuzz_objects,dzi): PART_FLAGS += -DIS_DZI=true
+$(call fuzz_objects,gpx): PART_FLAGS += -DIS_GPX=true
 
-$(FUZZERS): %: %.o $(addprefix $(FUZZ_DIRECTORY)/,rig.o folder.o mutator.o) \
-		$(BUILD)/daemon/wiring.o $(BUILD)/daemon.a
+$(call fuzz_objects,tmx json pmtiles dzi geojson gpx): Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(PART_FLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $(filter %.c,$^)
+
+# The mutator is for text.
+$(filter-out %/pmtiles,$(FUZZERS)): $(call fuzz_objects,mutator)
+
+$(FUZZERS): %: %.o $(call fuzz_objects,rig folder) $(BUILD)/daemon/wiring.o $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $(FUZZ_WRAPS:%=-Wl,--wrap=%) -o $@ $^ $(DAEMON_LIBS)
 
 # $(call fuzz_in,DIRECTORY,OPTIMISATION,ARGUMENTS OF run.py)

@@ -2,8 +2,6 @@
  * The input is a map: JSON if IS_JSON, else TMX. What follows a form feed is the file "other",
  * which it can name as a tileset, a template or an image.
  */
-#include <assert.h>
-#include <glib.h>
 #include <string.h>
 
 #include "folder.h"
@@ -13,8 +11,6 @@
 #ifndef IS_JSON
 #define IS_JSON false
 #endif
-
-#define REQUEST(method, ...) "{\"id\":1,\"method\":\"" method "\",\"params\":" #__VA_ARGS__ "}\n"
 
 /* clang-format off */
 static const char visit[] =
@@ -46,18 +42,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return -1;
 	folder_write("input", data, length);
 	folder_write("other", data + size - rest, rest);
-
-	struct budget budget = { .limit = RIG_MEMORY_LIMIT };
-	atomic_bool cancelled = false;
-	struct error error = { 0 };
-	struct map *map =
-		map_load(&budget, &(struct map_request){ .path = "input" }, &cancelled, &error);
-
-	if (map)
-		rig_run(map, visit, strlen(visit), size);
-	else
-		assert(*error.message && g_utf8_validate(error.message, -1, NULL));
-	assert(budget.used == 0);
-	rig_await_threads();
+	rig_try_map("input", visit, strlen(visit), size);
 	return 0;
 }

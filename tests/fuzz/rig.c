@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <fcntl.h>
+#include <glib.h>
 #include <sched.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -10,8 +11,11 @@
 
 #include "demo/demo.h"
 #include "kiosk/reload.h"
+#include "map/formats/load.h"
 #include "wiring.h"
 
+/* About the least at which far views get their cache. */
+#define MEMORY_LIMIT ((size_t)10 << 20)
 #define LONGEST_WAIT 500 /* microseconds */
 /* Turns of the loop after which it is given up: a screenshot can wait for a zoom of a day. */
 #define MAX_TURNS 200
@@ -49,7 +53,7 @@ static bool read_configuration(void *rig, struct configuration *configuration, s
 static void start(struct rig *rig, size_t variant)
 {
 	const struct output_config screen = {
-		.mode = { { 48, 32 }, 10000 },
+		.mode = { { 48, 32 }, 10000, false },
 		.format = &pixel_formats[variant % PIXEL_FORMAT_COUNT],
 		.rotation = (enum rotation)(variant / 2 % 4),
 		.present = variant / 8 % 4 ? PRESENT_COPY : PRESENT_PAN,
@@ -110,10 +114,9 @@ static bool is_served(const struct rig *rig)
 			       !session_is_busy(&connection->session));
 }
 
-void rig_run(struct map *map, const void *bytes, size_t size, size_t variant)
+static void run(struct map *map, const void *bytes, size_t size, size_t variant)
 {
-	struct budget *budget = map->pool.budget;
-	struct rig rig = { .app.budget = budget };
+	struct rig rig = { .app.budget = map->pool.budget };
 
 	start(&rig, variant);
 	scene_swap_map(rig.app.scene, map, false, false);
@@ -130,7 +133,6 @@ void rig_run(struct map *map, const void *bytes, size_t size, size_t variant)
 	}
 	check_received(&rig);
 	stop(&rig);
-	assert(budget->used == 0);
 }
 
 static nlink_t count_threads(void)
@@ -141,7 +143,8 @@ static nlink_t count_threads(void)
 	return status.st_nlink;
 }
 
-void rig_await_threads(void)
+/* Pango's threads end in their own time, and LeakSanitizer takes a dying one's memory for lost. */
+static void await_threads(void)
 {
 	static nlink_t lasting;
 	usec_t deadline = clock_now() + USEC_PER_SEC;
@@ -149,4 +152,22 @@ void rig_await_threads(void)
 	while (count_threads() > lasting && clock_now() < deadline)
 		sched_yield();
 	lasting = count_threads();
+}
+
+bool rig_try_map(const char *path, const void *bytes, size_t size, size_t variant)
+{
+	struct budget budget = { .limit = MEMORY_LIMIT };
+	atomic_bool cancelled = false;
+	struct error error = { 0 };
+	struct map *map =
+		map_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
+	bool has_loaded = map != NULL;
+
+	if (has_loaded)
+		run(map, bytes, size, variant);
+	else
+		assert(*error.message && g_utf8_validate(error.message, -1, NULL));
+	assert(budget.used == 0);
+	await_threads();
+	return has_loaded;
 }

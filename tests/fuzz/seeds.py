@@ -13,6 +13,7 @@ from harness import ROOT, Layer, Map, Tileset, run, samples
 from harness.samples import Sample, layer, objects, prop, properties, sheet, tag, thing
 from harness.tmx import ENCODINGS, random_gids
 
+from . import geo_seeds
 from .tmj import to_json
 
 GROUND = random_gids(6, 5, range(1, 9))
@@ -48,6 +49,7 @@ def write_seed_files(folder):
     Sample(samples.chunks((-2, -2), side=4, name="ground"),
            samples.INFINITE | samples.hexagons("x")).write(folder / "endless.tmx")
     Tileset().sheet().save(folder / "tiles.png")
+    geo_seeds.write_files(folder)
 
 
 def tmx_seeds(folder):
@@ -169,6 +171,49 @@ SCRIPTS = [
     [call("set", home="pond", idle_after=1, idle_blank=2), call("key", name="home"), SHOWN],
 ]
 
+PLACES_ON_EARTH = [dict(lat=56.7, lon=11.5), dict(lat=-85.0511, lon=-180), dict(lat=20, lon=180)]
+OVERLAYS = [call("overlay", id="park", path="park.geojson", color="#d03020", width=5, z=1),
+            call("overlay", id="walk", path="walk.gpx", ttl=900)]
+PATTERN = dict(dash=4, outline="#fff", arrows=True)
+# These run on the Tiled map, and on pyramids.
+EXTREMES = [
+    [call("set", min_zoom=1e-9, clamp=False), call("zoom", factor=1e-9), SHOWN,
+     call("scroll", dx=1e13, dy=-1e13), SHOWN, call("pick", x=9, y=9),
+     call("center", at=dict(col=1, row=1), zoom=64, duration=1)],
+    [call("set", clamp=False), call("scroll-to", x=1e13, y=-1e13), SHOWN, call("pick", x=9, y=9),
+     call("marker", id="far", at=dict(x=-1e13, y=1e13)), call("locate", at=dict(col=1e13, row=0)),
+     call("fit", match="*")],
+    [call("line", id="a", points=pixels((-1e9, -1e9), (30, 25), (1e9, 9)), **PATTERN),
+     call("center", at=dict(x=30, y=25), zoom=1), SHOWN,
+     call("route", **{"from": dict(col=0, row=0)}, to=dict(col=3, row=2), id="b", **PATTERN),
+     call("fit", match="[ab]", padding=2)],
+]
+ON_EARTH = [
+    [*OVERLAYS, call("fit", at="park"), SHOWN, call("pick", at="path"), call("objects"),
+     call("center", at="road", level=3.5), SHOWN, call("area", id="b", points=["a"]),
+     call("load", path="deep.pmtiles", keep_items=True, keep_camera=True, scheme="tms"), SHOWN,
+     call("load", path="town.tmx", keep_items=True)],
+    [call("marker", id="bus", at=PLACES_ON_EARTH[0]), call("follow", id="bus"),
+     call("line", id="b", points=PLACES_ON_EARTH, **PATTERN), call("center", at="bus", level=16),
+     SHOWN, call("marker", id="bus", at=PLACES_ON_EARTH[1], duration=1), call("items"),
+     call("set", home=PLACES_ON_EARTH[2], attribution=False), call("key", name="home"),
+     call("layer", name="tiles", opacity=0.5), call("fit", match="b*")],
+]
+
+
+def pyramid_seeds():
+    """What `wire` says to pyramids."""
+    for path in "globe.pmtiles", "deep.pmtiles", "scan.dzi":
+        yield from (lines(call("load", path=path), *script, SHOWN) for script in EXTREMES)
+    for path in "globe.pmtiles", "deep.pmtiles", "world.mbtiles", "world":
+        yield from (lines(call("load", path=path), *script, SHOWN) for script in ON_EARTH)
+    yield lines([call("load", path="globe.pmtiles"), *OVERLAYS, *OVERLAYS], call("subscribe"),
+                *(call("touch", phase=phase, x=24, y=9) for phase in ("down", "up") * 2), SHOWN)
+    for method, command in commands().items():
+        yield lines(call("load", path="deep.pmtiles"), OVERLAYS[0],
+                    call("marker", id="hero", at=PLACES_ON_EARTH[0]),
+                    call(method, **example_of(command)), call("wait"))
+
 
 def wire_seeds(folder):
     hero, wait = call("marker", id="hero", at=dict(col=2, row=2), gid=9), call("wait")
@@ -189,20 +234,30 @@ def wire_seeds(folder):
                   for slot in (0, 1)))
     yield lines(call("load", path="endless.tmx"), call("zoom", factor=0.1), wait,
                 call("set-tiles", layer="ground", col=40, row=-9, gids=[[1, 9]]), wait)
-    yield from (lines(hero, SHOWN, *script, SHOWN) for script in SCRIPTS)
+    yield from (lines(hero, SHOWN, *script, SHOWN) for script in SCRIPTS + EXTREMES)
+    yield from pyramid_seeds()
     yield b'\xef\xbb\xbf{"jsonrpc":"2.0","method":"status"}\r\n\n[]\n[1]\n{"id":"a"'
 
 
-SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds)
-SOURCES = dict(wire=["protocol/commands.c", "protocol/params.c"], tmx=["daemon/map/tiled/*.c"],
-               json=["daemon/map/tiled/*.c"], config=["daemon/option*.c", "protocol/commands.c"])
+SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds,
+             pmtiles=geo_seeds.pmtiles_seeds, dzi=geo_seeds.dzi_seeds,
+             geojson=geo_seeds.geojson_seeds, gpx=geo_seeds.gpx_seeds)
+TILED = ["daemon/map/formats/tiled/*.c"]
+SOURCES = dict(wire=["protocol/commands.c", "protocol/params.c"], tmx=TILED, json=TILED,
+               config=["daemon/options/*.c", "protocol/commands.c"],
+               pmtiles=["daemon/map/formats/pyramid/metadata.c"],
+               dzi=["daemon/map/formats/pyramid/deep_zoom.c"],
+               geojson=["daemon/scene/overlay/geojson.c", "daemon/scene/overlay/simplestyle.c"],
+               gpx=["daemon/scene/overlay/gpx.c"])
 
 
 def dictionary(target):
     """The words in the source that reads the input."""
+    assert all(any(ROOT.glob(pattern)) for pattern in SOURCES[target]), "a source has moved"
     words = {word for pattern in SOURCES[target] for path in ROOT.glob(pattern)
-             for word in re.findall(r'"([a-z][-\w]*)"', path.read_text())}
-    forms = dict(tmx=["{}", ' {}=\\"1\\"', "<{}/>"], config=["{}", "\\x0a{} = "]).get(
+             for word in re.findall(r'"([A-Za-z][-\w]*)"', path.read_text())}
+    xml = ["{}", ' {}=\\"1\\"', "<{}/>"]
+    forms = dict(tmx=xml, dzi=xml, gpx=xml, config=["{}", "\\x0a{} = "]).get(
         target, ["{}", '\\"{}\\":1,'])
     entries = [form.format(word) for word in sorted(words) for form in forms]
     return "".join(f'"{entry}"\n' for entry in entries + ["true", "null", "other"])

@@ -6,14 +6,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct budget budget = { .limit = RIG_MEMORY_LIMIT };
-	atomic_bool cancelled = false;
-	struct error error;
-	struct map *map =
-		map_load(&budget, &(struct map_request){ .path = "town.tmx" }, &cancelled, &error);
+	bool has_loaded = rig_try_map("town.tmx", data, size, size);
 
-	assert(map);
-	rig_run(map, data, size, size);
-	rig_await_threads();
+	assert(has_loaded);
 	return 0;
 }

@@ -157,6 +157,25 @@ def test_items_and_the_camera_keep_their_places_from_one_geographic_map_to_anoth
     assert_same_picture(globe.screenshot(), before)
 
 
+def test_kept_items_that_are_beyond_the_reach_of_the_new_map_are_removed(start, tmp_path):
+    client = start(write_globe(tmp_path, 1, 8, "small")).client
+    (tmp_path / "empty.json").write_text("[]")
+    client.batch([("marker", dict(id="far", at=dict(x=1e10, y=0))),
+                  ("line", dict(id="long", points=["far", BERLIN])),
+                  ("marker", dict(id="near", at=BERLIN)), ("panel", dict(id="sign", text="a")),
+                  ("overlay", dict(id="empty", path=tmp_path / "empty.json"))])
+    for path, kept in [(write_globe(tmp_path, 30, 512), {"near", "sign", "empty"}),
+                       (Map([Layer([[1]])], [Tileset()]).write(tmp_path), {"sign", "empty"})]:
+        client.call("load", path=path, keep_items=True)
+        assert {item["id"] for item in client.call("items")["items"]} == kept
+
+
+def test_a_world_that_is_too_large_to_fit_is_shown_at_the_least_zoom(start, tmp_path):
+    client = start(write_globe(tmp_path, 30, 512), size="96x64@1000").client
+    assert client.call("fit")["zoom"] == 1e-9
+    assert client.screenshot().getcolors() == [(96 * 64, (255, 255, 255))]
+
+
 def test_a_marker_cannot_stand_in_a_pyramid(globe):
     assert "float" in globe.refused("marker", id="a", at=BERLIN, layer="tiles").message
     assert globe.refused("set-tiles", layer="tiles", col=0, row=0, gids=[[0]]).code == BAD_PARAMETER

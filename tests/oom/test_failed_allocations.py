@@ -9,14 +9,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fuzz import seeds, tmj
+from fuzz import geo_seeds, seeds, tmj
 from harness import BUILD, Layer, Map, Refused, Tileset, is_native, random_map, samples, until
+from harness import pyramids
 from harness.client import request
 from harness.samples import Sample, objects, prop, properties, tag, thing
 from harness.tmx import ENCODINGS
 
 EVERY_ONE = "TILEPAN_FAIL_EVERY_MALLOC" in os.environ
 OVER_LIMIT = 4
+TILES, BOUNDS = geo_seeds.WORLD, dict(bounds="-170,-80,170,80")
 
 
 class Failures(ctypes.Structure):
@@ -62,6 +64,27 @@ def load(path):
     return request("load", 1, path=path)
 
 
+def pyramid(kind, tiles=TILES, **options):
+    """It has no attribution, since GLib aborts if text has no memory."""
+    return lambda folder: load(pyramids.write(folder, kind, tiles, **options))
+
+
+def webp(**options):
+    def make(folder):
+        picture = pyramids.noise(1, 24)
+        picture.putalpha(pyramids.noise(2, 24).getchannel("R"))
+        picture.save(folder / "picture.webp", **options)
+        return load(folder / "picture.webp")
+    return make
+
+
+def overlay(name):
+    def make(folder):
+        geo_seeds.write_overlays(folder)
+        return request("overlay", 1, id="a", path=folder / name)
+    return make
+
+
 def new(tileset):
     return request("new", 1, layout="diamond", cols=3, rows=3, tile_width=16, tile_height=16,
                    tileset=tileset)
@@ -83,17 +106,28 @@ LOADS = {
     "demo": (3, lambda folder: request("demo", 1, keep_items=True)),
     "in a batch": (10, lambda folder: [load(endless_map(folder))]),
     "reload": (20, lambda folder: request("reload", 1)),
+    "MBTiles": (20, pyramid("mbtiles", metadata=BOUNDS)),
+    "MBTiles with no index": (20, pyramid("mbtiles", name="bare", view="map", index=None)),
+    "PMTiles": (10, pyramid("pmtiles", metadata=BOUNDS, tile_packing="zstd", leaf_size=8)),
+    "folder of tiles": (10, pyramid("folder", metadata=BOUNDS)),
+    "Deep Zoom": (10, lambda folder: load(geo_seeds.write_deep_zoom(folder / "scan.dzi"))),
+    "lossy WebP": (40, webp(quality=80)),
+    "lossless WebP": (40, webp(lossless=True)),
+    "GeoJSON overlay": (20, overlay("park.geojson")),
+    "GPX overlay": (10, overlay("walk.gpx")),
 }
 
 
 class FailingDaemon:
-    def __init__(self, start, folder, art_folder):
+    def __init__(self, start, folder, art_folder, has_overlays):
         (folder / "failures").write_bytes(bytes(Failures()))
         with open(folder / "failures", "r+b") as file:
             self.failures = Failures.from_buffer(mmap.mmap(file.fileno(), 0))
         library = BUILD / "tests/oom/fail_malloc.so"
         assert library.exists(), f"{library} is not built: run `make test-programs`"
-        self.old = random_map(cols=3, rows=3).write(folder)
+        self.old = (pyramids.write(folder, "pmtiles", TILES, "old") if has_overlays
+                    else random_map(cols=3, rows=3).write(folder))
+        self.has_overlays = has_overlays
         config = folder / "tilepand.conf"
         config.write_text(f"map = {endless_map(art_folder)}\nanimate = no\nhome = 1,1\n")
         self.daemon = start("--config", config, size="48x32@10000", env=dict(
@@ -105,10 +139,26 @@ class FailingDaemon:
 
     def state(self):
         """All is drawn anew, so the picture proves that the map is whole."""
+        if self.has_overlays:
+            self.client.call("fit")
+        if self.client.call("status")["map"]["levels"]:
+            self.leave_and_return()
         *_, status, listed, picked, settings, shot = self.client.batch([
-            ("remove", dict(id="*")), ("redraw", {}), ("status", {}), ("objects", {}),
+            ("remove", dict(id="none" if self.has_overlays else "*")), ("redraw", {}),
+            ("status", {}), ("objects", {}),
             ("pick", dict(at=dict(col=0, row=0))), ("set", {}), ("screenshot", {})])
+        if self.has_overlays:  # cairo can abort if it has no memory, so no line may be in view
+            self.client.batch([("set", dict(clamp=False)), ("scroll", dict(dx=4096, dy=0)),
+                               ("wait", {})])
         return status["map"], status["camera"], listed, picked, settings, shot
+
+    def leave_and_return(self):
+        """Until then, a tile that had no memory is missing, and an edge may be coarser."""
+        camera, wait = self.client.call("status")["camera"], ("wait", {})
+        self.client.batch([
+            ("set", dict(clamp=False)), ("scroll", dict(dx=4096, dy=0)), wait,
+            ("zoom", dict(factor=2 * camera["zoom"])), wait, ("zoom", dict(factor=camera["zoom"])),
+            ("scroll-to", dict(x=camera["x"], y=camera["y"])), ("set", dict(clamp=True))])
 
     def go_back(self):
         self.client.call("set", background=None, home=None)
@@ -126,7 +176,7 @@ class FailingDaemon:
             reply = None
         self.failures.last = 0
         if reply:
-            [reply] = reply if isinstance(reply, list) else [reply]
+            reply = reply[-1] if isinstance(reply, list) else reply
             return Refused(reply["error"]) if "error" in reply else reply["result"]
         self.reconnect()
         return None
@@ -142,8 +192,11 @@ class FailingDaemon:
 @pytest.mark.parametrize("name", LOADS)
 def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folder, tmp_path, name):
     sample_size, make = LOADS[name]
-    message, failing = make(art_folder), FailingDaemon(start, tmp_path, art_folder)
+    message = make(art_folder)
+    failing = FailingDaemon(start, tmp_path, art_folder, name.endswith("overlay"))
     failures, counts_blocks, outcomes = failing.failures, is_native(), collections.Counter()
+    failing.attempt(message)  # libraries allocate more when they are first used
+    failing.go_back()
     result = failing.attempt(message)
     total, loaded, before = failures.count, failing.state(), failing.go_back()
     assert isinstance(result, dict) and loaded != before, result
@@ -162,9 +215,35 @@ def test_a_load_without_memory_is_refused_and_the_old_map_stays(start, art_folde
             if outcome or lasts == "once":
                 assert outcome and "out of memory" in outcome.message, (where, outcome)
                 assert outcome.code == OVER_LIMIT, where
+            # Unlike a map, an item is shown before its reply is made.
+            if failing.has_overlays and (not outcome or "for the reply" in outcome.message):
+                assert failing.state() in ([loaded] if outcome else [loaded, before]), where
+                failing.go_back()
             assert failing.state() == before, where
             if counts_blocks:  # else LeakSanitizer does, at the exit
                 failing.reconnect()
                 until(lambda: failures.live <= blocks, f"the blocks to be freed: {where}", 10)
     print(f"{name}: {total} allocations: {dict(outcomes)}")
-    assert outcomes["once", "Refused"] > outcomes["once", "dict"]
+    # A pyramid's count includes those of the tiles that are read before the reply is.
+    weight = 4 if loaded[0]["levels"] else 1
+    assert weight * outcomes["once", "Refused"] > outcomes["once", "dict"]
+
+
+@pytest.mark.parametrize("kind", ["mbtiles", "pmtiles", "folder"])
+def test_a_tile_that_had_no_memory_is_read_again_later(start, art_folder, tmp_path, kind):
+    failing = FailingDaemon(start, tmp_path, art_folder, has_overlays=False)
+    failures, path = failing.failures, pyramids.write(tmp_path, kind, TILES, "new")
+
+    def show(number):
+        """That allocation fails as the map comes into view. Then it leaves and comes again."""
+        away, back = (("center", dict(at=dict(x=x, y=16), zoom=1)) for x in (4096, 16))
+        failing.client.batch([("load", dict(path=path)), ("set", dict(clamp=False)), away])
+        failing.attempt([request(back[0], 1, **back[1]), request("wait", 2)], number, number)
+        count, failed = failures.count, failing.client.call("stats", reset=True)["tiles"]["failed"]
+        failing.client.batch([away, ("wait", {}), back])
+        return count, failed, failing.client.call("screenshot")
+
+    total, _, whole = show(0)
+    outcomes = [show(number) for number in range(1, total, 1 if EVERY_ONE else 5)]
+    assert all(picture == whole for _, _, picture in outcomes)
+    assert any(failed for _, failed, _ in outcomes)

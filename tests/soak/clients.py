@@ -97,7 +97,8 @@ class Script(SoakClient):
     def act(self):
         if self.awaited:
             return
-        if self.pool.loads_asked * REQUESTS_PER_LOAD * 0.9 < self.pool.answered:
+        is_due = self.pool.loads_asked * REQUESTS_PER_LOAD * 0.9 < self.pool.answered
+        if is_due and not self.pool.keeps_map:
             self.pool.loads_asked += 1
             self.say(self.source.any_load())
         else:
@@ -164,13 +165,13 @@ class Vanisher(SoakClient):
 
     def last_requests(self):
         source = self.source
-        if source.dice.random() < 0.02:
+        if source.dice.random() < 0.02 and not self.pool.keeps_map:
             return [source.among(source.any_load(), source.bad_load(), source.make("screenshot"),
                                  line_of("calibrate"))]
         return source.among(
             [line_of("scroll", dx=5, dy=5, duration=100), line_of("wait")],
             [source.make("route"), source.make("walk")], [source.make("batch")],
-            [line_of("subscribe")],
+            [line_of("subscribe")], [source.make("overlay")],
             [source.make("marker")._replace(text=b'{"method":"mar')], [],
             [line_of("objects")] * 8)  # more than the socket holds
 
@@ -199,6 +200,7 @@ class ClientPool:
         self.done, self.refused = collections.Counter(), collections.Counter()  # by id
         self.asked = self.answered = self.loads_asked = self.events = self.visits = 0
         self.dropped = self.over_limit = 0
+        self.keeps_map = False  # while it is set, nobody loads
         self.members = [role(self, f"{seed} {role.__name__} {number}")
                         for role, count in self.roles.items() for number in range(count)]
 

@@ -25,12 +25,13 @@ def weighted(**weights):
 
 # What repaints only a part of the screen, so that a stale pixel stays until it is looked for.
 GENTLE = weighted(marker=40, line=4, area=4, panel=3, remove=8, set_tiles=20, route=4, walk=6,
-                  scroll=8, wait=30)
+                  scroll=8, wait=30, overlay=3)
 QUICK = weighted(status=40, pick=160, locate=90, stats=20, objects=10, items=10, marker=220,
                  line=30, area=30, panel=10, remove=40, set_tiles=90, scroll=80, scroll_to=10,
                  center=10, zoom=4, fit=2, layer=6, follow=4, steer=4, touch=30, key=20, set=6,
                  redraw=1, blank=2, subscribe=2, bad=40, batch=20)
-ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2)
+ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2,
+                       overlay=20)
 
 
 def line_of(method, id=None, /, **params):
@@ -71,7 +72,11 @@ class RequestSource:
     def place(self):
         if self.dice.random() < 0.8:
             return self.cell()
-        return self.among(self.pixel(), self.dice.choice(PLACES), self.id("marker", 200))
+        return self.among(self.pixel(), self.dice.choice(PLACES), self.id("marker", 200),
+                          self.position(), self.among("path", "road", self.id("overlay", 3)))
+
+    def position(self):
+        return dict(lat=self.dice.uniform(-85, 85), lon=self.dice.uniform(-180, 180))
 
     def color(self):
         return f"#{self.dice.getrandbits(32):08x}"
@@ -90,11 +95,16 @@ class RequestSource:
 
     def any_load(self):
         """A request that replaces the map, or for `reload` may."""
-        return self.draw(["load"] * 14 + ["new"] * 3 + ["demo", "reload", "load-in-batch"])
+        return self.draw(["load"] * 14 + ["new"] * 3 + ["load-pyramid"] * 4 +
+                         ["demo", "reload", "load-in-batch"])
 
     def load(self):
         return dict(path=self.dice.choice(self.maps.good), **self.kept(),
                     **self.some(0.1, layout="slide"))
+
+    def load_pyramid(self):
+        path = self.among(*self.maps.geographic, self.maps.scan)
+        return line_of("load", path=path, **self.kept(), **self.some(0.1, scheme="xyz"))
 
     def load_in_batch(self):
         return self.joined([self.make("load"), self.make("marker"), self.make("center")])
@@ -118,14 +128,16 @@ class RequestSource:
         return self.pixel() | self.duration()
 
     def center(self):
-        return dict(at=self.place(), **self.duration(), **self.some(zoom=1))
+        return dict(at=self.place(), **self.duration(),
+                    **self.among(self.some(zoom=1), self.some(level=self.dice.uniform(0, 8))))
 
     def zoom(self):
         return dict(factor=self.among(1, 2, 2 ** self.dice.uniform(-4, 3)), **self.pixel(),
                     **self.duration())
 
     def fit(self):
-        return self.some(at=self.place(), padding=20) | self.duration()
+        shown = self.among(dict(at=self.place()), dict(match=self.id("*", 8)), {}, {})
+        return shown | self.some(padding=20) | self.duration()
 
     def pick(self):
         return self.pixel() if self.dice.random() < 0.8 else dict(at=self.place())
@@ -134,7 +146,7 @@ class RequestSource:
         return dict(at=self.place())
 
     def layer(self):
-        return dict(name=self.among("ground", "actors", "places"),
+        return dict(name=self.among("ground", "actors", "places", "tiles"),
                     visible=self.dice.random() < 0.9, opacity=self.among(1, 1, self.dice.random()))
 
     def objects(self):
@@ -159,7 +171,15 @@ class RequestSource:
                     points=[self.place() for _ in range(self.dice.randint(3, 6))], **self.terms())
 
     def line(self):
-        return self.outline("line")
+        return self.outline("line") | self.pattern()
+
+    def pattern(self):
+        return self.some(0.2, dash=self.dice.randrange(20), outline=self.among(None, self.color()),
+                         arrows=self.among(True, False))
+
+    def overlay(self):
+        return dict(id=self.id("overlay", 3), path=self.dice.choice(self.maps.overlays),
+                    **self.terms(), **self.some(color=self.color(), width=self.dice.randrange(9)))
 
     def area(self):
         return self.outline("area")
@@ -176,7 +196,7 @@ class RequestSource:
         return dict(id=self.id("marker", 200))
 
     def route(self):
-        return {"from": self.place(), "to": self.place(),
+        return {"from": self.place(), "to": self.place(), **self.pattern(),
                 **self.some(id=self.id("line", 8), diagonal=True)}
 
     def walk(self):
@@ -207,7 +227,8 @@ class RequestSource:
             hud=self.among(True, False), animate=self.dice.random() < 0.8,
             filter=self.among("auto", "nearest", "smooth"), fling=self.among(True, False),
             min_zoom=self.among(None, 0.05), idle_after=self.among(0, 5), home=self.cell(),
-            idle_blank=self.among(0, 0, 50), font=self.among(*FONTS, *["sans"] * 3))
+            idle_blank=self.among(0, 0, 50), font=self.among(*FONTS, *["sans"] * 3),
+            attribution=self.among(True, False))
 
     def subscribe(self):
         return dict(events=self.dice.sample(["camera", "map", "idle", "step", "enter"], 1))

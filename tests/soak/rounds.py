@@ -1,7 +1,9 @@
 """A soak is rounds: heavy load, a check of pixels and descriptors, light load, another check."""
 
+import contextlib
 import os
 import re
+from pathlib import Path
 
 from harness import ROOT, Refused, assert_same_picture, until
 from harness.calibrating import touch_targets
@@ -56,6 +58,15 @@ class Soak:
                                   for size in TEXT_SIZES for word in WORDS])
         self.client.call("remove", id="text")
 
+    def visit_pyramid(self, path, requests):
+        """A round on that map alone, with overlays. A short soak could miss those."""
+        self.client.batch([("load", dict(path=path)), *(
+            ("overlay", dict(id=f"overlay-{number}", path=overlay))
+            for number, overlay in enumerate(self.maps.overlays))])
+        self.pool.keeps_map = True
+        self.run_round(requests)
+        self.pool.keeps_map = False
+
     def try_the_rest(self):
         """A short soak can miss the rarest commands."""
         for script, command in zip(self.pool.having(Script), self.untried_commands()):
@@ -63,7 +74,15 @@ class Soak:
         self.pool.drain()
 
     def descriptors(self):
-        return os.listdir(f"/proc/{self.daemon.pid}/fd")
+        """Without the one that a pyramid's file has while it is shown."""
+        status, files = self.insist(lambda: self.client.call("status")), []
+        shown = os.path.realpath(status["map"]["path"] or "")
+        for link in Path(f"/proc/{self.daemon.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                files.append(os.readlink(link))
+        if shown.endswith((".mbtiles", ".pmtiles")) and shown in files:
+            files.remove(shown)
+        return files
 
     def check_descriptors(self):
         """This also waits for the last requests of the clients that left to be run."""

@@ -1,8 +1,9 @@
-"""The maps of the soak. All have the demo's layers and gids 1 to 16, so most requests fit any."""
+"""The maps of the soak. Tiled's have the demo's layers and gids 1 to 16, so most requests fit."""
 
 import random
 
-from harness import samples
+from fuzz import geo_seeds
+from harness import pyramids, samples
 from harness.samples import animated, layer, objects, sheet, soft_sheet, tag, thing
 from harness.tmx import random_gids
 
@@ -41,6 +42,15 @@ class Maps:
         samples.write_art(folder)
         self.good = [write_map(folder / f"{name}-{side}.tmx", grid, side, seed)
                      for seed, (name, grid) in enumerate(GRIDS.items()) for side in (SIDE, 256)]
+        tiles = pyramids.noise_tiles([key for z in range(4) for key in pyramids.block(z)], 32)
+        tiles |= dict.fromkeys(pyramids.block(6), pyramids.plain_tile("teal", 32))
+        tiles[3, 1, 1] = b"broken"
+        self.geographic = [
+            str(pyramids.write(folder, "mbtiles", tiles, metadata=dict(attribution="© Us"))),
+            str(pyramids.write(folder, "pmtiles", tiles, leaf_size=8)),
+            str(pyramids.write_globe(folder, 9))]
+        self.scan = str(geo_seeds.write_deep_zoom(folder / "scan.dzi", 900, 700, 254))
+        self.overlays = [str(path) for path in geo_seeds.write_overlays(folder)]
         self.tileset = str(folder / "RGB.png")
         self.images = [str(folder / name) for name in ("one.png", "soft.png", "baseline.jpg")]
         whole = (folder / "diamond-256.tmx").read_text()

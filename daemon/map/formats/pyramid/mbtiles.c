@@ -247,7 +247,11 @@ static bool make_index(struct mbtiles *file, struct error *error)
 		 "tile_data "
 		 "FROM places; PRAGMA temp.page_count",
 		 layouts[i].data);
-	return check(file, sqlite3_exec(file->database, sql, note_pages, &pages, NULL), error) &&
+
+	int status = sqlite3_exec(file->database, sql, note_pages, &pages, NULL);
+
+	/* note_pages() aborts only if SQLite had no memory for the number's text. */
+	return check(file, status == SQLITE_ABORT ? SQLITE_NOMEM : status, error) &&
 	       borrow(file, (size_t)pages * page, error);
 }
 
