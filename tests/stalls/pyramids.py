@@ -174,20 +174,28 @@ def memory(library, folder):
                   f"{judged(wake_ups, wake_ups == 0)} |", flush=True)
 
 
+def late_stats(path, present, env, may_rest):
+    with quiet_daemon(path, "--present", present, size=SIZE, env=env) as daemon:
+        visitor = Visitor(daemon.client)
+        if not may_rest:  # while a marker glides, each frame starts at a refresh
+            daemon.client.batch([("marker", dict(id="a", at=dict(x=0, y=0))),
+                                 ("marker", dict(id="a", at=dict(x=9, y=0), duration=600000))])
+        return visitor.roam(LATE_SECONDS)
+
+
 def late(library, folder):
     """A folder is not read with pread(), so the library cannot slow it."""
     slow = dict(LD_PRELOAD=library, READ_DELAY=READ_DELAY_US)
-    cases = [(f"{kind}, slow reads", [extract(kind, LARGE)], slow) for kind in KINDS[:2]]
-    cases += [("control: PMTiles, no delay", [extract("PMTiles", LARGE)], None),
-              ("control: the demo town", [], None)]
-    print(f"| {LATE_SECONDS:.0f} s of flings and zooms | frames | tiles read | "
-          "longest frame, ms | late frames |\n|---|--:|--:|--:|--:|")
-    for present, (name, arguments, env) in itertools.product(("copy", "pan"), cases):
-        with quiet_daemon(*arguments, "--present", present, size=SIZE, env=env) as daemon:
-            stats = Visitor(daemon.client).roam(LATE_SECONDS)
-        count = stats["late_frames"]
-        print(f"| {name}, {present} | {stats['frames']:,} | {stats['tiles']['read']:,} | "
-              f"{stats['frame_us']['max'] / 1000:.1f} | {judged(count, not env or count == 0)} |",
+    cases = [(f"{kind}, slow reads", kind, slow) for kind in KINDS[:2]]
+    print(f"| {LATE_SECONDS:.0f} s of flings and zooms | frames | tiles read | longest frame, ms | "
+          "late frames | if it never rests |\n|---|--:|--:|--:|--:|--:|")
+    for present, (name, kind, env) in itertools.product(
+            ("copy", "pan"), [*cases, ("PMTiles, no delay", "PMTiles", None)]):
+        runs = [late_stats(extract(kind, LARGE), present, env, rests) for rests in (True, False)]
+        counts = (judged(str(run["late_frames"]), not env or not run["late_frames"])
+                  for run in runs)
+        print(f"| {name}, {present} | {runs[0]['frames']:,} | {runs[0]['tiles']['read']:,} | "
+              f"{max(run['frame_us']['max'] for run in runs) / 1000:.1f} | {' | '.join(counts)} |",
               flush=True)
 
 
