@@ -26,7 +26,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wwrite-s
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 
 DAEMON_PACKAGES := libdrm libevdev libudev libsystemd jansson expat zlib libzstd spng \
-	libjpeg libwebp sqlite3 pangocairo harfbuzz
+	libjpeg libwebp sqlite3 libqrencode pangocairo harfbuzz
 
 # Asked when first used, so that `make deps` works before pkg-config is there.
 package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))

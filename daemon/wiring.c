@@ -3,19 +3,24 @@
 #include <stdlib.h>
 
 #include "app/events.h"
+#include "base/log.h"
 #include "commands/handlers.h"
+#include "demo/items.h"
 #include "kiosk/idle.h"
 #include "kiosk/route_job.h"
 
-static void on_tap(void *app, struct screen_point point)
+static void on_tap(void *app, struct tap tap)
 {
-	emit_touch(app, EVENT_TAP, point);
-	walk_to_tap(app, point);
+	emit_touch(app, EVENT_TAP, tap);
+	if (tap.control)
+		demo_tap(((struct app *)app)->scene, tap.control);
+	else
+		walk_to_tap(app, tap.at);
 }
 
-static void on_long_press(void *app, struct screen_point point)
+static void on_long_press(void *app, struct tap tap)
 {
-	emit_touch(app, EVENT_LONG_PRESS, point);
+	emit_touch(app, EVENT_LONG_PRESS, tap);
 }
 
 static void on_home(void *app)
@@ -124,6 +129,7 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 		.is_blank = is_blank,
 		.tap = on_tap,
 		.long_press = on_long_press,
+		.text = emit_text,
 		.home = on_home,
 		.device = emit_input_device,
 		.key = emit_key,
@@ -149,6 +155,8 @@ bool app_wire(struct app *app, const json_t *settings, const struct input_config
 	if (!app->renderer || !server_init(&app->server, app->loop, &service, app->budget, error) ||
 	    !idle_init(app, error))
 		return false;
+	if (!settings_check_inset(&app->scene->settings, app->scene->camera.screen, error))
+		log_line("%s, and is ignored", error->message);
 	app->budget->reclaim = reclaim;
 	app->budget->data = app;
 	app->output->console_listener = (struct console_listener){ on_console_switched, app };

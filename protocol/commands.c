@@ -11,6 +11,7 @@ const char *const event_names[EVENT_COUNT + 1] = {
 	[EVENT_IDLE] = "idle",	   [EVENT_ACTIVE] = "active",	[EVENT_INPUT] = "input",
 	[EVENT_ARRIVE] = "arrive", [EVENT_ENTER] = "enter",	[EVENT_LEAVE] = "leave",
 	[EVENT_STEP] = "step",	   [EVENT_DISPLAY] = "display", [EVENT_SCAN] = "scan",
+	[EVENT_TEXT] = "text",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
@@ -22,6 +23,8 @@ static const char *const blankers[] = { "display", "backlight", NULL };
 static const char *const anchors[] = { "top-left",     "top",	"top-right",   "left",
 				       "center",       "right", "bottom-left", "bottom",
 				       "bottom-right", NULL };
+static const char *const alignments[] = { "left", "center", "right", "start", NULL };
+static const char *const sides[] = { "top", "right", "bottom", "left", NULL };
 static const char *const phases[] = { "down", "move", "up", NULL };
 static const char *const key_states[] = { "down", "up", "both", NULL };
 
@@ -44,7 +47,7 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 	{ "keep_camera", PARAM_BOOL, 0, "stay here instead of going to the new map's centre", \
 	  .fallback = "false" }
 #define KEEP_ITEMS \
-	{ "keep_items", PARAM_BOOL, 0, "keep the markers, lines, areas, overlays and panels", \
+	{ "keep_items", PARAM_BOOL, 0, "keep the markers, lines, panels and other items", \
 	  .fallback = "false" }
 #define ITEM_ID \
 	{ "id", PARAM_TEXT, PARAM_REQUIRED, \
@@ -61,6 +64,27 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 	{ "dash", PARAM_NUMBER, 0, "the length of its dashes and gaps; 0 is solid", "0", RANGE(0, 4096) }, \
 	{ "outline", PARAM_COLOR, PARAM_NULLABLE, "the colour of an edge round it", .fallback = "null" }, \
 	{ "arrows", PARAM_BOOL, 0, "show its direction with arrowheads", .fallback = "false" }
+#define LABEL_SIZE RANGE(4, 128)
+#define PRIORITY \
+	{ "priority", PARAM_NUMBER, 0, "of labels that would overlap, the higher is shown", "0", \
+	  COORDINATE }
+#define MIN_ZOOM \
+	{ "min_zoom", PARAM_NUMBER, PARAM_NULLABLE, "it is hidden below this zoom", "null", ZOOM }
+#define ANCHORING(usual) \
+	{ "anchor", PARAM_CHOICE, 0, "where on the screen", usual, .choices = anchors }, \
+	{ "x", PARAM_INTEGER, 0, "its margin from that side, or shift from the middle", "16", \
+	  RANGE(-8192, 8192) }, \
+	{ "y", PARAM_INTEGER, 0, "the same, up and down", "16", RANGE(-8192, 8192) }
+#define EXTENT(name, help) { name, PARAM_INTEGER, PARAM_NULLABLE, help, "null", RANGE(1, 8192) }
+#define CONTROL_STYLE \
+	EXTENT("width", "its width; null suits its size"), \
+	EXTENT("height", "its height; null suits its rows"), \
+	{ "size", PARAM_NUMBER, PARAM_NULLABLE, "the text's size in pixels; null suits the screen", \
+	  "null", RANGE(4, 256) }, \
+	{ "color", PARAM_COLOR, 0, "the text's colour", .fallback = "#fff" }, \
+	{ "background", PARAM_COLOR, 0, "the colour behind it", .fallback = "#202124" }, \
+	Z_AND_TTL
+#define CONTROL_RESULT "the item, with its rect on the screen: x, y, width, height"
 #define DIAGONAL \
 	{ "diagonal", PARAM_BOOL, 0, "also step across corners, where both sides are free", \
 	  .fallback = "false" }
@@ -155,10 +179,11 @@ const struct command commands[COMMAND_COUNT] = {
 	},
 	[COMMAND_ZOOM] = {
 		"zoom", "Zoom about a screen pixel, or the middle, within min_zoom and max_zoom",
-		PARAMS({ "factor", PARAM_NUMBER, PARAM_REQUIRED, "screen pixels per map pixel", ZOOM },
+		PARAMS({ "factor", PARAM_NUMBER, PARAM_POSITIONAL, "screen pixels per map pixel", ZOOM },
 		       { "x", PARAM_NUMBER, PARAM_POSITIONAL, "the x that stays", NEAR_SCREEN },
 		       { "y", PARAM_NUMBER, PARAM_POSITIONAL, "the y that stays", NEAR_SCREEN },
-		       DURATION),
+		       DURATION,
+		       { "by", PARAM_NUMBER, 0, "multiply the zoom by this, instead of a factor", ZOOM }),
 		CAMERA_RESULT,
 		"zoom 2 --duration 300",
 	},
@@ -219,8 +244,14 @@ const struct command commands[COMMAND_COUNT] = {
 			 .choices = anchors },
 		       { "layer", PARAM_NAME, PARAM_NULLABLE,
 			 .help = "stand among this layer's tiles; null floats above the map" },
-		       DURATION, Z_AND_TTL),
-		"the item",
+		       DURATION, Z_AND_TTL,
+		       { "label_size", PARAM_NUMBER, 0, "the label's size in pixels", "15", LABEL_SIZE },
+		       { "label_color", PARAM_COLOR, 0, "the label's colour", .fallback = "#202124" },
+		       { "halo", PARAM_COLOR, PARAM_NULLABLE, "a colour round its letters; null is a plate",
+			 .fallback = "null" },
+		       PRIORITY, MIN_ZOOM,
+		       { "max_zoom", PARAM_NUMBER, PARAM_NULLABLE, "and above this", "null", ZOOM }),
+		"the item, with its label_rect on the screen",
 		"marker me 12,30 --label 'You are here'",
 	},
 	[COMMAND_LINE] = {
@@ -252,34 +283,82 @@ const struct command commands[COMMAND_COUNT] = {
 		"the item, with feature_count and warnings",
 		"overlay trail walk.gpx --color '#d03020'",
 	},
+	[COMMAND_LABELS] = {
+		"labels", "Label each object of a layer or an overlay, as far as there is room",
+		PARAMS(ITEM_ID,
+		       { "layer", PARAM_NAME, PARAM_POSITIONAL,
+			 .help = "an object layer's name or id, or an overlay's id; new labels need it" },
+		       { "text", PARAM_TEXT, PARAM_NULLABLE, "the property to show; null is the name",
+			 .fallback = "null" },
+		       { "size", PARAM_NUMBER, 0, "the text's size in pixels", "15", LABEL_SIZE },
+		       { "color", PARAM_COLOR, 0, "the text's colour", .fallback = "#202124" },
+		       { "halo", PARAM_COLOR, PARAM_NULLABLE, "a colour round the letters; null is a plate",
+			 .fallback = "#fff" },
+		       PRIORITY, MIN_ZOOM, Z_AND_TTL),
+		"the item, with label_count and shown_count",
+		"labels names places --size 18",
+	},
 	[COMMAND_PANEL] = {
 		"panel", "Fix a caption, a logo or a button to the screen, or change one",
 		PARAMS(ITEM_ID,
 		       { "text", PARAM_TEXT, PARAM_POSITIONAL,
 			 .help = "its text; a new panel needs this or an image" },
-		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP, above the text" },
-		       { "anchor", PARAM_CHOICE, 0, "where on the screen", "top-left", .choices = anchors },
-		       { "x", PARAM_INTEGER, 0, "its margin from that side, or shift from the middle", "16",
-			 RANGE(-8192, 8192) },
-		       { "y", PARAM_INTEGER, 0, "the same, up and down", "16", RANGE(-8192, 8192) },
-		       { "width", PARAM_INTEGER, PARAM_NULLABLE,
-			 "its width, at which text wraps; null is as the text needs", "null",
-			 RANGE(1, 8192) },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP, beside the text" },
+		       ANCHORING("top-left"),
+		       EXTENT("width", "its width, at which text wraps; null is as the text needs"),
 		       { "size", PARAM_NUMBER, 0, "the text's size in pixels", "24", RANGE(1, 1024) },
 		       { "color", PARAM_COLOR, 0, "the text's colour", .fallback = "#fff" },
 		       { "background", PARAM_COLOR, 0, "the colour behind it", .fallback = "#202124e0" },
-		       Z_AND_TTL),
-		"the item, with its rect on the screen: x, y, width, height",
+		       Z_AND_TTL,
+		       EXTENT("height", "its height; null is as the text needs"),
+		       { "align", PARAM_CHOICE, PARAM_NULLABLE,
+			 "where its lines go; start is the right for right-to-left text", "null",
+			 .choices = alignments },
+		       { "padding", PARAM_INTEGER, PARAM_NULLABLE, "the space inside its edge", "null",
+			 RANGE(0, 4096) },
+		       { "radius", PARAM_INTEGER, PARAM_NULLABLE, "of its corners", "null", RANGE(0, 4096) },
+		       { "bold", PARAM_BOOL, 0, "set the text in bold", .fallback = "false" },
+		       { "lines", PARAM_INTEGER, PARAM_NULLABLE, "cut the text after this many", "null",
+			 RANGE(1, 4096) },
+		       { "image_side", PARAM_CHOICE, 0, "where the image goes", "top", .choices = sides },
+		       { "pressed", PARAM_COLOR, PARAM_NULLABLE,
+			 "the background under a finger; null shades it", .fallback = "null" },
+		       { "passive", PARAM_BOOL, 0, "touches go through it", .fallback = "false" },
+		       { "qr", PARAM_TEXT, PARAM_NULLABLE,
+			 .help = "text to show as a QR code, in place of an image" }),
+		CONTROL_RESULT,
 		"panel title 'Ground floor' --anchor top",
 	},
+	[COMMAND_LIST] = {
+		"list", "Fix a list that scrolls to the screen, or change one",
+		PARAMS(ITEM_ID,
+		       { "rows", PARAM_RECORD, PARAM_POSITIONAL | PARAM_LIST, "its rows",
+			 .members = PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "" },
+					   { "text", PARAM_TEXT, PARAM_REQUIRED, .help = "" },
+					   { "detail", PARAM_TEXT, PARAM_NULLABLE, .help = "" },
+					   { "image", PARAM_PATH, PARAM_NULLABLE, .help = "" }) },
+		       ANCHORING("top-left"), CONTROL_STYLE),
+		CONTROL_RESULT "; row_count, scroll",
+		"list places Bakery Inn Windmill",
+	},
+	[COMMAND_KEYBOARD] = {
+		"keyboard", "Fix a text field and its keys to the screen, or change them",
+		PARAMS(ITEM_ID,
+		       { "rows", PARAM_TEXT, PARAM_POSITIONAL | PARAM_LIST,
+			 .help = "the characters of each row of keys; a new keyboard has QWERTY" },
+		       { "text", PARAM_TEXT, 0, .help = "what the field holds" },
+		       ANCHORING("bottom"), CONTROL_STYLE),
+		CONTROL_RESULT "; rows, text",
+		"keyboard pin 123 456 789 0",
+	},
 	[COMMAND_REMOVE] = {
-		"remove", "Remove markers, lines, areas, overlays and panels",
+		"remove", "Remove markers, lines, panels and other items",
 		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "an id, or a glob" }),
 		"removed: how many",
 		"remove 'bus-*'",
 	},
 	[COMMAND_ITEMS] = {
-		"items", "List the markers, lines, areas, overlays and panels",
+		"items", "List the markers, lines, panels and other items",
 		PARAMS({ "id", PARAM_TEXT, PARAM_POSITIONAL, .help = "an id, or a glob" }),
 		"items: each with id, kind, z, ttl, col, row, and what its kind has",
 		"items 'bus-*'",
@@ -391,7 +470,11 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "blank_by", PARAM_CHOICE, 0, "how the screen goes dark", "display",
 			 .choices = blankers },
 		       { "attribution", PARAM_BOOL, 0, "show the map's attribution in a corner",
-			 .fallback = "true" }),
+			 .fallback = "true" },
+		       { "declutter", PARAM_BOOL, 0, "hide the markers' labels that would overlap others",
+			 .fallback = "false" },
+		       { "inset", PARAM_SIDES, 0, "screen pixels that controls cover, which the camera avoids",
+			 "0,0,0,0", RANGE(0, 16384) }),
 		"all settings",
 		"set hud=true background=#203040",
 	},

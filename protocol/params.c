@@ -89,6 +89,16 @@ static bool fits_row(const struct param *param, const json_t *value)
 	return count > 0 && count == json_array_size(value);
 }
 
+static bool fits_sides(const struct param *param, const json_t *value)
+{
+	return json_array_size(value) == 4 && fits_row(param, value);
+}
+
+static bool fits_record(const struct param *param, const json_t *value)
+{
+	return json_is_object(value) && params_check(param->members, value, &(struct error){ 0 });
+}
+
 static json_t *parse_bool(const char *word)
 {
 	bool value;
@@ -168,6 +178,8 @@ static const struct {
 	[PARAM_PLACE] = { "a place (col and row, x and y, lat and lon, an object, or a name)",
 			  fits_place, parse_place },
 	[PARAM_ROW] = { "a row of whole numbers", fits_row, parse_row },
+	[PARAM_SIDES] = { "four whole numbers (top, right, bottom, left)", fits_sides, parse_row },
+	[PARAM_RECORD] = { "an object with", fits_record, json_string },
 };
 
 static int fold(char letter)
@@ -209,13 +221,15 @@ void param_describe(const struct param *param, char *text, size_t size)
 	const char *list = param->flags & PARAM_LIST ? "a list, each " : "";
 	const char *type = types[param->type].description;
 
-	if (param->type == PARAM_INTEGER || param->type == PARAM_NUMBER || param->type == PARAM_ROW)
+	if (param->max > param->min)
 		snprintf(text, size, "%s%s from %.15g to %.15g", list, type, param->min,
 			 param->max);
 	else
 		snprintf(text, size, "%s%s", list, type);
 	for (int i = 0; param->choices && param->choices[i]; i++)
 		append(text, size, i ? ", " : " ", param->choices[i]);
+	for (int i = 0; param->members && param->members[i].name; i++)
+		append(text, size, i ? ", " : " ", param->members[i].name);
 	if (param->flags & PARAM_NULLABLE)
 		append(text, size, ", or ", "null");
 }
@@ -273,6 +287,16 @@ static bool check_row(const struct param *param, const json_t *row, struct error
 	return check_element(param, row, error);
 }
 
+static bool check_record(const struct param *param, const json_t *value, struct error *error)
+{
+	if (!json_is_object(value))
+		return refuse_value(param, value, error);
+	if (params_check(param->members, value, error))
+		return true;
+	error_locate(error, "%s", param->name);
+	return false;
+}
+
 bool param_check(const struct param *param, const json_t *value, struct error *error)
 {
 	char name[64];
@@ -291,6 +315,8 @@ bool param_check(const struct param *param, const json_t *value, struct error *e
 
 		struct param element = element_of(param, i, name, sizeof(name));
 
+		if (param->type == PARAM_RECORD)
+			return check_record(&element, each, error);
 		return param->type == PARAM_ROW ? check_row(&element, each, error)
 						: check_element(&element, each, error);
 	}

@@ -15,7 +15,9 @@ enum param_type {
 	PARAM_CHOICE,
 	PARAM_COLOR,
 	PARAM_PLACE,
-	PARAM_ROW, /* an array of whole numbers, typed with commas between */
+	PARAM_ROW,    /* an array of whole numbers, typed with commas between */
+	PARAM_SIDES,  /* such a row of four: top, right, bottom and left */
+	PARAM_RECORD, /* an object with `members`; only in a list */
 };
 
 enum param_flag {
@@ -35,6 +37,7 @@ struct param {
 	const char *fallback;
 	double min, max;
 	const char *const *choices; /* ends with NULL */
+	const struct param *members;
 };
 
 /* Letter case does not count, and '-' is '_'. NULL if there is none. */

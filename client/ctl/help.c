@@ -83,6 +83,9 @@ static void print_details(const struct param *param)
 			("a cell as 3,4, a map pixel as 100,200px, degrees as geo:52.5,13.4, "
 			 "an object as object:17, or a name"),
 		[PARAM_ROW] = "a word or a line for each row, as 1,2,3; or JSON, as [[1,2],[3,4]]",
+		[PARAM_RECORD] =
+			("a word or a line for each row: its text, or its id, text, detail and "
+			 "image with tabs between; or JSON"),
 	};
 	char takes[256], text[512];
 

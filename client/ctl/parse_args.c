@@ -38,6 +38,8 @@ static json_t *values_of(const struct param *param, const char *word, struct err
 {
 	if (param->type == PARAM_ROW)
 		return parse_gids(param, word, error);
+	if (param->type == PARAM_RECORD)
+		return parse_records(param, word, error);
 
 	json_t *value = param_from_word(param, word, error);
 
@@ -198,6 +200,9 @@ static bool place_by_position(struct parser *parser)
 	for (const struct param *param = parser->args->verb.command.params; param->name; param++) {
 		if (!param_is_positional(param) || is_given(parser, param))
 			continue;
+		if (strcmp(param->name, "factor") == 0 &&
+		    json_object_get(parser->args->params, "by"))
+			continue;
 		if (used == parser->loose_count && (param->flags & PARAM_REQUIRED))
 			return fail(parser->error, ERROR_PARAMS, "%s is missing", param->name);
 
@@ -222,6 +227,14 @@ static bool check_pick(const struct parsed_args *args, struct error *error)
 	return json_object_get(args->params, "y") || fail(error, ERROR_PARAMS, "y is missing");
 }
 
+/* Nor that `zoom` needs a factor, unless it has `by`. */
+static bool check_zoom(const struct parsed_args *args, struct error *error)
+{
+	return args->verb.method != commands[COMMAND_ZOOM].name ||
+	       json_object_get(args->params, "factor") || json_object_get(args->params, "by") ||
+	       fail(error, ERROR_PARAMS, "factor is missing: give it, or --by");
+}
+
 bool parse_args(struct parsed_args *args, char **words, struct options *options,
 		struct error *error)
 {
@@ -238,5 +251,5 @@ bool parse_args(struct parsed_args *args, char **words, struct options *options,
 		return fail(error, ERROR_METHOD, "a command is missing");
 	if (args->verb.kind == VERB_SET)
 		return place_assignments(&parser);
-	return place_by_position(&parser) && check_pick(args, error);
+	return place_by_position(&parser) && check_pick(args, error) && check_zoom(args, error);
 }

@@ -25,3 +25,6 @@ char **split_line(char *line, struct error *error);
 
 /* A word's rows, as a new array: "1,2", several lines of that, "[1,2]" or "[[1,2],[3,4]]". */
 json_t *parse_gids(const struct param *param, const char *word, struct error *error);
+
+/* The same for a list of records. */
+json_t *parse_records(const struct param *param, const char *word, struct error *error);

@@ -31,15 +31,25 @@ static bool make_absolute(json_t *params, const char *name, struct error *error)
 	return json_object_set_new(params, name, absolute) == 0 || fail_memory(error);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool make_all_absolute(const struct param *param, json_t *params, struct error *error)
+{
+	for (; param->name; param++) {
+		json_t *records = param->members ? json_object_get(params, param->name) : NULL;
+
+		if (param->type == PARAM_PATH && !make_absolute(params, param->name, error))
+			return false;
+		for (size_t i = 0; i < json_array_size(records); i++) {
+			if (!make_all_absolute(param->members, json_array_get(records, i), error))
+				return false;
+		}
+	}
+	return true;
+}
+
 bool paths_make_absolute(const char *method, json_t *params, struct error *error)
 {
 	const struct command *command = method ? command_find(method) : NULL;
 
-	if (!command)
-		return true;
-	for (const struct param *param = command->params; param->name; param++) {
-		if (param->type == PARAM_PATH && !make_absolute(params, param->name, error))
-			return false;
-	}
-	return true;
+	return !command || make_all_absolute(command->params, params, error);
 }

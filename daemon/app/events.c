@@ -3,15 +3,24 @@
 #include <string.h>
 
 #include "app/to_json.h"
-#include "scene/items/query.h"
+#include "ui/keyboard.h"
 
-void emit_touch(struct app *app, enum event_id event, struct screen_point point)
+void emit_touch(struct app *app, enum event_id event, struct tap tap)
 {
-	const struct scene *scene = app->scene;
+	struct scene *scene = app->scene;
 
-	if (server_has_subscriber(&app->server, event) &&
-	    (scene->map || items_pick_on_screen(scene->items, point)))
-		server_emit(&app->server, event, describe_tap(scene, point));
+	if (!server_has_subscriber(&app->server, event) || !(scene->map || tap.control))
+		return;
+	scene_settle_labels(scene);
+	server_emit_unless(&app->server, event, tap.was_long ? EVENT_LONG_PRESS : EVENT_COUNT,
+			   describe_tap(scene, tap));
+}
+
+void emit_text(void *app, const struct item *keyboard)
+{
+	server_emit(&((struct app *)app)->server, EVENT_TEXT,
+		    json_pack("{ssss}", "id", keyboard->common.id, "text",
+			      ((const struct keyboard *)&keyboard->content)->text));
 }
 
 void emit_input_device(void *app, struct input_device_info info, bool added)

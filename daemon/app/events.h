@@ -4,7 +4,8 @@
 #include "app/app.h"
 
 /* `event` is a tap or a long press. */
-void emit_touch(struct app *app, enum event_id event, struct screen_point point);
+void emit_touch(struct app *app, enum event_id event, struct tap tap);
+void emit_text(void *app, const struct item *keyboard);
 void emit_key(void *app, const char *name, bool down);
 void emit_scan(void *app, const char *text);
 void emit_input_device(void *app, struct input_device_info info, bool added);

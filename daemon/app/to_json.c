@@ -105,6 +105,7 @@ json_t *describe_camera(const struct scene *scene, struct camera_pose pose)
 {
 	const struct map *map = scene->map;
 	struct box seen = camera_sees(&scene->camera, pose);
+	struct screen_point middle = camera_middle(&scene->camera);
 	json_t *value = json_pack("{sosososb}", "x", wire_number(seen.low.x), "y",
 				  wire_number(seen.low.y), "zoom", wire_number(pose.zoom), "moving",
 				  camera_is_moving(&scene->camera));
@@ -114,7 +115,9 @@ json_t *describe_camera(const struct scene *scene, struct camera_pose pose)
 			   wire_number(round((map->pyramid->max_level + log2(pose.zoom)) * 1e9) /
 				       1e9));
 	if (map_is_geographic(map))
-		put_position(&value, map, box_middle(seen));
+		put_position(&value, map,
+			     (struct vertex){ seen.low.x + middle.x / pose.zoom,
+					      seen.low.y + middle.y / pose.zoom });
 	return value;
 }
 
@@ -215,6 +218,26 @@ json_t *describe_feature(const struct map *map, struct shown_feature shown)
 	return value;
 }
 
+/* In a projection of its own, since the marker can be further from the view than 32 bits reach. */
+static json_t *describe_label_rect(const struct scene *scene, const struct marker *marker)
+{
+	struct camera_pose pose = scene->camera.pose;
+	struct vertex at = vertex_scaled(marker->at, pose.zoom);
+	struct projection near =
+		scene->map->pyramid
+			? projection_near((struct world_point){ llround(at.x), llround(at.y) },
+					  pose.zoom)
+			: camera_projection(&scene->camera);
+	struct rect rect = marker_lay_out(marker, near).label_box;
+	struct projection to_screen = {
+		1, { (double)pose.at.x - near.origin.x, (double)pose.at.y - near.origin.y }
+	};
+
+	if (!marker_shows_label(marker) || rect_is_empty(rect))
+		return json_null();
+	return describe_box(project_box(to_screen, box_of_rect(rect)));
+}
+
 json_t *describe_item(const struct scene *scene, const struct item *item)
 {
 	json_t *value = json_pack("{sssssoso}", "id", item->common.id, "kind", item->kind->name,
@@ -228,8 +251,10 @@ json_t *describe_item(const struct scene *scene, const struct item *item)
 		describe_place_into(&value, scene->map, place_of_item(scene->map, item));
 	}
 	item->kind->describe(&item->content, &value);
-	if (item->kind == &marker_kind)
+	if (item->kind == &marker_kind) {
 		object_put(&value, "moving", json_boolean(motion_moves(scene, item)));
+		object_put(&value, "label_rect", describe_label_rect(scene, &item->marker));
+	}
 	return value;
 }
 
@@ -331,14 +356,14 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 	return tiles;
 }
 
-static void put_pick(json_t **object, const struct scene *scene, struct place place)
+static void put_pick_on_map(json_t **object, const struct scene *scene, struct place place)
 {
 	const struct map *map = scene->map;
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 	const struct item *item =
-		place.panel ? place.panel
-			    : items_pick(scene->items, map, camera_projection(&scene->camera),
-					 place.probe);
+		place.control ? place.control
+			      : items_pick(scene->items, map, camera_projection(&scene->camera),
+					   place.probe);
 
 	describe_place_into(object, map, place);
 	object_put(object, "tiles", describe_tiles(map, cell));
@@ -346,6 +371,37 @@ static void put_pick(json_t **object, const struct scene *scene, struct place pl
 	object_put(object, "top", describe_top(scene, place.probe));
 	object_put(object, "item", item ? json_string(item->common.id) : json_null());
 	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));
+}
+
+static void put_nothing_beneath(json_t **object)
+{
+	object_put(object, "tiles", json_array());
+	object_put(object, "objects", json_array());
+	object_put(object, "top", json_null());
+}
+
+static void put_pick_without_map(json_t **object, const struct item *control)
+{
+	static const char *const unknown[] = { "col", "row", "map_x", "map_y" };
+
+	for (size_t i = 0; i < LENGTH(unknown); i++)
+		object_put(object, unknown[i], json_null());
+	object_put(object, "inside", json_false());
+	object_put(object, "item", json_string(control->common.id));
+	object_put(object, "blocked", json_false());
+	put_nothing_beneath(object);
+}
+
+static void put_pick(json_t **object, const struct scene *scene, struct place place)
+{
+	const struct item *control = place.control;
+
+	if (scene->map)
+		put_pick_on_map(object, scene, place);
+	else
+		put_pick_without_map(object, control);
+	if (control && control->kind->control->describe_part)
+		control->kind->control->describe_part(&control->content, place.pixel, object);
 }
 
 json_t *describe_pick(const struct scene *scene, struct place place)
@@ -356,31 +412,15 @@ json_t *describe_pick(const struct scene *scene, struct place place)
 	return pick;
 }
 
-static void put_pick_without_map(json_t **object, const struct item *panel)
+json_t *describe_tap(const struct scene *scene, struct tap tap)
 {
-	static const char *const unknown[] = { "col", "row", "map_x", "map_y" };
+	struct place place = place_on_screen(scene, tap.at);
+	json_t *value = json_pack("{sisi}", "x", place.pixel.x, "y", place.pixel.y);
 
-	for (size_t i = 0; i < LENGTH(unknown); i++)
-		object_put(object, unknown[i], json_null());
-	object_put(object, "inside", json_false());
-	object_put(object, "item", panel ? json_string(panel->common.id) : json_null());
-	object_put(object, "blocked", json_false());
-}
-
-json_t *describe_tap(const struct scene *scene, struct screen_point point)
-{
-	json_t *tap = json_pack("{sisi}", "x", (int)floor(point.x), "y", (int)floor(point.y));
-	struct place place = place_on_screen(scene, point);
-
-	if (scene->map)
-		put_pick(&tap, scene, place);
-	else
-		put_pick_without_map(&tap, place.panel);
+	place.control = tap.control;
+	put_pick(&value, scene, place);
 	/* It goes no further, so a script does not act on a shop that is under a button. */
-	if (place.panel) {
-		object_put(&tap, "tiles", json_array());
-		object_put(&tap, "objects", json_array());
-		object_put(&tap, "top", json_null());
-	}
-	return tap;
+	if (tap.control)
+		put_nothing_beneath(&value);
+	return value;
 }

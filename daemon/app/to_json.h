@@ -16,4 +16,4 @@ json_t *describe_feature(const struct map *map, struct shown_feature shown);
 json_t *describe_item(const struct scene *scene, const struct item *item);
 json_t *describe_location(const struct scene *scene, struct place place);
 json_t *describe_pick(const struct scene *scene, struct place place);
-json_t *describe_tap(const struct scene *scene, struct screen_point point);
+json_t *describe_tap(const struct scene *scene, struct tap tap);

@@ -22,6 +22,10 @@ struct rect {
 	int32_t x0, y0, x1, y1;
 };
 
+struct sides {
+	int32_t top, right, bottom, left;
+};
+
 /* (0, 0) is the top left corner of the screen as the visitor sees it. */
 struct screen_point {
 	double x, y;
@@ -106,6 +110,12 @@ static inline struct rect rect_grown(struct rect rect, int32_t margin)
 {
 	return (struct rect){ rect.x0 - margin, rect.y0 - margin, rect.x1 + margin,
 			      rect.y1 + margin };
+}
+
+static inline struct rect rect_inset(struct rect rect, struct sides sides)
+{
+	return (struct rect){ rect.x0 + sides.left, rect.y0 + sides.top, rect.x1 - sides.right,
+			      rect.y1 - sides.bottom };
 }
 
 static inline struct rect rect_scaled(struct rect rect, int32_t factor)

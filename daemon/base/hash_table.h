@@ -22,6 +22,12 @@ static inline uint64_t hash_mix(uint64_t key)
 	return key * 0x9e3779b97f4a7c15;
 }
 
+static inline uint64_t hash_combine(uint64_t hash, uint64_t number)
+{
+	hash = hash_mix(hash ^ number);
+	return hash ^ hash >> 32;
+}
+
 static inline size_t hash_home(const struct hash_table *table, uint64_t key)
 {
 	return (size_t)(hash_mix(key) >> table->shift);

@@ -74,32 +74,50 @@ void spatial_index_place(struct spatial_index *index, struct spatial_index_entry
 	insert(index, entry);
 }
 
-/* Other squares share the bucket. */
-static void search_square(const struct spatial_index *index, int grid, struct offset square,
-			  const struct spatial_index_search *search)
+void spatial_index_empty(struct spatial_index *index)
+{
+	for (size_t i = 0; index->grids && i < index->capacity; i++) {
+		while (!LIST_EMPTY(&index->buckets[i]))
+			spatial_index_place(index, LIST_FIRST(&index->buckets[i]),
+					    (struct rect){ 0 });
+	}
+}
+
+/* Other squares share the bucket. Without a visitor, it returns the first entry that it finds. */
+static inline struct spatial_index_entry *search_square(const struct spatial_index *index, int grid,
+							struct offset square,
+							const struct spatial_index_search *search)
 {
 	struct spatial_index_entry *entry;
 
 	LIST_FOREACH(entry, bucket_at(index, grid, square.x, square.y), link) {
-		if (rect_overlaps(entry->bounds, search->rect) && entry->grid == grid &&
-		    entry->bounds.x0 >> grid == square.x && entry->bounds.y0 >> grid == square.y)
-			search->visit(search->data, entry);
+		if (!rect_overlaps(entry->bounds, search->rect) || entry->grid != grid ||
+		    entry->bounds.x0 >> grid != square.x || entry->bounds.y0 >> grid != square.y)
+			continue;
+		if (!search->visit)
+			break;
+		search->visit(search->data, entry);
 	}
+	return entry;
 }
 
-void spatial_index_search(const struct spatial_index *index,
-			  const struct spatial_index_search *search)
+struct spatial_index_entry *spatial_index_search(const struct spatial_index *index,
+						 const struct spatial_index_search *search)
 {
+	struct spatial_index_entry *found = NULL;
 	struct rect rect = search->rect;
 
-	for (uint32_t grids = index->grids; grids; grids &= grids - 1) {
+	for (uint32_t grids = index->grids; grids && !found; grids &= grids - 1) {
 		int grid = __builtin_ctz(grids);
+		struct rect squares = { (rect.x0 >> grid) - 1, (rect.y0 >> grid) - 1,
+					((rect.x1 - 1) >> grid) + 1, ((rect.y1 - 1) >> grid) + 1 };
 
-		for (int32_t y = (rect.y0 >> grid) - 1; y <= (rect.y1 - 1) >> grid; y++) {
-			for (int32_t x = (rect.x0 >> grid) - 1; x <= (rect.x1 - 1) >> grid; x++)
-				search_square(index, grid, (struct offset){ x, y }, search);
+		for (int32_t y = squares.y0; y < squares.y1 && !found; y++) {
+			for (int32_t x = squares.x0; x < squares.x1 && !found; x++)
+				found = search_square(index, grid, (struct offset){ x, y }, search);
 		}
 	}
+	return found;
 }
 
 size_t spatial_index_worst_search(const struct spatial_index *index)

@@ -33,15 +33,21 @@ bool spatial_index_reserve(struct spatial_index *index, struct pool *pool, size_
 void spatial_index_place(struct spatial_index *index, struct spatial_index_entry *entry,
 			 struct rect bounds);
 
+/* Takes every entry out. */
+void spatial_index_empty(struct spatial_index *index);
+
 struct spatial_index_search {
 	struct rect rect;
 	void (*visit)(void *data, struct spatial_index_entry *entry);
 	void *data;
 };
 
-/* Visits the entries that meet the rectangle, each once, in no order. */
-void spatial_index_search(const struct spatial_index *index,
-			  const struct spatial_index_search *search);
+/*
+ * Visits the entries that meet the rectangle, each once, in no order. Without a visitor, it
+ * returns any one of them instead, or NULL.
+ */
+struct spatial_index_entry *spatial_index_search(const struct spatial_index *index,
+						 const struct spatial_index_search *search);
 
 /* The most entries that a search of one pixel can have to try. This reads the whole index. */
 size_t spatial_index_worst_search(const struct spatial_index *index);

@@ -199,6 +199,7 @@ static double (*const estimators[COMMAND_COUNT])(struct estimate *estimate,
 	[COMMAND_OBJECTS] = cost_of_objects, [COMMAND_MARKER] = cost_of_marker,
 	[COMMAND_LINE] = cost_of_line,	     [COMMAND_AREA] = cost_of_line,
 	[COMMAND_PANEL] = cost_of_panel,     [COMMAND_REMOVE] = cost_of_remove,
+	[COMMAND_LIST] = cost_of_panel,	     [COMMAND_KEYBOARD] = cost_of_panel,
 	[COMMAND_ITEMS] = cost_of_items,     [COMMAND_SET] = cost_of_set,
 };
 

@@ -69,12 +69,20 @@ bool handle_zoom(struct call *call, struct error *error)
 {
 	struct camera *camera = &call->app->scene->camera;
 	struct screen_point about = {
-		call_has(call, "x") ? call_number(call, "x") : camera->screen.width / 2.0,
-		call_has(call, "y") ? call_number(call, "y") : camera->screen.height / 2.0,
+		call_has(call, "x") ? call_number(call, "x") : camera_middle(camera).x,
+		call_has(call, "y") ? call_number(call, "y") : camera_middle(camera).y,
 	};
 
-	camera_zoom(camera, call_number(call, "factor"), about, call_duration(call, "duration"),
-		    clock_now());
+	if (call_has(call, "factor") == call_has(call, "by"))
+		return fail(error, ERROR_PARAMS,
+			    call_has(call, "by") ? "give either factor or by"
+						 : "factor is missing: give it, or by");
+
+	/* From where the camera is going, so that quick presses of a button add up. */
+	double zoom = call_has(call, "by") ? camera_target(camera).zoom * call_number(call, "by")
+					   : call_number(call, "factor");
+
+	camera_zoom(camera, zoom, about, call_duration(call, "duration"), clock_now());
 	return reply_moved(call, error);
 }
 
@@ -133,14 +141,14 @@ bool handle_fit(struct call *call, struct error *error)
 	struct scene *scene = call->app->scene;
 	struct camera *camera = &scene->camera;
 	int32_t padding = (int32_t)call_number(call, "padding");
-	struct size room = { camera->screen.width - 2 * padding,
-			     camera->screen.height - 2 * padding };
+	struct size window = rect_size(camera_window(camera));
+	struct size room = { window.width - 2 * padding, window.height - 2 * padding };
 	struct subject subject = { 0 };
 
 	if (MIN(room.width, room.height) < 1)
 		return fail(error, ERROR_PARAMS,
 			    "a padding of %d leaves no room on a screen of %dx%d", padding,
-			    camera->screen.width, camera->screen.height);
+			    window.width, window.height);
 	if (!find_subject(call, &subject, error))
 		return false;
 	room.width -= MIN(rect_width(subject.reach), room.width / 2);

@@ -18,12 +18,12 @@ static inline bool call_place(const struct call *call, const char *name, struct 
 
 command_handler handle_blank, handle_calibrate, handle_center, handle_fit, handle_follow,
 	handle_items, handle_key, handle_layer, handle_line, handle_load, handle_locate,
-	handle_marker, handle_objects, handle_overlay, handle_panel, handle_pick, handle_redraw,
-	handle_reload, handle_remove, handle_route, handle_screenshot, handle_scroll,
+	handle_marker, handle_objects, handle_overlay, handle_control, handle_labels, handle_pick,
+	handle_redraw, handle_reload, handle_remove, handle_route, handle_screenshot, handle_scroll,
 	handle_scroll_to, handle_set, handle_set_tiles, handle_stats, handle_status, handle_steer,
 	handle_subscribe, handle_touch, handle_wait, handle_walk, handle_zoom;
-command_preparer prepare_line, prepare_load, prepare_marker, prepare_overlay, prepare_panel,
-	prepare_remove, prepare_set;
+command_preparer prepare_line, prepare_load, prepare_marker, prepare_overlay, prepare_control,
+	prepare_labels, prepare_remove, prepare_set;
 
 /* Starts on the map of a `load`, `demo` or `new`. NULL without memory. */
 struct map_load *start_load(const struct call *call);

@@ -83,13 +83,21 @@ struct item *put_item(const struct call *call, const struct item_kind *kind, ite
 	return item;
 }
 
-bool call_reply_item(struct call *call, const struct item *item, struct error *error)
+bool call_reply_item(struct call *call, struct item *item, struct error *error)
 {
+	struct scene *scene = call->app->scene;
+
 	if (!item)
 		return false;
-	scene_changed(call->app->scene);
+	scene_changed(scene);
 	/* A feed of positions asks for no replies, which would be most of its cost. */
-	return !call->id || call_reply(call, describe_item(call->app->scene, item), error);
+	if (!call->id)
+		return true;
+	if (item->kind == &marker_kind)
+		declutter_try(scene->items, item, camera_projection(&scene->camera));
+	else if (item->traits & ITEM_HAS_LABELS)
+		scene_settle_labels(scene);
+	return call_reply(call, describe_item(scene, item), error);
 }
 
 void prepare_remove(struct call *call)

@@ -29,7 +29,7 @@ struct item *put_drawing(const struct call *call, const struct item_kind *kind,
 			 struct drawing *drawing, struct error *error);
 
 /* Ends a call that has put an item. With NULL, from a put that failed, it just fails. */
-bool call_reply_item(struct call *call, const struct item *item, struct error *error);
+bool call_reply_item(struct call *call, struct item *item, struct error *error);
 
 /* The item that the call's `id` names, if there is one and it is of that kind. */
 struct item *call_item(const struct call *call, const struct item_kind *kind);

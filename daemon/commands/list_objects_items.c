@@ -233,5 +233,6 @@ bool handle_objects(struct call *call, struct error *error)
 
 bool handle_items(struct call *call, struct error *error)
 {
+	scene_settle_labels(call->app->scene);
 	return list(call, "{\"items\":[", add_items, error);
 }

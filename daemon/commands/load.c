@@ -2,9 +2,8 @@
 #include "app/to_json.h"
 #include "commands/handlers.h"
 #include "commands/prepare.h"
-#include "demo/hero_and_caption.h"
+#include "demo/items.h"
 #include "kiosk/reload.h"
-#include "ui/panel.h"
 
 struct map_load *start_load(const struct call *call)
 {
@@ -37,9 +36,11 @@ void prepare_load(struct call *call)
 		return;
 	forecast_remove(call, "*", true);
 	if (!load->request.path && load->is_done) {
-		union item_content caption = demo_caption(call->app->scene->camera.screen);
+		struct demo_items items = demo_items(call->app->scene->camera.screen);
 
-		forecast_put(call, DEMO_CAPTION_ID, &panel_kind, &caption);
+		for (size_t i = 0; i < LENGTH(items.all); i++)
+			forecast_put(call, items.all[i].id, items.all[i].kind,
+				     &items.all[i].content);
 	}
 }
 

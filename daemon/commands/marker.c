@@ -45,6 +45,31 @@ static bool read_layer(const struct call *call, const struct map *map, struct ma
 	return style->layer != NULL;
 }
 
+static void read_label(const struct call *call, const void *old, struct marker_style *style)
+{
+	if (call_has(call, "label"))
+		style->label = call_text(call, "label");
+	if (call_sets(call, old, "label_size"))
+		style->label_style.size = (int32_t)lround(call_number(call, "label_size"));
+	if (call_sets(call, old, "label_color"))
+		style->label_style.color = call_color(call, "label_color");
+	if (call_has(call, "halo"))
+		style->label_style.halo = call_color(call, "halo");
+	if (call_has(call, "priority"))
+		style->priority = call_number(call, "priority");
+}
+
+static bool read_zooms(const struct call *call, struct marker_style *style, struct error *error)
+{
+	if (call_has(call, "min_zoom"))
+		style->min_zoom = call_number(call, "min_zoom");
+	if (call_has(call, "max_zoom"))
+		style->max_zoom = call_number(call, "max_zoom");
+	return style->max_zoom == 0 || style->min_zoom <= style->max_zoom ||
+	       fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
+		    style->min_zoom, style->max_zoom);
+}
+
 static bool read_style(const struct call *call, struct item_source *source, void *content,
 		       struct error *error)
 {
@@ -53,8 +78,7 @@ static bool read_style(const struct call *call, struct item_source *source, void
 
 	if (call_sets(call, old, "color"))
 		style->color = call_color(call, "color");
-	if (call_has(call, "label"))
-		style->label = call_text(call, "label");
+	read_label(call, old, style);
 	if (call_sets(call, old, "size"))
 		style->transform.size = json_is_number(json_object_get(call->params, "size"))
 						? call_number(call, "size")
@@ -63,7 +87,7 @@ static bool read_style(const struct call *call, struct item_source *source, void
 		style->transform.degrees = call_number(call, "angle");
 	if (call_sets(call, old, "anchor"))
 		style->transform.anchor = (enum anchor)call_choice(call, "anchor");
-	return read_layer(call, source->map, style, error) &&
+	return read_zooms(call, style, error) && read_layer(call, source->map, style, error) &&
 	       read_source(call, source, style, error);
 }
 

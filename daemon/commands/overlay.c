@@ -130,6 +130,7 @@ bool handle_overlay(struct call *call, struct error *error)
 		return false;
 	}
 	fit_to_map(call, load->drawing, scene->map);
+	load->drawing->file->serial = ++call->app->loader.last_serial;
 	return features_give_ids(scene->items, call_item(call, &overlay_kind), load->drawing->file,
 				 error) &&
 	       call_reply_item(call,

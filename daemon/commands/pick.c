@@ -20,10 +20,16 @@ static bool find_picked(const struct call *call, struct place *place, struct err
 
 bool handle_pick(struct call *call, struct error *error)
 {
-	struct place place;
+	struct scene *scene = call->app->scene;
+	struct place place = { 0 };
 
-	return find_picked(call, &place, error) &&
-	       call_reply(call, describe_pick(call->app->scene, place), error);
+	/* Without a map there is only a control to pick. */
+	if ((scene->map || !call_has(call, "at")) && !find_picked(call, &place, error))
+		return false;
+	if (!scene->map && !place.control)
+		return fail(error, ERROR_NOT_NOW, "no map is loaded");
+	scene_settle_labels(scene);
+	return call_reply(call, describe_pick(scene, place), error);
 }
 
 bool handle_locate(struct call *call, struct error *error)

@@ -155,7 +155,8 @@ static struct item_context forecast_context(const struct call *call)
 	struct preparation *preparation = call->session->preparation;
 
 	return (struct item_context){ &preparation->artworks, preparation->forecast.font,
-				      call->app->scene->camera.screen };
+				      call->app->scene->camera.screen, preparation->forecast.map,
+				      call->app->scene->items };
 }
 
 const union item_content *forecast_find(const struct call *call, const char *id,

@@ -98,6 +98,7 @@ bool handle_screenshot(struct call *call, struct error *error)
 	shot->job = (struct job){ encode, on_encoded, .priority = JOB_FOR_REQUEST };
 	shot->app = call->app;
 	shot->call = call;
+	scene_settle_labels(call->app->scene);
 	shot->serial = call->app->scene->serial;
 	TAILQ_INSERT_TAIL(&call->app->screenshots, shot, link);
 	session_wait(call->session, shot, abandon);

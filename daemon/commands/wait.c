@@ -45,7 +45,9 @@ static bool is_done(struct waiter *waiter)
 	const struct item *marker = marker_of(waiter);
 
 	if (!waiter->rested && !camera_is_moving(&app->scene->camera) &&
+	    !(app->scene->controls & CONTROL_MOVING) &&
 	    !(marker && motion_moves(app->scene, marker))) {
+		scene_settle_labels(app->scene);
 		waiter->rested = true;
 		waiter->serial = app->scene->serial;
 	}

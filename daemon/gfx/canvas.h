@@ -19,6 +19,17 @@ static inline uint32_t *canvas_at(const struct canvas *canvas, int32_t x, int32_
 			       (size_t)(x - canvas->rect.x0)];
 }
 
+/* The same pixels, for drawing that is cut to a rectangle. It may be empty. */
+static inline struct canvas canvas_part(const struct canvas *canvas, struct rect rect)
+{
+	struct canvas part = *canvas;
+
+	part.rect = rect_intersection(rect, canvas->rect);
+	if (!rect_is_empty(part.rect))
+		part.pixels = canvas_at(canvas, part.rect.x0, part.rect.y0);
+	return part;
+}
+
 /* Replaces what is there. */
 void canvas_fill(const struct canvas *canvas, struct rect rect, uint32_t color);
 

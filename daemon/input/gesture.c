@@ -9,8 +9,6 @@
 #define MIN_PIXELS_PER_MM 4.0
 #define MAX_PIXELS_PER_MM 24.0
 
-#define LONG_PRESS (500 * USEC_PER_MSEC)
-
 /* From the first tap's lift to the second's landing. */
 #define DOUBLE_TAP_PAUSE (300 * USEC_PER_MSEC)
 #define BOUNCE_PAUSE (40 * USEC_PER_MSEC)
@@ -139,10 +137,10 @@ static struct gesture_effect tap(struct gesture *gesture, usec_t time)
 					.at = gesture->landing.at };
 }
 
-static struct screen_delta fling(const struct gesture *gesture, usec_t time)
+struct screen_delta gesture_fling(const struct velocity_tracker *tracker, double slop, usec_t time)
 {
-	double slop = gesture_slop(gesture->surface), most = MAX_FLING_SLOPS_PER_SECOND * slop;
-	struct screen_delta velocity = velocity_at(&gesture->tracker, time, slop);
+	double most = MAX_FLING_SLOPS_PER_SECOND * slop;
+	struct screen_delta velocity = velocity_at(tracker, time, slop);
 	double share = most / fmax(hypot(velocity.x, velocity.y), most);
 
 	return (struct screen_delta){ velocity.x * share, velocity.y * share };
@@ -156,7 +154,8 @@ static struct gesture_effect lift(struct gesture *gesture, struct finger *finger
 	if (gesture->state == GESTURE_PRESSED)
 		effect = tap(gesture, touch.time);
 	else if (gesture->state == GESTURE_DRAGGING && gesture->finger_count == 1)
-		effect.fling = fling(gesture, touch.time);
+		effect.fling = gesture_fling(&gesture->tracker, gesture_slop(gesture->surface),
+					     touch.time);
 	forget_finger(gesture, finger);
 	return effect;
 }

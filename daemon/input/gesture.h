@@ -12,6 +12,8 @@
 #include "input/touch.h"
 #include "input/velocity.h"
 
+#define LONG_PRESS (500 * USEC_PER_MSEC)
+
 /* What is known about the surface that is touched. */
 struct touch_surface {
 	double pixels_per_mm; /* 0 if unknown */
@@ -63,6 +65,9 @@ struct gesture_effect {
 
 /* How many screen pixels a finger may stray and still tap. The other distances follow from it. */
 double gesture_slop(struct touch_surface surface);
+
+/* The speed of a finger that lifts then, within reason. */
+struct screen_delta gesture_fling(const struct velocity_tracker *tracker, double slop, usec_t time);
 
 /* A finger that is not down accepts only TOUCH_DOWN. A second TOUCH_DOWN restarts the finger. */
 struct gesture_effect gesture_feed(struct gesture *gesture, struct touch touch);

@@ -23,6 +23,13 @@ struct input_device_info {
 	const char *kind; /* see capabilities_kind() */
 };
 
+/* A tap or a long press. */
+struct tap {
+	struct screen_point at;
+	const struct item *control; /* that the finger landed on; NULL for the map */
+	bool was_long;		    /* this tap's finger has already given a long press */
+};
+
 struct input_listener {
 	/*
 	 * Called before anything else that an input causes. `wakes` asks to wake a blank display;
@@ -31,8 +38,10 @@ struct input_listener {
 	bool (*activity)(void *data, bool wakes);
 	/* Keys do not scroll a blank display, so a stuck key costs no CPU. May be NULL. */
 	bool (*is_blank)(void *data);
-	void (*tap)(void *data, struct screen_point point);
-	void (*long_press)(void *data, struct screen_point point);
+	void (*tap)(void *data, struct tap tap);
+	void (*long_press)(void *data, struct tap tap);
+	/* A visitor has changed a keyboard's text. */
+	void (*text)(void *data, const struct item *keyboard);
 	void (*home)(void *data);
 	void (*device)(void *data, struct input_device_info info, bool added);
 	/* `name` is evdev's, without "KEY_", in lower case. */

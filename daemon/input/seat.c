@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/timer.h"
-#include "scene/items/query.h"
 
 #define ZOOM_GLIDE (250 * USEC_PER_MSEC)
 #define WHEEL_GLIDE (120 * USEC_PER_MSEC)
@@ -13,22 +12,6 @@ bool seat_note_activity(struct seat *seat, usec_t time, bool wakes)
 {
 	seat->last_time = MAX(seat->last_time, time);
 	return seat->listener.activity(seat->listener.data, wakes);
-}
-
-/*
- * Zooms relative to the camera's target, so that quick steps add up. A pyramid's lettering is crisp
- * only at whole levels, so a step that ends within half its length of one goes there.
- */
-static void zoom_by(struct seat *seat, double doublings, struct screen_point about, usec_t duration,
-		    usec_t time)
-{
-	struct camera *camera = &seat->scene->camera;
-	double zoom = camera_target(camera).zoom * exp2(doublings), whole = round(log2(zoom));
-
-	if (camera->limits.pyramid_reach > 0 && fabs(log2(zoom) - whole) <= fabs(doublings) / 2)
-		zoom = exp2(whole);
-	camera_zoom(camera, zoom, about, duration, time);
-	scene_changed(seat->scene);
 }
 
 /* A zoom centres on the followed marker, which could else leave the view near the map's edge. */
@@ -45,12 +28,12 @@ static struct screen_point focus_of(const struct scene *scene)
 		    point.y < screen.height)
 			return point;
 	}
-	return (struct screen_point){ screen.width / 2.0, screen.height / 2.0 };
+	return camera_middle(&scene->camera);
 }
 
 void seat_zoom_step(struct seat *seat, int doublings, usec_t time)
 {
-	zoom_by(seat, doublings, focus_of(seat->scene), ZOOM_GLIDE, time);
+	scene_zoom_step(seat->scene, doublings, focus_of(seat->scene), ZOOM_GLIDE, time);
 }
 
 static bool is_flinging(const struct seat *seat)
@@ -78,21 +61,22 @@ static void move_camera(struct seat *seat, struct source *source,
 		camera_fling(camera, delta_scaled(effect->fling, -gain), time);
 		seat->flung_at = time;
 	}
-	if (effect->double_taps && !items_pick_on_screen(seat->scene->items, effect->at))
-		zoom_by(seat, 1, effect->at, ZOOM_GLIDE, time);
+	if (effect->double_taps)
+		scene_zoom_step(seat->scene, 1, effect->at, ZOOM_GLIDE, time);
 	if (stops || flings || effect->pinches || !delta_is_zero(effect->drag))
 		scene_changed(seat->scene);
 }
 
 static void act(struct seat *seat, struct source *source, struct gesture_effect effect, usec_t time)
 {
-	timer_set(source->timer, gesture_deadline(&source->gesture));
+	timer_set(source->timer,
+		  MIN(gesture_deadline(&source->gesture), seat_controls_deadline(source)));
 	if (seat_is_calibrating(seat))
 		return;
 	if (effect.long_presses)
-		seat->listener.long_press(seat->listener.data, effect.at);
+		seat->listener.long_press(seat->listener.data, (struct tap){ .at = effect.at });
 	if (effect.taps)
-		seat->listener.tap(seat->listener.data, effect.at);
+		seat->listener.tap(seat->listener.data, (struct tap){ .at = effect.at });
 	if (seat->scene->settings.gestures)
 		move_camera(seat, source, &effect, time);
 }
@@ -111,6 +95,7 @@ static int on_timer(sd_event_source *timer, usec_t time, void *data)
 {
 	struct source *source = data;
 
+	seat_controls_wait(source, time);
 	act(source->seat, source, gesture_wait(&source->gesture, time), time);
 	return 0;
 }
@@ -124,6 +109,7 @@ bool source_init(struct source *source, struct seat *seat, struct error *error)
 
 void source_clear(struct source *source)
 {
+	seat_release_controls(source);
 	source->timer = sd_event_source_disable_unref(source->timer);
 	source->scan_timer = sd_event_source_disable_unref(source->scan_timer);
 }
@@ -150,6 +136,12 @@ void seat_touch(struct seat *seat, struct source *source, struct touch touch)
 			calibrate(seat, source, touch);
 		touch.phase = TOUCH_CANCEL;
 	}
+	if (seat_touch_control(source, touch, woke)) {
+		/* Its slot may have been the map's until it landed again. */
+		touch.phase = TOUCH_CANCEL;
+		act(seat, source, gesture_feed(&source->gesture, touch), touch.time);
+		return;
+	}
 
 	struct gesture_effect effect = gesture_feed(&source->gesture, touch);
 
@@ -171,7 +163,7 @@ static void on_filtered(void *data, struct touch touch)
 static void filter_contact(struct source *source, struct touch touch)
 {
 	struct contact_limits limits = { gesture_slop(source->gesture.surface),
-					 seat_is_calibrating(source->seat) };
+					 seat_is_calibrating(source->seat), source->on_controls };
 
 	contact_filter_feed(&source->contacts, touch, limits,
 			    (struct touch_sink){ on_filtered, source });
@@ -186,7 +178,11 @@ void seat_filter_touch(struct seat *seat, struct source *source, struct touch to
 
 	if (replaced) {
 		/* If it was no tap there, perhaps because it woke the display, it is none here. */
-		touch.inferred |= replaced->gesture.state == GESTURE_RESTING;
+		touch.inferred |=
+			replaced->on_controls >> verdict.replaced_slot & 1
+				? replaced->control_fingers[verdict.replaced_slot].state ==
+					  FINGER_RESTING
+				: replaced->gesture.state == GESTURE_RESTING;
 		filter_contact(replaced, (struct touch){ TOUCH_CANCEL, verdict.replaced_slot,
 							 .time = touch.time });
 	}
@@ -194,18 +190,26 @@ void seat_filter_touch(struct seat *seat, struct source *source, struct touch to
 	filter_contact(source, touch);
 }
 
-void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
+static void turn(struct seat *seat, double notches, struct screen_point point, bool is_pointer,
+		 usec_t time)
 {
 	if (notches == 0)
 		return;
 	seat_note_activity(seat, time, true);
-	if (seat->scene->settings.gestures)
-		zoom_by(seat, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE, time);
+	if (!(is_pointer && seat_wheel_list(seat, notches, point)) &&
+	    seat->scene->settings.gestures)
+		scene_zoom_step(seat->scene, notches / NOTCHES_PER_DOUBLING, point, WHEEL_GLIDE,
+				time);
+}
+
+void seat_wheel(struct seat *seat, double notches, struct screen_point point, usec_t time)
+{
+	turn(seat, notches, point, true, time);
 }
 
 void seat_encoder(struct seat *seat, double steps, usec_t time)
 {
-	seat_wheel(seat, steps, focus_of(seat->scene), time);
+	turn(seat, steps, focus_of(seat->scene), false, time);
 }
 
 struct screen_point seat_on_screen(const struct seat *seat, struct screen_point point)
@@ -243,6 +247,7 @@ void seat_hide_pointer(struct seat *seat)
 void seat_release(struct seat *seat, struct source *source, usec_t time)
 {
 	gesture_cancel(&source->gesture);
+	seat_release_controls(source);
 	timer_set(source->timer, USEC_NEVER);
 	duplicate_filter_forget(&seat->duplicates, source);
 	seat_release_keys(seat, source, time);

@@ -11,6 +11,20 @@
 /* A joystick's tilt is in whole parts of this, so that the tilts of several add up exactly. */
 #define FULL_TILT 1000
 
+/* A finger that landed on a control. It is the control's until it lifts, even if that goes. */
+struct control_finger {
+	struct press press;
+	enum {
+		FINGER_PRESSING, /* its part, which it taps if it lifts there */
+		FINGER_RESTING,	 /* it will not tap, but may yet drag a list */
+		FINGER_DRAGGING,
+	} state;
+	bool is_long;
+	struct screen_point landing, at;
+	usec_t landing_time;
+	struct velocity_tracker tracker;
+};
+
 /*
  * A device, or the `touch` and `key` commands. Each source has its own fingers, so a finger that a
  * script left down does not block a user's tap.
@@ -22,13 +36,16 @@ struct source {
 	struct contact_filter contacts;
 	struct gesture gesture;
 	struct pinch pinch;
+	uint64_t on_controls; /* a bit for each slot that is one of these, and not the gesture's */
+	struct control_finger control_fingers[TOUCH_SLOTS];
 	sd_event_source *timer; /* for a long press */
 	bool points;		/* it has moved the pointer */
 
 	struct scanner scanner;
 	sd_event_source *scan_timer;
 	bool held[KEY_CNT];
-	bool scanned[KEY_CNT];		/* it was last pressed as part of a scan */
+	bool is_text[KEY_CNT]; /* it was last pressed in a scan or for a field, so it moves nothing
+				*/
 	struct offset tilt, noted_tilt; /* the second is the last that counted as activity */
 };
 
@@ -45,6 +62,7 @@ struct seat {
 		struct calibrator calibrator;
 	} calibration;
 
+	bool caps_lock;
 	uint16_t holders[KEY_CNT];    /* how many sources hold each key */
 	struct offset tilt;	      /* of all joysticks together */
 	struct screen_delta velocity; /* what the keys last asked of the camera */
@@ -109,3 +127,16 @@ void seat_release(struct seat *seat, struct source *source, usec_t time);
 /* The parts of source_init() and seat_release() that are in seat_keys.c. */
 bool source_init_keys(struct source *source, struct error *error);
 void seat_release_keys(struct seat *seat, struct source *source, usec_t time);
+
+/*
+ * The rest is in seat_controls.c. The first returns whether the touch is a control's. A finger that
+ * lands `is_spent` will not tap.
+ */
+bool seat_touch_control(struct source *source, struct touch touch, bool is_spent);
+usec_t seat_controls_deadline(const struct source *source); /* of a long press, or USEC_NEVER */
+void seat_controls_wait(struct source *source, usec_t time);
+void seat_release_controls(struct source *source); /* lifts the fingers without a tap */
+/* Returns whether a list is there, which then has the turn of the wheel. */
+bool seat_wheel_list(struct seat *seat, double notches, struct screen_point point);
+/* Returns whether a keyboard is shown, which then has the key. */
+bool seat_type_key(struct source *source, unsigned code);

@@ -116,8 +116,8 @@ void seat_key(struct seat *seat, struct source *source, struct key_event key)
 
 	source->held[key.code] = key.down;
 	if (key.down)
-		source->scanned[key.code] = key.scanned;
-	if (!source->scanned[key.code])
+		source->is_text[key.code] = seat_type_key(source, key.code) || key.scanned;
+	if (!source->is_text[key.code])
 		apply_key(seat, key);
 	seat->listener.key(seat->listener.data, name.text, key.down);
 }

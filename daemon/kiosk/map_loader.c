@@ -6,7 +6,7 @@
 
 #include "app/to_json.h"
 #include "demo/demo.h"
-#include "demo/hero_and_caption.h"
+#include "demo/items.h"
 
 /* A map is many small blocks, which malloc would otherwise keep from the system for good. */
 static void destroy_map(void *map)

@@ -5,11 +5,10 @@
 
 #include "base/json_build.h"
 #include "base/log.h"
-#include "demo/hero_and_caption.h"
+#include "demo/items.h"
 #include "kiosk/idle.h"
 #include "kiosk/map_loader.h"
 #include "protocol/json_guard.h"
-#include "ui/panel.h"
 
 struct reload {
 	struct job job; /* it has no `run`, but ends after the loads that were asked for before */
@@ -100,7 +99,7 @@ static void destroy(struct reload *reload)
 	free(reload);
 }
 
-/* Starts on the texts in a new font, and on the demo's caption, while the map is being made. */
+/* Starts on the texts in a new font, and on the demo's, while the map is being made. */
 static void request_texts(struct reload *reload)
 {
 	const struct scene *scene = reload->app->scene;
@@ -114,8 +113,14 @@ static void request_texts(struct reload *reload)
 	artwork_request_begin(&reload->texts);
 	if (strcmp(context.font, scene_font(scene)) != 0)
 		items_request_texts(scene->items, &context);
-	if (reload->load && !reload->load->request.path)
-		item_content_request(&panel_kind, demo_caption(context.screen), &context);
+	if (!reload->load || reload->load->request.path)
+		return;
+
+	struct demo_items items = demo_items(context.screen);
+
+	context.map = reload->load->is_done ? reload->load->map : NULL;
+	for (size_t i = 0; i < LENGTH(items.all); i++)
+		item_content_request(items.all[i].kind, items.all[i].content, &context);
 }
 
 static void on_jobs_done(struct job_watch *watch, bool is_stopping)
@@ -127,7 +132,7 @@ static void on_jobs_done(struct job_watch *watch, bool is_stopping)
 		destroy(reload);
 		return;
 	}
-	/* A panel's plate can only be drawn after its text. */
+	/* The demo's labels need its map, and a panel's picture its text. */
 	if (!reload->has_prepared && artwork_request_is_ready(&reload->texts)) {
 		reload->has_prepared = true;
 		request_texts(reload);

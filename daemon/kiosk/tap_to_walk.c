@@ -28,7 +28,7 @@ void walk_to_tap(struct app *app, struct screen_point point)
 	const struct scene *scene = app->scene;
 	const struct steering *steering = &scene->motion.steering;
 	struct place place = place_on_screen(scene, point);
-	struct route_job *job = steering->marker && !place.panel ? malloc(sizeof(*job)) : NULL;
+	struct route_job *job = steering->marker ? malloc(sizeof(*job)) : NULL;
 
 	if (!job)
 		return;

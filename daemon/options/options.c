@@ -63,7 +63,8 @@ static bool parse_option(struct options *options, char ***words, struct error *e
 static bool settings_agree(const json_t *changes, struct error *error)
 {
 	struct settings settings = { 0 };
-	bool ok = settings_init(&settings, error) && settings_update(&settings, changes, error);
+	bool ok = settings_init(&settings, error) &&
+		  settings_update(&settings, changes, (struct size){ 0 }, error);
 
 	settings_clear(&settings);
 	return ok;

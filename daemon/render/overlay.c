@@ -9,9 +9,10 @@ void overlay_hide(struct overlay *overlay)
 	overlay->picture = overlay->on_display = (struct canvas){ 0 };
 }
 
-bool overlay_start(struct overlay *overlay, struct rect rect, uint32_t color)
+static bool start(struct overlay *overlay, struct rect rect, uint32_t color, struct rect solid)
 {
 	struct canvas *picture = &overlay->picture;
+	struct rect rest[4];
 
 	if (rect_area(rect) != rect_area(picture->rect)) {
 		overlay_hide(overlay);
@@ -22,10 +23,23 @@ bool overlay_start(struct overlay *overlay, struct rect rect, uint32_t color)
 	picture->rect = rect;
 	picture->kernels = kernels_best();
 	picture->stride = (size_t)rect_width(rect);
-	canvas_fill(picture, rect, color);
+	for (int i = rect_subtract(rect, solid, rest); i-- > 0;)
+		canvas_fill(picture, rest[i], color);
+	overlay->solid = solid;
+	overlay->solid_on_display = (struct rect){ 0 };
 	overlay->on_display = (struct canvas){ 0 };
 	overlay->version++;
 	return true;
+}
+
+bool overlay_start(struct overlay *overlay, struct rect rect, uint32_t color)
+{
+	return start(overlay, rect, color, (struct rect){ 0 });
+}
+
+bool overlay_start_solid(struct overlay *overlay, struct rect rect, struct rect solid)
+{
+	return start(overlay, rect, 0, solid);
 }
 
 int32_t overlay_scale(struct size screen)
@@ -50,6 +64,14 @@ void overlay_cover(struct overlay *overlay, const struct scene *scene, uint32_t 
 	overlay->on_display.stride = 0;
 }
 
+static struct rect to_display(struct rect rect, const struct scene *scene)
+{
+	enum rotation rotation = scene->display.rotation;
+	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
+
+	return rect_moved(rect_rotated(rect, rotation), -screen.x0, -screen.y0);
+}
+
 /* Into the second half of the picture's memory. */
 void overlay_finish(struct overlay *overlay, const struct scene *scene)
 {
@@ -57,14 +79,13 @@ void overlay_finish(struct overlay *overlay, const struct scene *scene)
 
 	if (!overlay_is_shown(overlay) || overlay->on_display.pixels)
 		return;
+	overlay->solid_on_display = to_display(overlay->solid, scene);
 	if (rotation == ROTATE_0) {
 		overlay->on_display = overlay->picture;
 		return;
 	}
 
-	struct rect screen = rect_rotated(rect_at(0, 0, scene->camera.screen), rotation);
-	struct rect rect =
-		rect_moved(rect_rotated(overlay->picture.rect, rotation), -screen.x0, -screen.y0);
+	struct rect rect = to_display(overlay->picture.rect, scene);
 
 	overlay->on_display = (struct canvas){ rect, overlay->picture.pixels + rect_area(rect),
 					       (size_t)rect_width(rect), overlay->picture.kernels };

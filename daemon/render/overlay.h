@@ -6,9 +6,10 @@
 #include "text/bitmap_font.h"
 
 struct overlay {
-	struct canvas picture;	  /* in screen pixels; empty if it is not shown */
-	struct canvas on_display; /* the same, turned as the display is, in its pixels */
-	uint64_t version;	  /* changes whenever the picture does */
+	struct canvas picture;		     /* in screen pixels; empty if it is not shown */
+	struct canvas on_display;	     /* the same, turned as the display is, in its pixels */
+	struct rect solid, solid_on_display; /* a part that is opaque; it may be empty */
+	uint64_t version;		     /* changes whenever the picture does */
 };
 
 static inline bool overlay_is_shown(const struct overlay *overlay)
@@ -17,6 +18,9 @@ static inline bool overlay_is_shown(const struct overlay *overlay)
 }
 
 void overlay_hide(struct overlay *overlay);
+
+/* Shows it there, clear but for a part that the caller is going to paint opaquely. */
+bool overlay_start_solid(struct overlay *overlay, struct rect rect, struct rect solid);
 
 /* Shows it there, filled with a colour. Without memory it is left out, and the map goes on. */
 bool overlay_start(struct overlay *overlay, struct rect rect, uint32_t color);

@@ -152,23 +152,25 @@ static void update_pointer(struct overlay *overlay, const struct scene *scene)
 }
 
 /* The lowest first. */
-struct panels {
+struct controls {
+	const struct items *all;
+	struct rect screen;
 	const struct item **items;
 	size_t count;
 };
 
-static struct rect rect_of(const struct item *item)
+static struct rect rect_of(struct controls controls, size_t index)
 {
-	return item->kind->bounds(&item->content, UNZOOMED);
+	return rect_intersection(control_bounds(&controls.items[index]->content, UNZOOMED),
+				 controls.screen);
 }
 
-/* Finds just what the panels cover, unless that takes too many rectangles. */
-static bool cover_exactly(struct panels panels, struct region *cover)
+/* Finds just what the controls cover, unless that takes too many rectangles. */
+static bool cover_exactly(struct controls controls, struct region *cover)
 {
-
 	region_clear(cover);
-	for (size_t i = 0; i < panels.count; i++) {
-		region_add(cover, rect_of(panels.items[i]));
+	for (size_t i = 0; i < controls.count; i++) {
+		region_add(cover, rect_of(controls, i));
 		if (cover->count > MAX_PATCHES)
 			return false;
 	}
@@ -176,7 +178,7 @@ static bool cover_exactly(struct panels panels, struct region *cover)
 }
 
 /* One rectangle round what they cover of each cell of a grid. */
-static void cover_roughly(struct panels panels, struct size screen, struct region *cover)
+static void cover_roughly(struct controls controls, struct size screen, struct region *cover)
 {
 	struct size size = { (int32_t)ceil_div(screen.width, PATCH_COLUMNS),
 			     (int32_t)ceil_div(screen.height, PATCH_ROWS) };
@@ -187,8 +189,8 @@ static void cover_roughly(struct panels panels, struct size screen, struct regio
 					   i / PATCH_COLUMNS * size.height, size);
 		struct rect hull = { 0 };
 
-		for (size_t j = 0; j < panels.count; j++)
-			hull = rect_hull(hull, rect_intersection(rect_of(panels.items[j]), cell));
+		for (size_t j = 0; j < controls.count; j++)
+			hull = rect_hull(hull, rect_intersection(rect_of(controls, j), cell));
 		region_add(cover, hull);
 	}
 }
@@ -202,24 +204,37 @@ static bool touches(const struct region *damage, struct rect rect)
 	return false;
 }
 
-static void draw_patch(struct overlay *overlay, struct panels panels, struct rect rect)
+static void draw_patch(struct overlay *overlay, struct controls controls, struct rect rect)
 {
-	const struct item_painter painter = { &overlay->picture, .projection = UNZOOMED };
+	const struct item_painter painter = { &overlay->picture, .projection = UNZOOMED,
+					      .items = controls.all };
+	struct rect largest = { 0 };
 
-	if (!overlay_start(overlay, rect, 0))
+	for (size_t i = 0; i < controls.count; i++) {
+		const struct item *item = controls.items[i];
+		struct rect solid =
+			rect_intersection(item->kind->control->solid(&item->content), rect);
+
+		largest = rect_area(solid) > rect_area(largest) ? solid : largest;
+	}
+	if (!overlay_start_solid(overlay, rect, largest))
 		return;
-	for (size_t i = 0; i < panels.count; i++)
-		panels.items[i]->kind->paint(&panels.items[i]->content, &painter);
+	for (size_t i = 0; i < controls.count; i++) {
+		if (rect_overlaps(rect_of(controls, i), rect))
+			controls.items[i]->kind->paint(&controls.items[i]->content, &painter);
+	}
 }
 
 static void update_patches(struct overlays *overlays, const struct scene *scene)
 {
-	struct panels panels = { overlays->found,
-				 items_search_on_screen(scene->items, overlays->found) };
+	struct rect screen = rect_at(0, 0, scene->camera.screen);
+	struct controls controls = { scene->items, screen, overlays->found,
+				     items_search_on_screen(scene->items, screen,
+							    overlays->found) };
 	struct region cover;
 
-	if (!cover_exactly(panels, &cover))
-		cover_roughly(panels, scene->camera.screen, &cover);
+	if (!cover_exactly(controls, &cover))
+		cover_roughly(controls, scene->camera.screen, &cover);
 	for (int i = 0; i < MAX_PATCHES; i++) {
 		struct overlay *patch = &overlays->all[MAX_PATCHES - 1 - i];
 
@@ -227,7 +242,7 @@ static void update_patches(struct overlays *overlays, const struct scene *scene)
 			overlay_hide(patch);
 		else if (!rect_equals(patch->picture.rect, cover.rects[i]) ||
 			 touches(&scene->items->screen_damage, cover.rects[i]))
-			draw_patch(patch, panels, cover.rects[i]);
+			draw_patch(patch, controls, cover.rects[i]);
 	}
 	overlays->patch_count = cover.count;
 	region_clear(&scene->items->screen_damage);

@@ -1,9 +1,9 @@
 /*
- * What is fixed to the screen, above the map: the panels, the attribution, the notice, the HUD, a
+ * What is fixed to the screen, above the map: the controls, the attribution, the notice, the HUD, a
  * calibration's target and the mouse pointer.
  *
- * However many panels there are, a frame meets only a few patches, which do not overlap. Each holds
- * all that the panels show in its rectangle, blended when one of them last changed.
+ * However many controls there are, a frame meets only a few patches, which do not overlap. Each
+ * holds all that the controls show in its rectangle, blended when one of them last changed.
  */
 #pragma once
 

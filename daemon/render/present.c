@@ -33,6 +33,10 @@ static void compose(const struct buffer_write *target, struct rect rect, int fir
 		ring_load(picture->ring, &band);
 		if (picture->composited_late)
 			paint_band(picture->composited_late, &band, BAND_LATE, USEC_NEVER);
+		/* Overlays must lie over the same pixels as if those items came from the ring. */
+		if (picture->composited_late && first < OVERLAY_COUNT &&
+		    target->buffer->format == &pixel_formats[PIXEL_RGB565])
+			canvas_round_to_rgb565(&band, band.rect);
 		for (int i = first; i < OVERLAY_COUNT; i++)
 			canvas_draw_canvas(&band, &picture->overlays->all[i].on_display,
 					   (struct offset){ picture->view.x0, picture->view.y0 },
@@ -41,6 +45,29 @@ static void compose(const struct buffer_write *target, struct rect rect, int fir
 			    (struct offset){ band.rect.x0 - target->origin.x,
 					     band.rect.y0 - target->origin.y });
 	}
+}
+
+/* Where the lowest overlay is opaque and no other lies over it, its own pixels are sent. */
+static void write_covered(const struct buffer_write *target, struct rect rect, int first)
+{
+	const struct overlay *overlay = &target->picture->overlays->all[first];
+	struct rect view = target->picture->view, rest[4];
+	struct rect solid =
+		rect_intersection(rect_moved(overlay->solid_on_display, view.x0, view.y0), rect);
+
+	for (int i = first + 1; i < OVERLAY_COUNT && !rect_is_empty(solid); i++)
+		solid = rect_overlaps(solid, overlay_rect(target->picture, i)) ? (struct rect){ 0 }
+									       : solid;
+	if (!rect_is_empty(solid)) {
+		struct canvas part =
+			canvas_part(&overlay->on_display, rect_moved(solid, -view.x0, -view.y0));
+
+		canvas_send(&part, target->buffer,
+			    (struct offset){ solid.x0 - target->origin.x,
+					     solid.y0 - target->origin.y });
+	}
+	for (int i = rect_subtract(rect, solid, rest); i-- > 0;)
+		compose(target, rest[i], first);
 }
 
 /* No overlay before `first` touches the rectangle. */
@@ -64,7 +91,7 @@ static void write_rect(const struct buffer_write *target, struct rect rect, int 
 	struct rect covered = overlay_rect(target->picture, first), rest[4];
 	int count = rect_subtract(rect, covered, rest);
 
-	compose(target, rect_intersection(rect, covered), first);
+	write_covered(target, rect_intersection(rect, covered), first);
 	for (int i = 0; i < count; i++)
 		write_rect(target, rest[i], first + 1);
 }

@@ -58,7 +58,8 @@ uint32_t call_color(const struct call *call, const char *name)
 {
 	uint32_t argb = 0;
 
-	text_to_color(call_text(call, name), &argb);
+	if (call_text(call, name))
+		text_to_color(call_text(call, name), &argb);
 	return argb;
 }
 

@@ -15,7 +15,7 @@ struct call {
 	json_t *result;
 };
 
-/* A parameter that was left out has its default; or is NULL, 0 or -1 if it has none. */
+/* A parameter that was left out has its default; or is NULL, 0 or -1 if it has none or is null. */
 bool call_has(const struct call *call, const char *name);
 bool call_has_null(const struct call *call, const char *name);
 bool call_bool(const struct call *call, const char *name);

@@ -112,6 +112,12 @@ bool server_has_subscriber(const struct server *server, enum event_id event)
 
 void server_emit(struct server *server, enum event_id event, json_t *params)
 {
+	server_emit_unless(server, event, EVENT_COUNT, params);
+}
+
+void server_emit_unless(struct server *server, enum event_id event, enum event_id other,
+			json_t *params)
+{
 	json_t *message = wire_event(event_names[event], params);
 	struct connection *connection;
 	struct lines line = { 0 };
@@ -120,7 +126,7 @@ void server_emit(struct server *server, enum event_id event, json_t *params)
 		lines_add_json(&line, message, "\n");
 	json_decref(message);
 	LIST_FOREACH(connection, &server->connections, link) {
-		if (connection_wants(connection, event))
+		if (connection_wants(connection, event) && !connection_wants(connection, other))
 			connection_send_event(connection, event, &line);
 	}
 	lines_clear(&line);

@@ -34,3 +34,6 @@ bool server_drop_stalled(void *server, size_t lacking);
 bool server_has_subscriber(const struct server *server, enum event_id event);
 /* Sends an event to its subscribers. Takes over `params`. */
 void server_emit(struct server *server, enum event_id event, json_t *params);
+/* The same, but not to those that subscribe to the other event. */
+void server_emit_unless(struct server *server, enum event_id event, enum event_id other,
+			json_t *params);

@@ -35,10 +35,27 @@ static double limit_zoom(const struct camera *camera, double zoom)
 	return round_zoom(limits, MIN(MAX(zoom, limits->min_zoom), limits->max_zoom), round);
 }
 
-/* A map that is smaller than the screen is centred. */
-static double clamp_axis(double at, double low, double high, int32_t screen, double zoom)
+/* An inset can leave nothing of a smaller screen than it was set for. It is then ignored. */
+struct rect camera_window(const struct camera *camera)
 {
-	double first = ceil(low * zoom), last = floor(high * zoom) - screen;
+	struct rect screen = rect_at(0, 0, camera->screen),
+		    rest = rect_inset(screen, camera->limits.inset);
+
+	return rect_is_empty(rest) ? screen : rest;
+}
+
+struct screen_point camera_middle(const struct camera *camera)
+{
+	struct vertex middle = box_middle(box_of_rect(camera_window(camera)));
+
+	return (struct screen_point){ middle.x, middle.y };
+}
+
+/* A map that is smaller than the window, which goes from `start` to `end`, is centred. */
+static double clamp_axis(double at, double low, double high, int32_t start, int32_t end,
+			 double zoom)
+{
+	double first = ceil(low * zoom) - start, last = floor(high * zoom) - end;
 
 	return first <= last ? clamp(at, first, last) : floor((first + last) / 2);
 }
@@ -56,11 +73,12 @@ static double reach_at(const struct camera_limits *limits, double zoom)
 static struct camera_pose confined(const struct camera *camera, double x, double y, double zoom)
 {
 	struct box bounds = camera->limits.bounds;
+	struct rect window = camera_window(camera);
 	double reach = reach_at(&camera->limits, zoom);
 
 	if (camera->limits.clamps) {
-		x = clamp_axis(x, bounds.low.x, bounds.high.x, camera->screen.width, zoom);
-		y = clamp_axis(y, bounds.low.y, bounds.high.y, camera->screen.height, zoom);
+		x = clamp_axis(x, bounds.low.x, bounds.high.x, window.x0, window.x1, zoom);
+		y = clamp_axis(y, bounds.low.y, bounds.high.y, window.y0, window.y1, zoom);
 	}
 	return (struct camera_pose){
 		{ llround(clamp(x, -reach, reach)), llround(clamp(y, -reach, reach)) }, zoom
@@ -87,12 +105,11 @@ static struct camera_pose zoomed(const struct camera *camera, struct camera_pose
 
 void camera_limit(struct camera *camera, const struct camera_limits *limits)
 {
-	struct screen_point middle = { camera->screen.width / 2.0, camera->screen.height / 2.0 };
 	struct camera_pose *poses[] = { &camera->pose, &camera->glide.from, &camera->glide.to };
 
 	camera->limits = *limits;
 	for (size_t i = 0; i < (camera->glide.running ? LENGTH(poses) : 1); i++)
-		*poses[i] = zoomed(camera, *poses[i], poses[i]->zoom, middle);
+		*poses[i] = zoomed(camera, *poses[i], poses[i]->zoom, camera_middle(camera));
 }
 
 void camera_resize(struct camera *camera, struct size screen)
@@ -161,8 +178,8 @@ void camera_center(struct camera *camera, struct map_point middle, double zoom, 
 {
 	zoom = limit_zoom(camera, zoom);
 
-	double x = map_point_x(middle) * zoom - (camera->screen.width + 1) / 2.0;
-	double y = map_point_y(middle) * zoom - (camera->screen.height + 1) / 2.0;
+	double x = map_point_x(middle) * zoom - (camera_middle(camera).x + 0.5);
+	double y = map_point_y(middle) * zoom - (camera_middle(camera).y + 0.5);
 
 	replace_glide(camera, confined(camera, ceil(x), ceil(y), zoom), duration, now);
 }
@@ -173,11 +190,16 @@ void camera_zoom(struct camera *camera, double zoom, struct screen_point about, 
 	replace_glide(camera, zoomed(camera, camera->pose, zoom, about), duration, now);
 }
 
+double fling_seconds(double speed)
+{
+	return fmin(speed / FLING_BRAKING + 0.2, FLING_MAX_SECONDS);
+}
+
 /* Braking evenly, it goes half as far as it would at full speed. An edge makes it brake harder. */
 void camera_fling(struct camera *camera, struct screen_delta velocity, usec_t now)
 {
 	double speed = hypot(velocity.x, velocity.y);
-	double seconds = fmin(speed / FLING_BRAKING + 0.2, FLING_MAX_SECONDS);
+	double seconds = fling_seconds(speed);
 	struct camera_pose from = camera->pose;
 	struct camera_pose to =
 		moved(camera, from, velocity.x * seconds / 2, velocity.y * seconds / 2);
@@ -252,10 +274,10 @@ void camera_drift(struct camera *camera, struct screen_delta velocity, usec_t no
 
 static struct camera_pose centered_on(const struct camera *camera, struct world_point point)
 {
-	struct size half = { camera->screen.width / 2, camera->screen.height / 2 };
+	struct screen_point middle = camera_middle(camera);
 
-	return confined(camera, (double)(point.x - half.width), (double)(point.y - half.height),
-			camera->pose.zoom);
+	return confined(camera, (double)point.x - floor(middle.x),
+			(double)point.y - floor(middle.y), camera->pose.zoom);
 }
 
 void camera_track(struct camera *camera, struct world_point from, struct world_point to, double lag)

@@ -34,6 +34,7 @@ struct camera_limits {
 	double min_zoom, max_zoom;
 	/* For a pyramid: how far out its map pixels count. Its zooms are not rounded. Else 0. */
 	double pyramid_reach;
+	struct sides inset; /* see camera_window() */
 };
 
 struct camera {
@@ -60,6 +61,10 @@ struct camera {
 /* The greatest zoom at which something of that size in map pixels fits that room. */
 double camera_zoom_to_fit(const struct camera_limits *limits, struct vertex size, struct size room);
 
+/* The part of the screen that the inset leaves, in which the camera centres and clamps the map. */
+struct rect camera_window(const struct camera *camera);
+struct screen_point camera_middle(const struct camera *camera); /* of that */
+
 bool camera_poses_differ(struct camera_pose a, struct camera_pose b);
 
 void camera_limit(struct camera *camera, const struct camera_limits *limits);
@@ -75,6 +80,9 @@ void camera_center(struct camera *camera, struct map_point middle, double zoom, 
 /* What is at that point of the screen stays there. */
 void camera_zoom(struct camera *camera, double zoom, struct screen_point about, usec_t duration,
 		 usec_t now);
+
+/* How long anything that is flung at that many pixels a second takes to halt. */
+double fling_seconds(double speed);
 
 /* Glides on from that speed, and slows to a halt. */
 void camera_fling(struct camera *camera, struct screen_delta velocity, usec_t now);

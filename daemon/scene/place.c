@@ -6,7 +6,6 @@
 
 #include "map/mercator.h"
 #include "protocol/wire.h"
-#include "scene/items/query.h"
 
 #define LISTED_IDS 16
 
@@ -242,5 +241,6 @@ struct place place_on_screen(const struct scene *scene, struct screen_point poin
 
 	return (struct place){ .point = camera_to_map(&scene->camera, corner),
 			       .probe = camera_to_map(&scene->camera, center),
-			       .panel = items_pick_on_screen(scene->items, point) };
+			       .pixel = screen_pixel(point),
+			       .control = controls_pick(scene->items, point) };
 }

@@ -13,7 +13,8 @@ struct place {
 	struct box box;		      /* round what it names, in map pixels */
 	const struct object *object;  /* if that is what it names */
 	struct shown_feature feature; /* or that */
-	const struct item *panel;     /* over it, if it is a point of the screen */
+	struct offset pixel;	      /* of the screen, with a control */
+	const struct item *control;   /* over it, if it is a point of the screen */
 };
 
 /* The ids of things that share a name, for an error to list. All zeroes is empty. */

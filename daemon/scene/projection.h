@@ -42,6 +42,12 @@ static inline bool projections_equal(struct projection a, struct projection b)
 	return a.zoom == b.zoom && a.origin.x == b.origin.x && a.origin.y == b.origin.y;
 }
 
+/* A limit of 0 is none. A zoom of 0 asks for sizes in screen pixels, and is within any limits. */
+static inline bool zoom_is_within(double zoom, double min, double max)
+{
+	return zoom == 0 || (zoom >= min && (max == 0 || zoom <= max));
+}
+
 static inline struct vertex project(struct projection projection, struct vertex point)
 {
 	return (struct vertex){ point.x * projection.zoom - projection.origin.x,

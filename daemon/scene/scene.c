@@ -16,15 +16,19 @@ static void confine(struct scene *scene)
 {
 	const struct settings *settings = &scene->settings;
 	const struct map *map = scene->map;
-	struct camera_limits limits = { .min_zoom = 1, .max_zoom = settings->max_zoom };
+	struct camera_limits limits = { .inset = settings->inset,
+					.min_zoom = 1,
+					.max_zoom = settings->max_zoom };
 
+	scene->camera.limits.inset = limits.inset;
 	if (map) {
 		limits.clamps = settings->clamp;
 		limits.bounds = map->bounds;
 		limits.pyramid_reach = map->pyramid ? pyramid_reach(map->pyramid) : 0;
-		limits.min_zoom = clamp(
-			camera_zoom_to_fit(&limits, box_size(map->bounds), scene->camera.screen),
-			WIRE_MIN_ZOOM, 1);
+		limits.min_zoom =
+			clamp(camera_zoom_to_fit(&limits, box_size(map->bounds),
+						 rect_size(camera_window(&scene->camera))),
+			      WIRE_MIN_ZOOM, 1);
 	}
 	if (!isnan(settings->min_zoom))
 		limits.min_zoom = settings->min_zoom;
@@ -57,21 +61,41 @@ static void on_item_ending(void *scene, struct item *item)
 	motion_forget(scene, item);
 }
 
-static void redraw_texts(struct scene *scene)
+static void redraw(struct scene *scene, unsigned traits)
 {
 	struct item_context context = scene_item_context(scene, &scene->new_texts);
 
 	artwork_request_begin(&scene->new_texts);
-	items_redraw_texts(scene->items, &context);
-	if (artwork_request_is_ready(&scene->new_texts))
+	scene->redrawn_traits |= traits;
+	items_redraw(scene->items, scene->redrawn_traits, &context);
+	if (artwork_request_is_ready(&scene->new_texts)) {
 		artwork_request_clear(&scene->new_texts);
+		scene->redrawn_traits = 0;
+	}
 	scene_changed(scene);
+}
+
+/* After a change to the map, a layer or an overlay, which objects' labels follow. */
+static void refresh_labels(struct scene *scene)
+{
+	scene->items->overlays_have_changed = false;
+	if (scene->items->declutter.object_items > 0)
+		redraw(scene, ITEM_HAS_LABELS);
+}
+
+void scene_settle_labels(struct scene *scene)
+{
+	if (scene->items->overlays_have_changed)
+		refresh_labels(scene);
+	if (declutter_settle(scene->items, camera_projection(&scene->camera),
+			     motion_is_running(scene)))
+		scene_changed(scene);
 }
 
 static void restart_texts(struct scene *scene)
 {
 	artwork_request_clear(&scene->new_texts);
-	redraw_texts(scene);
+	redraw(scene, ITEM_HAS_TEXT);
 	draw_attribution(scene);
 }
 
@@ -86,7 +110,9 @@ static void on_jobs_done(struct job_watch *watch, bool is_stopping)
 		return;
 	}
 	if (scene->new_texts.may_wait && artwork_request_is_ready(&scene->new_texts))
-		redraw_texts(scene);
+		redraw(scene, 0);
+	if (scene->controls & CONTROL_WAITING)
+		scene_changed(scene);
 	if (attribution_is_awaited(&scene->attribution) &&
 	    artwork_request_is_ready(&scene->attribution.request))
 		draw_attribution(scene);
@@ -191,7 +217,7 @@ static void remove_items_out_of_reach(struct items *items, const struct map *map
 
 	for (struct item *item = TAILQ_FIRST(&items->all), *next; item; item = next) {
 		next = TAILQ_NEXT(item, link);
-		if (!(item->traits & ITEM_ON_SCREEN) &&
+		if (!(item->traits & (ITEM_ON_SCREEN | ITEM_HAS_LABELS)) &&
 		    !box_holds(reach, item->kind->extent(&item->content)))
 			items_remove(items, item);
 	}
@@ -204,7 +230,7 @@ static double first_zoom(const struct scene *scene)
 
 	return scene->map->pyramid
 		       ? MIN(camera_zoom_to_fit(&camera->limits, box_size(scene->map->bounds),
-						camera->screen),
+						rect_size(camera_window(camera))),
 			     1)
 		       : 1;
 }
@@ -230,6 +256,7 @@ struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camer
 	if (scene->motion.followed && !keep_camera)
 		motion_follow(scene, scene->motion.followed);
 	draw_attribution(scene);
+	refresh_labels(scene);
 	scene_damage_all(scene);
 	return old;
 }
@@ -256,17 +283,18 @@ bool scene_configure(struct scene *scene, const json_t *changes, struct error *e
 	const json_t *font = json_object_get(changes, "font");
 	bool changes_font = font && !json_equal(font, before.font);
 
-	if (!settings_update(now, changes, error))
+	if (!settings_update(now, changes, scene->camera.screen, error))
 		return false;
 	if (changes_font)
 		restart_texts(scene);
 	if (before.attribution != now->attribution)
 		draw_attribution(scene);
 	confine(scene);
+	declutter_set(scene->items, now->declutter);
 	if (before.animate != now->animate)
 		restart_animations(scene);
 	if (before.animate != now->animate || before.filter != now->filter ||
-	    background != scene_background(scene))
+	    before.declutter != now->declutter || background != scene_background(scene))
 		scene_damage_all(scene);
 	scene_changed(scene);
 	return true;
@@ -331,6 +359,8 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 		scene_damage_all(scene);
 	if (scene->items->standing_count > 0)
 		region_add(&scene->damage, WHOLE_MAP);
+	scene->items->declutter.is_changed |= scene->items->standing_count > 0;
+	refresh_labels(scene);
 	animation_clock_search_again(&scene->animation_clock);
 	scene_changed(scene);
 }
@@ -370,16 +400,39 @@ static void animate(struct scene *scene, usec_t time)
 	scene->next_marker_frame = items_animate(scene->items, before, clock->time);
 }
 
+/* A pyramid's lettering is crisp only at whole levels, so a step that ends near one goes there. */
+void scene_zoom_step(struct scene *scene, double doublings, struct screen_point about,
+		     usec_t duration, usec_t now)
+{
+	struct camera *camera = &scene->camera;
+	double zoom = camera_target(camera).zoom * exp2(doublings), whole = round(log2(zoom));
+
+	if (camera->limits.pyramid_reach > 0 && fabs(log2(zoom) - whole) <= fabs(doublings) / 2)
+		zoom = exp2(whole);
+	camera_zoom(camera, zoom, about, duration, now);
+	scene_changed(scene);
+}
+
+static usec_t next_item_change(const struct scene *scene)
+{
+	return MIN(items_next_expiry(scene->items), declutter_deadline(scene->items));
+}
+
 void scene_advance(struct scene *scene, usec_t time)
 {
+	struct item_context context = scene_item_context(scene, &scene->new_texts);
 	usec_t now = clock_now();
 
-	scene->serial += scene_is_moving(scene) || items_next_expiry(scene->items) <= now;
+	scene->serial += scene_is_moving(scene) || next_item_change(scene) <= now;
 	items_expire(scene->items, now);
+	if (scene->items->overlays_have_changed)
+		refresh_labels(scene);
 	camera_advance(&scene->camera, time);
 	motion_advance(scene, time);
 	items_set_view(scene->items, camera_view(&scene->camera),
 		       camera_projection(&scene->camera));
+	declutter_advance(scene->items, now);
+	scene->controls = controls_update(scene->items, &context, time);
 	animate(scene, time);
 }
 
@@ -390,7 +443,7 @@ usec_t scene_deadline(const struct scene *scene, bool is_seen)
 
 	if (scene_is_moving(scene))
 		return 0;
-	return MIN(is_seen ? change : USEC_NEVER, items_next_expiry(scene->items));
+	return MIN(is_seen ? change : USEC_NEVER, next_item_change(scene));
 }
 
 uint32_t scene_background(const struct scene *scene)

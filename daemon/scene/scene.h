@@ -11,6 +11,7 @@
 #include "scene/animation_clock.h"
 #include "scene/attribution.h"
 #include "scene/camera.h"
+#include "scene/items/controls.h"
 #include "scene/items/motion.h"
 #include "scene/settings.h"
 
@@ -55,6 +56,8 @@ struct scene {
 	struct artwork_cache *artworks;
 	/* After a change of font or screen, each item keeps its old text until the new is drawn. */
 	struct artwork_request new_texts;
+	unsigned redrawn_traits; /* of the items that this is for */
+	unsigned controls;	 /* their states together, as of the last frame */
 	struct attribution attribution;
 	struct job_watch new_texts_watch;
 	struct {
@@ -115,15 +118,24 @@ void scene_retry_pending(struct scene *scene);
 
 static inline bool scene_awaits_texts(const struct scene *scene)
 {
-	return scene->new_texts.may_wait || attribution_is_awaited(&scene->attribution);
+	return scene->new_texts.may_wait || attribution_is_awaited(&scene->attribution) ||
+	       scene->controls & CONTROL_WAITING;
 }
+
+/* For whoever is about to tell, or to wait for, which labels are shown. */
+void scene_settle_labels(struct scene *scene);
+
+/* Zooms by that factor from where the camera is going, so that quick steps add up. */
+void scene_zoom_step(struct scene *scene, double doublings, struct screen_point about,
+		     usec_t duration, usec_t now);
 
 /* Brings whatever moves to where it is at that time. */
 void scene_advance(struct scene *scene, usec_t time);
 
 static inline bool scene_is_moving(const struct scene *scene)
 {
-	return camera_is_moving(&scene->camera) || motion_is_running(scene);
+	return camera_is_moving(&scene->camera) || motion_is_running(scene) ||
+	       scene->controls & CONTROL_MOVING;
 }
 
 /*
@@ -146,7 +158,8 @@ static inline const char *scene_font(const struct scene *scene)
 static inline struct item_context scene_item_context(const struct scene *scene,
 						     struct artwork_request *artworks)
 {
-	return (struct item_context){ artworks, scene_font(scene), scene->camera.screen };
+	return (struct item_context){ artworks, scene_font(scene), scene->camera.screen, scene->map,
+				      scene->items };
 }
 
 /* The opaque colour behind the map. */

@@ -2,8 +2,8 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <string.h>
 
-#include "base/geometry.h"
 #include "protocol/commands.h"
 #include "protocol/text.h"
 #include "protocol/wire.h"
@@ -21,13 +21,18 @@ static const struct field {
 	FIELD(max_zoom),    FIELD(filter),     FIELD(gestures),	 FIELD(fling),
 	FIELD(idle_after),  FIELD(idle_blank), FIELD(home),	 FIELD(home_zoom),
 	FIELD(font),	    FIELD(brightness), FIELD(idle_dim),	 FIELD(blank_by),
-	FIELD(attribution),
+	FIELD(attribution), FIELD(declutter),  FIELD(inset),
 #undef FIELD
 };
 
 static const struct param *param_of(const struct field *field)
 {
 	return param_find(commands[COMMAND_SET].params, field->name);
+}
+
+static int32_t side_of(const json_t *sides, size_t index)
+{
+	return (int32_t)json_number_value(json_array_get(sides, index));
 }
 
 /* A place or a text is only borrowed. */
@@ -47,6 +52,10 @@ static void store(struct settings *settings, const struct field *field, json_t *
 	case PARAM_CHOICE:
 		*(int *)home = param_choice(param_of(field), json_string_value(value));
 		break;
+	case PARAM_SIDES:
+		*(struct sides *)home = (struct sides){ side_of(value, 0), side_of(value, 1),
+							side_of(value, 2), side_of(value, 3) };
+		break;
 	case PARAM_TEXT:
 	case PARAM_PLACE:
 		*(json_t **)home = json_is_null(value) ? NULL : value;
@@ -64,6 +73,7 @@ static json_t *color_to_json(const struct optional_color *color)
 static json_t *fetch(const struct settings *settings, const struct field *field)
 {
 	const void *home = (const char *)settings + field->offset;
+	const struct sides *sides = home;
 
 	switch (param_of(field)->type) {
 	case PARAM_BOOL:
@@ -72,6 +82,8 @@ static json_t *fetch(const struct settings *settings, const struct field *field)
 		return color_to_json(home);
 	case PARAM_CHOICE:
 		return json_string(param_of(field)->choices[*(const int *)home]);
+	case PARAM_SIDES:
+		return json_pack("[iiii]", sides->top, sides->right, sides->bottom, sides->left);
 	case PARAM_TEXT:
 	case PARAM_PLACE:
 		return *(json_t *const *)home ? json_incref(*(json_t *const *)home) : json_null();
@@ -102,7 +114,18 @@ void settings_clear(struct settings *settings)
 	json_decref(settings->font);
 }
 
-bool settings_update(struct settings *settings, const json_t *changes, struct error *error)
+bool settings_check_inset(const struct settings *settings, struct size screen, struct error *error)
+{
+	struct sides inset = settings->inset;
+
+	return screen.width == 0 || !rect_is_empty(rect_inset(rect_at(0, 0, screen), inset)) ||
+	       fail(error, ERROR_PARAMS,
+		    "an inset of %d,%d,%d,%d leaves nothing of a screen of %dx%d", inset.top,
+		    inset.right, inset.bottom, inset.left, screen.width, screen.height);
+}
+
+bool settings_update(struct settings *settings, const json_t *changes, struct size screen,
+		     struct error *error)
 {
 	struct settings next = *settings;
 
@@ -115,6 +138,9 @@ bool settings_update(struct settings *settings, const json_t *changes, struct er
 	if (next.min_zoom > next.max_zoom)
 		return fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
 			    next.min_zoom, next.max_zoom);
+	if (memcmp(&next.inset, &settings->inset, sizeof(next.inset)) != 0 &&
+	    !settings_check_inset(&next, screen, error))
+		return false;
 	json_incref(next.home);
 	json_incref(next.font);
 	settings_clear(settings);

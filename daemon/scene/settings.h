@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <stdint.h>
 
+#include "base/geometry.h"
 #include "protocol/error.h"
 
 struct optional_color {
@@ -24,7 +25,8 @@ struct settings {
 	double drag_gain;
 	double key_speed;
 	bool keys;
-	bool hud, attribution;
+	bool hud, attribution, declutter;
+	struct sides inset;
 	bool animate;
 	double min_zoom, max_zoom;
 	enum filter filter;
@@ -43,8 +45,13 @@ struct settings {
 bool settings_init(struct settings *settings, struct error *error);
 void settings_clear(struct settings *settings);
 
-/* Takes the members of an object that params_check() has passed. If they clash, none. */
-bool settings_update(struct settings *settings, const json_t *changes, struct error *error);
+/*
+ * Takes the members of an object that params_check() has passed; or none, if they clash with each
+ * other or with a screen of that size. The size may be empty.
+ */
+bool settings_update(struct settings *settings, const json_t *changes, struct size screen,
+		     struct error *error);
+bool settings_check_inset(const struct settings *settings, struct size screen, struct error *error);
 
 /* A new object with every setting, or NULL without memory. */
 json_t *settings_to_json(const struct settings *settings);

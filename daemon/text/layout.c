@@ -183,6 +183,46 @@ static PangoAlignment alignment_for(PangoLayout *layout, enum text_align align)
 	return (align == ALIGN_END) != mirrored ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;
 }
 
+/* The bytes of the lines that there is room for, at least one; or -1 if that is all of them. */
+static int length_allowed(PangoLayout *layout, const struct text_style *style)
+{
+	PangoLayoutIter *lines = pango_layout_get_iter(layout);
+	int length = -1, bottom;
+
+	for (int count = 1; length < 0; count++) {
+		const PangoLayoutLine *line = pango_layout_iter_get_line_readonly(lines);
+
+		if (!pango_layout_iter_next_line(lines))
+			break;
+		pango_layout_iter_get_line_yrange(lines, NULL, &bottom);
+		if (count == style->max_lines ||
+		    (style->max_height > 0 && to_pixels(style, bottom) > style->max_height))
+			length = line->start_index + line->length;
+	}
+	pango_layout_iter_free(lines);
+	return length;
+}
+
+/* Pango can only limit the lines of each paragraph, so letters go until the ellipsis fits. */
+static void ellipsize(PangoLayout *layout, const struct text_style *style)
+{
+	int length = length_allowed(layout, style);
+	g_autofree char *text = length < 0 ? NULL : g_strdup(pango_layout_get_text(layout));
+
+	for (long step = 1; text; step += 1 + step / 4) {
+		text[length] = '\0';
+
+		g_autofree char *cut = g_strconcat(g_strchomp(text), "…", NULL);
+
+		pango_layout_set_text(layout, cut, -1);
+		if (!*text || length_allowed(layout, style) < 0)
+			break;
+		length = (int)(g_utf8_offset_to_pointer(text,
+							MAX(g_utf8_strlen(text, -1) - step, 0)) -
+			       text);
+	}
+}
+
 static PangoLayout *lay_out(PangoContext *context, const struct text_style *style, double width)
 {
 	PangoLayout *layout = pango_layout_new(context);
@@ -195,6 +235,8 @@ static PangoLayout *lay_out(PangoContext *context, const struct text_style *styl
 		pango_layout_set_width(layout, to_units(style, width));
 		pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
 	}
+	if (style->max_lines > 0 || style->max_height > 0)
+		ellipsize(layout, style);
 	return layout;
 }
 
@@ -206,6 +248,7 @@ static double share_before(enum text_align align)
 /* Where the layout's top left goes in the box, and the part of the box that it inks. */
 struct setting {
 	double x, y, height;
+	struct rect lines;
 	cairo_rectangle_t ink;
 	cairo_matrix_t matrix; /* from the box to where it is drawn */
 	const struct text_style *style;
@@ -228,6 +271,8 @@ static struct setting set_in_box(PangoLayout *layout, const struct text_style *s
 
 	setting.height = ceil(headroom + to_pixels(style, logical.height));
 	setting.y = headroom + share_before(style->down) * (box->height - setting.height);
+
+	setting.lines = pixels_round(style, logical);
 
 	struct rect ink = pixels_round(style, extents);
 	double x0 = setting.x + ink.x0 - 1, x1 = x0 + rect_width(ink) + 2;
@@ -353,7 +398,12 @@ struct image *text_draw(struct text_context **text_context, struct pool *pool,
 
 	struct rect rect = pixels_under(&setting.matrix, setting.ink);
 
-	*place = (struct text_place){ { rect.x0, rect.y0 }, (int32_t)setting.height };
+	*place = (struct text_place){ { rect.x0, rect.y0 },
+				      (int32_t)setting.height,
+				      (int32_t)setting.x + setting.lines.x0,
+				      (int32_t)setting.x + setting.lines.x1,
+				      pango_layout_get_line_readonly(layout, 0)->resolved_dir ==
+					      PANGO_DIRECTION_RTL };
 	return finish(*text_context, pool, layout, &setting, rect, error);
 }
 

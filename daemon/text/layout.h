@@ -17,6 +17,8 @@ struct text_style {
 	uint32_t color; /* 0xAARRGGBB, not premultiplied */
 	bool bold, italic, underline, strikeout, kerning, wrap;
 	enum text_align across, down;
+	/* Text that needs more lines, or more pixels of height, ends in an ellipsis. 0 is any. */
+	int32_t max_lines, max_height;
 	/*
 	 * Large letters are scaled from one font, unhinted, and cannot be underlined or struck out.
 	 * Otherwise each size is a font, which takes milliseconds to make and 170 KiB to keep.
@@ -38,8 +40,10 @@ void text_context_destroy(struct text_context *text_context);
 bool text_context_lacked_glyphs(const struct text_context *text_context);
 
 struct text_place {
-	struct offset at; /* the image's top left, in the box's coordinates */
-	int32_t height;	  /* of all the lines, whatever their letters */
+	struct offset at;    /* the image's top left, in the box's coordinates */
+	int32_t height;	     /* of all the lines, whatever their letters */
+	int32_t left, right; /* where the lines begin and end, with their spaces */
+	bool is_right_to_left;
 };
 
 /* Text that is too large to lay out or to draw fails with ERROR_LIMIT. */

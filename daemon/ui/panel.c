@@ -1,268 +1,249 @@
 #include "ui/panel.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/json_build.h"
-#include "scene/artwork/cache.h"
+#include "scene/items/controls.h"
+#include "ui/plate.h"
 
-#define USUAL_MARGIN 16
+#define PRESSED_SHARE 0.25
+#define PRESSED_GREY 0x60808080
+/* A module of a QR code is this many times smaller than the text, unless the panel has a size. */
+#define MODULES_IN_SIZE 5
 
-/* Where they go on the screen. Each artwork is centred across the plate, or is NULL. */
-struct panel_parts {
-	struct rect rect;
-	int32_t radius;
-	struct artwork *image, *text;
-	int32_t image_top, text_top;
+struct panel_layout {
+	struct size padding, room; /* the second is inside the first */
+	struct size text, picture;
+	int32_t gap; /* between those */
+	bool is_beside;
 };
 
-struct text_args {
-	struct text_style style; /* but for its strings, which are the key's */
-	struct size room;
-};
-
-static bool build_text(struct cache_entry *entry, const void *data, struct error *error)
+static bool has_picture(const struct panel_style *style)
 {
-	struct text_args args = *(const struct text_args *)data;
-	struct text_box box = { .width = args.room.width, .height = args.room.height };
-	struct text_place place;
-
-	args.style.text = entry->key.texts[0];
-	args.style.family = entry->key.texts[1];
-
-	const struct image *image =
-		text_draw(entry->fonts, &entry->pool, &args.style, &box, &place, error);
-
-	if (!image)
-		return false;
-	entry->body = (struct rect){ 0, 0, MIN(image->size.width, args.room.width),
-				     MIN(place.height, args.room.height) };
-	return entry_start(entry, NULL, rect_at(0, place.at.y, image->size), error) &&
-	       entry_set_frame(entry, 0, image, error);
-}
-
-/* Wrapped and cut to the room. `size` gets the width of its letters and the height of its lines. */
-static struct artwork *panel_text(const struct panel_style *style,
-				  const struct item_context *context, struct size room,
-				  struct size *size, struct error *error)
-{
-	static const struct artwork_type type = { build_text, true, .is_of_any_size = true };
-	struct text_args args = {
-		.style = { .pixel_size = (int32_t)lround(style->size),
-			   .color = style->color,
-			   .kerning = true,
-			   .wrap = true,
-			   .is_of_any_size = true,
-			   .across = style->image || style->anchor % 3 == 1 ? ALIGN_CENTER
-									    : ALIGN_NATURAL },
-		.room = room,
-	};
-	struct cache_key key = {
-		&type,
-		{ args.style.pixel_size, style->color, args.style.across,
-		  hash_key(room.width, room.height) },
-		{ style->text, context->font },
-	};
-	struct artwork *text = artwork_cache_obtain(
-		context->artworks, &key,
-		&(struct build_args){ &args, sizeof(args), .work = WORK_UNKNOWN }, error);
-
-	if (text)
-		*size = rect_size(entry_of(text)->body);
-	return text;
-}
-
-struct plate_args {
-	struct panel_parts parts;
-	struct rect shown;
-	uint32_t background;
-};
-
-/* How far the centre of a pixel lies beyond the straight part of a side. */
-static double into_corner(int32_t at, int32_t low, int32_t high, int32_t radius)
-{
-	return MAX(low + radius - at, at + 1 - (high - radius)) - 0.5;
-}
-
-static void paint_plate(const struct plate_args *args, uint32_t *pixel)
-{
-	uint32_t color = pixel_premultiply(args->background);
-	struct rect rect = args->parts.rect;
-	int32_t radius = args->parts.radius;
-
-	for (int32_t y = args->shown.y0; y < args->shown.y1; y++) {
-		double down = into_corner(y, rect.y0, rect.y1, radius);
-
-		for (int32_t x = args->shown.x0; x < args->shown.x1; x++) {
-			double across = into_corner(x, rect.x0, rect.x1, radius);
-			double cover =
-				down > 0 && across > 0 ? radius + 0.5 - hypot(across, down) : 1;
-
-			*pixel++ = cover >= 1
-					   ? color
-					   : pixel_scale(color, (uint32_t)(255 * fmax(cover, 0)));
-		}
-	}
-}
-
-static void paint_centered(const struct canvas *canvas, struct rect plate,
-			   const struct artwork *part, int32_t top)
-{
-	if (!part)
-		return;
-
-	int32_t left = plate.x0 + (rect_width(plate) - rect_width(entry_of(part)->canvas)) / 2;
-
-	canvas_draw_sprite(canvas, part->sprites, (struct offset){ left, top }, 255);
-}
-
-static bool build_plate(struct cache_entry *entry, const void *data, struct error *error)
-{
-	const struct plate_args *args = data;
-	const struct panel_parts *parts = &args->parts;
-	struct image *image = image_create(&entry->pool, rect_size(args->shown), error);
-
-	if (!image)
-		return false;
-
-	struct canvas canvas = { args->shown, image->pixels, (size_t)image->size.width,
-				 kernels_best() };
-
-	paint_plate(args, image->pixels);
-	paint_centered(&canvas, parts->rect, parts->image, parts->image_top);
-	paint_centered(&canvas, parts->rect, parts->text, parts->text_top);
-	return entry_start(entry, NULL, args->shown, error) &&
-	       entry_set_frame(entry, 0, image, error);
-}
-
-/* It is placed from the screen's top left, and has a copy of the style's text. */
-static struct artwork *panel_picture(const struct panel_style *style,
-				     const struct item_context *context,
-				     const struct panel_parts *parts, struct error *error)
-{
-	static const struct artwork_type type = { build_plate, .is_of_any_size = true };
-	struct rect rect = parts->rect, screen = rect_at(0, 0, context->screen);
-	struct plate_args args = { *parts, .background = style->background };
-	struct cache_key key = {
-		&type,
-		{ hash_key(rect.x0, rect.y0), hash_key(rect.x1, rect.y1),
-		  hash_key(screen.x1, screen.y1), hash_key(parts->image_top, parts->text_top),
-		  parts->radius, style->background,
-		  parts->image ? entry_of(parts->image)->serial : 0,
-		  parts->text ? entry_of(parts->text)->serial : 0 },
-		{ style->text },
-	};
-
-	if (rect_overlaps(rect, screen))
-		args.shown = rect_intersection(rect, screen);
-	return artwork_cache_obtain(
-		context->artworks, &key,
-		&(struct build_args){
-			&args, sizeof(args), { parts->image, parts->text }, rect_area(args.shown) },
-		error);
-}
-
-/* A little way from a side, and right on the middle. */
-static int32_t usual_margin(int side)
-{
-	return side == 1 ? 0 : USUAL_MARGIN;
-}
-
-/* Along one axis, on which the anchor is at the start (0), the middle (1) or the end (2). */
-static int32_t start_along(int side, int32_t margin, int32_t length, int32_t screen)
-{
-	if (side == 1)
-		return (int32_t)floor_div(screen - length, 2) + margin;
-	return side == 0 ? margin : screen - length - margin;
-}
-
-/* One that is pushed nearly off the screen runs over its edge, and is not squeezed to nothing. */
-static int32_t room_along(int side, int32_t margin, int32_t screen)
-{
-	int32_t taken = side == 1 ? 2 * (abs(margin) + USUAL_MARGIN)
-				  : MAX(margin, 0) + MIN(MAX(margin, 0), USUAL_MARGIN);
-
-	return MAX(screen - taken, screen / 4 + 1);
+	return style->image || style->qr;
 }
 
 static bool has_text(const struct panel_style *style)
 {
-	return style->text && (style->text[0] || !style->image);
+	return style->text && (style->text[0] || !has_picture(style));
 }
 
-/* A bare logo has no plate to keep clear of. */
+/* A bare logo has no plate to keep clear of. Padding gives way before a line of text does. */
 static struct size padding_for(const struct panel_style *style, struct size room)
 {
+	if (style->has_padding)
+		return (struct size){ MIN(style->padding, (room.width - 1) / 2),
+				      MIN(style->padding, (room.height - 1) / 2) };
 	if (!has_text(style) && style->background >> 24 == 0)
 		return (struct size){ 0, 0 };
 
 	int32_t across = (int32_t)lround(style->size * 0.6);
-	int32_t down = style->image ? across : (int32_t)lround(style->size * 0.35);
+	int32_t down = has_picture(style) ? across : (int32_t)lround(style->size * 0.35);
 
+	if (style->anchoring.size.height > 0)
+		down = MIN(down, MAX(room.height - (int32_t)(1.25 * style->size), 0) / 2);
 	return (struct size){ MIN(across, room.width / 6), MIN(down, room.height / 6) };
 }
 
-/* Gives the image's size within the room, and makes a reduced copy if that is not its own. */
-static bool fit_image(struct panel *panel, struct artwork_request *artworks, struct size room,
-		      struct size *size, struct error *error)
+static enum text_align line_alignment(const struct panel_style *style,
+				      const struct panel_layout *layout)
+{
+	static const enum text_align by_align[] = { [PANEL_ALIGN_LEFT] = ALIGN_START,
+						    [PANEL_ALIGN_CENTER] = ALIGN_CENTER,
+						    [PANEL_ALIGN_RIGHT] = ALIGN_END,
+						    [PANEL_ALIGN_START] = ALIGN_NATURAL };
+
+	if (style->align != PANEL_ALIGN_USUAL)
+		return by_align[style->align];
+	return !layout->is_beside && (has_picture(style) || style->anchoring.anchor % 3 == 1)
+		       ? ALIGN_CENTER
+		       : ALIGN_NATURAL;
+}
+
+/* Wrapped and cut to that room. */
+static bool get_text(struct panel *panel, struct panel_layout *layout, struct size room,
+		     const struct item_context *context, struct error *error)
+{
+	const struct panel_style *style = &panel->style;
+	struct text_look look = {
+		.size = (int32_t)lround(style->size),
+		.color = style->color,
+		.bold = style->bold,
+		.across = line_alignment(style, layout),
+		.max_lines = style->lines,
+		.max_height = style->anchoring.size.height > 0 ? MAX(room.height, 1) : 0,
+		.room = { MAX(room.width, 1), MAX(room.height, 1) },
+	};
+
+	if (!has_text(style))
+		return true;
+	panel->text = artwork_of_text(context->artworks, style->text, context->font, &look, error);
+	if (panel->text)
+		layout->text = artwork_text_metrics(panel->text).size;
+	return panel->text != NULL;
+}
+
+/* It is reduced if it does not fit. */
+static bool get_image(struct panel *panel, struct size room, struct size *size,
+		      struct artwork_request *artworks, struct error *error)
 {
 	struct size own = artwork_image(panel->style.image)->size;
-	double scale = fmin((double)room.width / own.width, (double)room.height / own.height);
+	double scale =
+		fmin(fmin((double)room.width / own.width, (double)room.height / own.height), 1);
 
-	*size = own;
-	if (scale >= 1)
-		return true;
 	*size = (struct size){ MAX((int32_t)lround(own.width * scale), 1),
 			       MAX((int32_t)lround(own.height * scale), 1) };
 
 	struct marker_transform transform = { .size = MAX(size->width, size->height),
 					      .anchor = ANCHOR_TOP_LEFT };
 
-	panel->reduced = artwork_transform(artworks, panel->style.image, &transform, error);
-	return panel->reduced != NULL;
+	panel->picture =
+		scale < 1 ? artwork_transform(artworks, panel->style.image, &transform, error)
+			  : artwork_hold(panel->style.image);
+	return panel->picture != NULL;
 }
 
-/* The text comes first, and the image gets the height that is left: a third at least. */
-static bool lay_out(struct panel *panel, struct panel_parts *parts,
-		    const struct item_context *context, struct error *error)
+/* Modules are whole pixels, or a camera could not tell them apart. */
+static bool get_qr_code(struct panel *panel, struct size room, struct size *size,
+			struct artwork_request *artworks, struct error *error)
 {
 	const struct panel_style *style = &panel->style;
-	struct size screen = context->screen, text = { 0, 0 }, image = { 0, 0 };
-	struct size room = { room_along(style->anchor % 3, style->margin.x, screen.width),
-			     room_along(style->anchor / 3, style->margin.y, screen.height) };
+	struct artwork *smallest = artwork_of_qr_code(artworks, style->qr, 1, error);
 
-	if (style->width > 0)
-		room.width = style->width;
-
-	struct size padding = padding_for(style, room);
-	int32_t gap = has_text(style) && style->image ? padding.height / 2 : 0;
-
-	room.width -= 2 * padding.width;
-	room.height -= 2 * padding.height;
-	if (has_text(style)) {
-		struct size share = { room.width,
-				      room.height - (style->image ? room.height / 3 : 0) };
-
-		parts->text = panel_text(style, context, share, &text, error);
-		if (!parts->text)
-			return false;
-	}
-	room.height = MAX(room.height - text.height - gap, 1);
-	if (style->image && !fit_image(panel, context->artworks, room, &image, error))
+	if (!smallest)
 		return false;
 
-	struct size size = {
-		style->width > 0 ? style->width : MAX(image.width, text.width) + 2 * padding.width,
-		image.height + gap + text.height + 2 * padding.height,
+	int32_t modules = artwork_image(smallest)->size.width;
+	int32_t module = MIN(room.width, room.height) / modules;
+
+	if (style->anchoring.size.width == 0 && style->anchoring.size.height == 0)
+		module = MIN(module, (int32_t)ceil(style->size / MODULES_IN_SIZE));
+	*size = (struct size){ modules * module, modules * module };
+	if (module > 0)
+		panel->picture = artwork_of_qr_code(artworks, style->qr, module, error);
+	else
+		error_set(error, ERROR_PARAMS,
+			  "qr: the code needs %dx%d pixels, and the panel has %dx%d for it",
+			  modules, modules, room.width, room.height);
+	artwork_release(smallest);
+	return panel->picture != NULL;
+}
+
+static bool get_picture(struct panel *panel, struct panel_layout *layout, struct size room,
+			struct artwork_request *artworks, struct error *error)
+{
+	room = (struct size){ MAX(room.width, 1), MAX(room.height, 1) };
+	return !has_picture(&panel->style) ||
+	       (panel->style.qr ? get_qr_code : get_image)(panel, room, &layout->picture, artworks,
+							   error);
+}
+
+/*
+ * Beside the text, the picture comes first, and takes at most two fifths of the width. Above or
+ * below, it gets the height that the text leaves: a third at least.
+ */
+static bool get_parts(struct panel *panel, struct panel_layout *layout,
+		      const struct item_context *context, struct error *error)
+{
+	struct size room = layout->room;
+
+	if (layout->is_beside)
+		return get_picture(panel, layout, (struct size){ room.width * 2 / 5, room.height },
+				   context->artworks, error) &&
+		       get_text(panel, layout,
+				(struct size){ room.width - layout->picture.width - layout->gap,
+					       room.height },
+				context, error);
+
+	int32_t reserved = has_picture(&panel->style) ? room.height / 3 : 0;
+
+	return get_text(panel, layout, (struct size){ room.width, room.height - reserved }, context,
+			error) &&
+	       get_picture(
+		       panel, layout,
+		       (struct size){ room.width, room.height - layout->text.height - layout->gap },
+		       context->artworks, error);
+}
+
+/* How many halves of the spare width go to the left of a part. */
+static int32_t halves_on_left(const struct panel *panel, const struct panel_layout *layout)
+{
+	enum panel_align align = panel->style.align;
+
+	if (align == PANEL_ALIGN_START || (align == PANEL_ALIGN_USUAL && layout->is_beside))
+		return panel->text && artwork_text_metrics(panel->text).is_right_to_left ? 2 : 0;
+	return align == PANEL_ALIGN_USUAL ? 1 : (int32_t)align - PANEL_ALIGN_LEFT;
+}
+
+static struct offset place_in(struct rect rect, struct size size, int32_t halves)
+{
+	return (struct offset){ rect.x0 + (rect_width(rect) - size.width) * halves / 2,
+				rect.y0 + (rect_height(rect) - size.height) / 2 };
+}
+
+static void place_parts(struct panel *panel, const struct panel_layout *layout)
+{
+	struct size padding = layout->padding, picture = layout->picture, text = layout->text;
+	struct rect inner =
+		rect_inset(panel->rect, (struct sides){ padding.height, padding.width,
+							padding.height, padding.width });
+	struct rect for_text = inner, for_picture = inner;
+	bool is_first =
+		panel->style.image_side == IMAGE_TOP || panel->style.image_side == IMAGE_LEFT;
+	int32_t halves = halves_on_left(panel, layout), taken = picture.width + layout->gap;
+
+	if (layout->is_beside) {
+		for_text = rect_inset(inner, is_first ? (struct sides){ .left = taken }
+						      : (struct sides){ .right = taken });
+	} else {
+		int32_t height = picture.height + layout->gap + text.height;
+		int32_t top = inner.y0 + (rect_height(inner) - height) / 2;
+
+		for_picture.y0 = is_first ? top : top + height - picture.height;
+		for_picture.y1 = for_picture.y0 + picture.height;
+		for_text.y0 = is_first ? top + height - text.height : top;
+		for_text.y1 = for_text.y0 + text.height;
+	}
+	panel->picture_at = place_in(for_picture, picture,
+				     !layout->is_beside ? halves
+				     : is_first		? 0
+							: 2);
+	panel->text_at = place_in(for_text, text, halves);
+}
+
+static bool lay_out(struct panel *panel, const struct item_context *context, struct error *error)
+{
+	const struct panel_style *style = &panel->style;
+	struct size room = anchoring_room(&style->anchoring, context->screen),
+		    padding = padding_for(style, room);
+	bool has_both = has_text(style) && has_picture(style);
+	struct panel_layout layout = {
+		padding,
+		{ room.width - 2 * padding.width, room.height - 2 * padding.height },
+		.is_beside = has_both &&
+			     (style->image_side == IMAGE_LEFT || style->image_side == IMAGE_RIGHT),
 	};
 
-	panel->rect = parts->rect = rect_at(
-		start_along(style->anchor % 3, style->margin.x, size.width, screen.width),
-		start_along(style->anchor / 3, style->margin.y, size.height, screen.height), size);
-	parts->radius = MIN(padding.width, padding.height);
-	parts->image = panel->reduced ? panel->reduced : style->image;
-	parts->image_top = panel->rect.y0 + padding.height;
-	parts->text_top = parts->image_top + image.height + gap;
+	layout.gap = !has_both		? 0
+		     : layout.is_beside ? (int32_t)(style->size * 0.6)
+					: padding.height / 2;
+	if (!get_parts(panel, &layout, context, error))
+		return false;
+
+	struct size text = layout.text, picture = layout.picture;
+	struct size both = layout.is_beside
+				   ? (struct size){ picture.width + layout.gap + text.width,
+						    MAX(picture.height, text.height) }
+				   : (struct size){ MAX(picture.width, text.width),
+						    picture.height + layout.gap + text.height };
+
+	panel->rect = anchoring_place(
+		&style->anchoring, context->screen,
+		(struct size){ both.width + 2 * padding.width, both.height + 2 * padding.height });
+	panel->radius = style->has_radius    ? style->radius
+			: style->has_padding ? (int32_t)(style->size * 0.35)
+					     : MIN(padding.width, padding.height);
+	place_parts(panel, &layout);
 	return true;
 }
 
@@ -270,8 +251,8 @@ static void panel_clear(void *content)
 {
 	struct panel *panel = content;
 
+	artwork_release(panel->text);
 	artwork_release(panel->picture);
-	artwork_release(panel->reduced);
 	artwork_release(panel->style.image);
 }
 
@@ -279,59 +260,44 @@ static bool panel_init(void *content, const struct item_context *context, struct
 {
 	struct panel *panel = content;
 	struct panel_style *style = &panel->style;
-	struct panel_parts parts = { 0 };
 
-	panel->picture = panel->reduced = NULL;
+	panel->text = panel->picture = NULL;
 	artwork_hold(style->image);
-	style->margin.x = style->has_x ? style->margin.x : usual_margin(style->anchor % 3);
-	style->margin.y = style->has_y ? style->margin.y : usual_margin(style->anchor / 3);
-	if (lay_out(panel, &parts, context, error))
-		panel->picture = panel_picture(style, context, &parts, error);
-	artwork_release(parts.text);
-	if (!panel->picture) {
+	if (!lay_out(panel, context, error)) {
 		panel_clear(panel);
 		return false;
 	}
-	style->text = artwork_text(panel->picture);
+	if (style->text)
+		style->text = panel->text ? artwork_text(panel->text) : "";
+	if (style->qr)
+		style->qr = artwork_text(panel->picture);
 	return true;
 }
 
 static unsigned panel_traits(const void *content)
 {
-	return ITEM_ON_SCREEN | ITEM_HAS_TEXT;
-}
-
-/* It has no place on the map. */
-static struct box panel_extent(const void *content)
-{
-	return NO_BOX;
-}
-
-static void panel_rescale(void *content, double factor)
-{
-}
-
-static struct rect panel_bounds(const void *content, struct projection projection)
-{
-	return ((const struct panel *)content)->picture->reach;
-}
-
-static void panel_damage(const void *content, struct projection projection, struct rect view,
-			 struct region *damage)
-{
-	region_add(damage, panel_bounds(content, projection));
-}
-
-static bool panel_holds(const void *content, struct projection projection, struct offset pixel)
-{
-	return rect_holds(((const struct panel *)content)->rect, pixel.x, pixel.y);
+	return ITEM_ON_SCREEN | ITEM_HAS_TEXT |
+	       (((const struct panel *)content)->style.passive ? ITEM_PASSIVE : 0);
 }
 
 static void panel_paint(const void *content, const struct item_painter *painter)
 {
 	const struct panel *panel = content;
+	const struct panel_style *style = &panel->style;
+	struct canvas canvas = canvas_part(painter->canvas, panel->rect);
+	bool is_pressed = control_is_pressed(painter, content, 1);
+	struct plate plate = { panel->rect, panel->radius,
+			       is_pressed && style->has_pressed ? style->pressed
+								: style->background };
 
-	canvas_draw_sprite(painter->canvas, panel->picture->sprites, (struct offset){ 0, 0 }, 255);
+	plate_paint(&canvas, plate);
+	if (panel->picture)
+		canvas_draw_sprite(&canvas, panel->picture->sprites, panel->picture_at, 255);
+	if (panel->text)
+		canvas_draw_sprite(&canvas, panel->text->sprites, panel->text_at, 255);
+	plate.color = panel->text ? color_faded(style->color, PRESSED_SHARE) : PRESSED_GREY;
+	if (is_pressed && !style->has_pressed)
+		plate_paint(&canvas, plate);
 }
 
 static void panel_describe(const void *content, json_t **object)
@@ -342,4 +308,22 @@ static void panel_describe(const void *content, json_t **object)
 	object_put(object, "rect", describe_box(box_of_rect(panel->rect)));
 }
 
-ITEM_KIND(panel, struct panel, panel);
+static struct rect panel_solid(const void *content)
+{
+	const struct panel *panel = content;
+	const struct panel_style *style = &panel->style;
+
+	return plate_solid((struct plate){
+		panel->rect, panel->radius,
+		style->background & (style->has_pressed ? style->pressed : UINT32_MAX) });
+}
+
+/* All of it is one button. */
+static uint64_t panel_part_at(const void *content, struct offset pixel)
+{
+	return control_holds(content, UNZOOMED, pixel);
+}
+
+static const struct control_kind panel_control = { .solid = panel_solid, .part_at = panel_part_at };
+
+CONTROL_KIND(panel);

@@ -107,6 +107,7 @@ def main() -> None:
     parser.add_argument("--ttl", type=float, default=5, help="seconds until a silent one goes")
     options = parser.parse_args()
     tilepan = Tilepan()
+    tilepan.call("set", declutter=True)
     no_feed = stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)  # a terminal, or /dev/null
     for reports in simulate(tilepan, options.period) if no_feed else read_feed(options.period):
         for report in filter(str.strip, reports):

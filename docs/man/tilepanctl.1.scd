@@ -78,14 +78,23 @@ to it goes to its middle if there is a way.
 *overlay*
 	Draw a GeoJSON or GPX file on a geographic map, or replace such an overlay.
 
+*labels*
+	Label each object of a layer or an overlay, as far as there is room.
+
 *panel*
 	Fix a caption, a logo or a button to the screen, or change one.
 
+*list*
+	Fix a list that scrolls to the screen, or change one.
+
+*keyboard*
+	Fix a text field and its keys to the screen, or change them.
+
 *remove*
-	Remove markers, lines, areas, overlays and panels.
+	Remove markers, lines, panels and other items.
 
 *items*
-	List the markers, lines, areas, overlays and panels.
+	List the markers, lines, panels and other items.
 
 *route*
 	Find a shortest way round blocked cells, and draw it if it is given an id.

@@ -99,6 +99,13 @@ runs, and *tilepanctl help set* gives their ranges.
 *attribution* = true
 	Show the map's attribution in a corner.
 
+*declutter* = false
+	Hide the markers' labels that would overlap others.
+
+*inset* = 0,0,0,0
+	Screen pixels that controls cover, which the camera avoids: top, right,
+	bottom and left.
+
 # EXAMPLE
 
 ```

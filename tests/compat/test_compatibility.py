@@ -14,8 +14,11 @@ def facts():
 
 
 def still_holds(fact, facts):
-    """A range may widen, and a member that was null may have got a value."""
+    """A range may widen, a command require less, and a member that was null have got a value."""
     words = fact.split()
+    if words[0] == "command":
+        return any(set(now[3:]) <= {*words[3:], "nothing"}
+                   for now in map(str.split, facts) if now[:3] == words[:3])
     if words[0] == "range":
         return any(float(now[3]) <= float(words[3]) and float(now[4]) >= float(words[4])
                    for now in map(str.split, facts) if now[:3] == words[:3])

@@ -100,7 +100,9 @@ def commands():
 
 def typed(word, param):
     """Roughly what tilepanctl makes of a word."""
-    if not re.fullmatch(r"[-\d.,]+|true|false|null", word):
+    if "an object with" in param["takes"]:
+        return dict(id=word, text=word)
+    if "each text" in param["takes"] or not re.fullmatch(r"[-\d.,]+|true|false|null", word):
         return word
     values = json.loads(f"[{word}]")
     if "place" in param["takes"] and len(values) == 2:
@@ -126,10 +128,17 @@ def example_of(command):
     return given
 
 
+ROWS = [dict(id=str(i), text="Inn", detail="é", image="one.png") for i in range(9)]
+
+
 def values_of(name, param):
     """Each choice, each end of a range, or else some of its kind."""
     if param["choices"]:
         return param["choices"]
+    if "four whole" in param["takes"]:
+        return [[1, 2, 3, 4], [0, 47, 0, 0]]
+    if name == "rows" and "list" in param["takes"]:
+        return [ROWS if "object" in param["takes"] else ["aé", "e\u0301 界"]]
     if param["min"] != param["max"]:
         return [param["min"], param["max"], 9]
     if "place" in param["takes"]:
@@ -159,6 +168,15 @@ EDIT = call("set-tiles", layer="ground", col=2, row=2, gids=[[17, 9], [20, 0]])
 STAR = pixels((30, 25), (70, 55), (30, 55), (70, 25), (50, 60))
 # What takes more than one command to reach.
 SCRIPTS = [
+    [call("list", id="a", rows=ROWS, x=0, y=0, height=30), call("subscribe"),
+     *(call("touch", phase=phase, x=9, y=y) for phase, y in (("down", 28), ("move", 1), ("up", 1))),
+     SHOWN, call("pick", x=9, y=9), call("list", id="a", rows=ROWS[:2])],
+    [call("keyboard", id="a", rows=["ab"], x=0, y=0, width=48, height=32), call("key", name="q"),
+     *(call("touch", phase=phase, x=9 + 30 * slot, y=15, slot=slot)
+       for phase in ("down", "up") for slot in (1, 0)), SHOWN, call("key", name="backspace")],
+    [call("set", declutter=True), call("labels", id="a", layer="places", text="name"), SHOWN,
+     call("marker", id="b", at="pond", label="B", priority=1), call("zoom", by=2), SHOWN,
+     call("layer", name="places", opacity=0.5), call("load", path="town.tmx", keep_items=True)],
     [call("walk", id="hero", to=dict(col=5, row=4), speed=900), EDIT],
     [*FAR, EDIT, SHOWN, call("scroll", dx=3, dy=2), call("zoom", factor=0.01)],
     [call("new", layout="staggered", cols=900, rows=900, tile_width=16, tile_height=16,

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 from harness import assert_same_picture, random_map, until
+from harness.controls import numbered_rows
+from harness.samples import objects, thing
 
 MAPS = [
     random_map(cols=24, rows=20, sprites=0.2),
@@ -55,8 +57,10 @@ def restyle_marker(run):
     picture = run.dice.choice([dict(gid=None, image=None), dict(gid=9, image=None),
                                dict(gid=None, image=run.icon), {}])
     run.put("marker", run.id("m"), dict(at=run.place()), **picture,
-            **run.some(color=COLORS, label=[None, "Bus 7"], size=[None, 0, 9, 40], z=[0, 1, -1],
-                       angle=[0, 30], layer=[None, "ground", "sprites"], anchor=[None, "left"]))
+            **run.some(color=COLORS, label=[None, "Bus 7", "A long name"], size=[None, 0, 9, 40],
+                       z=[0, 1, -1], angle=[0, 30], layer=[None, "ground", "sprites"],
+                       anchor=[None, "left"], priority=[0, 1],
+                       halo=[None, "#fff"], max_zoom=[None, None, 1.5]))
 
 
 def move_marker(run):
@@ -75,6 +79,20 @@ def put_panel(run):
     run.put("panel", run.id("p"), dict(text="Hello", size=9),
             **run.some(text=["A", "Two words"], anchor=["top-left", "center", "bottom-right"],
                        background=COLORS, z=[0, 1]))
+
+
+def put_control(run):
+    place = run.some(anchor=["left", "bottom"], width=[60, 111], background=COLORS, z=[0, 1])
+    if run.dice.random() < 0.5:
+        run.put("list", run.id("p"), {}, rows=numbered_rows(run.dice.randrange(12)), **place)
+    else:
+        run.put("keyboard", run.id("p"), dict(size=6), **run.some(text=["", "abc"]), **place)
+
+
+def label_rooms(run):
+    run.put("labels", run.id("o"), dict(layer="rooms"),
+            **run.some(size=[9, 20], halo=[None, "#ffffff80"], priority=[0, 1],
+                       min_zoom=[None, 0.5], z=[0, 1, -1]))
 
 
 def remove(run):
@@ -110,15 +128,19 @@ def zoom(run):
 
 
 ACTIONS = {restyle_marker: 6, move_marker: 6, draw_outline: 3, put_panel: 2, remove: 2, expire: 1,
-           set_tiles: 3, scroll: 6, zoom: 2}
+           set_tiles: 3, scroll: 6, zoom: 2, put_control: 2, label_rooms: 2}
 
 
 @pytest.mark.parametrize("present", ["copy", "pan"])
 @pytest.mark.parametrize("seed, rotate", enumerate([0, 90, 180, 270, 0]))
 def test_items_and_edits_leave_no_trail(start, tmp_path, present, seed, rotate):
-    path = MAPS[seed].write(tmp_path)
+    path, dice = MAPS[seed].write(tmp_path), random.Random(seed)
+    rooms = objects(*(thing(id=id, name=f"Room {id}", x=dice.randrange(600), y=dice.randrange(500))
+                      for id in range(1, 150)), name="rooms")
+    path.write_text(path.read_text().replace("</map>", rooms + "</map>"))
     Image.new("RGBA", (21, 14), "#2040ffc0").save(tmp_path / "icon.png")
     common = [path, "--set", "clamp=false", "--set", "min_zoom=0.1",
+              "--set", f"declutter={seed != 1}",
               "--format", "rgb565" if seed == 4 else "xrgb8888"]
     client = start(*common, "--present", present, "--rotate", rotate,
                    size="171x200@2000" if rotate % 180 else "200x171@2000",

@@ -15,8 +15,7 @@ def scatter(client, count, seed):
     client.batch([("marker", {"id": f"m{i}", "size": 8, "label": None if i % 9 else str(i),
                               "at": {"x": x + dice.randrange(640) / zoom,
                                      "y": y + dice.randrange(480) / zoom}})
-                  for i in range(count)])
-    client.call("wait")
+                  for i in range(count)] + [("wait", {})])
 
 
 def painted_by(client, action):
@@ -26,7 +25,7 @@ def painted_by(client, action):
 
 
 @pytest.fixture(params=["copy", "pan", "pan --rotate 90", "copy --rotate 180 --format rgb565",
-                        "pan --format rgb565"])
+                        "pan --format rgb565", "pan --format rgb565 --set declutter=true"])
 def moving_markers(request, show):
     """A client whose markers have moved for some frames, a way to move them, and a check."""
     options, count = request.param.split(), 60

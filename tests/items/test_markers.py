@@ -51,7 +51,7 @@ def test_naming_it_again_changes_only_what_is_given(field):
     first = field.call("marker", id="me", at=cell(3, 4), color="#00f", size=30, label="A", z=2)
     assert field.call("marker", id="me", label="B") == dict(first, label="B")
     plain = dict(label=None, size=None)
-    assert field.call("marker", id="me", **plain) == dict(first, **plain)
+    assert field.call("marker", id="me", **plain) == dict(first, **plain, label_rect=None)
 
 
 def test_an_id_given_to_another_kind_replaces_the_item(field):

@@ -150,14 +150,12 @@ def test_a_refused_change_leaves_the_panel_as_it_was(client, picture, tmp_path):
     assert client.call("items") == before[1]
 
 
-def test_only_what_the_screen_shows_counts_against_the_memory_limit(show):
+def test_a_plate_takes_no_memory_but_its_text_does(show):
     client = show(random_map(cols=1, rows=1), "--memory-limit", 2)
     assert put(client, text="\n" * 4000, width=8192, x=-4000, y=0) == (-4000, 0, 4192, 240)
-    for index in range(5):
+    for index in range(50):
         put(client, f"wall{index}", text="\n" * 40, width=320, x=0, y=0)
-    assert client.refused("panel", id="more", text="\n" * 40, width=320, x=0, y=0).code == 4
-    put(client, x=8000)
-    put(client, "more", text="\n" * 40, width=320, x=0, y=0)
+    assert client.refused("panel", id="more", text="W" * 4000, width=8192).code == 4
 
 
 @pytest.mark.parametrize("present, format, rotate, most", [

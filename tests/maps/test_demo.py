@@ -162,7 +162,7 @@ def test_the_hero_starts_on_a_free_cell_and_leaves_the_camera_alone(client, layo
     hero = hero_of(client)
     assert (hero["layer"], hero["moving"]) == ("actors", False)
     assert client.call("pick", at="hero")["tiles"][-1]["properties"] == {"kind": "paving"}
-    client.call("remove", id="caption")
+    client.batch([("remove", dict(id=id)) for id in ("caption", "demo-*")])
     left, top, right, bottom = ImageChops.difference(client.screenshot(), bare).getbbox()
     assert 80 < left < right < 260 and 100 < top < bottom < 240 and right - left < 64
 
@@ -214,4 +214,4 @@ def test_a_demo_that_keeps_the_items_adds_none(client):
     client.call("demo", keep_items=True)
     assert ids(client) == ["me"]
     client.call("demo")
-    assert ids(client) == ["hero", "caption"]
+    assert ids(client) == ["hero", "caption", "demo-labels", "demo-zoom-in", "demo-zoom-out"]

@@ -25,13 +25,13 @@ def weighted(**weights):
 
 # What repaints only a part of the screen, so that a stale pixel stays until it is looked for.
 GENTLE = weighted(marker=40, line=4, area=4, panel=3, remove=8, set_tiles=20, route=4, walk=6,
-                  scroll=8, wait=30, overlay=3)
+                  scroll=8, wait=30, overlay=3, labels=2, list=2, keyboard=1)
 QUICK = weighted(status=40, pick=160, locate=90, stats=20, objects=10, items=10, marker=220,
                  line=30, area=30, panel=10, remove=40, set_tiles=90, scroll=80, scroll_to=10,
                  center=10, zoom=4, fit=2, layer=6, follow=4, steer=4, touch=30, key=20, set=6,
                  redraw=1, blank=2, subscribe=2, bad=40, batch=20)
 ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2,
-                       overlay=20)
+                       overlay=20, labels=20, list=10, keyboard=5)
 
 
 def line_of(method, id=None, /, **params):
@@ -132,8 +132,8 @@ class RequestSource:
                     **self.among(self.some(zoom=1), self.some(level=self.dice.uniform(0, 8))))
 
     def zoom(self):
-        return dict(factor=self.among(1, 2, 2 ** self.dice.uniform(-4, 3)), **self.pixel(),
-                    **self.duration())
+        factor = self.among(1, 2, 2 ** self.dice.uniform(-4, 3))
+        return {self.among("factor", "factor", "by"): factor} | self.pixel() | self.duration()
 
     def fit(self):
         shown = self.among(dict(at=self.place()), dict(match=self.id("*", 8)), {}, {})
@@ -164,7 +164,8 @@ class RequestSource:
         return marker | picture | self.terms() | self.some(
             label=self.among(None, self.text(), self.text()), color=self.color(),
             size=self.dice.randrange(48), angle=self.dice.randrange(360),
-            layer=self.among(None, "actors"), anchor=self.among(None, "bottom"))
+            layer=self.among(None, "actors"), anchor=self.among(None, "bottom"),
+            priority=self.dice.randrange(3), halo=self.among(None, "#fff"))
 
     def outline(self, kind):
         return dict(id=self.id(kind, 8), color=self.color(), width=self.dice.randrange(9),
@@ -188,7 +189,25 @@ class RequestSource:
         return dict(id=self.id("panel", 4), text=self.text(), **self.terms(), **self.some(
             size=self.dice.choice(TEXT_SIZES), background=self.color(), x=self.dice.randrange(200),
             anchor=self.among("top", "left", "bottom-right"), width=self.among(None, 150),
-            image=self.among(None, *self.maps.images)))
+            image=self.among(None, *self.maps.images), height=self.among(None, 60),
+            lines=self.among(None, 2), image_side=self.among("top", "left"),
+            passive=self.among(True, False)) | self.some(0.1, qr=self.among(None, self.text())))
+
+    def list(self):
+        rows = [dict(id=str(i), text=self.dice.choice(WORDS), **self.some(
+            0.2, detail=str(i), image=self.dice.choice(self.maps.images)))
+            for i in range(self.dice.randrange(40))]
+        return dict(id=self.id("panel", 4), rows=rows, **self.terms(),
+                    **self.some(anchor="right", height=self.among(None, 200)))
+
+    def keyboard(self):
+        return dict(id=self.id("panel", 4), **self.terms(), **self.some(
+            rows=[self.dice.choice(WORDS)], text=self.text(), width=300, height=150))
+
+    def labels(self):
+        return dict(id=self.id("labels", 2), **self.terms(),
+                    layer=self.among("places", "places", self.id("overlay", 3)),
+                    **self.some(text=self.among(None, "name"), priority=self.dice.randrange(3)))
 
     def remove(self):
         if self.dice.random() < 0.05:
@@ -228,7 +247,8 @@ class RequestSource:
             filter=self.among("auto", "nearest", "smooth"), fling=self.among(True, False),
             min_zoom=self.among(None, 0.05), idle_after=self.among(0, 5), home=self.cell(),
             idle_blank=self.among(0, 0, 50), font=self.among(*FONTS, *["sans"] * 3),
-            attribution=self.among(True, False))
+            attribution=self.among(True, False), declutter=self.among(True, False),
+            inset=[self.among(0, 90) for _ in range(4)])
 
     def subscribe(self):
         return dict(events=self.dice.sample(["camera", "map", "idle", "step", "enter"], 1))

@@ -127,7 +127,8 @@ static void running_out_of_memory_at_any_step_leaves_nothing_behind(void **state
 			     : NULL;
 
 		if (posed)
-			label = artwork_of_label(&bench->request, "Hi", "sans", &bench->error);
+			label = artwork_of_label(&bench->request, "Hi", "sans", USUAL_LABEL,
+						 &bench->error);
 		assert_true(label || bench->error.code == ERROR_LIMIT);
 		artwork_release(label);
 		artwork_release(posed);

@@ -51,7 +51,7 @@ static struct outcome play(struct panel *panel, const struct touch *touches, siz
 	panel->outcome = (struct outcome){ 0 };
 	for (size_t i = 0; i < count; i++)
 		contact_filter_feed(&panel->filter, touches[i],
-				    (struct contact_limits){ 8, panel->calibrating },
+				    (struct contact_limits){ 8, panel->calibrating, 0 },
 				    (struct touch_sink){ on_touch, panel });
 	return panel->outcome;
 }

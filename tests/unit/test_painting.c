@@ -12,7 +12,7 @@
 #undef fail /* the daemon has its own */
 
 #include "demo/demo.h"
-#include "demo/hero_and_caption.h"
+#include "demo/items.h"
 #include "render/items/drawing_cache.h"
 #include "render/map/mipmap_cache.h"
 #include "render/view_cache.h"
@@ -69,6 +69,7 @@ static void add_items(struct scene *scene)
 		(struct marker){ points[1],
 				 .style = { .color = 0xff0000ff,
 					    .label = "Dot",
+					    .label_style = USUAL_LABEL,
 					    .transform = { .size = NAN, .anchor = ANCHOR_NONE } } };
 	assert_non_null(items_put(scene->items, &marker_kind, &(struct item_common){ .id = "dot" },
 				  dot, &context, &error));

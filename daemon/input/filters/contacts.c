@@ -29,12 +29,13 @@ static void repeat(const struct filtered_contact *contact, enum touch_phase phas
 	sink.touch(sink.data, touch);
 }
 
-static void cancel_still(struct contact_filter *filter, usec_t time, struct touch_sink sink)
+static void cancel_still(struct contact_filter *filter, usec_t time, uint64_t may_rest,
+			 struct touch_sink sink)
 {
 	for (int slot = 0; slot < TOUCH_SLOTS; slot++) {
 		struct filtered_contact *contact = &filter->contacts[slot];
 
-		if (contact->state == CONTACT_ACTIVE &&
+		if (contact->state == CONTACT_ACTIVE && !(may_rest >> slot & 1) &&
 		    time >= contact->still_since + LONGEST_STILL) {
 			contact->state = CONTACT_DORMANT;
 			repeat(contact, TOUCH_CANCEL, time, false, sink);
@@ -85,7 +86,7 @@ void contact_filter_feed(struct contact_filter *filter, struct touch touch,
 	struct filtered_contact *contact = &filter->contacts[touch.slot];
 	bool in_range = is_in_range(touch, limits);
 
-	cancel_still(filter, touch.time, sink);
+	cancel_still(filter, touch.time, limits.may_rest, sink);
 	if (touch.unwanted || touch.phase == TOUCH_CANCEL ||
 	    (touch.phase == TOUCH_DOWN && !in_range)) {
 		end(contact, TOUCH_CANCEL, touch, sink);

@@ -46,7 +46,13 @@ static void set_lowest(struct items *items, struct paint_context *paint, struct 
 			item->kind->damage(&item->content, items->projection, items->view,
 					   &items->floating_damage);
 	}
+
+	bool was_on = late_composite_is_on(items);
+
 	items->late_from = lowest;
+	/* Decluttered labels are above all else, so they are late whenever anything is. */
+	if (items->declutter.is_on && was_on != late_composite_is_on(items))
+		region_add(&items->floating_damage, items->view);
 }
 
 void late_composite_update(struct late_composite *late, struct items *items,

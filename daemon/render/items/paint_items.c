@@ -2,6 +2,7 @@
 #include "render/paint_band.h"
 
 #include "render/items/drawing_cache.h"
+#include "render/items/late_composite.h"
 #include "scene/items/query.h"
 
 /* Each pixel takes the one of the picture that is under its centre. */
@@ -35,11 +36,40 @@ static void draw_cached(const struct item_painter *painter, const struct drawing
 		context->is_pending = true;
 }
 
+/* So that the result is the same as over pixels that were read back from the ring. */
+static void round_under(const struct paint_context *context, const struct canvas *canvas,
+			const struct item *item)
+{
+	if (context->format == &pixel_formats[PIXEL_RGB565])
+		canvas_round_to_rgb565(canvas, item->entry.bounds);
+}
+
+/* Decluttered labels lie over all other items, so that no marker of a crowd hides one. */
+static void paint_labels(const struct paint_context *context, size_t count,
+			 const struct item_painter *painter)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct item *item = context->items[i];
+
+		if (item->traits & ITEM_HAS_LABELS) {
+			round_under(context, painter->canvas, item);
+			item->kind->paint(&item->content, painter);
+		} else if (item->kind == &marker_kind && marker_shows_label(&item->marker)) {
+			round_under(context, painter->canvas, item);
+			marker_paint_label(&item->marker, painter);
+		}
+	}
+}
+
 void paint_items(struct paint_context *context, const struct canvas *canvas, enum band_parts parts)
 {
 	const struct scene *scene = context->scene;
-	const struct item_painter painter = { canvas, camera_projection(&scene->camera),
-					      scene->animation_clock.time, draw_cached, context };
+	const struct item_painter painter = { canvas,
+					      camera_projection(&scene->camera),
+					      scene->animation_clock.time,
+					      draw_cached,
+					      context,
+					      .leaves_labels = scene->items->declutter.is_on };
 	size_t count = items_search(scene->items, canvas->rect, context->items), standing = 0;
 
 	if (count > 0 && parts & BAND_RING && scene_uses_mipmaps(scene))
@@ -50,13 +80,13 @@ void paint_items(struct paint_context *context, const struct canvas *canvas, enu
 	for (size_t i = 0; i < count; i++) {
 		const struct item *item = context->items[i];
 
-		if (!(parts & (item_is_late(scene->items, item) ? BAND_LATE : BAND_RING)))
-			continue;
-		/*
-		 * So that the result is the same as over pixels that were read back from the ring.
-		 */
-		if (context->format == &pixel_formats[PIXEL_RGB565])
-			canvas_round_to_rgb565(canvas, item->entry.bounds);
-		item->kind->paint(&item->content, &painter);
+		if (parts & (item_is_late(scene->items, item) ? BAND_LATE : BAND_RING) &&
+		    !(painter.leaves_labels && item->traits & ITEM_HAS_LABELS)) {
+			round_under(context, canvas, item);
+			item->kind->paint(&item->content, &painter);
+		}
 	}
+	if (painter.leaves_labels &&
+	    parts & (late_composite_is_on(scene->items) ? BAND_LATE : BAND_RING))
+		paint_labels(context, count, &painter);
 }

@@ -1,5 +1,5 @@
 /*
- * The pictures of markers, labels and panels. Each is drawn once, shared by all that look alike,
+ * The pictures of markers, labels and controls. Each is drawn once, shared by all that look alike,
  * and freed with the last of them. They hold their own pixels, so they outlast a tile's map.
  */
 #pragma once
@@ -43,6 +43,13 @@ struct marker_transform {
 	enum anchor anchor;
 	bool stands;
 };
+
+struct label_style {
+	int32_t size;
+	uint32_t color, halo; /* with a halo of 0, it is on a plate */
+};
+
+#define USUAL_LABEL ((struct label_style){ 15, 0xff202124, 0 })
 
 /* It also keeps the fonts, which it opens for the first text. */
 struct artwork_cache *artwork_cache_create(struct budget *budget, struct jobs *jobs,
@@ -90,7 +97,37 @@ struct artwork *artwork_of_dot(struct artwork_request *request, uint32_t color,
 
 /* Readable on any map. The middle of its top edge is at (0, 0). */
 struct artwork *artwork_of_label(struct artwork_request *request, const char *text,
-				 const char *family, struct error *error);
+				 const char *family, struct label_style style, struct error *error);
+
+/* Text for a control. The left of its ink and the top of its lines are at (0, 0). */
+struct text_look {
+	int32_t size;
+	uint32_t color;
+	bool bold;
+	enum text_align across;
+	int32_t max_lines, max_height; /* see struct text_style */
+	struct size room;	       /* it is wrapped and cut to this, unless that is empty */
+};
+
+struct text_metrics {
+	struct size size;    /* the width of its ink, and the height of its lines */
+	int32_t left, right; /* where the lines begin and end, with their spaces */
+	bool is_right_to_left;
+};
+
+struct artwork *artwork_of_text(struct artwork_request *request, const char *text,
+				const char *family, const struct text_look *look,
+				struct error *error);
+struct text_metrics artwork_text_metrics(const struct artwork *text);
+
+/* A file's picture, centred on (0, 0), with a longer side of that size. The file's own is not kept.
+ */
+struct artwork *artwork_of_thumbnail(struct artwork_request *request, const char *path,
+				     int32_t side, struct error *error);
+
+/* With its quiet zone, and with a square of that many pixels for each module. */
+struct artwork *artwork_of_qr_code(struct artwork_request *request, const char *text,
+				   int32_t module, struct error *error);
 
 /* Its own copy of the text that it was made for, or NULL. */
 const char *artwork_text(const struct artwork *artwork);

@@ -42,20 +42,14 @@ void artwork_cache_destroy(struct artwork_cache *cache)
 	free(cache);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t number)
-{
-	hash = (hash ^ number) * 0x9e3779b97f4a7c15;
-	return hash ^ hash >> 32;
-}
-
 static uint64_t hash_of(const struct cache_key *key)
 {
-	uint64_t hash = mix(0, (uintptr_t)key->type);
+	uint64_t hash = hash_combine(0, (uintptr_t)key->type);
 
 	for (size_t i = 0; i < LENGTH(key->numbers); i++)
-		hash = mix(hash, key->numbers[i]);
+		hash = hash_combine(hash, key->numbers[i]);
 	for (size_t i = 0; i < LENGTH(key->texts) && key->texts[i]; i++)
-		hash = mix(hash, hash_text(key->texts[i]));
+		hash = hash_combine(hash, hash_text(key->texts[i]));
 	return hash;
 }
 
@@ -72,6 +66,11 @@ static bool is_same(const struct cache_key *a, const struct cache_key *b)
 bool entry_is_building(const struct cache_entry *entry)
 {
 	return entry->job && !entry->job->is_done;
+}
+
+bool entry_check_wanted(const struct cache_entry *entry, struct error *error)
+{
+	return !entry->job || !entry->job->job.cancelled || fail(error, ERROR_NOT_NOW, "cancelled");
 }
 
 static void release_sources(struct cache_entry *entry)
@@ -162,7 +161,8 @@ static bool start_build(struct artwork_request *request, struct cache_entry *ent
 		*entry->job =
 			(struct build_job){ { run_build, end_build, .priority = JOB_FOR_REQUEST },
 					    .entry = entry };
-		if (entry->key.type->uses_fonts && strlen(entry->key.texts[0]) <= SHORT_TEXT)
+		if (entry->key.type->uses_fonts && !args->is_long &&
+		    strlen(entry->key.texts[0]) <= SHORT_TEXT)
 			entry->job->job.series = &entry->cache->short_texts;
 		memcpy(entry->job->args, args->bytes, args->size);
 		jobs_submit(entry->cache->jobs, &entry->job->job);

@@ -46,6 +46,7 @@ struct build_args {
 	size_t size;
 	struct artwork *sources[2]; /* or NULL */
 	uint64_t work;		    /* the pixels to read and write; with 0, it never gets a job */
+	bool is_long;		    /* it sets much text, so short texts must not wait for it */
 };
 
 /* An artwork as its builder sees it. */
@@ -61,6 +62,7 @@ struct cache_entry {
 	struct rect canvas;	     /* where each of the images lies */
 	const struct image **images; /* one for each frame */
 	struct placed_sprite *sprites;
+	void *data; /* whatever else its type makes, in its pool */
 
 	struct artwork_cache *cache;
 	uint64_t serial;       /* never that of another; for the keys of what is built from it */
@@ -82,6 +84,8 @@ bool artwork_request_hold(struct artwork_request *request, const void *address,
 			  struct cache_entry *entry, struct error *error);
 
 bool entry_is_building(const struct cache_entry *entry);
+/* For a builder that takes long. It fails if nobody wants the entry any more. */
+bool entry_check_wanted(const struct cache_entry *entry, struct error *error);
 
 /* A reference to an entry that is built. Else it fails as its job did, or with ERROR_NOT_NOW. */
 struct artwork *entry_result(struct cache_entry *entry, struct error *error);
@@ -114,6 +118,10 @@ static inline struct offset anchored_corner(enum anchor anchor, struct size size
 	return (struct offset){ -(size.width * (anchor % 3) / 2),
 				-(size.height * (anchor / 3) / 2) };
 }
+
+/* One label, in the entry's pool and with its fonts. */
+struct image *label_draw(struct cache_entry *entry, const char *text, const char *family,
+			 struct label_style style, int32_t max_lines, struct error *error);
 
 /* For a key. */
 static inline uint64_t bits_of(double number)

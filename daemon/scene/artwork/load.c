@@ -20,20 +20,64 @@ static bool build_from_file(struct cache_entry *entry, const void *args, struct 
 	       entry_set_frame(entry, 0, image, error);
 }
 
+/* Each pixel is the mean of those under it, so a photo shrinks well and pixel art stays crisp. */
+static uint32_t mean_under(const struct image *image, struct size size, int32_t x, int32_t y)
+{
+	struct size from = image->size;
+	struct rect rect = { x * from.width / size.width, y * from.height / size.height,
+			     (int32_t)ceil_div((int64_t)(x + 1) * from.width, size.width),
+			     (int32_t)ceil_div((int64_t)(y + 1) * from.height, size.height) };
+	uint64_t sums[4] = { 0 };
+	uint32_t mean = 0;
+
+	for (y = rect.y0; y < rect.y1; y++) {
+		for (x = rect.x0; x < rect.x1; x++) {
+			for (int i = 0; i < 4; i++)
+				sums[i] += image->pixels[(size_t)y * from.width + x] >> 8 * i & 255;
+		}
+	}
+	for (int i = 0; i < 4; i++)
+		mean |= (uint32_t)(sums[i] / MAX(rect_area(rect), 1)) << 8 * i;
+	return mean;
+}
+
+static bool build_thumbnail(struct cache_entry *entry, const void *args, struct error *error)
+{
+	struct image *whole =
+		image_load(&entry->pool, entry->key.texts[0], ARTWORK_MAX_SIDE, error);
+
+	if (!whole)
+		return false;
+
+	int32_t side = (int32_t)entry->key.numbers[0],
+		longer = MAX(whole->size.width, whole->size.height);
+	struct size size = { MAX(whole->size.width * side / longer, 1),
+			     MAX(whole->size.height * side / longer, 1) };
+	struct offset corner = anchored_corner(ANCHOR_CENTER, size);
+	struct image *image = image_create(&entry->pool, size, error);
+
+	for (int32_t i = 0; image && i < size.width * size.height; i++)
+		image->pixels[i] = mean_under(whole, size, i % size.width, i / size.width);
+	pool_free(&entry->pool, whole);
+	return image && entry_start(entry, NULL, rect_at(corner.x, corner.y, size), error) &&
+	       entry_set_frame(entry, 0, image, error);
+}
+
 static uint64_t nanoseconds(struct timespec time)
 {
 	return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-struct artwork *artwork_of_file(struct artwork_request *request, const char *path,
-				struct error *error)
+static struct artwork *obtain_from_file(struct artwork_request *request,
+					const struct artwork_type *type, const char *path,
+					int32_t side, struct error *error)
 {
-	static const struct artwork_type type = { .build = build_from_file };
 	struct cache_entry *entry = hash_get(&request->held, (uintptr_t)path);
 	struct stat status = { 0 };
 
 	/* A file that keeps changing would otherwise never be ready. */
-	if (entry && (request->may_wait || !entry_is_building(entry)))
+	if (entry && entry->key.numbers[0] == (uint64_t)side &&
+	    (request->may_wait || !entry_is_building(entry)))
 		return entry_result(entry, error);
 
 	/* If this fails, reading the file says why. */
@@ -43,8 +87,8 @@ struct artwork *artwork_of_file(struct artwork_request *request, const char *pat
 				 path, MAX_FILE_MIB);
 
 	struct cache_key key = {
-		&type,
-		{ status.st_dev, status.st_ino, (uint64_t)status.st_size,
+		type,
+		{ side, status.st_dev, status.st_ino, (uint64_t)status.st_size,
 		  nanoseconds(status.st_mtim), nanoseconds(status.st_ctim) },
 		{ path },
 	};
@@ -55,6 +99,22 @@ struct artwork *artwork_of_file(struct artwork_request *request, const char *pat
 	if (entry)
 		artwork_request_hold(request, path, entry, NULL);
 	return artwork;
+}
+
+struct artwork *artwork_of_file(struct artwork_request *request, const char *path,
+				struct error *error)
+{
+	static const struct artwork_type type = { .build = build_from_file };
+
+	return obtain_from_file(request, &type, path, 0, error);
+}
+
+struct artwork *artwork_of_thumbnail(struct artwork_request *request, const char *path,
+				     int32_t side, struct error *error)
+{
+	static const struct artwork_type type = { .build = build_thumbnail };
+
+	return obtain_from_file(request, &type, path, side, error);
 }
 
 struct tile_args {

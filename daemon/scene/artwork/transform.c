@@ -110,8 +110,10 @@ static struct artwork *obtain(struct artwork_request *request, const struct cach
 
 	return artwork_cache_obtain(
 		request, key,
-		&(struct build_args){
-			args, sizeof(*args), { source }, only_moves(&args->matrix) ? 0 : work },
+		&(struct build_args){ args,
+				      sizeof(*args),
+				      { source },
+				      .work = only_moves(&args->matrix) ? 0 : work },
 		error);
 }
 

@@ -10,7 +10,7 @@
 
 /* Room for a kind's own struct, its content. An item may move it, as by assignment. */
 union item_content {
-	char bytes[176]; /* being characters, they may be read and written as any type */
+	char bytes[216]; /* being characters, they may be read and written as any type */
 	uint64_t aligned;
 };
 
@@ -22,6 +22,9 @@ enum item_trait {
 	ITEM_ANIMATED = 1 << 3, /* a marker with several frames */
 	ITEM_RASTERIZED = 1 << 4,   /* its content starts with a pointer to its drawing */
 	ITEM_HAS_FEATURES = 1 << 5, /* and that drawing is of an overlay's file */
+	ITEM_HAS_LABELS = 1 << 6,   /* its content is a struct object_labels */
+	ITEM_PASSIVE = 1 << 7,	    /* a control that touches go through */
+	ITEM_UPDATES = 1 << 8,	    /* a control that needs its update() before each frame */
 };
 
 /* What an item's pictures depend on, besides its own style. */
@@ -29,6 +32,8 @@ struct item_context {
 	struct artwork_request *artworks;
 	const char *font;
 	struct size screen;
+	const struct map *map; /* or NULL */
+	const struct items *items;
 };
 
 struct drawing;
@@ -40,6 +45,8 @@ struct item_painter {
 	/* The renderer keeps what it rasterises. NULL for an item that is on the screen. */
 	void (*draw)(const struct item_painter *painter, const struct drawing *drawing);
 	void *data;
+	bool leaves_labels;	   /* a marker does, if its label is painted later */
+	const struct items *items; /* only for an item that is on the screen */
 };
 
 /* Rectangles and pixels are in the world of the given projection. */
@@ -64,6 +71,7 @@ struct item_kind {
 	void (*paint)(const void *content, const struct item_painter *painter);
 	/* Adds its own members to a result, with object_put(). */
 	void (*describe)(const void *content, json_t **object);
+	const struct control_kind *control; /* if it is on the screen: see controls.h */
 };
 
 /*
@@ -73,7 +81,7 @@ struct item_kind {
 #define ITEM_KIND(name, type, prefix)                                                              \
 	_Static_assert(sizeof(type) <= sizeof(union item_content), #type " is too large");         \
 	const struct item_kind name##_kind = {                                                     \
-		#name,		 prefix##_init,	   prefix##_clear,   prefix##_traits,              \
-		prefix##_extent, prefix##_rescale, prefix##_bounds,  prefix##_damage,              \
-		prefix##_holds,	 prefix##_paint,   prefix##_describe                               \
+		#name,		 prefix##_init,	   prefix##_clear,    prefix##_traits,             \
+		prefix##_extent, prefix##_rescale, prefix##_bounds,   prefix##_damage,             \
+		prefix##_holds,	 prefix##_paint,   prefix##_describe, NULL                         \
 	}

@@ -5,6 +5,7 @@
 #include "base/json_build.h"
 #include "protocol/commands.h"
 #include "protocol/wire.h"
+#include "scene/labels/object_labels.h"
 
 /* Twice as far out as the view can go, less room for a picture. */
 #define FARTHEST ((1 << 30) - (1 << 24))
@@ -40,7 +41,8 @@ static bool get_label(struct marker *marker, const struct item_context *context,
 	marker->style.label = NULL;
 	if (!text || !*text)
 		return true;
-	marker->label = artwork_of_label(context->artworks, text, context->font, error);
+	marker->label = artwork_of_label(context->artworks, text, context->font,
+					 marker->style.label_style, error);
 	if (marker->label)
 		marker->style.label = artwork_text(marker->label);
 	return marker->label != NULL;
@@ -79,6 +81,8 @@ static void marker_rescale(void *content, double factor)
 	struct marker *marker = content;
 
 	marker->at = vertex_scaled(marker->at, factor);
+	marker->style.min_zoom /= factor;
+	marker->style.max_zoom /= factor;
 }
 
 static struct offset pixel_at(struct vertex point)
@@ -104,9 +108,10 @@ static struct rect box_of(const struct artwork *artwork, struct offset foot)
 
 struct marker_layout marker_lay_out(const struct marker *marker, struct projection projection)
 {
-
 	struct marker_layout layout = { 0 };
 
+	if (!zoom_is_within(projection.zoom, marker->style.min_zoom, marker->style.max_zoom))
+		return layout;
 	if (marker->style.layer) {
 		struct offset foot = marker_foot(marker);
 		struct rect box = box_of(marker->picture, foot);
@@ -163,15 +168,36 @@ static void marker_damage(const void *content, struct projection projection, str
 	region_add(damage, rect_intersection(marker_bounds(content, projection), view));
 }
 
+bool marker_label_holds(const struct marker *marker, struct projection projection,
+			struct offset pixel)
+{
+	return marker_shows_label(marker) &&
+	       rect_holds(marker_lay_out(marker, projection).label_box, pixel.x, pixel.y);
+}
+
+static void paint_label(const struct marker *marker, const struct marker_layout *layout,
+			const struct canvas *canvas)
+{
+	if (marker_shows_label(marker) && rect_overlaps(layout->label_box, canvas->rect))
+		canvas_draw_sprite(canvas, marker->label->sprites, layout->label_foot,
+				   marker_alpha(marker));
+}
+
+void marker_paint_label(const struct marker *marker, const struct item_painter *painter)
+{
+	struct marker_layout layout = marker_lay_out(marker, painter->projection);
+
+	paint_label(marker, &layout, painter->canvas);
+}
+
 /* These two are about what floats. The picture of one that stands is a part of its layer. */
 static bool marker_holds(const void *content, struct projection projection, struct offset pixel)
 {
 	const struct marker *marker = content;
-	struct marker_layout layout = marker_lay_out(marker, projection);
 
-	return marker_alpha(marker) > 0 &&
-	       (rect_holds(layout.label_box, pixel.x, pixel.y) ||
-		(!marker->style.layer && rect_holds(layout.box, pixel.x, pixel.y)));
+	return marker_label_holds(marker, projection, pixel) ||
+	       (!marker->style.layer &&
+		rect_holds(marker_lay_out(marker, projection).box, pixel.x, pixel.y));
 }
 
 static void marker_paint(const void *content, const struct item_painter *painter)
@@ -179,15 +205,14 @@ static void marker_paint(const void *content, const struct item_painter *painter
 	const struct marker *marker = content;
 	const struct canvas *canvas = painter->canvas;
 	struct marker_layout layout = marker_lay_out(marker, painter->projection);
-	uint8_t alpha = marker_alpha(marker);
 
 	/* The boxes are tested first, since the sprites are seldom in the processor's cache. */
 	if (!marker->style.layer && rect_overlaps(layout.box, canvas->rect))
 		canvas_draw_sprite(canvas,
 				   artwork_sprite(marker->picture, painter->time, &(uint64_t){ 0 }),
-				   layout.foot, alpha);
-	if (alpha > 0 && rect_overlaps(layout.label_box, canvas->rect))
-		canvas_draw_sprite(canvas, marker->label->sprites, layout.label_foot, alpha);
+				   layout.foot, 255);
+	if (!painter->leaves_labels)
+		paint_label(marker, &layout, canvas);
 }
 
 static void marker_describe(const void *content, json_t **object)
@@ -207,6 +232,12 @@ static void marker_describe(const void *content, json_t **object)
 			   ? json_null()
 			   : json_string(anchors->choices[transform.anchor]));
 	object_put(object, "layer", style->layer ? json_string(style->layer->name) : json_null());
+	object_put(object, "label_size", json_integer(style->label_style.size));
+	object_put(object, "label_color", wire_color(style->label_style.color));
+	object_put(object, "halo", describe_halo(style->label_style));
+	object_put(object, "priority", wire_number(style->priority));
+	object_put(object, "min_zoom", describe_zoom_limit(style->min_zoom));
+	object_put(object, "max_zoom", describe_zoom_limit(style->max_zoom));
 }
 
 ITEM_KIND(marker, struct marker, marker);

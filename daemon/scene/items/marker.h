@@ -12,6 +12,9 @@ struct marker_style {
 	uint32_t gid;		/* of that tile, or 0 */
 	uint32_t color;
 	const char *label; /* or NULL */
+	struct label_style label_style;
+	double priority;
+	double min_zoom, max_zoom; /* 0 for none */
 	struct marker_transform transform;
 	const struct layer *layer; /* NULL if it floats */
 };
@@ -33,6 +36,7 @@ struct marker {
 	struct marker_style style;
 	struct artwork *picture, *label; /* either can be NULL */
 	bool is_moving;
+	bool hides_label; /* for want of room */
 	struct journey journey;
 	unsigned interruptions; /* counts the journeys that were cut short */
 };
@@ -43,7 +47,12 @@ static inline uint8_t marker_alpha(const struct marker *marker)
 	return marker->style.layer ? layer_alpha(marker->style.layer) : 255;
 }
 
-/* Where a marker's parts are. A part that it lacks has an empty box. */
+static inline bool marker_shows_label(const struct marker *marker)
+{
+	return marker->label && !marker->hides_label && marker_alpha(marker) > 0;
+}
+
+/* Where a marker's parts are. A part that it lacks at that zoom has an empty box. */
 struct marker_layout {
 	struct offset foot, label_foot;
 	struct rect box, label_box;
@@ -51,6 +60,11 @@ struct marker_layout {
 
 /* In world pixels. */
 struct marker_layout marker_lay_out(const struct marker *marker, struct projection projection);
+
+/* Both heed whether the label is hidden. */
+bool marker_label_holds(const struct marker *marker, struct projection projection,
+			struct offset pixel);
+void marker_paint_label(const struct marker *marker, const struct item_painter *painter);
 
 /* For one that stands and has a picture: how its layer paints it at that time. */
 struct standing_sprite marker_standing(const struct marker *marker, const struct map *map,

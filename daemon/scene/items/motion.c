@@ -118,6 +118,7 @@ void motion_glide(struct scene *scene, struct item *marker, struct vertex to, us
 	}
 	motion_halt(scene, marker);
 	items_move(scene->items, marker, to);
+	scene->items->declutter.has_jumped |= marker->marker.label != NULL;
 	enter_leave_after_jump(scene, marker, from, to);
 	if (marker == scene->motion.followed)
 		track(scene, 0);

@@ -24,6 +24,7 @@ static void index_at(struct items *items, struct projection projection)
 void items_index(struct items *items)
 {
 	index_at(items, items->projection);
+	declutter_before_painting(items);
 }
 
 static void visit(const struct items *items, struct rect rect,
@@ -71,14 +72,15 @@ size_t items_search(const struct items *items, struct rect rect, const struct it
 	return sort(found, (size_t)(end - found));
 }
 
-size_t items_search_on_screen(const struct items *items, const struct item **found)
+size_t items_search_on_screen(const struct items *items, struct rect screen,
+			      const struct item **found)
 {
 	const struct item *item;
 	size_t count = 0;
 
 	TAILQ_FOREACH(item, &items->on_screen, other_link) {
 		found[count] = item;
-		count += !rect_is_empty(item->kind->bounds(&item->content, UNZOOMED));
+		count += rect_overlaps(item->kind->bounds(&item->content, UNZOOMED), screen);
 	}
 	return sort(found, count);
 }
@@ -176,15 +178,27 @@ struct pick {
 	const struct map *map;
 	struct projection projection;
 	struct offset pixel;
-	const struct item *floating;
+	bool has_labels_on_top;
+	const struct item *label, *floating;
 	struct standing_sprite standing;
 };
+
+static bool label_holds(const struct item *item, const struct pick *pick)
+{
+	return item->kind == &marker_kind
+		       ? marker_label_holds(&item->marker, pick->projection, pick->pixel)
+		       : item->traits & ITEM_HAS_LABELS &&
+				 item->kind->holds(&item->content, pick->projection, pick->pixel);
+}
 
 static void try_item(void *data, struct spatial_index_entry *entry)
 {
 	const struct item *item = item_of(entry);
 	struct pick *pick = data;
 
+	if (pick->has_labels_on_top && (!pick->label || item_is_above(item, pick->label)) &&
+	    label_holds(item, pick))
+		pick->label = item;
 	if ((!pick->floating || item_is_above(item, pick->floating)) &&
 	    item->kind->holds(&item->content, pick->projection, pick->pixel))
 		pick->floating = item;
@@ -214,24 +228,12 @@ const struct item *items_pick(struct items *items, const struct map *map,
 	}
 
 	struct pick pick = { map, projection,
-			     .pixel = { (int32_t)floor(at.x), (int32_t)floor(at.y) } };
+			     .pixel = { (int32_t)floor(at.x), (int32_t)floor(at.y) },
+			     items->declutter.is_on };
 	struct rect pixel = rect_at(pick.pixel.x, pick.pixel.y, (struct size){ 1, 1 });
 
 	index_at(items, projection);
 	spatial_index_search(&items->index,
 			     &(struct spatial_index_search){ pixel, try_item, &pick });
-	return pick.floating ? pick.floating : pick.standing.owner;
-}
-
-const struct item *items_pick_on_screen(const struct items *items, struct screen_point point)
-{
-	struct offset pixel = { (int32_t)floor(point.x), (int32_t)floor(point.y) };
-	const struct item *item, *top = NULL;
-
-	TAILQ_FOREACH(item, &items->on_screen, other_link) {
-		if (item->kind->holds(&item->content, UNZOOMED, pixel) &&
-		    (!top || item_is_above(item, top)))
-			top = item;
-	}
-	return top;
+	return pick.label ? pick.label : pick.floating ? pick.floating : pick.standing.owner;
 }

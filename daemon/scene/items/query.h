@@ -3,7 +3,8 @@
 
 #include "scene/items/store.h"
 
-/* Brings the index to the frame's zoom. A pinch paints nothing, so it does not need this. */
+/* Brings the index and the labels to the frame's zoom. A pinch paints nothing, so it does not need
+ * this. */
 void items_index(struct items *items);
 
 /*
@@ -16,12 +17,12 @@ size_t items_search_standing(const struct items *items, const struct map *map, s
 			     uint64_t time, struct standing_sprite *found);
 
 /* Those that are fixed to the screen and draw any of it, the lowest first. */
-size_t items_search_on_screen(const struct items *items, const struct item **found);
+size_t items_search_on_screen(const struct items *items, struct rect screen,
+			      const struct item **found);
 
 /* Damages the animated markers in view that look different by then. Returns the next such time. */
 uint64_t items_animate(struct items *items, uint64_t before, uint64_t time);
 
-/* The topmost of those on the map, at a point of it at any zoom; and of those on the screen. */
+/* The topmost of those on the map, at a point of it at any zoom. */
 const struct item *items_pick(struct items *items, const struct map *map,
 			      struct projection projection, struct map_point point);
-const struct item *items_pick_on_screen(const struct items *items, struct screen_point point);

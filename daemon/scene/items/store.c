@@ -45,6 +45,7 @@ static void count_traits(struct items *items, const struct item *item, int chang
 	items->animated_count += item->traits & ITEM_ANIMATED ? change : 0;
 	items->on_screen_count += item->traits & ITEM_ON_SCREEN ? change : 0;
 	items->text_count += item->traits & ITEM_HAS_TEXT ? change : 0;
+	items->overlays_have_changed |= item->traits & ITEM_HAS_FEATURES;
 	assert(items->standing_count >= 0 && items->animated_count >= 0);
 }
 
@@ -73,6 +74,12 @@ void items_damage(struct items *items, const struct item *item)
 				   damage_of(items, item));
 }
 
+void items_damage_part(struct items *items, const struct item *item, struct rect rect)
+{
+	if (rect_overlaps(rect, items->view))
+		region_add(damage_of(items, item), rect_intersection(rect, items->view));
+}
+
 static void index_item(struct items *items, struct item *item)
 {
 	if (items->indexed_in.zoom > 0)
@@ -86,9 +93,12 @@ static void show(struct items *items, struct item *item, const union item_conten
 	item->content = *content;
 	item->traits = item->kind->traits(content);
 	count_traits(items, item, 1);
+	declutter_add(items, item);
 	if (item->traits & ITEM_HAS_FEATURES)
 		TAILQ_INSERT_TAIL(&items->overlays, item, other_link);
-	if (item->traits & ITEM_ON_SCREEN)
+	if (item->traits & ITEM_UPDATES)
+		TAILQ_INSERT_HEAD(&items->on_screen, item, other_link);
+	else if (item->traits & ITEM_ON_SCREEN)
 		TAILQ_INSERT_TAIL(&items->on_screen, item, other_link);
 	else
 		index_item(items, item);
@@ -100,6 +110,7 @@ static void strip(struct items *items, struct item *item)
 {
 	items_damage(items, item);
 	count_traits(items, item, -1);
+	declutter_remove(items, item);
 	if (item->traits & ITEM_HAS_FEATURES)
 		TAILQ_REMOVE(&items->overlays, item, other_link);
 	if (item->traits & ITEM_ON_SCREEN)
@@ -144,14 +155,38 @@ static struct item *create(struct items *items, const char *id, struct error *er
 	return item;
 }
 
+static void end(struct items *items, struct item *item)
+{
+	items->listener.ending(items->listener.data, item);
+	for (struct press *press = LIST_FIRST(&items->presses), *next; press; press = next) {
+		next = LIST_NEXT(press, link);
+		if (press->item == item) {
+			LIST_REMOVE(press, link);
+			press->item = NULL;
+		}
+	}
+	declutter_note(items, item, NULL);
+	strip(items, item);
+}
+
 /* One that becomes another kind is a new item, which takes over only the memory. */
 static void change_kind(struct items *items, struct item *item)
 {
-	items->listener.ending(items->listener.data, item);
-	strip(items, item);
+	end(items, item);
 	item->generation = ++items->last_generation;
 	TAILQ_REMOVE(&items->all, item, link);
 	TAILQ_INSERT_TAIL(&items->all, item, link);
+}
+
+static bool init(struct items *items, const struct item_kind *kind, union item_content *content,
+		 const struct item_context *context, struct error *error)
+{
+	if (!kind->init(content, context, error))
+		return false;
+	if (declutter_reserve(items, kind, content, error))
+		return true;
+	kind->clear(content);
+	return false;
 }
 
 struct item *items_put(struct items *items, const struct item_kind *kind,
@@ -160,14 +195,18 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 {
 	struct item *item = items_find(items, common->id);
 
-	if (!kind->init(&content, context, error))
+	bool is_new = !item || item->kind != kind;
+
+	if (!init(items, kind, &content, context, error))
 		return NULL;
-	if (item && item->kind != kind)
-		change_kind(items, item);
-	else if (item)
-		strip(items, item);
-	else
+	if (!item) {
 		item = create(items, common->id, error);
+	} else if (is_new) {
+		change_kind(items, item);
+	} else {
+		declutter_note(items, item, &content);
+		strip(items, item);
+	}
 	if (!item) {
 		kind->clear(&content);
 		return NULL;
@@ -177,13 +216,14 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 	item->common.ttl = common->ttl;
 	items_renew(items, item);
 	show(items, item, &content);
+	if (is_new)
+		declutter_note(items, item, NULL);
 	return item;
 }
 
 void items_remove(struct items *items, struct item *item)
 {
-	items->listener.ending(items->listener.data, item);
-	strip(items, item);
+	end(items, item);
 	hash_remove_value(&items->by_id, hash_text(item->common.id), item);
 	sorted_set_remove(&items->ids, &item->id_entry);
 	items->id_bytes -= strlen(item->common.id) + 1;
@@ -246,15 +286,18 @@ void items_request_texts(const struct items *items, const struct item_context *c
 	}
 }
 
-void items_redraw_texts(struct items *items, const struct item_context *context)
+void items_redraw(struct items *items, unsigned traits, const struct item_context *context)
 {
 	struct item *item;
 
 	TAILQ_FOREACH(item, &items->all, link) {
+		if (!(item->traits & traits))
+			continue;
+
 		union item_content content = item->content;
 
-		if (item->traits & ITEM_HAS_TEXT &&
-		    item->kind->init(&content, context, &(struct error){ 0 })) {
+		if (init(items, item->kind, &content, context, &(struct error){ 0 })) {
+			declutter_note(items, item, &content);
 			strip(items, item);
 			show(items, item, &content);
 		}
@@ -267,7 +310,7 @@ void items_rescale(struct items *items, double factor)
 
 	TAILQ_FOREACH(item, &items->all, link)
 		item->kind->rescale(&item->content, factor);
-	items->indexed_in.zoom = 0;
+	items->indexed_in.zoom = items->declutter.placed_in.zoom = 0;
 }
 
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
@@ -276,7 +319,7 @@ void items_set_layer(struct items *items, struct item *marker, const struct laye
 	marker->marker.style.layer = layer;
 	marker->traits = marker->kind->traits(&marker->content);
 	count_traits(items, marker, 1);
-	items->indexed_in.zoom = 0;
+	items->indexed_in.zoom = items->declutter.placed_in.zoom = 0;
 }
 
 void items_move(struct items *items, struct item *marker, struct vertex to)
@@ -284,6 +327,7 @@ void items_move(struct items *items, struct item *marker, struct vertex to)
 	struct rect before = bounds_of(items, marker);
 
 	marker->marker.at = to;
+	items->declutter.has_moved |= marker->marker.label != NULL;
 	index_item(items, marker);
 
 	struct rect after = bounds_of(items, marker);
@@ -308,6 +352,7 @@ void items_set_view(struct items *items, struct rect view, struct projection pro
 		region_clear(&items->floating_damage);
 		region_clear(&items->late_damage);
 		region_clear(&items->standing_damage);
+		items->declutter.is_painted = false;
 	}
 	items->view = view;
 	items->projection = projection;

@@ -14,6 +14,7 @@
 #include "scene/items/drawing.h"
 #include "scene/items/expiry.h"
 #include "scene/items/marker.h"
+#include "scene/labels/declutter.h"
 
 /* What every item has. */
 struct item_common {
@@ -37,10 +38,19 @@ struct item {
 	TAILQ_ENTRY(item)
 	other_link; /* in `on_screen` or `overlays`, or among the moving markers */
 	struct expiry expiry;
+	struct shown_label label;     /* of a marker */
 	struct sorted_entry id_entry; /* it is last, and so near the id, which follows the item */
 };
 
 TAILQ_HEAD(item_list, item);
+
+/* A finger on a control. It is in the items' list while it has an item. */
+struct press {
+	LIST_ENTRY(press) link;
+	struct item *item; /* it becomes NULL if that goes */
+	uint64_t part;	   /* see controls.h */
+	bool is_shown;
+};
 
 /* Where an item is among those that it overlaps. */
 struct item_order {
@@ -60,6 +70,9 @@ struct items {
 	struct sorted_set ids;
 	size_t id_bytes; /* of them all */
 	struct expiries expiries;
+	struct declutter declutter;
+	LIST_HEAD(, press) presses;
+	bool overlays_have_changed; /* for the scene to clear */
 	int standing_count, animated_count, on_screen_count, text_count;
 
 	struct {
@@ -142,8 +155,8 @@ void item_content_request(const struct item_kind *kind, union item_content conte
 			  const struct item_context *context);
 /* The same for each item that has text. */
 void items_request_texts(const struct items *items, const struct item_context *context);
-/* Gives each item that has text new pictures. One that cannot have them stays as it was. */
-void items_redraw_texts(struct items *items, const struct item_context *context);
+/* Gives each item with one of these traits new pictures, or leaves it as it was if it cannot. */
+void items_redraw(struct items *items, unsigned traits, const struct item_context *context);
 
 /* These two are for a new map, which is all painted anew: they note no damage. */
 void items_rescale(struct items *items, double factor);
@@ -151,6 +164,8 @@ void items_set_layer(struct items *items, struct item *marker, const struct laye
 
 void items_move(struct items *items, struct item *marker, struct vertex to);
 void items_damage(struct items *items, const struct item *item);
+/* Only these of the frame's world pixels. */
+void items_damage_part(struct items *items, const struct item *item, struct rect rect);
 
 /* Each frame starts with this. */
 void items_set_view(struct items *items, struct rect view, struct projection projection);

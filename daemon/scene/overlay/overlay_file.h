@@ -25,6 +25,7 @@ struct overlay_file {
 	uint32_t *by_name; /* the features' numbers */
 	char *texts;
 	unsigned warnings; /* a bit for each overlay_warning */
+	uint64_t serial;   /* no map or other overlay has the same */
 	int32_t first_id;  /* of its features as objects; it is given when the overlay is shown */
 };
 

@@ -1,13 +1,18 @@
-#include "demo/hero_and_caption.h"
+#include "demo/items.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "demo/demo.h"
 #include "map/blocked_cells.h"
+#include "scene/labels/object_labels.h"
 #include "ui/panel.h"
 
 #define HERO_SPEED 4
+#define ZOOM_IN "demo-zoom-in"
+#define ZOOM_OUT "demo-zoom-out"
+#define ZOOM_GLIDE (250 * USEC_PER_MSEC)
 
 /* Just below the middle of the view, so that it is in front of what stands there. */
 static struct vertex find_start(const struct scene *scene)
@@ -64,32 +69,68 @@ static bool add_hero(struct scene *scene, const struct item_context *context, st
 	return true;
 }
 
-union item_content demo_caption(struct size screen)
+static struct demo_item panel_of(const char *id, const char *text, double size,
+				 struct anchoring anchoring)
 {
-	int32_t side = MIN(screen.width, screen.height);
-	union item_content content = { 0 };
+	struct demo_item item = { id, .kind = &panel_kind };
 
-	((struct panel *)&content)->style = (struct panel_style){
-		.text = "Tap or use the arrow keys to walk.\nDrag to look around.",
-		.anchor = ANCHOR_BOTTOM,
-		.size = side < 480    ? 13
-			: side < 1000 ? 20
-				      : 30,
+	((struct panel *)&item.content)->style = (struct panel_style){
+		.text = text,
+		.anchoring = anchoring,
+		.size = size,
 		.color = 0xffffffff,
 		.background = 0xe0202124,
 	};
-	return content;
+	return item;
+}
+
+struct demo_items demo_items(struct size screen)
+{
+	int32_t side = MIN(screen.width, screen.height), size = side < 480    ? 13
+								: side < 1000 ? 20
+									      : 30;
+	struct anchoring upper = { ANCHOR_TOP_RIGHT,
+				   { 0, 16 },
+				   .has_y = true,
+				   .size = { size * 12 / 5, size * 12 / 5 } },
+			 lower = upper;
+	struct demo_item labels = { "demo-labels", .kind = &labels_kind };
+
+	lower.margin.y += upper.size.height + size / 3;
+	((struct object_labels *)&labels.content)->style = (struct object_labels_style){
+		.layer = "places", .label = { size * 4 / 5 + 2, USUAL_LABEL.color, 0xffffffff }
+	};
+	return (struct demo_items){ {
+		panel_of("caption", "Tap or use the arrow keys to walk.\nDrag to look around.",
+			 size, (struct anchoring){ .anchor = ANCHOR_BOTTOM }),
+		labels,
+		panel_of(ZOOM_IN, "+", MAX(size * 1.5, 20), upper),
+		panel_of(ZOOM_OUT, "−", MAX(size * 1.5, 20), lower),
+	} };
 }
 
 void demo_add_items(struct scene *scene)
 {
 	struct artwork_request artworks = { .cache = scene->artworks };
 	struct item_context context = scene_item_context(scene, &artworks);
+	struct demo_items items = demo_items(context.screen);
 	struct error error;
+	bool ok = add_hero(scene, &context, &error);
 
-	if (!add_hero(scene, &context, &error) ||
-	    !items_put(scene->items, &panel_kind, &(struct item_common){ .id = DEMO_CAPTION_ID },
-		       demo_caption(context.screen), &context, &error))
-		log_line("the demo lacks its hero or its caption: %s", error.message);
+	for (struct demo_item *item = items.all; ok && item < items.all + LENGTH(items.all); item++)
+		ok = items_put(scene->items, item->kind, &(struct item_common){ .id = item->id },
+			       item->content, &context, &error);
+	if (!ok)
+		log_line("the demo lacks some of its items: %s", error.message);
 	scene_changed(scene);
+}
+
+void demo_tap(struct scene *scene, const struct item *control)
+{
+	int doublings = (strcmp(control->common.id, ZOOM_IN) == 0) -
+			(strcmp(control->common.id, ZOOM_OUT) == 0);
+
+	if (doublings != 0)
+		scene_zoom_step(scene, doublings, camera_middle(&scene->camera), ZOOM_GLIDE,
+				clock_now());
 }
