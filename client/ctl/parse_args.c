@@ -38,7 +38,9 @@ static json_t *values_of(const struct param *param, const char *word, struct err
 {
 	if (param->type == PARAM_ROW)
 		return parse_gids(param, word, error);
-	if (param->type == PARAM_RECORD)
+	if (param->type == PARAM_RECORD ||
+	    (param->type == PARAM_TEXT && param->flags & PARAM_LIST &&
+	     strncmp(word, "[\"", 2) == 0))
 		return parse_records(param, word, error);
 
 	json_t *value = param_from_word(param, word, error);
@@ -199,9 +201,6 @@ static bool place_by_position(struct parser *parser)
 
 	for (const struct param *param = parser->args->verb.command.params; param->name; param++) {
 		if (!param_is_positional(param) || is_given(parser, param))
-			continue;
-		if (strcmp(param->name, "factor") == 0 &&
-		    json_object_get(parser->args->params, "by"))
 			continue;
 		if (used == parser->loose_count && (param->flags & PARAM_REQUIRED))
 			return fail(parser->error, ERROR_PARAMS, "%s is missing", param->name);

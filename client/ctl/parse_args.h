@@ -26,5 +26,5 @@ char **split_line(char *line, struct error *error);
 /* A word's rows, as a new array: "1,2", several lines of that, "[1,2]" or "[[1,2],[3,4]]". */
 json_t *parse_gids(const struct param *param, const char *word, struct error *error);
 
-/* The same for a list of records. */
+/* A word's records as a new array; or the members of any list that is JSON. */
 json_t *parse_records(const struct param *param, const char *word, struct error *error);

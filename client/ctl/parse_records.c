@@ -1,11 +1,22 @@
-/* The rows of a `list`, as they are typed: JSON, or a line for each with tabs between its fields.
+/*
+ * The rows of a `list`, as they are typed: JSON, or a line for each with tabs between its fields.
  */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "client/ctl/parse_args.h"
 
 #define BOM "\xef\xbb\xbf"
+
+/* A row such as "[A] Wing" is not. */
+static bool word_is_json(const char *word)
+{
+	char first, second;
+
+	return sscanf(word, " %c %c", &first, &second) == 2 && strchr("[{", first) &&
+	       (second == '"' || (first == '[' && strchr("{]", second)));
+}
 
 static json_t *parse_json(const struct param *param, const char *word, struct error *error)
 {
@@ -43,10 +54,7 @@ static bool parse_line(const struct param *param, char *line, json_t *record, st
 json_t *parse_records(const struct param *param, const char *word, struct error *error)
 {
 	word += strncmp(word, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0;
-
-	char first = word[strspn(word, " \t\r\n")];
-
-	if (first == '[' || first == '{')
+	if (word_is_json(word))
 		return parse_json(param, word, error);
 
 	char *copy = strdup(word), *rest = copy;

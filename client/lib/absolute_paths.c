@@ -35,11 +35,11 @@ static bool make_absolute(json_t *params, const char *name, struct error *error)
 static bool make_all_absolute(const struct param *param, json_t *params, struct error *error)
 {
 	for (; param->name; param++) {
-		json_t *records = param->members ? json_object_get(params, param->name) : NULL;
+		json_t *records = json_object_get(params, param->name);
 
 		if (param->type == PARAM_PATH && !make_absolute(params, param->name, error))
 			return false;
-		for (size_t i = 0; i < json_array_size(records); i++) {
+		for (size_t i = 0; param->members && i < json_array_size(records); i++) {
 			if (!make_all_absolute(param->members, json_array_get(records, i), error))
 				return false;
 		}

@@ -147,8 +147,11 @@ bool handle_fit(struct call *call, struct error *error)
 
 	if (MIN(room.width, room.height) < 1)
 		return fail(error, ERROR_PARAMS,
-			    "a padding of %d leaves no room on a screen of %dx%d", padding,
-			    window.width, window.height);
+			    "a padding of %d leaves no room on a screen of %dx%d%s", padding,
+			    camera->screen.width, camera->screen.height,
+			    rect_equals(camera_window(camera), rect_at(0, 0, camera->screen))
+				    ? ""
+				    : " with this inset");
 	if (!find_subject(call, &subject, error))
 		return false;
 	room.width -= MIN(rect_width(subject.reach), room.width / 2);

@@ -45,10 +45,10 @@ static bool read_picture(const struct call *call, struct item_source *source,
 
 	if (path && qr)
 		return fail(error, ERROR_PARAMS, "give either image or qr");
-	if (path && !(source->image = artwork_of_file(source->artworks, path, error)))
+	if (path && !(source->held = artwork_of_file(source->artworks, path, error)))
 		return false;
 	if (qr || call_has(call, "image"))
-		style->image = source->image;
+		style->image = source->held;
 	if (path || call_has(call, "qr"))
 		style->qr = qr;
 	return style->text || style->image || style->qr ||
@@ -98,7 +98,7 @@ static bool read_list(const struct call *call, struct item_source *source, void 
 
 	read_control(call, source->old, &list->style);
 	if (call_sets(call, source->old, "rows"))
-		list->rows = source->image = artwork_of_rows(
+		list->rows = source->held = artwork_of_rows(
 			source->artworks, json_object_get(call->params, "rows"), error);
 	return list->rows != NULL;
 }

@@ -35,7 +35,7 @@ void prepare_item(const struct call *call, const struct item_kind *kind, item_re
 
 	if (read(call, &source, &content, &(struct error){ 0 }))
 		forecast_put(call, id, kind, &content);
-	artwork_release(source.image); /* the request still holds it */
+	artwork_release(source.held); /* the request still holds it */
 }
 
 struct item *put_content(const struct call *call, const struct item_kind *kind,
@@ -79,7 +79,7 @@ struct item *put_item(const struct call *call, const struct item_kind *kind, ite
 
 	item = read(call, &source, &content, error) ? put_content(call, kind, content, error)
 						    : NULL;
-	artwork_release(source.image);
+	artwork_release(source.held);
 	return item;
 }
 

@@ -8,7 +8,7 @@ struct item_source {
 	const union item_content *old; /* NULL if the item is new */
 	struct map *map;
 	struct artwork_request *artworks;
-	struct artwork *image; /* a reference that the reader took, for its caller to release */
+	struct artwork *held; /* a reference that the reader took, for its caller to release */
 };
 
 /* Changes the style in a copy of the old content, or in zeroes, by the call's parameters. */

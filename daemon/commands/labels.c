@@ -1,5 +1,6 @@
 /* `labels`. */
 #include <math.h>
+#include <string.h>
 
 #include "commands/item.h"
 #include "commands/prepare.h"
@@ -32,12 +33,8 @@ static bool read_layer(const struct call *call, const struct map *map,
 		    layer->name);
 }
 
-static bool read_style(const struct call *call, struct item_source *source, void *content,
-		       struct error *error)
+static void read_look(const struct call *call, const void *old, struct object_labels_style *style)
 {
-	struct object_labels_style *style = &((struct object_labels *)content)->style;
-	const void *old = source->old;
-
 	if (call_has(call, "text"))
 		style->property = call_text(call, "text");
 	if (call_sets(call, old, "size"))
@@ -50,16 +47,55 @@ static bool read_style(const struct call *call, struct item_source *source, void
 		style->priority = call_number(call, "priority");
 	if (call_has(call, "min_zoom"))
 		style->min_zoom = call_number(call, "min_zoom");
+}
+
+static bool read_style(const struct call *call, struct item_source *source, void *content,
+		       struct error *error)
+{
+	struct object_labels_style *style = &((struct object_labels *)content)->style;
+
+	read_look(call, source->old, style);
 	if (call_has(call, "layer"))
 		return read_layer(call, source->map, style, error);
-	return old ||
+	return source->old ||
 	       fail(error, ERROR_PARAMS, "layer is missing: there are no labels \"%.200s\" yet",
 		    call_text(call, "id"));
 }
 
+/* The earlier member of the batch that makes the overlay which the call names, or NULL. */
+static const struct call *find_overlay_call(const struct call *call)
+{
+	const char *name = call_text(call, "layer");
+
+	for (const struct call *other = call; name && other-- > call->session->message->calls;) {
+		if (prepared_overlay(other) && strcmp(call_text(other, "id"), name) == 0)
+			return other;
+	}
+	return NULL;
+}
+
+/* The scene does not have that overlay yet, so its labels are asked for directly. */
+static void request_sheet(const struct call *call, const struct drawing *overlay)
+{
+	struct preparation *preparation = call->session->preparation;
+	const struct object_labels *old = (const struct object_labels *)forecast_find(
+		call, call_text(call, "id"), &labels_kind);
+	struct object_labels_style style = old ? old->style : (struct object_labels_style){ 0 };
+
+	read_look(call, old, &style);
+	artwork_release(artwork_of_label_sheet(
+		&preparation->artworks,
+		&(struct label_source){ .overlay = overlay, style.property, NULL },
+		preparation->forecast.font, style.label, &(struct error){ 0 }));
+}
+
 void prepare_labels(struct call *call)
 {
-	if (call->session->preparation->forecast.map)
+	const struct call *overlay = find_overlay_call(call);
+
+	if (overlay && prepared_drawing(overlay))
+		request_sheet(call, prepared_drawing(overlay));
+	else if (!overlay && call->session->preparation->forecast.map)
 		prepare_item(call, &labels_kind, read_style);
 }
 

@@ -21,7 +21,7 @@ static bool read_source(const struct call *call, struct item_source *source,
 		return true;
 	}
 	style->gid = (uint32_t)call_number(call, "gid");
-	style->source = source->image =
+	style->source = source->held =
 		has_image ? artwork_of_file(source->artworks, call_text(call, "image"), error)
 			  : artwork_of_tile(source->artworks, source->map, style->gid, error);
 	return style->source != NULL;

@@ -96,6 +96,8 @@ static void fit_to_map(const struct call *call, struct drawing *drawing, const s
 	double factor = map->pyramid->size.x / OVERLAY_WORLD / drawing->scale;
 
 	drawing->listener = &call->app->scene->items->drawing_listener;
+	if (drawing->file->serial == 0)
+		drawing->file->serial = ++call->app->loader.last_serial;
 	if (factor != 1)
 		drawing_rescale(drawing, factor);
 }
@@ -130,7 +132,6 @@ bool handle_overlay(struct call *call, struct error *error)
 		return false;
 	}
 	fit_to_map(call, load->drawing, scene->map);
-	load->drawing->file->serial = ++call->app->loader.last_serial;
 	return features_give_ids(scene->items, call_item(call, &overlay_kind), load->drawing->file,
 				 error) &&
 	       call_reply_item(call,

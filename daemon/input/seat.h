@@ -44,8 +44,7 @@ struct source {
 	struct scanner scanner;
 	sd_event_source *scan_timer;
 	bool held[KEY_CNT];
-	bool is_text[KEY_CNT]; /* it was last pressed in a scan or for a field, so it moves nothing
-				*/
+	bool is_text[KEY_CNT];		/* it was last pressed in a scan, or for a field */
 	struct offset tilt, noted_tilt; /* the second is the last that counted as activity */
 };
 
@@ -138,5 +137,5 @@ void seat_controls_wait(struct source *source, usec_t time);
 void seat_release_controls(struct source *source); /* lifts the fingers without a tap */
 /* Returns whether a list is there, which then has the turn of the wheel. */
 bool seat_wheel_list(struct seat *seat, double notches, struct screen_point point);
-/* Returns whether a keyboard is shown, which then has the key. */
-bool seat_type_key(struct source *source, unsigned code);
+/* Returns whether a keyboard is shown, which then has the key. A spent one types nothing. */
+bool seat_type_key(struct source *source, unsigned code, bool is_spent);

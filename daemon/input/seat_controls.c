@@ -29,6 +29,7 @@ static void type(struct seat *seat, struct item *keyboard, uint32_t character)
 {
 	if (!keyboard_type((struct keyboard *)&keyboard->content, character))
 		return;
+	items_renew(seat->scene->items, keyboard);
 	scene_changed(seat->scene);
 	seat->listener.text(seat->listener.data, keyboard);
 }
@@ -129,29 +130,28 @@ static void move(struct source *source, struct control_finger *finger, struct to
 	}
 	if (finger->state == FINGER_DRAGGING) {
 		list_scroll(list, from - touch.point.y);
+		items_renew(seat->scene->items, item);
 		repaint(seat, item);
 	}
 	show_press(seat, finger, finger->state == FINGER_PRESSING && is_on_part(finger, slop));
 }
 
 /* Two thumbs can lift in another order than they landed. A finger that has rested long waits. */
-static void type_in_order(struct seat *seat, const struct control_finger *last, usec_t time)
+static void type_in_order(struct seat *seat, struct control_finger *last, usec_t time)
 {
-	for (const struct control_finger *typed = NULL; typed != last;) {
-		struct control_finger *first = NULL;
-		struct press *press;
+	struct control_finger *first;
 
+	do {
+		first = last;
 		/* The list has the newest first. */
-		for (press = (struct press *)&last->press; press; press = LIST_NEXT(press, link)) {
+		for (struct press *press = &last->press; (press = LIST_NEXT(press, link));) {
 			if (press->item == last->press.item && press->is_shown &&
-			    (press == &last->press ||
-			     time < finger_of(press)->landing_time + LONG_PRESS))
+			    time < finger_of(press)->landing_time + LONG_PRESS)
 				first = finger_of(press);
 		}
 		spend(seat, first);
 		type(seat, first->press.item, keyboard_character(first->press.part));
-		typed = first;
-	}
+	} while (first != last);
 }
 
 static void lift(struct source *source, struct control_finger *finger, usec_t time)
@@ -252,7 +252,7 @@ bool seat_wheel_list(struct seat *seat, double notches, struct screen_point poin
 	return list != NULL;
 }
 
-bool seat_type_key(struct source *source, unsigned code)
+bool seat_type_key(struct source *source, unsigned code, bool is_spent)
 {
 	struct seat *seat = source->seat;
 	struct item *keyboard = controls_topmost(seat->scene->items, &keyboard_kind);
@@ -266,7 +266,7 @@ bool seat_type_key(struct source *source, unsigned code)
 
 	char character = code == KEY_BACKSPACE ? '\b' : key_character(code, is_shifted);
 
-	if (keyboard && !is_shortcut && (character == '\b' || isprint(character)))
+	if (keyboard && !is_spent && !is_shortcut && (character == '\b' || isprint(character)))
 		type(seat, keyboard, (uint32_t)character);
 	return keyboard != NULL;
 }

@@ -110,13 +110,15 @@ void seat_key(struct seat *seat, struct source *source, struct key_event key)
 
 	if (!key_to_name(key.code, &name))
 		return;
-	seat_note_activity(seat, key.time, key.down);
+
+	bool woke = seat_note_activity(seat, key.time, key.down);
+
 	if (source->held[key.code] == key.down)
 		return;
 
 	source->held[key.code] = key.down;
 	if (key.down)
-		source->is_text[key.code] = seat_type_key(source, key.code) || key.scanned;
+		source->is_text[key.code] = seat_type_key(source, key.code, woke) || key.scanned;
 	if (!source->is_text[key.code])
 		apply_key(seat, key);
 	seat->listener.key(seat->listener.data, name.text, key.down);

@@ -183,13 +183,15 @@ static PangoAlignment alignment_for(PangoLayout *layout, enum text_align align)
 	return (align == ALIGN_END) != mirrored ? PANGO_ALIGN_RIGHT : PANGO_ALIGN_LEFT;
 }
 
-/* The bytes of the lines that there is room for, at least one; or -1 if that is all of them. */
-static int length_allowed(PangoLayout *layout, const struct text_style *style)
+#define NO_BREAK_SPACE "\u00a0"
+
+/* The last line that there is room for, at least the first; or NULL if there is room for all. */
+static const PangoLayoutLine *last_allowed(PangoLayout *layout, const struct text_style *style)
 {
 	PangoLayoutIter *lines = pango_layout_get_iter(layout);
-	int length = -1, bottom;
+	const PangoLayoutLine *last = NULL;
 
-	for (int count = 1; length < 0; count++) {
+	for (int count = 1, bottom; !last; count++) {
 		const PangoLayoutLine *line = pango_layout_iter_get_line_readonly(lines);
 
 		if (!pango_layout_iter_next_line(lines))
@@ -197,29 +199,47 @@ static int length_allowed(PangoLayout *layout, const struct text_style *style)
 		pango_layout_iter_get_line_yrange(lines, NULL, &bottom);
 		if (count == style->max_lines ||
 		    (style->max_height > 0 && to_pixels(style, bottom) > style->max_height))
-			length = line->start_index + line->length;
+			last = line;
 	}
 	pango_layout_iter_free(lines);
-	return length;
+	return last;
+}
+
+/* From that byte on, lines no longer break between words, so the first of them is full. */
+static void join_words(PangoLayout *layout, int start)
+{
+	const char *text = pango_layout_get_text(layout);
+	g_autoptr(GString) joined = g_string_new_len(text, start);
+
+	for (text += start; *text; text++)
+		g_string_append_len(joined, *text == ' ' ? NO_BREAK_SPACE : text,
+				    *text == ' ' ? 2 : 1);
+	pango_layout_set_text(layout, joined->str, -1);
 }
 
 /* Pango can only limit the lines of each paragraph, so letters go until the ellipsis fits. */
 static void ellipsize(PangoLayout *layout, const struct text_style *style)
 {
-	int length = length_allowed(layout, style);
-	g_autofree char *text = length < 0 ? NULL : g_strdup(pango_layout_get_text(layout));
+	const PangoLayoutLine *last = last_allowed(layout, style);
 
-	for (long step = 1; text; step += 1 + step / 4) {
-		text[length] = '\0';
+	if (last)
+		join_words(layout, last->start_index);
+	if (!last || !(last = last_allowed(layout, style)))
+		return;
 
-		g_autofree char *cut = g_strconcat(g_strchomp(text), "…", NULL);
+	g_autofree char *text =
+		g_strndup(pango_layout_get_text(layout), (size_t)last->start_index + last->length);
+
+	for (long step = 1;; step += 1 + step / 4) {
+		while (g_str_has_suffix(g_strchomp(text), NO_BREAK_SPACE))
+			text[strlen(text) - 2] = '\0';
+
+		g_autofree char *cut = g_strconcat(text, "…", NULL);
 
 		pango_layout_set_text(layout, cut, -1);
-		if (!*text || length_allowed(layout, style) < 0)
+		if (!*text || !last_allowed(layout, style))
 			break;
-		length = (int)(g_utf8_offset_to_pointer(text,
-							MAX(g_utf8_strlen(text, -1) - step, 0)) -
-			       text);
+		*g_utf8_offset_to_pointer(text, MAX(g_utf8_strlen(text, -1) - step, 0)) = '\0';
 	}
 }
 

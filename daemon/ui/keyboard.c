@@ -20,6 +20,7 @@
 
 #define SHOWN_CHARACTERS 100 /* of the text's end */
 #define UTF8_SIZE 8
+#define NON_JOINER 0x200c
 
 struct keyboard_keys {
 	struct artwork_request request; /* for the text that is being drawn */
@@ -43,6 +44,13 @@ static char *to_utf8(gunichar character, char *text)
 	return text;
 }
 
+/* Of the invisible characters, Persian needs one. Emoji come with variation selectors. */
+static bool is_typed(gunichar character)
+{
+	return character == NON_JOINER ||
+	       (g_unichar_isgraph(character) && (character < 0xfe00 || character > 0xfe0f));
+}
+
 /* A letter and its accent make one key if Unicode has one character for them. Spaces make none. */
 static bool read_row(struct keyboard_keys *keys, const char *row, struct error *error)
 {
@@ -57,7 +65,7 @@ static bool read_row(struct keyboard_keys *keys, const char *row, struct error *
 			character = composed;
 			row = g_utf8_next_char(row);
 		}
-		if (!g_unichar_isgraph(character) || (character >= 0xfe00 && character <= 0xfe0f))
+		if (!is_typed(character))
 			continue;
 		if (++count > KEYBOARD_MAX_COLUMNS)
 			return fail(error, ERROR_LIMIT, "rows[%d] has more than %d keys",
@@ -160,11 +168,13 @@ static bool get_caps(const struct keyboard *keyboard, const struct item_context 
 	bool ok = true;
 
 	for (struct key *key = keys->all; key < keys->all + keys->count; key++) {
-		char text[2 * UTF8_SIZE] = "";
+		const char *sign = key->character == '\b'	      ? "⌫"
+				   : key->character == NON_JOINER     ? "¦"
+				   : g_unichar_ismark(key->character) ? "◌"
+								      : "";
+		char text[2 * UTF8_SIZE];
 
-		if (g_unichar_ismark(key->character))
-			to_utf8(0x25cc, text);
-		to_utf8(key->character == '\b' ? 0x232b : key->character, text + strlen(text));
+		to_utf8(key->character == '\b' ? 0 : key->character, stpcpy(text, sign));
 		key->cap = get_text(keyboard, text, context, error);
 		ok &= key->cap != NULL;
 	}
@@ -230,7 +240,7 @@ bool keyboard_type(struct keyboard *keyboard, uint32_t character)
 	return keys->is_outdated = true;
 }
 
-/* The field keeps its last picture until a job has drawn the next. */
+/* The field keeps its last picture until a job has drawn the next. Each frame tries again. */
 static unsigned keyboard_update(void *content, const struct item_context *context, usec_t time)
 {
 	struct keyboard_keys *keys = ((struct keyboard *)content)->keys;
@@ -247,6 +257,8 @@ static unsigned keyboard_update(void *content, const struct item_context *contex
 	if (!picture && error.code == ERROR_NOT_NOW)
 		return CONTROL_WAITING;
 	artwork_request_clear(own.artworks);
+	if (!picture)
+		return 0;
 	artwork_release(keys->picture);
 	keys->picture = picture;
 	keys->is_outdated = false;
@@ -277,8 +289,6 @@ static void paint_field(const struct keyboard *keyboard, const struct canvas *wh
 	struct canvas canvas = canvas_part(whole, inner);
 
 	plate_paint(whole, plate);
-	if (!keys->picture)
-		return;
 
 	struct text_metrics metrics = artwork_text_metrics(keys->picture);
 	struct size caret = { MAX(keys->size / 12, 1), keys->size * 6 / 5 };

@@ -189,11 +189,16 @@ static unsigned list_update(void *content, const struct item_context *context, u
 	state |= get_rows(list, rows_in_view(list, 0), &own, &error);
 	get_rows(list, rows_in_view(list, ROWS_AHEAD), &own, &error);
 	artwork_request_clear(&last);
+	/* It would keep a failure too, and that text is to be tried again in a later frame. */
+	if (artwork_request_is_ready(own.artworks))
+		artwork_request_clear(own.artworks);
 	return state | (list_is_flinging(list) ? CONTROL_MOVING : 0);
 }
 
-/* Without a height, it takes up to two thirds of the room, and ends in half a row if there are
- * more. */
+/*
+ * Without a height, it takes up to two thirds of the room, and ends in half a row if there are
+ * more.
+ */
 static void lay_out(struct list *list, struct size screen)
 {
 	const struct control_style *style = &list->style;

@@ -11,8 +11,7 @@ struct list {
 	struct rect rect; /* on the screen that it was made for */
 	struct control_style style;
 	struct artwork *rows; /* see list_rows.h */
-	uint64_t ids_hash;    /* of the rows that it was scrolled over; with others it starts at the
-				 top */
+	uint64_t ids_hash;    /* other rows than these start at the top */
 	int32_t size, row_height;
 	struct list_pictures *pictures;
 

@@ -40,8 +40,10 @@ static struct size padding_for(const struct panel_style *style, struct size room
 	int32_t across = (int32_t)lround(style->size * 0.6);
 	int32_t down = has_picture(style) ? across : (int32_t)lround(style->size * 0.35);
 
-	if (style->anchoring.size.height > 0)
+	if (style->anchoring.size.height > 0) {
+		across = MIN(across, room.width / 20);
 		down = MIN(down, MAX(room.height - (int32_t)(1.25 * style->size), 0) / 2);
+	}
 	return (struct size){ MIN(across, room.width / 6), MIN(down, room.height / 6) };
 }
 
@@ -240,9 +242,10 @@ static bool lay_out(struct panel *panel, const struct item_context *context, str
 	panel->rect = anchoring_place(
 		&style->anchoring, context->screen,
 		(struct size){ both.width + 2 * padding.width, both.height + 2 * padding.height });
-	panel->radius = style->has_radius    ? style->radius
-			: style->has_padding ? (int32_t)(style->size * 0.35)
-					     : MIN(padding.width, padding.height);
+	panel->radius = style->has_radius ? style->radius
+			: style->has_padding || style->anchoring.size.height > 0
+				? (int32_t)(style->size * 0.35)
+				: MIN(padding.width, padding.height);
 	place_parts(panel, &layout);
 	return true;
 }

@@ -54,7 +54,7 @@ def test_bold_is_wider(client):
                                   "الطريق إلى العبارة " * 9, "x" * 300],
                          ids=["latin", "chinese", "paragraphs", "arabic", "one word"])
 def test_lines_and_height_cut_the_text(client, text):
-    heights = [put(client, text=text, width=200, lines=lines)[3] for lines in (1, 2, 3, None)]
+    heights = [put(client, text=text, width=200, padding=8, lines=n)[3] for n in (1, 2, 3, None)]
     assert heights == sorted(set(heights))
     assert heights[2] - heights[1] == pytest.approx(heights[1] - heights[0], abs=3)
     put(client, lines=2)
@@ -68,6 +68,13 @@ def test_cut_text_ends_in_an_ellipsis(client):
     cut = client.screenshot()
     put(client, text="One\nTwo…")
     assert_same_picture(client.screenshot(), cut)
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+def test_the_last_line_is_filled_and_not_cut_between_words(client, lines):
+    put(client, text="H\n" * (lines - 1) + "Dr " + "H" * 40, width=300, lines=lines)
+    ink = box_with(client, INK)
+    assert ink[2] - ink[0] > 220
 
 
 @pytest.mark.parametrize("side, axis, is_first", [("top", 1, True), ("bottom", 1, False),

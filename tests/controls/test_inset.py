@@ -73,7 +73,8 @@ def test_an_inset_from_the_config_that_leaves_nothing_is_logged_and_ignored(star
 def test_zoom_by_multiplies_the_zoom_that_the_camera_is_going_to(daemon, client):
     glides = client.batch([("zoom", dict(by=2, duration=60000))] * 2)
     assert [camera["zoom"] for camera in glides] == [2, 4]
-    assert daemon.ctl("--json", "zoom", "--by", "0.25", 10, 20).json["zoom"] == 1
+    assert daemon.ctl("--json", "zoom", "--by", "0.25").json["zoom"] == 1
+    assert "either factor or by" in daemon.ctl("zoom", 3, "--by", 2).stderr
     assert "either factor or by" in client.refused("zoom", factor=1, by=2).message
     assert "factor is missing" in client.refused("zoom").message
     assert daemon.ctl("zoom").returncode == 2

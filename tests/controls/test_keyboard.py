@@ -96,6 +96,18 @@ def test_a_real_keyboard_types_and_moves_nothing_while_one_is_shown(client):
     assert client.call("wait") != before and texts(client) == []
 
 
+def test_a_key_that_wakes_the_display_is_not_typed(client):
+    put(client)
+    client.batch([("blank", dict(on=True)), ("wait", {})])
+    client.batch([("key", dict(name=name)) for name in "ab"])
+    assert texts(client) == ["b"]
+
+
+def test_rows_are_typed_as_words_or_as_json(daemon):
+    for words in ["ab", "[]"], ['["ab", "[]"]']:
+        assert daemon.ctl("--json", "keyboard", "k", *words).json["rows"] == ["ab", "[]"]
+
+
 def test_the_topmost_takes_the_typing(client):
     put(client, z=1)
     client.call("keyboard", id="other")

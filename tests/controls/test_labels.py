@@ -2,7 +2,10 @@
 
 import json
 import random
+import time
+from pathlib import Path
 
+import numpy
 import pytest
 
 from harness import assert_same_picture, random_map, until
@@ -230,9 +233,41 @@ def test_an_overlays_labels_are_under_its_dots_and_follow_its_file(start, tmp_pa
     assert not box_with(client, INK) and counts(client) == (0, 0)
 
 
-def test_too_many_objects_are_refused(start, tmp_path):
-    client = start(write_globe(tmp_path)).client
+@pytest.mark.native
+def test_jobs_draw_them_and_a_changed_file_reuses_their_texts(start, tmp_path):
+    daemon, names = start(write_globe(tmp_path)), [f"Stop number {i}" for i in range(2000)]
+    client, overlay = daemon.client, ("overlay", dict(id="stops", path=tmp_path / "a.json"))
+
+    def cpu_times(*calls):
+        """Of the event loop, and of all threads."""
+        def read():
+            loop = Path(f"/proc/{daemon.pid}/schedstat").read_text().split()[0]
+            return numpy.array([int(loop), time.clock_gettime_ns(~daemon.pid << 3 | 2)])
+
+        before = read()
+        client.batch([*calls, ("wait", {})])
+        return read() - before
+
+    write_stops(tmp_path / "a.json", names)
+    loop, first = cpu_times(overlay, ("labels", dict(id="names", layer="stops")))
+    write_stops(tmp_path / "a.json", names[::-1])
+    assert loop < first / 2 and cpu_times(overlay)[1] < first * 0.7
+    client.call("center", at=names[7], zoom=1)
+    reused = client.screenshot()
+    client.batch([("remove", dict(id="names")), ("wait", {})])
+    client.call("labels", id="names", layer="stops")
+    assert_same_picture(reused, client.screenshot())
+
+
+def test_too_many_objects_are_refused_or_if_they_come_later_logged(start, tmp_path):
+    daemon = start(write_globe(tmp_path))
+    client = daemon.client
+    client.call("overlay", id="stops", path=write_stops(tmp_path / "a.json", ["a"]))
+    client.call("labels", id="names", layer="stops")
     client.call("overlay", id="stops", path=write_stops(tmp_path / "a.json", ["a"] * 16385))
+    assert counts(client) == (0, 0) and '"names" are not shown: layer: it has more' in daemon.log
+    assert client.call("labels", id="names", text="a")["label_count"] == 0
+    client.call("remove", id="names")
     error = client.refused("labels", id="names", layer="stops")
     assert error.code == OVER_LIMIT and "more than 16384 objects" in error.message
     assert "no overlay" in client.refused("labels", id="names", layer="stop").message

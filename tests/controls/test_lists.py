@@ -1,11 +1,13 @@
 """`list`: its rows, its scrolling and its limits. unit/test_presses.c has its flings."""
 
+import contextlib
+import itertools
 import json
 
 import pytest
 from PIL import Image
 
-from harness import assert_same_picture, random_map
+from harness import Refused, assert_same_picture, random_map
 from harness.controls import box_with, events_so_far, numbered_rows, tap, touch
 
 INK, LOGO = (255, 0, 255), (0, 255, 255)
@@ -122,6 +124,20 @@ def test_only_the_rows_near_the_view_take_memory(show):
     assert box_with(client, INK)
 
 
+def test_rows_and_a_field_that_had_no_memory_are_drawn_once_there_is_some(show):
+    client = show(random_map(cols=1, rows=1), "--memory-limit", 2)
+    put(client, numbered_rows(99))
+    client.call("keyboard", id="keys", anchor="right", width=90)
+    with contextlib.suppress(Refused):
+        for i in itertools.count():
+            client.call("marker", id=f"m{i}", at=dict(x=-999, y=0), label=str(i))
+    drag(client, 2000)
+    client.batch([("key", dict(name="w"))] * 60 + [("wait", {}), ("remove", dict(id="m*"))])
+    recovered = client.screenshot()
+    client.batch([("list", dict(id="rooms")), ("keyboard", dict(id="keys"))])
+    assert_same_picture(recovered, client.screenshot())
+
+
 def test_it_works_while_no_map_is_loaded(start, tmp_path):
     client = start("--kiosk", tmp_path / "absent.tmx").client
     client.call("subscribe", events=["tap"])
@@ -132,12 +148,12 @@ def test_it_works_while_no_map_is_loaded(start, tmp_path):
     assert client.refused("pick", x=300, y=9).code == 5
 
 
-ROWS = [dict(id="a", text="Inn", detail="Open", image="logo.png"), dict(id="Park", text="Park")]
+ROWS = [dict(id="a", text="Inn", detail="Open", image="logo.png"), dict(id="[A]", text="[A]")]
 
 
 @pytest.mark.parametrize("words", [
-    ["a\tInn\tOpen\tlogo.png", "Park"], ["\ufeffa\tInn\tOpen\tlogo.png\r\n\r\nPark\tPark\t\t\r\n"],
-    [json.dumps(ROWS, indent="\t")], ["\ufeff" + json.dumps(ROWS[0]), "Park"]],
+    ["a\tInn\tOpen\tlogo.png", "[A]"], ["\ufeffa\tInn\tOpen\tlogo.png\r\n\r\n[A]\t[A]\t\t\r\n"],
+    [json.dumps(ROWS, indent="\t")], ["\ufeff" + json.dumps(ROWS[0]), "[A]"]],
     ids=["words", "a spreadsheet", "JSON", "both"])
 def test_rows_are_typed_as_words_lines_or_json(daemon, client, tmp_path, words):
     Image.new("RGB", (9, 9), LOGO).save(tmp_path / "logo.png")

@@ -102,6 +102,7 @@ def test_the_cli_takes_a_geo_uri(start, tmp_path, word):
 
 
 def test_events_have_degrees(globe):
+    globe.call("wait")
     globe.call("subscribe", events=["tap", "arrive", "camera"])
     globe.call("center", at=BERLIN, level=16)
     assert globe.event("camera")["lat"] == pytest.approx(BERLIN["lat"], abs=1e-4)

@@ -28,8 +28,7 @@ struct touch_sink {
 struct contact_limits {
 	double slop;	   /* a contact is still while it stays within this many screen pixels */
 	bool calibrating;  /* the panel's axes may have been given the wrong ranges */
-	uint64_t may_rest; /* a bit for each slot whose finger is on a control, and so is in no way
-			    */
+	uint64_t may_rest; /* a bit for each slot whose finger is on a control */
 };
 
 /* Gives the sink whatever follows from this touch, at once. */

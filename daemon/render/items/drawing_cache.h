@@ -20,8 +20,7 @@ struct drawing_cache {
 	struct projection projection;
 	struct rect view, swept; /* the second in squares: those that the last sweep has left */
 	uint64_t frame;
-	bool has_overflowed; /* some squares of this zoom are rasterised again whenever they are
-				painted */
+	bool has_overflowed; /* some squares of this zoom are rasterised each time */
 };
 
 void drawing_cache_limit(struct drawing_cache *cache, struct budget *budget);

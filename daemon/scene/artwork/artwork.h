@@ -120,7 +120,8 @@ struct artwork *artwork_of_text(struct artwork_request *request, const char *tex
 				struct error *error);
 struct text_metrics artwork_text_metrics(const struct artwork *text);
 
-/* A file's picture, centred on (0, 0), with a longer side of that size. The file's own is not kept.
+/*
+ * A file's picture, centred on (0, 0), with a longer side of that size. The file's own is not kept.
  */
 struct artwork *artwork_of_thumbnail(struct artwork_request *request, const char *path,
 				     int32_t side, struct error *error);

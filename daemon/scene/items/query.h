@@ -3,8 +3,10 @@
 
 #include "scene/items/store.h"
 
-/* Brings the index and the labels to the frame's zoom. A pinch paints nothing, so it does not need
- * this. */
+/*
+ * Brings the index and the labels to the frame's zoom. A pinch paints nothing, so it does not need
+ * this.
+ */
 void items_index(struct items *items);
 
 /*

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "protocol/wire.h"
+#include "scene/labels/object_labels.h"
 
 struct items *items_create(struct budget *budget, struct error *error)
 {
@@ -295,8 +297,19 @@ void items_redraw(struct items *items, unsigned traits, const struct item_contex
 			continue;
 
 		union item_content content = item->content;
+		struct error error;
+		bool ok = init(items, item->kind, &content, context, &error);
 
-		if (init(items, item->kind, &content, context, &(struct error){ 0 })) {
+		if (!ok && item->traits & ITEM_HAS_LABELS) {
+			content = item->content;
+			if (error.code != ERROR_NOT_NOW)
+				log_line("the labels \"%.200s\" are not shown: %s", item->common.id,
+					 error.message);
+			ok = object_labels_give_up((struct object_labels *)&content, context,
+						   &error) &&
+			     init(items, item->kind, &content, context, &error);
+		}
+		if (ok) {
 			declutter_note(items, item, &content);
 			strip(items, item);
 			show(items, item, &content);

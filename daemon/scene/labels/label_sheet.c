@@ -29,7 +29,13 @@ struct notes {
 /* This is much quicker than parsing, and rules out most. A name's quotes would be escaped. */
 static bool may_have(const char *properties, const char *name)
 {
-	return properties && name && (strcasestr(properties, name) || strpbrk(name, "\"\\"));
+	if (!properties || !name || strpbrk(name, "\"\\"))
+		return properties && name;
+	for (const char *at = properties; *at && (at = strcasestr(at + 1, name));) {
+		if (at[-1] == '"' && strncmp(at + strlen(name), "\":", 2) == 0)
+			return true;
+	}
+	return false;
 }
 
 static bool add_note(struct cache_entry *entry, struct note note, const char *property,
@@ -132,30 +138,52 @@ static bool find_text(const struct note *note, const char *property, char text[M
 }
 
 struct drawn_text {
+	const struct image *image;
 	const struct sprite *sprite;
 	char text[];
 };
 
-/* Equal texts share their pixels. */
-static const struct sprite *draw_text(struct cache_entry *entry, struct hash_table *drawn,
-				      struct pool *scratch, const char *text,
+static const struct drawn_text *find_drawn(const struct cache_entry *entry, const char *text)
+{
+	const struct label_sheet *sheet = entry ? entry->data : NULL;
+	const struct drawn_text *drawn = sheet ? hash_get(&sheet->texts, hash_text(text)) : NULL;
+
+	return drawn && strcmp(drawn->text, text) == 0 ? drawn : NULL;
+}
+
+static const struct image *copy_image(struct pool *pool, const struct image *image,
+				      struct error *error)
+{
+	struct image *copy = image_create(pool, image->size, error);
+
+	if (copy)
+		memcpy(copy->pixels, image->pixels,
+		       image_pixel_count(image) * sizeof(*image->pixels));
+	return copy;
+}
+
+/* Equal texts share their pixels. Copying an older sheet's is much quicker than setting a text. */
+static const struct sprite *draw_text(struct cache_entry *entry, const char *text,
 				      struct label_style style, struct error *error)
 {
-	struct drawn_text *known = hash_get(drawn, hash_text(text));
+	const struct drawn_text *own = find_drawn(entry, text),
+				*older = find_drawn(entry_of(entry->sources[1]), text);
+	struct label_sheet *sheet = entry->data;
 
-	if (known && strcmp(known->text, text) == 0)
-		return known->sprite;
+	if (own)
+		return own->sprite;
 
-	const struct image *image =
-		label_draw(entry, text, entry->key.texts[0], style, MAX_LINES, error);
-	const struct sprite *sprite = image ? sprite_create(&entry->pool, image, error) : NULL;
+	struct drawn_text *drawn =
+		pool_alloc(&entry->pool, 1, sizeof(*drawn) + strlen(text) + 1, error);
 
-	known = sprite ? pool_alloc(scratch, 1, sizeof(*known) + strlen(text) + 1, error) : NULL;
-	if (!known)
+	if (!drawn || !hash_put(&sheet->texts, &entry->pool, hash_text(text), drawn, error))
 		return NULL;
-	known->sprite = sprite;
-	memcpy(known->text, text, strlen(text) + 1);
-	return hash_put(drawn, scratch, hash_text(text), known, error) ? sprite : NULL;
+	memcpy(drawn->text, text, strlen(text) + 1);
+	drawn->image =
+		older ? copy_image(&entry->pool, older->image, error)
+		      : label_draw(entry, text, entry->key.texts[0], style, MAX_LINES, error);
+	drawn->sprite = drawn->image ? sprite_create(&entry->pool, drawn->image, error) : NULL;
+	return drawn->sprite;
 }
 
 static void add_label(struct label_sheet *sheet, const struct note *note,
@@ -179,8 +207,6 @@ static bool build_sheet(struct cache_entry *entry, const void *args, struct erro
 	const struct notes *notes = source->data;
 	struct label_sheet *sheet = entry->data =
 		pool_alloc(&entry->pool, 1, sizeof(*sheet), error);
-	struct pool scratch = { .budget = entry->pool.budget };
-	struct hash_table drawn = { 0 };
 
 	if (!sheet)
 		return false;
@@ -195,13 +221,11 @@ static bool build_sheet(struct cache_entry *entry, const void *args, struct erro
 
 		if (entry_check_wanted(entry, error) &&
 		    find_text(&notes->all[i], source->key.texts[0], text, error))
-			sprite = draw_text(entry, &drawn, &scratch, text,
-					   *(const struct label_style *)args, error);
+			sprite = draw_text(entry, text, *(const struct label_style *)args, error);
 		ok = sprite != NULL;
 		if (ok)
 			add_label(sheet, &notes->all[i], sprite);
 	}
-	pool_clear(&scratch);
 	return ok;
 }
 
@@ -212,34 +236,60 @@ static uint64_t serial_of(const struct label_source *source)
 			       : 0;
 }
 
+/* The first three numbers of a sheet's key are its style. */
+static bool has_same_look(const struct cache_entry *entry, const struct cache_key *key)
+{
+	return entry && entry->key.type == key->type && !entry->job &&
+	       memcmp(entry->key.numbers, key->numbers, 3 * sizeof(*key->numbers)) == 0 &&
+	       strcmp(entry->key.texts[0], key->texts[0]) == 0;
+}
+
+/* If a file keeps changing, the request can hold a sheet that was outdated before it was shown. */
+static struct artwork *find_older(const struct artwork_request *request, struct artwork *previous,
+				  const struct cache_key *key)
+{
+	struct artwork *newest = has_same_look(entry_of(previous), key) ? previous : NULL;
+
+	for (size_t i = 0; i < request->held.capacity; i++) {
+		struct artwork *held = request->held.slots[i].value;
+
+		if (has_same_look(entry_of(held), key) && label_sheet_of(held)->count > 0 &&
+		    (!newest || entry_of(held)->serial > entry_of(newest)->serial))
+			newest = held;
+	}
+	return newest;
+}
+
 struct artwork *artwork_of_label_sheet(struct artwork_request *request,
 				       const struct label_source *source, const char *family,
 				       struct label_style style, struct error *error)
 {
 	static const struct artwork_type notes_type = { .build = build_notes };
-	static const struct artwork_type sheet_type = { build_sheet, true, .keeps_sources = true };
-	struct cache_key key = { &notes_type,
-				 { serial_of(source),
-				   source->layer ? source->layer->index + 1 : 0 },
-				 { source->property } };
-	struct artwork *notes =
-		artwork_cache_obtain(request, &key, &(struct build_args){ .bytes = source }, error);
+	static const struct artwork_type sheet_type = { build_sheet, .uses_fonts = true };
+	uint64_t serial = serial_of(source), layer = source->layer ? source->layer->index + 1 : 0;
+	struct cache_key key = { &sheet_type,
+				 { style.size, style.color, style.halo, serial, layer },
+				 { family, source->property } };
+	struct build_args args = { &style, .size = sizeof(style) };
 
-	if (!notes)
-		return NULL;
+	if (!artwork_cache_find(request, &key)) {
+		args.sources[0] = artwork_cache_obtain(
+			&(struct artwork_request){ .cache = request->cache },
+			&(struct cache_key){ &notes_type, { serial, layer }, { source->property } },
+			&(struct build_args){ .bytes = source }, error);
+		if (!args.sources[0])
+			return NULL;
 
-	size_t count = ((const struct notes *)entry_of(notes)->data)->count;
-	struct build_args args = {
-		&style, sizeof(style), { notes }, count > 0 ? WORK_UNKNOWN : 0, count > FEW_LABELS
-	};
+		size_t count = ((const struct notes *)entry_of(args.sources[0])->data)->count;
 
-	key = (struct cache_key){ &sheet_type,
-				  { entry_of(notes)->serial, style.size, style.color, style.halo },
-				  { family } };
+		args.sources[1] = find_older(request, source->previous, &key);
+		args.work = count > 0 ? WORK_UNKNOWN : 0;
+		args.is_long = count > FEW_LABELS;
+	}
 
 	struct artwork *sheet = artwork_cache_obtain(request, &key, &args, error);
 
-	artwork_release(notes);
+	artwork_release(args.sources[0]);
 	return sheet;
 }
 

@@ -13,9 +13,10 @@ struct label_sheet {
 		struct rect
 			box; /* in screen pixels from there; the sprite is placed from there too */
 		struct placed_sprite sprite;
-	} * labels;	   /* in the order of the objects' ids */
-	struct box box;	   /* round their places */
-	struct rect reach; /* round their boxes */
+	} * labels;		 /* in the order of the objects' ids */
+	struct hash_table texts; /* each of them once */
+	struct box box;		 /* round their places */
+	struct rect reach;	 /* round their boxes */
 };
 
 /* At most one of `layer` and `overlay` is set. With neither, the sheet has no labels. */
@@ -23,7 +24,8 @@ struct label_source {
 	const struct map *map;
 	const struct layer *layer;
 	const struct drawing *overlay;
-	const char *property; /* NULL for the objects' names */
+	const char *property;	  /* NULL for the objects' names */
+	struct artwork *previous; /* a sheet that may have many of the same texts, or NULL */
 };
 
 struct artwork *artwork_of_label_sheet(struct artwork_request *request,

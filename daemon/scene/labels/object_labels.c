@@ -32,8 +32,10 @@ static bool labels_init(void *content, const struct item_context *context, struc
 {
 	struct object_labels *labels = content;
 	struct object_labels_style *style = &labels->style;
-	struct label_source source = find_source(style, context);
+	struct label_source source =
+		labels->has_given_up ? (struct label_source){ 0 } : find_source(style, context);
 
+	source.previous = labels->sheet;
 	labels->sheet = artwork_of_label_sheet(context->artworks, &source, context->font,
 					       style->label, error);
 	if (!labels->sheet)
@@ -58,8 +60,20 @@ static bool labels_init(void *content, const struct item_context *context, struc
 	labels->scale = source.overlay ? source.overlay->scale : 1;
 	labels->alpha = source.layer ? layer_alpha(source.layer) : 255;
 	labels->declutter = &context->items->declutter;
+	labels->map_serial = context->map ? context->map->serial : 0;
 	labels->shown_count = 0;
+	labels->has_given_up = false;
 	return true;
+}
+
+/* An overlay's may lag behind its file, but another map's names would mislead. */
+bool object_labels_give_up(struct object_labels *labels, const struct item_context *context,
+			   const struct error *error)
+{
+	labels->has_given_up =
+		error->code != ERROR_NOT_NOW ||
+		(!labels->style.is_overlay && labels->map_serial != context->map->serial);
+	return labels->has_given_up;
 }
 
 static void labels_clear(void *content)

@@ -20,8 +20,10 @@ struct object_labels_style {
 struct object_labels {
 	struct object_labels_style style;
 	struct artwork *sheet;
-	double scale;  /* the map pixels in a unit of the sheet */
-	uint8_t alpha; /* they fade, and are hidden, with their layer */
+	uint64_t map_serial; /* that it was made for */
+	bool has_given_up;   /* see below */
+	double scale;	     /* the map pixels in a unit of the sheet */
+	uint8_t alpha;	     /* they fade, and are hidden, with their layer */
 	const struct declutter *declutter;
 	struct pool *pool;
 	struct object_label {
@@ -39,6 +41,13 @@ static inline size_t object_labels_count(const struct object_labels *labels)
 /* In world pixels, whether there is room or not. It is empty if the zoom or the layer hides it. */
 struct rect object_label_box(const struct object_labels *labels, size_t index,
 			     struct projection projection);
+
+/*
+ * After init() has failed with that error. Unless the old labels will do until a job has made the
+ * new, it has the next init() make none, and returns true.
+ */
+bool object_labels_give_up(struct object_labels *labels, const struct item_context *context,
+			   const struct error *error);
 
 /* These two are for markers too. */
 static inline json_t *describe_halo(struct label_style style)
