@@ -48,6 +48,18 @@ json_t *properties_resolve(struct property_sources sources, struct error *error)
 	return all;
 }
 
+json_t *property_named(json_t *properties, const char *name)
+{
+	json_t *value = json_object_get(properties, name);
+
+	for (void *each = json_object_iter(properties); each && !value;
+	     each = json_object_iter_next(properties, each)) {
+		if (strcasecmp(json_object_iter_key(each), name) == 0)
+			value = json_object_iter_value(each);
+	}
+	return json_is_null(value) ? NULL : value;
+}
+
 /* Tiled's new properties are strings unless one picks a type, so "true" and "1" count too. */
 static bool is_true(const json_t *value)
 {

@@ -28,5 +28,8 @@ static inline struct property_sources object_properties(const struct object *obj
 json_t *properties_parse(const char *text, struct error *error);
 json_t *properties_resolve(struct property_sources sources, struct error *error);
 
+/* In any letter case, though the exact name comes first. NULL if there is none, or it is null. */
+json_t *property_named(json_t *properties, const char *name);
+
 /* Finds out whether `blocked`, `solid` or `collides` is true. */
 bool properties_block(struct property_sources sources, bool *blocks, struct error *error);

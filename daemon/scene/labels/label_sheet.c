@@ -103,24 +103,12 @@ static bool build_notes(struct cache_entry *entry, const void *args, struct erro
 	return ok;
 }
 
-/* In any letter case, unless one has the very name. */
-static const json_t *find_property(json_t *properties, const char *property)
-{
-	const json_t *found = json_object_get(properties, property);
-	const char *name;
-	json_t *value;
-
-	json_object_foreach(properties, name, value)
-		found = !found && text_is(name, property) ? value : found;
-	return found;
-}
-
 /* Only text and numbers make labels. */
 static bool find_text(const struct note *note, const char *property, char text[MAX_BYTES],
 		      struct error *error)
 {
 	json_t *properties = property ? properties_resolve(note->properties, error) : NULL;
-	const json_t *value = properties ? find_property(properties, property) : NULL;
+	const json_t *value = properties ? property_named(properties, property) : NULL;
 	const char *end;
 
 	if (json_is_number(value))

@@ -46,5 +46,22 @@ bool builder_end_feature(struct builder *builder, const char *class_name, json_t
 bool simplestyle_apply(struct polyline *paths, size_t count, struct polyline_style usual,
 		       json_t *properties);
 
-/* In any letter case, though the exact name comes first. NULL if there is none, or it is null. */
-json_t *property_named(json_t *properties, const char *name);
+static inline void builder_warn(const struct builder *builder, enum overlay_warning warning)
+{
+	builder->file->warnings |= 1U << warning;
+}
+
+static inline struct box box_round(const struct vertex *points, size_t count)
+{
+	struct box box = NO_BOX;
+
+	for (size_t i = 0; i < count; i++)
+		box = box_hull(box, (struct box){ points[i], points[i] });
+	return box;
+}
+
+static inline void shift_by_worlds(struct vertex *points, size_t count, double worlds)
+{
+	for (size_t i = 0; i < count; i++)
+		points[i].x += worlds * OVERLAY_WORLD;
+}

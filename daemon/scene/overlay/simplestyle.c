@@ -2,6 +2,7 @@
 #include <pango/pango.h>
 #include <stdio.h>
 
+#include "map/properties.h"
 #include "protocol/text.h"
 #include "scene/overlay/builder.h"
 
@@ -15,18 +16,6 @@ struct styling {
 	json_t *properties;
 	bool is_valid;
 };
-
-json_t *property_named(json_t *properties, const char *name)
-{
-	json_t *value = json_object_get(properties, name);
-
-	for (void *each = json_object_iter(properties); each && !value;
-	     each = json_object_iter_next(properties, each)) {
-		if (strcasecmp(json_object_iter_key(each), name) == 0)
-			value = json_object_iter_value(each);
-	}
-	return json_is_null(value) ? NULL : value;
-}
 
 /* The # may be left out, and CSS's names will do. */
 static bool parse_color(const char *text, uint32_t *color)
