@@ -245,7 +245,7 @@ static bool list_init(void *content, const struct item_context *context, struct 
 
 	lay_out(list, context->screen);
 
-	size_t slots = (size_t)(rect_height(list->rect) / list->row_height + 2 + 2 * ROWS_AHEAD);
+	size_t slots = (size_t)rect_height(list->rect) / list->row_height + 2 + 2 * ROWS_AHEAD;
 	struct list_pictures *pictures = list->pictures =
 		pool_alloc(&cache->pool, 1,
 			   sizeof(*pictures) + slots * sizeof(struct slot) +
@@ -318,12 +318,16 @@ static void paint_row(const struct list *list, const struct canvas *canvas, size
 static void paint_scroll_bar(const struct list *list, const struct canvas *canvas)
 {
 	struct rect track = viewport_of(list);
-	int32_t width = MAX(list->size / 5, 2), height = rect_height(track);
+	int32_t width = MAX(list->size / 5, 2), height = rect_height(track),
+		most = most_scroll(list);
+
+	if (most == 0)
+		return;
+
 	int32_t length =
 		MIN(MAX((int32_t)((int64_t)height * height / height_of_rows(list)), 2 * list->size),
 		    height / 2);
-	int32_t top = track.y0 +
-		      (int32_t)((int64_t)(height - length) * scroll_of(list) / most_scroll(list));
+	int32_t top = track.y0 + (int32_t)((int64_t)(height - length) * scroll_of(list) / most);
 
 	plate_paint(
 		canvas,
@@ -357,8 +361,7 @@ static void list_paint(const void *content, const struct item_painter *painter)
 						    color_faded(list->style.color, RULE_SHARE) });
 		paint_row(list, &canvas, row, rect);
 	}
-	if (list_can_scroll(list))
-		paint_scroll_bar(list, &canvas);
+	paint_scroll_bar(list, &canvas);
 }
 
 static void list_describe(const void *content, json_t **object)

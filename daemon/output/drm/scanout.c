@@ -163,8 +163,8 @@ static void restore(struct scanout *scanout)
 {
 	drmModeCrtc *found = scanout->found;
 
-	if (scanout->target.state != TARGET_AS_FOUND && found && found->mode_valid &&
-	    found->buffer_id)
+	if (scanout->card && scanout->target.state != TARGET_AS_FOUND && found &&
+	    found->mode_valid && found->buffer_id)
 		drmModeSetCrtc(scanout->card->fd, found->crtc_id, found->buffer_id, found->x,
 			       found->y, &scanout->target.pipeline.connector, 1, &found->mode);
 }

@@ -121,7 +121,7 @@ static inline struct offset anchored_corner(enum anchor anchor, struct size size
 
 /* One label, in the entry's pool and with its fonts. */
 struct image *label_draw(struct cache_entry *entry, const char *text, const char *family,
-			 struct label_style style, int32_t max_lines, struct error *error);
+			 struct label_style label, int32_t max_lines, struct error *error);
 
 /* For a key. */
 static inline uint64_t bits_of(double number)

@@ -27,17 +27,17 @@ static uint32_t mean_under(const struct image *image, struct size size, int32_t 
 	struct rect rect = { x * from.width / size.width, y * from.height / size.height,
 			     (int32_t)ceil_div((int64_t)(x + 1) * from.width, size.width),
 			     (int32_t)ceil_div((int64_t)(y + 1) * from.height, size.height) };
-	uint64_t sums[4] = { 0 };
+	uint64_t sums[4] = { 0 }, count = 0;
 	uint32_t mean = 0;
 
 	for (y = rect.y0; y < rect.y1; y++) {
-		for (x = rect.x0; x < rect.x1; x++) {
+		for (x = rect.x0; x < rect.x1; x++, count++) {
 			for (int i = 0; i < 4; i++)
 				sums[i] += image->pixels[(size_t)y * from.width + x] >> 8 * i & 255;
 		}
 	}
-	for (int i = 0; i < 4; i++)
-		mean |= (uint32_t)(sums[i] / MAX(rect_area(rect), 1)) << 8 * i;
+	for (int i = 0; count > 0 && i < 4; i++)
+		mean |= (uint32_t)(sums[i] / count) << 8 * i;
 	return mean;
 }
 
