@@ -172,8 +172,9 @@ static int start(struct jobs *jobs, sd_event *loop)
 
 	if (status < 0)
 		return -status;
-	/* Signals are for the event loop. */
+	/* Signals are for the event loop. A fault is not, or no sanitizer could report it. */
 	sigfillset(&all);
+	sigdelset(&all, SIGSEGV);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 	while (jobs->thread_count < count &&
 	       (status = pthread_create(&jobs->threads[jobs->thread_count], NULL, work, jobs)) == 0)

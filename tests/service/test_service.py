@@ -1,13 +1,12 @@
 """What is installed, and the daemon's side of what the units promise, without systemd as PID 1."""
 
-import os
 import re
 import shlex
 import socket
 
 import pytest
 
-from harness import TIMEOUT, run, tilepanctl
+from harness import TIMEOUT, environment, run, tilepanctl
 from harness.installing import assert_prefix_stands_alone, make, tool
 from harness.fake_daemon import command_table
 
@@ -182,7 +181,7 @@ def test_the_librarys_page_has_every_call(prefix):
 
 def test_it_serves_on_a_socket_that_it_is_handed_and_leaves_it_there(start, socket_path):
     # systemd-socket-activate passes on only the variables that it is told to.
-    kept = [f"--setenv={name}" for name in os.environ if name.endswith("SAN_OPTIONS")]
+    kept = [f"--setenv={name}" for name in environment() if name.endswith("SAN_OPTIONS")]
     daemon = start("--kiosk", socket=socket_path, name_socket=False,
                    wrapper=["systemd-socket-activate", f"--listen={socket_path}", *kept])
     assert daemon.ctl("--json", "status").json["screen"]["width"] == 320
