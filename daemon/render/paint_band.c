@@ -20,7 +20,7 @@ bool paint_band(struct paint_context *context, const struct canvas *band, enum b
 		rotation == ROTATE_0 ? *band
 				     : band_for(&context->upright, rect_rotated(band->rect, back));
 
-	context->is_pending = false;
+	context->is_pending = context->has_made_mipmap = false;
 	if (parts & BAND_RING && !paint_zoomed_map(context, &upright, deadline))
 		return false;
 	if (!(parts & BAND_RING) && rotation != ROTATE_0)

@@ -16,6 +16,7 @@ struct paint_context {
 	const struct pixel_format *format; /* of the display */
 	usec_t (*clock)(void);		   /* for deadlines */
 
+	bool has_made_mipmap;  /* for the band in hand, so that the next try gets further */
 	bool is_pending;       /* the band in hand lacks something that a job is making */
 	struct region pending; /* the world pixels of all such bands */
 

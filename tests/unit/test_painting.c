@@ -272,6 +272,8 @@ static void a_changed_item_is_painted_ahead_of_a_far_view(void **state)
 	struct scene *scene = fixture->scene;
 	struct screen_point last = { 300, 220 };
 
+	/* Labels are placed by the real clock, and those that change would share the time. */
+	items_remove(scene->items, items_find(scene->items, "demo-labels"));
 	zoom_to(scene, 0.1);
 	assert_int_equal(frame(fixture), REFINE_PARTIAL);
 	items_move(scene->items, items_find(scene->items, "dot"),

@@ -221,8 +221,10 @@ static bool make(struct paint_context *context, struct chunk *chunk, struct rect
 			paint_layers_if_bare(context, &canvas, level, map_rect_of(chunk))) ||
 		       reduce(context, chunk, rect, deadline);
 	}
-	if (context->clock() >= deadline)
+	/* A slow processor can use up its time on the parts of the band that it has made before. */
+	if (context->has_made_mipmap && context->clock() >= deadline)
 		return false;
+	context->has_made_mipmap = true;
 
 	enum paint_status status = level == MIPMAP_FIRST_LEVEL
 					   ? compose(context, &canvas)
