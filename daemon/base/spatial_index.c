@@ -1,5 +1,7 @@
 #include "base/spatial_index.h"
 
+#include <string.h>
+
 #include "base/hash_table.h"
 
 #define FINEST_GRID 6
@@ -76,11 +78,10 @@ void spatial_index_place(struct spatial_index *index, struct spatial_index_entry
 
 void spatial_index_empty(struct spatial_index *index)
 {
-	for (size_t i = 0; index->grids && i < index->capacity; i++) {
-		while (!LIST_EMPTY(&index->buckets[i]))
-			spatial_index_place(index, LIST_FIRST(&index->buckets[i]),
-					    (struct rect){ 0 });
-	}
+	if (index->grids)
+		memset(index->buckets, 0, index->capacity * sizeof(*index->buckets));
+	memset(index->counts, 0, sizeof(index->counts));
+	index->grids = 0;
 }
 
 /* Other squares share the bucket. Without a visitor, it returns the first entry that it finds. */

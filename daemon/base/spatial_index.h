@@ -33,7 +33,7 @@ bool spatial_index_reserve(struct spatial_index *index, struct pool *pool, size_
 void spatial_index_place(struct spatial_index *index, struct spatial_index_entry *entry,
 			 struct rect bounds);
 
-/* Takes every entry out. */
+/* Forgets every entry, without touching it. Zero one before it is used again. */
 void spatial_index_empty(struct spatial_index *index);
 
 struct spatial_index_search {

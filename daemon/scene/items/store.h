@@ -38,7 +38,7 @@ struct item {
 	TAILQ_ENTRY(item)
 	other_link; /* in `on_screen` or `overlays`, or among the moving markers */
 	struct expiry expiry;
-	struct shown_label label;     /* of a marker */
+	size_t label_slot; /* of a marker, when its label was last shown: see declutter.h */
 	struct sorted_entry id_entry; /* it is last, and so near the id, which follows the item */
 };
 

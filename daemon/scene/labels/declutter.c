@@ -6,6 +6,8 @@
 #include "scene/labels/object_labels.h"
 
 #define PLACING_PERIOD (250 * USEC_PER_MSEC)
+/* Of a crowd few are shown, and a small index stays in the processor's cache. */
+#define LABELS_PER_ENTRY 4
 
 static bool is_active(const struct declutter *declutter)
 {
@@ -28,6 +30,28 @@ static struct object_labels *labels_of(struct item *item)
 	return (struct object_labels *)&item->content;
 }
 
+/* The slots may move, and then all is to be placed again. */
+static bool reserve_slots(struct items *items, size_t count, struct error *error)
+{
+	struct declutter *declutter = &items->declutter;
+
+	if (count <= declutter->slots_reserved)
+		return true;
+	count += count / 2;
+
+	struct shown_label *slots = pool_alloc(&items->pool, count, sizeof(*slots), error);
+
+	if (!slots)
+		return false;
+	spatial_index_empty(&declutter->shown);
+	pool_free(&items->pool, declutter->slots);
+	declutter->slots = slots;
+	declutter->slots_reserved = count;
+	declutter->slots_used = 0;
+	declutter->placed_in.zoom = 0;
+	return true;
+}
+
 bool declutter_reserve(struct items *items, const struct item_kind *kind, const void *content,
 		       struct error *error)
 {
@@ -36,13 +60,14 @@ bool declutter_reserve(struct items *items, const struct item_kind *kind, const 
 	if (!has_labels(kind, content))
 		return true;
 
+	size_t count = declutter->label_count + count_labels(kind, content);
 	struct ranked_item *order = pool_grow(&items->pool, declutter->order,
 					      declutter->item_count + 1, sizeof(*order), error);
 
 	declutter->order = order ? order : declutter->order;
-	return order &&
-	       spatial_index_reserve(&declutter->shown, &items->pool,
-				     declutter->label_count + count_labels(kind, content), error);
+	return order && reserve_slots(items, count, error) &&
+	       spatial_index_reserve(&declutter->shown, &items->pool, count / LABELS_PER_ENTRY + 1,
+				     error);
 }
 
 void declutter_add(struct items *items, struct item *item)
@@ -54,25 +79,24 @@ void declutter_add(struct items *items, struct item *item)
 	declutter->label_count += count_labels(item->kind, &item->content);
 }
 
-static void withdraw(struct declutter *declutter, struct shown_label *label)
+static void withdraw(struct declutter *declutter, const struct item *item)
 {
-	if (!rect_is_empty(label->entry.bounds))
-		spatial_index_place(&declutter->shown, &label->entry, (struct rect){ 0 });
-}
+	bool has_many = item->kind == &labels_kind;
+	size_t end =
+		has_many ? declutter->slots_used : MIN(item->label_slot + 1, declutter->slots_used);
 
-static void withdraw_all(struct declutter *declutter, struct item *item)
-{
-	withdraw(declutter, &item->label);
-	for (size_t i = 0; item->kind == &labels_kind && i < object_labels_count(labels_of(item));
-	     i++)
-		withdraw(declutter, &labels_of(item)->labels[i].shown);
+	for (size_t i = has_many ? 0 : item->label_slot; i < end; i++) {
+		if (declutter->slots[i].item == item)
+			spatial_index_place(&declutter->shown, &declutter->slots[i].entry,
+					    (struct rect){ 0 });
+	}
 }
 
 void declutter_remove(struct items *items, struct item *item)
 {
 	struct declutter *declutter = &items->declutter;
 
-	withdraw_all(declutter, item);
+	withdraw(declutter, item);
 	declutter->object_items -= item->kind == &labels_kind;
 	declutter->item_count -= has_labels(item->kind, &item->content);
 	declutter->label_count -= count_labels(item->kind, &item->content);
@@ -117,7 +141,13 @@ static int by_rank(const void *first, const void *second)
 
 static struct ranked_item ranked(const struct declutter *declutter, struct item *item)
 {
-	return (struct ranked_item){ priority_of(declutter, item), item->generation, item };
+	struct ranked_item rank = { priority_of(declutter, item), item->generation, item,
+				    .is_marker = item->kind == &marker_kind };
+
+	if (rank.is_marker && marker_alpha(&item->marker) > 0)
+		rank.box = marker_lay_out(&item->marker, declutter->placed_in).label_box;
+	rank.is_hidden = rank.is_marker && item->marker.hides_label;
+	return rank;
 }
 
 static void make_order(struct items *items)
@@ -145,28 +175,26 @@ static bool is_free(const struct declutter *declutter, struct rect rect)
 				     &(struct spatial_index_search){ .rect = rect });
 }
 
-static void occupy(struct declutter *declutter, struct shown_label *label, const struct item *item,
-		   struct rect rect)
+static void occupy(struct declutter *declutter, struct item *item, size_t number, struct rect rect)
 {
-	label->item = item;
-	spatial_index_place(&declutter->shown, &label->entry, rect);
+	struct shown_label *slot = &declutter->slots[declutter->slots_used];
+
+	*slot = (struct shown_label){ .item = item, (uint32_t)number };
+	item->label_slot = declutter->slots_used++;
+	spatial_index_place(&declutter->shown, &slot->entry, rect);
 }
 
-static struct rect label_box(const struct marker *marker, struct projection projection)
-{
-	return marker_alpha(marker) > 0 ? marker_lay_out(marker, projection).label_box
-					: (struct rect){ 0 };
-}
-
-static void show_marker_label(struct items *items, struct item *item, struct rect rect, bool shows)
+static void show_marker_label(struct items *items, const struct ranked_item *marker, bool shows)
 {
 	struct declutter *declutter = &items->declutter;
 
 	if (shows && is_active(declutter))
-		occupy(declutter, &item->label, item, rect);
-	if (item->marker.hides_label == shows && declutter->is_painted)
-		items_damage(items, item);
-	item->marker.hides_label = !shows;
+		occupy(declutter, marker->item, 0, marker->box);
+	if (marker->is_hidden != shows)
+		return;
+	marker->item->marker.hides_label = !shows;
+	if (declutter->is_painted)
+		items_damage(items, marker->item);
 }
 
 static void place_objects(struct items *items, struct item *item)
@@ -177,15 +205,14 @@ static void place_objects(struct items *items, struct item *item)
 	labels->shown_count = 0;
 	for (size_t i = 0; i < object_labels_count(labels); i++) {
 		struct rect rect = object_label_box(labels, i, declutter->placed_in);
-		struct object_label *label = &labels->labels[i];
 		bool shows = !rect_is_empty(rect) && is_free(declutter, rect);
 
 		if (shows)
-			occupy(declutter, &label->shown, item, rect);
-		if (shows != label->is_shown && declutter->is_painted)
+			occupy(declutter, item, i, rect);
+		if (shows != labels->are_shown[i] && declutter->is_painted)
 			items_damage_part(items, item,
 					  object_label_box(labels, i, items->projection));
-		label->is_shown = shows;
+		labels->are_shown[i] = shows;
 		labels->shown_count += shows;
 	}
 }
@@ -194,23 +221,20 @@ static void place(struct items *items, struct projection projection)
 {
 	struct declutter *declutter = &items->declutter;
 
-	if (declutter->is_changed)
-		make_order(items);
 	declutter->placed_in = projection;
 	declutter->placed_at = clock_now();
 	declutter->is_changed = declutter->has_moved = declutter->has_jumped = false;
+	declutter->slots_used = 0;
 	spatial_index_empty(&declutter->shown);
+	make_order(items);
 	for (size_t i = 0; i < declutter->item_count; i++) {
-		struct item *item = declutter->order[i].item;
+		const struct ranked_item *next = &declutter->order[i];
 
-		if (item->kind == &labels_kind) {
-			place_objects(items, item);
-			continue;
-		}
-
-		struct rect rect = label_box(&item->marker, projection);
-
-		show_marker_label(items, item, rect, !declutter->is_on || is_free(declutter, rect));
+		if (next->is_marker)
+			show_marker_label(items, next,
+					  !declutter->is_on || is_free(declutter, next->box));
+		else
+			place_objects(items, next->item);
 	}
 }
 
@@ -295,17 +319,17 @@ void declutter_try(struct items *items, struct item *marker, struct projection p
 
 	if (!declutter->is_on || !marker->marker.label)
 		return;
-	if (!projections_equal(declutter->placed_in, projection)) {
+	if (!projections_equal(declutter->placed_in, projection) ||
+	    declutter->slots_used == declutter->slots_reserved) {
 		place(items, projection);
 	} else if (declutter->is_changed) {
-		struct rect rect = label_box(&marker->marker, projection);
 		struct rivalry rivalry = { declutter, ranked(declutter, marker), false };
 
-		withdraw(declutter, &marker->label);
-		if (!rect_is_empty(rect))
-			spatial_index_search(
-				&declutter->shown,
-				&(struct spatial_index_search){ rect, compare_rival, &rivalry });
-		show_marker_label(items, marker, rect, !rivalry.is_beaten);
+		withdraw(declutter, marker);
+		if (!rect_is_empty(rivalry.own.box))
+			spatial_index_search(&declutter->shown,
+					     &(struct spatial_index_search){
+						     rivalry.own.box, compare_rival, &rivalry });
+		show_marker_label(items, &rivalry.own, !rivalry.is_beaten);
 	}
 }

@@ -14,10 +14,10 @@
 struct item;
 struct items;
 
-/* Its entry has empty bounds while the label is hidden. */
 struct shown_label {
 	struct spatial_index_entry entry;
 	const struct item *item;
+	uint32_t number; /* among that item's labels */
 };
 
 /* All zeroes is off. */
@@ -26,16 +26,21 @@ struct declutter {
 	int object_items;		/* how many items have ITEM_HAS_LABELS */
 	size_t item_count, label_count; /* of all the items that have any */
 
-	struct spatial_index shown;
+	/* Placing works in these arrays, since the items would not fit the processor's cache. */
+	struct shown_label *slots; /* with room for all labels */
+	size_t slots_used, slots_reserved;
+	struct spatial_index shown; /* of those */
 	struct projection placed_in;
 	usec_t placed_at;
 	struct ranked_item {
 		double priority;
 		uint64_t generation;
 		struct item *item;
+		struct rect box; /* of a marker's label */
+		bool is_marker, is_hidden;
 	} * order; /* with room for all of those items */
 
-	bool is_changed;	    /* labels have come or gone, so the order is to be made again */
+	bool is_changed;	    /* labels have come or gone */
 	bool has_moved, has_jumped; /* some marker has; and by a command, at once */
 	bool is_painted;	    /* at the frame's zoom, so that a change needs damage */
 };

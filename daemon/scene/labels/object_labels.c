@@ -41,18 +41,18 @@ static bool labels_init(void *content, const struct item_context *context, struc
 	if (!labels->sheet)
 		return false;
 
-	size_t size = object_labels_count(labels) * sizeof(*labels->labels);
+	size_t size = object_labels_count(labels) * sizeof(*labels->are_shown);
 	size_t layer_size = strlen(style->layer) + 1;
 	size_t property_size = style->property ? strlen(style->property) + 1 : 0;
 
 	labels->pool = &context->artworks->cache->pool;
-	labels->labels = pool_alloc(labels->pool, 1, size + layer_size + property_size, error);
-	if (!labels->labels) {
+	labels->are_shown = pool_alloc(labels->pool, 1, size + layer_size + property_size, error);
+	if (!labels->are_shown) {
 		artwork_release(labels->sheet);
 		return false;
 	}
 
-	char *texts = (char *)labels->labels + size;
+	char *texts = (char *)labels->are_shown + size;
 
 	style->layer = memcpy(texts, style->layer, layer_size);
 	if (style->property)
@@ -80,7 +80,7 @@ static void labels_clear(void *content)
 {
 	struct object_labels *labels = content;
 
-	pool_free(labels->pool, labels->labels);
+	pool_free(labels->pool, labels->are_shown);
 	artwork_release(labels->sheet);
 }
 
@@ -141,7 +141,7 @@ static void labels_damage(const void *content, struct projection projection, str
 	const struct object_labels *labels = content;
 
 	for (size_t i = 0; i < object_labels_count(labels); i++) {
-		if (labels->labels[i].is_shown)
+		if (labels->are_shown[i])
 			region_add(damage, rect_intersection(
 						   object_label_box(labels, i, projection), view));
 	}
@@ -162,8 +162,7 @@ static void visit_label(void *data, struct spatial_index_entry *entry)
 	if ((const void *)&shown->item->content != labels)
 		return;
 
-	size_t index = (size_t)(CONTAINER_OF(shown, struct object_label, shown) - labels->labels);
-	const struct sheet_label *label = &label_sheet_of(labels->sheet)->labels[index];
+	const struct sheet_label *label = &label_sheet_of(labels->sheet)->labels[shown->number];
 	struct offset foot = { entry->bounds.x0 - label->box.x0, entry->bounds.y0 - label->box.y0 };
 
 	search->has_found = true;

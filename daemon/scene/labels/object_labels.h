@@ -26,10 +26,7 @@ struct object_labels {
 	uint8_t alpha;	     /* they fade, and are hidden, with their layer */
 	const struct declutter *declutter;
 	struct pool *pool;
-	struct object_label {
-		struct shown_label shown;
-		bool is_shown;
-	} * labels; /* one for each of the sheet's; the style's texts follow them */
+	bool *are_shown; /* one for each of the sheet's labels; the style's texts follow them */
 	size_t shown_count;
 };
 
