@@ -12,7 +12,8 @@
 #define MAX_LINES 4
 #define MAX_BYTES 1024 /* of a text; more than those lines can show */
 #define BELOW_DOT 7
-#define FEW_LABELS 32
+/* Other texts can wait for this many, so that no second set of fonts is opened. */
+#define FEW_LABELS 256
 
 /* A job may outlast the map, so it gets a copy of what it needs. That is an artwork too. */
 struct notes {
