@@ -33,7 +33,8 @@ package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1))
 
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTILEPAN_VERSION='"$(VERSION)"' $(CPPFLAGS)
-ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
+# An item's content is written as its kind's struct, and copied as a union: see scene/items/kind.h.
+ALL_CFLAGS = -std=c11 -fno-strict-aliasing -pthread $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 ALL_LDFLAGS = -pthread -Wl,--as-needed $(SANITIZERS) $(LDFLAGS)
 DAEMON_CPPFLAGS = -Idaemon $(call package_cflags,$(DAEMON_PACKAGES))
 DAEMON_LIBS = $(call package_libs,$(DAEMON_PACKAGES)) -lm

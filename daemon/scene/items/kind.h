@@ -10,7 +10,7 @@
 
 /* Room for a kind's own struct, its content. An item may move it, as by assignment. */
 union item_content {
-	char bytes[216]; /* being characters, they may be read and written as any type */
+	char bytes[216]; /* the build lets them be read and written as any type */
 	uint64_t aligned;
 };
 
