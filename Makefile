@@ -41,13 +41,14 @@ DAEMON_LIBS = $(call package_libs,$(DAEMON_PACKAGES)) -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 PROTOCOL_OBJECTS := $(call objects,$(wildcard protocol/*.c))
-LEFT_OUT := daemon/output/$(if $(filter 0,$(WITH_SDL)),window/%,no_window.c)
+HELPER_OBJECTS := $(call objects,$(wildcard daemon/svg_helper/*.c))
+LEFT_OUT := daemon/svg_helper/% daemon/output/$(if $(filter 0,$(WITH_SDL)),window/%,no_window.c)
 MODULE_OBJECTS := $(call objects,$(filter-out $(LEFT_OUT),$(wildcard daemon/*/*.c daemon/*/*/*.c \
 	daemon/*/*/*/*.c)))
 MAIN_OBJECTS := $(call objects,$(wildcard daemon/*.c))
 
 .PHONY: all clean install uninstall install-daemon uninstall-daemon
-all: $(BUILD)/tilepand
+all: $(BUILD)/tilepand $(BUILD)/tilepan-svg
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -75,13 +76,23 @@ $(BUILD)/daemon.a: $(MODULE_OBJECTS) $(PROTOCOL_OBJECTS) $(BUILD)/with-sdl-$(WIT
 $(BUILD)/tilepand: $(MAIN_OBJECTS) $(BUILD)/daemon.a
 	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS)
 
+# It limits its own memory, which a sanitizer's would break.
+$(HELPER_OBJECTS): PART_FLAGS = -Idaemon $(call package_cflags,librsvg-2.0)
+$(HELPER_OBJECTS) $(BUILD)/tilepan-svg: SANITIZERS =
+$(BUILD)/tilepan-svg: $(HELPER_OBJECTS)
+	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(call package_libs,librsvg-2.0) -lm
+
+# The daemon looks for its helper beside itself, and then here.
+HELPER_DIR = $(dir $(BINDIR:/=))libexec
+
 install: install-daemon
-install-daemon: $(BUILD)/tilepand
+install-daemon: $(BUILD)/tilepand $(BUILD)/tilepan-svg
 	install -D -m 755 $< "$(DESTDIR)$(BINDIR)/tilepand"
+	install -D -m 755 $(BUILD)/tilepan-svg "$(DESTDIR)$(HELPER_DIR)/tilepan-svg"
 
 uninstall: uninstall-daemon
 uninstall-daemon:
-	rm -f "$(DESTDIR)$(BINDIR)/tilepand"
+	rm -f "$(DESTDIR)$(BINDIR)/tilepand" "$(DESTDIR)$(HELPER_DIR)/tilepan-svg"
 
 clean:
 	rm -rf $(BUILD)

@@ -26,7 +26,7 @@ test:
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 SHELL_SCRIPTS = $(shell grep -lE '^.!/.*\b(ba)?sh$$' $(call sources,':!*.[ch]' ':!*.md' ':!*.png'))
-TIDY_FLAGS = -std=c11 $(ALL_CPPFLAGS) $(DAEMON_CPPFLAGS) -Iclient $(WARNINGS) \
+TIDY_FLAGS = $(call package_cflags,librsvg-2.0) -std=c11 $(ALL_CPPFLAGS) $(DAEMON_CPPFLAGS) -Iclient $(WARNINGS) \
 	$(call package_cflags,cmocka pixman-1 sdl2)
 
 # `make lint-tidy TIDY_FILES=daemon/main.c` checks one file.

@@ -11,7 +11,7 @@ const char *const event_names[EVENT_COUNT + 1] = {
 	[EVENT_IDLE] = "idle",	   [EVENT_ACTIVE] = "active",	[EVENT_INPUT] = "input",
 	[EVENT_ARRIVE] = "arrive", [EVENT_ENTER] = "enter",	[EVENT_LEAVE] = "leave",
 	[EVENT_STEP] = "step",	   [EVENT_DISPLAY] = "display", [EVENT_SCAN] = "scan",
-	[EVENT_TEXT] = "text",
+	[EVENT_TEXT] = "text",	   [EVENT_FLOOR] = "floor",
 };
 
 static const char *const layouts[] = { "orthogonal", "diamond",	  "staggered",
@@ -25,6 +25,8 @@ static const char *const anchors[] = { "top-left",     "top",	"top-right",   "le
 				       "bottom-right", NULL };
 static const char *const alignments[] = { "left", "center", "right", "start", NULL };
 static const char *const sides[] = { "top", "right", "bottom", "left", NULL };
+static const char *const grounds[] = { "paths", "cells", NULL };
+static const char *const portal_kinds[] = { "stairs", "lift", "escalator", "ramp", NULL };
 static const char *const phases[] = { "down", "move", "up", NULL };
 static const char *const key_states[] = { "down", "up", "both", NULL };
 
@@ -89,10 +91,20 @@ static const char *const key_states[] = { "down", "up", "both", NULL };
 	{ "diagonal", PARAM_BOOL, 0, "also step across corners, where both sides are free", \
 	  .fallback = "false" }
 #define SPEED { "speed", PARAM_NUMBER, 0, "cells a second", "4", RANGE(0.001, 100000) }
-#define ROUTE_RESULT "cells: each with col and row, both ends included"
+#define ROUTING \
+	{ "over", PARAM_CHOICE, 0, "follow the lines of a paths layer, or cross free cells", \
+	  .choices = grounds }, \
+	{ "avoid", PARAM_CHOICE, PARAM_LIST, "the kinds of portal not to use", .choices = portal_kinds }, \
+	{ "smooth", PARAM_BOOL, 0, "cross cells in straight runs at any angle", .fallback = "false" }, \
+	{ "clearance", PARAM_INTEGER, 0, "cells to keep from walls, where there is room", "0", \
+	  RANGE(0, 32) }, \
+	{ "nearest", PARAM_BOOL, 0, "to is a name or a class; take the cheapest to reach", \
+	  .fallback = "false" }
+#define ROUTE_RESULT \
+	"cells, length, metres, seconds, object, and legs: each with floor, points, length, via"
 #define MAP_RESULT \
 	"the map: path, layout, cols, rows, first_col, first_row, tile_width, tile_height, bounds, " \
-	"layers, properties, warnings, levels, geographic, attribution"
+	"layers, properties, warnings, levels, geographic, attribution, floors, floor"
 #define CAMERA_RESULT "the camera where it will stop: x, y, zoom, moving; level, lat, lon"
 
 const struct command commands[COMMAND_COUNT] = {
@@ -103,7 +115,7 @@ const struct command commands[COMMAND_COUNT] = {
 		"status",
 	},
 	[COMMAND_LOAD] = {
-		"load", "Show a Tiled map, a picture or a tile pyramid; on a failure the old one stays up",
+		"load", "Show a Tiled map, a picture, an SVG, a site or a tile pyramid; or keep the old one",
 		PARAMS({ "path", PARAM_PATH, PARAM_REQUIRED, .help = "the map's file, or a z/x/y folder" },
 		       { "layout", PARAM_CHOICE, 0, "lay the cells out this way, whatever the file says",
 			 .choices = layouts },
@@ -202,14 +214,20 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "x", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's x", NEAR_SCREEN },
 		       { "y", PARAM_INTEGER, PARAM_POSITIONAL, "the screen pixel's y", NEAR_SCREEN },
 		       { "at", PARAM_PLACE, 0, .help = "a place, on screen or not, instead of x and y" }),
-		"col, row, inside, map_x, map_y, tiles, objects, top, item, blocked",
+		"col, row, inside, map_x, map_y, tiles, objects, top, item, blocked, floor",
 		"pick 400 240",
 	},
 	[COMMAND_LOCATE] = {
 		"locate", "Tell where a place is, on the map and on the screen",
 		PARAMS({ "at", PARAM_PLACE, PARAM_REQUIRED, .help = "the place" }),
-		"col, row, inside, map_x, map_y, screen_x, screen_y, visible",
+		"col, row, inside, map_x, map_y, screen_x, screen_y, visible, floor",
 		"locate 3,4",
+	},
+	[COMMAND_FLOOR] = {
+		"floor", "Show another floor of a site, with the camera where it is; or list them",
+		PARAMS({ "name", PARAM_TEXT, PARAM_POSITIONAL, .help = "the floor, in any letter case" }),
+		"floors, and floor: the one that is shown",
+		"floor",
 	},
 	[COMMAND_LAYER] = {
 		"layer", "Show, hide or fade a layer, or just describe it",
@@ -224,14 +242,14 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS({ "match", PARAM_TEXT, PARAM_POSITIONAL,
 			 .help = "a glob on the name or the class, in any letter case" }),
 		"objects: each with id, name, class, layer, shape, visible, col, row, inside, map_x, "
-		"map_y, properties",
+		"map_y, floor, properties",
 		"objects 'shop*'",
 	},
 	[COMMAND_MARKER] = {
 		"marker", "Put a dot, an image or a tile at a place, or change or move one",
 		PARAMS(ITEM_ID,
 		       { "at", PARAM_PLACE, PARAM_POSITIONAL, .help = "the place; a new marker needs it" },
-		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP to show" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG, WebP or SVG to show" },
 		       { "gid", PARAM_INTEGER, PARAM_NULLABLE, "a tile of the map to show",
 			 RANGE(1, UINT32_MAX) },
 		       { "color", PARAM_COLOR, 0, "the dot's colour", .fallback = "#e8412c" },
@@ -303,7 +321,7 @@ const struct command commands[COMMAND_COUNT] = {
 		PARAMS(ITEM_ID,
 		       { "text", PARAM_TEXT, PARAM_POSITIONAL,
 			 .help = "its text; a new panel needs this or an image" },
-		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG or WebP, beside the text" },
+		       { "image", PARAM_PATH, PARAM_NULLABLE, .help = "a PNG, JPEG, WebP or SVG, beside the text" },
 		       ANCHORING("top-left"),
 		       EXTENT("width", "its width, at which text wraps; null is as the text needs"),
 		       { "size", PARAM_NUMBER, 0, "the text's size in pixels", "24", RANGE(1, 1024) },
@@ -364,21 +382,28 @@ const struct command commands[COMMAND_COUNT] = {
 		"items 'bus-*'",
 	},
 	[COMMAND_ROUTE] = {
-		"route", "Find a shortest way round blocked cells, and draw it if it is given an id",
+		"route", "Find the best way along paths or across cells, and draw it if it is given an id",
 		PARAMS({ "from", PARAM_PLACE, PARAM_REQUIRED, .help = "where it starts" },
 		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where it ends" },
 		       { "id", PARAM_TEXT, 0, .help = "the line to draw it as" },
-		       DIAGONAL, LINE_STYLE, Z_AND_TTL, LINE_PATTERN),
+		       DIAGONAL, LINE_STYLE, Z_AND_TTL, LINE_PATTERN, ROUTING),
 		ROUTE_RESULT,
 		"route hero 12,15 --id way",
 	},
 	[COMMAND_WALK] = {
-		"walk", "Send a marker along a shortest way round blocked cells",
+		"walk", "Send a marker the way that route would find",
 		PARAMS({ "id", PARAM_TEXT, PARAM_REQUIRED, .help = "the marker" },
 		       { "to", PARAM_PLACE, PARAM_REQUIRED, .help = "where to" },
-		       SPEED, DIAGONAL),
+		       SPEED, DIAGONAL, ROUTING),
 		ROUTE_RESULT,
 		"walk hero 12,15 --speed 6",
+	},
+	[COMMAND_BLOCK] = {
+		"block", "Close a door, a portal, a path or an area to routes, or open it; or list them",
+		PARAMS({ "name", PARAM_TEXT, PARAM_POSITIONAL, .help = "the name of the objects" },
+		       { "on", PARAM_BOOL, PARAM_POSITIONAL, "false opens them again", .fallback = "true" }),
+		"blocked: the names of all that are closed",
+		"block Fountain",
 	},
 	[COMMAND_FOLLOW] = {
 		"follow", "Have the camera keep a marker in view",
@@ -447,7 +472,8 @@ const struct command commands[COMMAND_COUNT] = {
 		       { "min_zoom", PARAM_NUMBER, PARAM_NULLABLE,
 			 "how far out it can zoom; null is the whole map, or 1 if that is less", "null",
 			 ZOOM_LIMIT },
-		       { "max_zoom", PARAM_NUMBER, 0, "how far in it can zoom", "8", ZOOM_LIMIT },
+		       { "max_zoom", PARAM_NUMBER, PARAM_NULLABLE,
+			 "how far in it can zoom; left alone or null, a plan gets more", "8", ZOOM_LIMIT },
 		       { "filter", PARAM_CHOICE, 0, "how the map is scaled", "auto", .choices = filters },
 		       { "gestures", PARAM_BOOL, 0, "fingers, wheels and keys move the camera",
 			 .fallback = "true" },

@@ -71,12 +71,18 @@ static bool has_coordinate(const json_t *place, const char *name)
 
 static bool fits_place(const struct param *param, const json_t *value)
 {
-	if (json_object_size(value) == 2)
+	const json_t *floor = json_object_get(value, "floor");
+	size_t count = json_object_size(value) - (floor != NULL);
+
+	if (floor && !json_is_string(floor) && !json_is_null(floor))
+		return false;
+	if (count == 2)
 		return (has_coordinate(value, "col") && has_coordinate(value, "row")) ||
 		       (has_coordinate(value, "lat") && has_coordinate(value, "lon")) ||
 		       (has_coordinate(value, "x") && has_coordinate(value, "y"));
-	if (json_object_size(value) == 1)
-		return is_id(json_object_get(value, "object"));
+	if (count == 1)
+		return is_id(json_object_get(value, "object")) ||
+		       json_string_length(json_object_get(value, "name")) > 0;
 	return json_string_length(value) > 0;
 }
 
@@ -132,7 +138,7 @@ static json_t *parse_row(const char *word)
  * "3,4" is a cell, "100,200px" a map pixel, "geo:52.5,13.4" a latitude and longitude, and
  * "object:17" an object. Anything else is a name.
  */
-static json_t *parse_place(const char *word)
+static json_t *parse_place_on_any_floor(const char *word)
 {
 	double id;
 
@@ -160,6 +166,22 @@ static json_t *parse_place(const char *word)
 		return json_string(word);
 	return json_pack("{soso}", pixels ? "x" : "col", wire_number(first), pixels ? "y" : "row",
 			 wire_number(second));
+}
+
+/* "@First" after it gives its floor. A name may have an @ of its own, so the daemon splits those.
+ */
+static json_t *parse_place(const char *word)
+{
+	const char *at = strchr(word, '@');
+	char *before = at ? strndup(word, (size_t)(at - word)) : NULL;
+	json_t *place = parse_place_on_any_floor(before ? before : word);
+
+	free(before);
+	if (!at || (json_is_object(place) &&
+		    json_object_set_new(place, "floor", json_string(at + 1)) == 0))
+		return place;
+	json_decref(place);
+	return json_string(word);
 }
 
 static const struct {

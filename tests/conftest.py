@@ -72,3 +72,14 @@ def show_sample(start, art_folder):
     """The same as show(), for a Sample."""
     return lambda sample, *arguments, **options: start(sample.write(art_folder / "sample.tmx"),
                                                        *arguments, **options).client
+
+
+@pytest.fixture
+def refuse(client):
+    """refuse(path) gives the error of a load, once it has seen that the old map stays up."""
+    def refuse(path, **params):
+        before = client.call("status")["map"]
+        error = client.refused("load", path=path, **params)
+        assert client.call("status")["map"] == before
+        return error
+    return refuse

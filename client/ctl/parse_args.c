@@ -33,11 +33,29 @@ static bool has_type(const struct param *param, const json_t *value, struct erro
 	return !suspect || param_check(&element, value, error);
 }
 
+/* "stairs,ramp" is two. */
+static json_t *split_choices(const char *word, struct error *error)
+{
+	json_t *values = json_array();
+
+	for (size_t length; values; word += length + 1) {
+		length = strcspn(word, ",");
+		if (json_array_append_new(values, json_stringn(word, length)) < 0)
+			break;
+		if (!word[length])
+			return values;
+	}
+	json_decref(values);
+	return fail_null(error, ERROR_PARAMS, "a choice is not UTF-8 text");
+}
+
 /* Returns the word's values as an array, because one word can hold several rows. */
 static json_t *values_of(const struct param *param, const char *word, struct error *error)
 {
 	if (param->type == PARAM_ROW)
 		return parse_gids(param, word, error);
+	if (param->type == PARAM_CHOICE && param->flags & PARAM_LIST && strchr(word, ','))
+		return split_choices(word, error);
 	if (param->type == PARAM_RECORD ||
 	    (param->type == PARAM_TEXT && param->flags & PARAM_LIST &&
 	     strncmp(word, "[\"", 2) == 0))

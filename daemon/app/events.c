@@ -49,29 +49,40 @@ static void on_arrived(void *data, const struct item *marker)
 		server_emit(&app->server, EVENT_ARRIVE, describe_item(app->scene, marker));
 }
 
-static void on_crossed(void *data, const struct item *marker, const struct object *object,
-		       bool entered)
+static void on_crossed(void *data, const struct item *marker, const struct map *floor,
+		       const struct object *object, bool entered)
 {
 	struct app *app = data;
 
 	server_emit(&app->server, entered ? EVENT_ENTER : EVENT_LEAVE,
 		    json_pack("{ssso}", "id", marker->common.id, "object",
-			      describe_object(app->scene->map, object)));
+			      describe_object(floor, object)));
 }
 
 static void on_stepped(void *data, const struct item *marker, struct cell onto)
 {
 	struct app *app = data;
 	const struct scene *scene = app->scene;
-	struct map_point center = grid_cell_center(&scene->map->grid, onto);
-	json_t *step = describe_pick(scene, (struct place){ .point = center, .probe = center });
+	const struct map *floor = scene_floor_of(scene, marker);
+	struct map_point center = grid_cell_center(&floor->grid, onto);
+	json_t *step =
+		describe_pick(scene, (struct place){ floor, .point = center, .probe = center });
 
 	object_put(&step, "id", json_string(marker->common.id));
 	server_emit(&app->server, EVENT_STEP, step);
 }
 
+static void on_floor_shown(void *data)
+{
+	struct app *app = data;
+
+	server_emit(&app->server, EVENT_FLOOR, describe_floors(app->scene->map));
+}
+
 void events_review_subscribers(struct app *app)
 {
+	app->scene->floor_listener.changed = on_floor_shown;
+	app->scene->floor_listener.data = app;
 	app->scene->motion.listener = (struct motion_listener){
 		.arrived = on_arrived,
 		.crossed = on_crossed,

@@ -135,32 +135,62 @@ json_t *describe_layer(const struct layer *layer)
 			 properties_resolve(PROPERTIES_OF(layer), NULL));
 }
 
+static json_t *describe_floor_names(const struct site *site)
+{
+	json_t *names = json_array();
+
+	for (size_t i = 0; site_has_floors(site) && i < site->count; i++)
+		list_append(&names, json_string(site->floors[i]->floor_name));
+	return names;
+}
+
+json_t *describe_floors(const struct map *shown)
+{
+	return json_pack("{soss?}", "floors", describe_floor_names(shown->site), "floor",
+			 shown->floor_name);
+}
+
+/* Those of every floor. */
+static json_t *describe_warnings(const struct site *site)
+{
+	json_t *warnings = json_array();
+
+	for (struct map *const *floor = site->floors; floor < site->floors + site->count; floor++) {
+		const char *name = (*floor)->floor_name;
+
+		for (size_t i = 0; i < (*floor)->warning_count; i++)
+			list_append(&warnings, json_pack("s++", or_empty(name), name ? ": " : "",
+							 (*floor)->warnings[i]));
+	}
+	return warnings;
+}
+
 json_t *describe_map(const struct map *map)
 {
 	const struct grid *grid = &map->grid;
 	const struct pyramid *pyramid = map->pyramid;
-	json_t *layers = json_array(), *warnings = json_array();
+	json_t *layers = json_array();
 
 	for (size_t i = 0; i < map->layer_count; i++)
 		list_append(&layers, describe_layer(map->layers[i]));
-	for (size_t i = 0; i < map->warning_count; i++)
-		list_append(&warnings, json_string(map->warnings[i]));
 	return json_pack(
-		"{sosssisisisisisisososssosososbss?}", "path", describe_path(map->path), "layout",
-		layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
+		"{sosssisisisisisisososssosososbss?soss?}", "path", describe_path(map->site->path),
+		"layout", layout_name(grid->layout), "cols", rect_width(map->extent), "rows",
 		rect_height(map->extent), "first_col", map->extent.x0, "first_row", map->extent.y0,
 		"tile_width", grid->tile.width, "tile_height", grid->tile.height, "bounds",
 		describe_box(map->bounds), "layers", layers, "class", or_empty(map->class_name),
-		"properties", properties_resolve(PROPERTIES_OF(map), NULL), "warnings", warnings,
-		"levels",
+		"properties", properties_resolve(PROPERTIES_OF(map), NULL), "warnings",
+		describe_warnings(map->site), "levels",
 		pyramid ? json_pack("{sisi}", "min", pyramid->min_level, "max", pyramid->max_level)
 			: json_null(),
 		"geographic", map_is_geographic(map), "attribution",
-		pyramid ? pyramid->attribution : NULL);
+		pyramid ? pyramid->attribution : NULL, "floors", describe_floor_names(map->site),
+		"floor", map->floor_name);
 }
 
-static void describe_place_into(json_t **object, const struct map *map, struct place place)
+static void describe_place_into(json_t **object, struct place place)
 {
+	const struct map *map = place.floor;
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 
 	object_put(object, "col", json_integer(cell.col));
@@ -170,6 +200,7 @@ static void describe_place_into(json_t **object, const struct map *map, struct p
 	object_put(object, "map_y", wire_number(map_point_y(place.point)));
 	if (map_is_geographic(map))
 		put_position(object, map, vertex_of(place.point));
+	object_put(object, "floor", map->floor_name ? json_string(map->floor_name) : json_null());
 }
 
 json_t *describe_location(const struct scene *scene, struct place place)
@@ -178,12 +209,13 @@ json_t *describe_location(const struct scene *scene, struct place place)
 	struct rect screen = rect_at(0, 0, scene->camera.screen);
 	json_t *location = json_object();
 
-	describe_place_into(&location, scene->map, place);
+	describe_place_into(&location, place);
 	object_put(&location, "screen_x", wire_number(point.x));
 	object_put(&location, "screen_y", wire_number(point.y));
 	object_put(
 		&location, "visible",
-		json_boolean(rect_holds(screen, (int64_t)floor(point.x), (int64_t)floor(point.y))));
+		json_boolean(place.floor == scene->map &&
+			     rect_holds(screen, (int64_t)floor(point.x), (int64_t)floor(point.y))));
 	return location;
 }
 
@@ -194,7 +226,7 @@ json_t *describe_object(const struct map *map, const struct object *object)
 				  shape_name(object->shape), "visible",
 				  object->visible && layer_alpha(object->layer) > 0);
 
-	describe_place_into(&value, map, place_of_box(object));
+	describe_place_into(&value, place_of_box(map, object));
 	object_put(&value, "properties", properties_resolve(object_properties(object), NULL));
 	return value;
 }
@@ -210,7 +242,7 @@ json_t *describe_feature(const struct map *map, struct shown_feature shown)
 				  shown.overlay->common.id, "shape", shape_name(feature->shape),
 				  "visible", true);
 
-	describe_place_into(&value, map, (struct place){ .point = point, .probe = point });
+	describe_place_into(&value, (struct place){ map, .point = point, .probe = point });
 	object_put(&value, "properties",
 		   properties_parse(feature->properties ? feature_text(shown, feature->properties)
 							: NULL,
@@ -247,8 +279,9 @@ json_t *describe_item(const struct scene *scene, const struct item *item)
 	if (item->traits & ITEM_ON_SCREEN) {
 		object_put(&value, "col", json_null());
 		object_put(&value, "row", json_null());
+		object_put(&value, "floor", json_null());
 	} else {
-		describe_place_into(&value, scene->map, place_of_item(scene->map, item));
+		describe_place_into(&value, place_of_item(scene, item));
 	}
 	item->kind->describe(&item->content, &value);
 	if (item->kind == &marker_kind) {
@@ -286,7 +319,8 @@ static void note_feature(void *data, struct shown_feature shown)
 	picked->last[picked->count++ % MAX_PICKED_FEATURES] = shown;
 }
 
-static json_t *describe_features_at(const struct scene *scene, struct vertex point)
+static json_t *describe_features_at(const struct scene *scene, const struct map *map,
+				    struct vertex point)
 {
 	struct picked_features picked;
 	json_t *list = json_array();
@@ -297,18 +331,18 @@ static json_t *describe_features_at(const struct scene *scene, struct vertex poi
 	     i <= MIN(picked.count, MAX_PICKED_FEATURES) && bytes < MAX_PICKED_BYTES; i++) {
 		struct shown_feature shown = picked.last[(picked.count - i) % MAX_PICKED_FEATURES];
 
-		list_append(&list, describe_feature(scene->map, shown));
+		list_append(&list, describe_feature(map, shown));
 		bytes += strlen(feature_text(shown, shown.feature->properties));
 	}
 	return list;
 }
 
-static json_t *describe_objects_at(const struct scene *scene, struct map_point point)
+static json_t *describe_objects_at(const struct scene *scene, const struct map *map,
+				   struct map_point point)
 {
-	const struct map *map = scene->map;
 	struct vertex vertex = vertex_of(point);
 	struct offset pixel = pixel_of(point);
-	json_t *list = describe_features_at(scene, vertex);
+	json_t *list = describe_features_at(scene, map, vertex);
 
 	for (size_t i = map->layer_count; i-- > 0;) {
 		size_t top = json_array_size(list);
@@ -327,11 +361,12 @@ static json_t *describe_objects_at(const struct scene *scene, struct map_point p
 	return list;
 }
 
-static json_t *describe_top(const struct scene *scene, struct map_point point)
+static json_t *describe_top(const struct scene *scene, const struct map *map,
+			    struct map_point point)
 {
 	struct cell cell;
 	const struct layer *layer =
-		map_top_tile(scene->map, pixel_of(point), scene->animation_clock.time, &cell);
+		map_top_tile(map, pixel_of(point), scene->animation_clock.time, &cell);
 
 	if (!layer)
 		return json_null();
@@ -358,17 +393,18 @@ static json_t *describe_tiles(const struct map *map, struct cell cell)
 
 static void put_pick_on_map(json_t **object, const struct scene *scene, struct place place)
 {
-	const struct map *map = scene->map;
+	const struct map *map = place.floor;
 	struct cell cell = grid_cell_at(&map->grid, place.probe);
 	const struct item *item =
-		place.control ? place.control
-			      : items_pick(scene->items, map, camera_projection(&scene->camera),
-					   place.probe);
+		place.control || map != scene->map
+			? place.control
+			: items_pick(scene->items, map, camera_projection(&scene->camera),
+				     place.probe);
 
-	describe_place_into(object, map, place);
+	describe_place_into(object, place);
 	object_put(object, "tiles", describe_tiles(map, cell));
-	object_put(object, "objects", describe_objects_at(scene, place.probe));
-	object_put(object, "top", describe_top(scene, place.probe));
+	object_put(object, "objects", describe_objects_at(scene, map, place.probe));
+	object_put(object, "top", describe_top(scene, map, place.probe));
 	object_put(object, "item", item ? json_string(item->common.id) : json_null());
 	object_put(object, "blocked", json_boolean(map_is_blocked(map, cell)));
 }
@@ -382,7 +418,7 @@ static void put_nothing_beneath(json_t **object)
 
 static void put_pick_without_map(json_t **object, const struct item *control)
 {
-	static const char *const unknown[] = { "col", "row", "map_x", "map_y" };
+	static const char *const unknown[] = { "col", "row", "map_x", "map_y", "floor" };
 
 	for (size_t i = 0; i < LENGTH(unknown); i++)
 		object_put(object, unknown[i], json_null());

@@ -10,6 +10,7 @@ json_t *describe_status(const struct app *app);
 json_t *describe_stats(const struct app *app);
 json_t *describe_camera(const struct scene *scene, struct camera_pose pose);
 json_t *describe_map(const struct map *map);
+json_t *describe_floors(const struct map *shown);
 json_t *describe_layer(const struct layer *layer);
 json_t *describe_object(const struct map *map, const struct object *object);
 json_t *describe_feature(const struct map *map, struct shown_feature shown);

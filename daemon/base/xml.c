@@ -8,7 +8,7 @@
 
 #include "base/file.h"
 
-#define BLOCK_SIZE (256 * 1024)
+#define BLOCK_SIZE (256UL * 1024)
 /* expat holds a tag or comment whole, and scans it anew with each block. */
 #define MAX_TAG_MIB 4
 
@@ -114,23 +114,26 @@ static bool explain(struct xml *xml, bool at_end)
 static bool parse(struct xml *xml, int fd, const char *path)
 {
 	const struct xml_reader *reader = xml->reader;
-	unsigned long fed = 0;
+	unsigned long fed = 0, pending = 0;
 
 	for (bool at_end = false; !at_end;) {
-		void *block = XML_GetBuffer(xml->parser, BLOCK_SIZE);
+		/* Blocks that grow with a long tag keep the time for it linear. */
+		size_t wanted = pending > BLOCK_SIZE ? pending : BLOCK_SIZE;
+		void *block = XML_GetBuffer(xml->parser, (int)wanted);
 
 		if (!block)
 			return fail_memory(xml->error);
 
-		ssize_t size = file_read(fd, path, block, (size_t)BLOCK_SIZE, xml->error);
+		ssize_t size = file_read(fd, path, block, wanted, xml->error);
 
 		if (size < 0 || (reader->may_go_on && !reader->may_go_on(reader->data)))
 			return false;
-		at_end = size < (ssize_t)BLOCK_SIZE;
+		at_end = size < (ssize_t)wanted;
 		if (XML_ParseBuffer(xml->parser, (int)size, at_end) != XML_STATUS_OK)
 			return explain(xml, at_end);
 		fed += (unsigned long)size;
-		if (fed - (unsigned long)XML_GetCurrentByteIndex64(xml->parser) > MAX_TAG_MIB << 20)
+		pending = fed - (unsigned long)XML_GetCurrentByteIndex64(xml->parser);
+		if (pending > MAX_TAG_MIB << 20 && !reader->is_svg)
 			return fail(xml->error, ERROR_LIMIT, "a tag is longer than %d MiB",
 				    MAX_TAG_MIB);
 	}
@@ -147,7 +150,8 @@ bool xml_read(const struct xml_reader *reader, int fd, const char *path, unsigne
 	XML_SetUserData(xml.parser, &xml);
 	XML_SetElementHandler(xml.parser, on_open, on_close);
 	XML_SetCharacterDataHandler(xml.parser, on_text);
-	XML_SetEntityDeclHandler(xml.parser, on_entity);
+	if (!reader->is_svg)
+		XML_SetEntityDeclHandler(xml.parser, on_entity);
 	XML_SetUnknownEncodingHandler(xml.parser, on_encoding, NULL);
 
 	bool ok = parse(&xml, fd, path);
@@ -161,8 +165,9 @@ bool xml_read_file(const struct xml_reader *reader, const char *path, struct err
 {
 	int fd = file_open(path, error);
 	char start[256] = "";
-	unsigned long line = 1;
+	unsigned long own_line, *line = reader->line ? reader->line : &own_line;
 
+	*line = 1;
 	if (fd < 0)
 		return false;
 	file_read(fd, path, start, sizeof(start) - 1, NULL);
@@ -170,14 +175,14 @@ bool xml_read_file(const struct xml_reader *reader, const char *path, struct err
 	const char *first = skip_blanks(start);
 
 	for (const char *each = start; each < first; each++)
-		line += *each == '\n';
+		*line += *each == '\n';
 	lseek(fd, first - start, SEEK_SET);
 
-	bool ok = xml_read(reader, fd, path, &line, error);
+	bool ok = xml_read(reader, fd, path, line, error);
 
 	close(fd);
 	if (!ok)
-		error_locate(error, "%s:%lu", path, line);
+		error_locate(error, "%s:%lu", path, *line);
 	return ok;
 }
 

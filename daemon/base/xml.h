@@ -1,4 +1,4 @@
-/* Reading XML as a stream, so that a file's size costs no memory. Entities are refused. */
+/* Reading XML as a stream, so that a file's size costs no memory. */
 #pragma once
 
 #include <stddef.h>
@@ -12,6 +12,9 @@ struct xml_reader {
 	bool (*close)(void *data);
 	bool (*may_go_on)(void *data); /* is asked before each block */
 	void *data;
+	/* Illustrator declares entities and embeds images, so SVG may have those, and long tags. */
+	bool is_svg;
+	unsigned long *line; /* where xml_read_file() keeps the current line; or NULL */
 };
 
 /*

@@ -155,6 +155,14 @@ static double cost_of_set(struct estimate *estimate, const struct call *call)
 	return cost_of_zoom(estimate, call) + (call_has(call, "font") ? texts * COST_TO_RETYPE : 0);
 }
 
+/* Each item is told of the floor, and then has to be indexed again. */
+static double cost_of_floor(struct estimate *estimate, const struct call *call)
+{
+	double items = (double)estimate->scene->items->count + estimate->added;
+
+	return cost_of_zoom(estimate, call) + (call_has(call, "name") ? items * COST_TO_MATCH : 0);
+}
+
 /* Preparing an item tries it against the batch's earlier globs. */
 static double cost_of_marker(struct estimate *estimate, const struct call *call)
 {
@@ -182,7 +190,7 @@ static double cost_of_line(struct estimate *estimate, const struct call *call)
 	const struct item *old = items_find(estimate->scene->items, id);
 	struct note *note = find_note(estimate, id);
 	size_t had = old && (old->kind == &line_kind || old->kind == &area_kind)
-			     ? drawing_of(&old->content)->paths->count
+			     ? drawing_point_count(drawing_of(&old->content))
 			     : 0;
 
 	had = note ? note->points : had;
@@ -200,7 +208,8 @@ static double (*const estimators[COMMAND_COUNT])(struct estimate *estimate,
 	[COMMAND_LINE] = cost_of_line,	     [COMMAND_AREA] = cost_of_line,
 	[COMMAND_PANEL] = cost_of_panel,     [COMMAND_REMOVE] = cost_of_remove,
 	[COMMAND_LIST] = cost_of_panel,	     [COMMAND_KEYBOARD] = cost_of_panel,
-	[COMMAND_ITEMS] = cost_of_items,     [COMMAND_SET] = cost_of_set,
+	[COMMAND_FLOOR] = cost_of_floor,     [COMMAND_ITEMS] = cost_of_items,
+	[COMMAND_SET] = cost_of_set,
 };
 
 /* The member at which the sum passes the most, or NULL. */

@@ -60,6 +60,7 @@ bool handle_center(struct call *call, struct error *error)
 
 	if (!call_place(call, "at", &place, error) || !find_zoom(call, &zoom, error))
 		return false;
+	scene_show_floor(call->app->scene, place.floor);
 	camera_center(&call->app->scene->camera, place.point, zoom, call_duration(call, "duration"),
 		      clock_now());
 	return reply_moved(call, error);
@@ -88,13 +89,21 @@ bool handle_zoom(struct call *call, struct error *error)
 
 /* What is to be shown: a box of map pixels, and the screen pixels that reach out from it. */
 struct subject {
+	const struct map *floor;
 	struct box box;
 	struct rect reach;
 };
 
-static void add_item(struct subject *subject, const struct item *item)
+/* It takes the items of one floor: the one that is shown if that has any, and else the first's. */
+static void add_item(const struct scene *scene, struct subject *subject, const struct item *item)
 {
+	const struct map *floor = scene_floor_of(scene, item);
+
 	if (item->traits & ITEM_ON_SCREEN)
+		return;
+	if (!subject->floor || (floor == scene->map && subject->floor != floor))
+		*subject = (struct subject){ floor, .box = NO_BOX };
+	if (floor != subject->floor)
 		return;
 	subject->box = box_hull(subject->box, item->kind->extent(&item->content));
 	/* At no zoom at all, only what has its size in screen pixels is left. */
@@ -103,19 +112,20 @@ static void add_item(struct subject *subject, const struct item *item)
 }
 
 /* An id that exists names only that item, whatever is in it. */
-static bool find_matching(const struct items *items, const char *match, struct subject *subject,
+static bool find_matching(const struct scene *scene, const char *match, struct subject *subject,
 			  struct error *error)
 {
+	const struct items *items = scene->items;
 	const struct item *item = items_find(items, match);
 	struct glob glob = glob_of(match);
 
-	subject->box = NO_BOX;
+	*subject = (struct subject){ .box = NO_BOX };
 	if (item)
-		add_item(subject, item);
+		add_item(scene, subject, item);
 	for (struct ranks left = items_candidates(items, &glob); !item && left.first < left.end;
 	     left.first++) {
 		if (glob_matches(&glob, items_at(items, left.first)->common.id))
-			add_item(subject, items_at(items, left.first));
+			add_item(scene, subject, items_at(items, left.first));
 	}
 	return !box_is_empty(subject->box) ||
 	       fail(error, ERROR_NO_SUCH, "no item on the map matches \"%.200s\"", match);
@@ -123,16 +133,15 @@ static bool find_matching(const struct items *items, const char *match, struct s
 
 static bool find_subject(const struct call *call, struct subject *subject, struct error *error)
 {
-	struct place place = { .box = call->app->scene->map->bounds };
+	struct place place = { call->app->scene->map, .box = call->app->scene->map->bounds };
 
 	if (call_has(call, "at") && call_has(call, "match"))
 		return fail(error, ERROR_PARAMS, "give either at or match");
 	if (call_has(call, "match"))
-		return find_matching(call->app->scene->items, call_text(call, "match"), subject,
-				     error);
+		return find_matching(call->app->scene, call_text(call, "match"), subject, error);
 	if (call_has(call, "at") && !call_place(call, "at", &place, error))
 		return false;
-	subject->box = place.box;
+	*subject = (struct subject){ place.floor, .box = place.box };
 	return true;
 }
 
@@ -154,6 +163,12 @@ bool handle_fit(struct call *call, struct error *error)
 				    : " with this inset");
 	if (!find_subject(call, &subject, error))
 		return false;
+	/* Items reach nowhere on the screen until their floor is shown. */
+	if (subject.floor != scene->map) {
+		scene_show_floor(scene, subject.floor);
+		if (call_has(call, "match"))
+			find_subject(call, &subject, error);
+	}
 	room.width -= MIN(rect_width(subject.reach), room.width / 2);
 	room.height -= MIN(rect_height(subject.reach), room.height / 2);
 

@@ -51,14 +51,11 @@ static bool find_feature_shape(struct shown_feature shown, struct pool *pool, st
 	       fail(error, ERROR_PARAMS, "object %d is not a polygon", feature_id(shown));
 }
 
-static bool find_shape(const struct call *call, const json_t *points, struct pool *pool,
+static bool find_shape(const json_t *points, struct place place, struct pool *pool,
 		       struct polygon *shape, struct error *error)
 {
-	const struct grid *grid = &call->app->scene->map->grid;
-	struct place place;
+	const struct grid *grid = &place.floor->grid;
 
-	if (!find_point(call, points, 0, &place, error))
-		return false;
 	if (json_object_get(json_array_get(points, 0), "col"))
 		return cell_polygon(grid_cell_at(grid, place.probe), grid, pool, shape, error);
 	if (place.feature.overlay)
@@ -71,30 +68,58 @@ static bool find_shape(const struct call *call, const json_t *points, struct poo
 	return object_polygon(place.object, grid, pool, shape, error);
 }
 
-static bool find_points(const struct call *call, bool is_area, struct pool *pool,
-			struct polygon *shape, struct error *error)
+/* A line has a part for each run of its points that are on one floor. */
+struct parts {
+	struct polyline *all;
+	size_t count;
+};
+
+static bool add_part(struct parts *parts, struct polygon points, const struct map *floor,
+		     struct pool *pool, struct error *error)
+{
+	parts->all = pool_grow(pool, parts->all, parts->count + 1, sizeof(*parts->all), error);
+	if (parts->all)
+		parts->all[parts->count++] = (struct polyline){ .points = points.corners,
+								points.count,
+								.floor_id = floor->floor_id };
+	return parts->all != NULL;
+}
+
+static bool find_parts(const struct call *call, bool is_area, struct pool *pool,
+		       struct parts *parts, struct error *error)
 {
 	const json_t *points = json_object_get(call->params, "points");
 	size_t count = json_array_size(points);
+	struct polygon shape;
+	struct place place;
 
 	if (count > WIRE_MAX_POINTS)
 		return fail(error, ERROR_LIMIT, "\"points\" has %zu, and the most is %d", count,
 			    WIRE_MAX_POINTS);
 	if (is_area && count == 1)
-		return find_shape(call, points, pool, shape, error);
+		return find_point(call, points, 0, &place, error) &&
+		       find_shape(points, place, pool, &shape, error) &&
+		       add_part(parts, shape, place.floor, pool, error);
 	if (count < (is_area ? 3 : 2))
 		return fail_too_few(is_area, count, error);
-	*shape = (struct polygon){ pool_alloc(pool, count, sizeof(struct vertex), error), count };
-	if (!shape->corners)
-		return false;
-	for (size_t i = 0; i < count; i++) {
-		struct place place;
 
+	struct vertex *corners = pool_alloc(pool, count, sizeof(*corners), error);
+
+	for (size_t i = 0; corners && i < count; i++) {
 		if (!find_point(call, points, i, &place, error))
 			return false;
-		shape->corners[i] = vertex_of(place.point);
+		corners[i] = vertex_of(place.point);
+		if (parts->count > 0 &&
+		    parts->all[parts->count - 1].floor_id == place.floor->floor_id)
+			parts->all[parts->count - 1].count++;
+		else if (is_area && i > 0)
+			return fail(error, ERROR_PARAMS,
+				    "points[%zu]: an area must be all on one floor", i);
+		else if (!add_part(parts, (struct polygon){ &corners[i], 1 }, place.floor, pool,
+				   error))
+			return false;
 	}
-	return true;
+	return corners != NULL;
 }
 
 static const struct item_kind *kind_of(const struct call *call)
@@ -102,18 +127,23 @@ static const struct item_kind *kind_of(const struct call *call)
 	return call->command == &commands[COMMAND_AREA] ? &area_kind : &line_kind;
 }
 
-static bool is_same(const struct drawing *drawing, const struct polyline *line, double scale)
+static bool is_same_part(const struct polyline *old, const struct polyline *line)
 {
-	if (!drawing)
-		return false;
-
-	const struct polyline *old = drawing->paths;
 	struct polyline_style a = old->style, b = line->style;
 
 	return a.color == b.color && a.width == b.width && a.dash == b.dash &&
-	       a.outline == b.outline && a.has_arrows == b.has_arrows && drawing->scale == scale &&
-	       old->count == line->count &&
+	       a.outline == b.outline && a.has_arrows == b.has_arrows &&
+	       old->floor_id == line->floor_id && old->count == line->count &&
 	       memcmp(old->points, line->points, line->count * sizeof(*line->points)) == 0;
+}
+
+static bool is_same(const struct drawing *drawing, struct parts parts, double scale)
+{
+	bool is = drawing && drawing->count == parts.count && drawing->scale == scale;
+
+	for (size_t i = 0; is && i < parts.count; i++)
+		is = is_same_part(&drawing->paths[i], &parts.all[i]);
+	return is;
 }
 
 static struct polyline_style read_style(const struct call *call, const struct item *old)
@@ -136,41 +166,58 @@ static struct polyline_style read_style(const struct call *call, const struct it
 }
 
 /* A reference. It takes the item's own or the prepared one if it can, as those are rasterised. */
-static struct drawing *create_drawing(const struct call *call, const struct vertex *points,
-				      size_t count, double scale, struct error *error)
+static struct drawing *create_drawing(const struct call *call, struct parts parts, double scale,
+				      struct error *error)
 {
 	const struct item *old = call_item(call, kind_of(call));
-	struct polyline line = { read_style(call, old), points, .count = count };
+	struct polyline_style style = read_style(call, old);
 	struct drawing *known[] = { old ? drawing_of(&old->content) : NULL,
 				    prepared_drawing(call) };
 
+	for (size_t i = 0; i < parts.count; i++)
+		parts.all[i].style = style;
 	for (size_t i = 0; i < LENGTH(known); i++) {
-		if (is_same(known[i], &line, scale))
+		if (is_same(known[i], parts, scale))
 			return drawing_hold(known[i]);
 	}
 
-	struct drawing *drawing = drawing_of_polyline(call->app->budget, &line, error);
+	struct drawing *drawing =
+		drawing_of_polylines(call->app->budget, parts.all, parts.count, error);
 
 	if (drawing) {
 		drawing->scale = scale;
+		drawing_show_floor(drawing, call->app->scene->map->floor_id);
 		drawing->listener = &call->app->scene->items->drawing_listener;
 	}
 	return drawing;
 }
 
+static bool copy_parts(const struct drawing *drawing, struct pool *pool, struct parts *parts,
+		       struct error *error)
+{
+	parts->all = pool_alloc(pool, drawing->count, sizeof(*parts->all), error);
+	for (; parts->all && parts->count < drawing->count; parts->count++) {
+		const struct polyline *path = &drawing->paths[parts->count];
+
+		parts->all[parts->count] = (struct polyline){ .points = path->points,
+							      path->count,
+							      .floor_id = path->floor_id };
+	}
+	return parts->all != NULL;
+}
+
 static struct drawing *read_drawing(const struct call *call, struct error *error)
 {
 	const struct item *old = call_item(call, kind_of(call));
+	const struct drawing *kept =
+		old && !call_has(call, "points") ? drawing_of(&old->content) : NULL;
 	struct pool scratch = { .budget = call->app->budget };
-	struct drawing *drawing = old ? drawing_of(&old->content) : NULL;
-	struct polygon shape;
+	struct parts parts = { 0 };
+	bool ok = kept ? copy_parts(kept, &scratch, &parts, error)
+		       : find_parts(call, kind_of(call) == &area_kind, &scratch, &parts, error);
+	struct drawing *drawing =
+		ok ? create_drawing(call, parts, kept ? kept->scale : 1, error) : NULL;
 
-	if (old && !call_has(call, "points"))
-		return create_drawing(call, drawing->paths->points, drawing->paths->count,
-				      drawing->scale, error);
-	drawing = find_points(call, kind_of(call) == &area_kind, &scratch, &shape, error)
-			  ? create_drawing(call, shape.corners, shape.count, 1, error)
-			  : NULL;
 	pool_clear(&scratch);
 	return drawing;
 }
@@ -207,9 +254,9 @@ bool handle_line(struct call *call, struct error *error)
 		error);
 }
 
-struct item *put_line(const struct call *call, const struct vertex *points, size_t count,
+struct item *put_line(const struct call *call, struct polyline *parts, size_t count,
 		      struct error *error)
 {
-	return put_drawing(call, kind_of(call), create_drawing(call, points, count, 1, error),
-			   error);
+	return put_drawing(call, kind_of(call),
+			   create_drawing(call, (struct parts){ parts, count }, 1, error), error);
 }

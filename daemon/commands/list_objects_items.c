@@ -24,7 +24,7 @@ struct listing {
 	bool is_paused;
 
 	uint64_t map_serial; /* when it began */
-	size_t layer, object;
+	size_t floor, layer, object;
 	int32_t feature_id;
 	char *next_id; /* the item to go on with, which may have gone by then */
 	uint64_t next_generation;
@@ -70,15 +70,9 @@ static bool add_features(struct listing *listing, const char *glob, struct error
 	return true;
 }
 
-static bool add_objects(struct listing *listing, struct error *error)
+static bool add_floor(struct listing *listing, const struct map *map, const char *glob,
+		      struct error *error)
 {
-	const struct scene *scene = listing->call->app->scene;
-	const struct map *map = scene->map;
-	const char *glob = call_text(listing->call, "match");
-
-	if (map->serial != listing->map_serial)
-		return fail(error, ERROR_NOT_NOW,
-			    "the map was replaced while its objects were listed");
 	for (; listing->layer < map->layer_count; listing->layer++, listing->object = 0) {
 		const struct object_index *objects = &map->layers[listing->layer]->objects;
 
@@ -91,6 +85,23 @@ static bool add_objects(struct listing *listing, struct error *error)
 			    !add(listing, describe_object(map, object), error))
 				return false;
 		}
+	}
+	return true;
+}
+
+static bool add_objects(struct listing *listing, struct error *error)
+{
+	const struct site *site = listing->call->app->scene->site;
+	const char *glob = call_text(listing->call, "match");
+
+	if (site->floors[0]->serial != listing->map_serial)
+		return fail(error, ERROR_NOT_NOW,
+			    "the map was replaced while its objects were listed");
+	for (; listing->floor < site->count; listing->floor++, listing->layer = 0) {
+		if (!add_floor(listing, site->floors[listing->floor], glob, error))
+			return false;
+		if (listing->is_paused)
+			return true;
 	}
 	return add_features(listing, glob, error);
 }
@@ -202,7 +213,7 @@ static bool list(struct call *call, const char *opening,
 		 bool (*add_some)(struct listing *listing, struct error *error),
 		 struct error *error)
 {
-	const struct map *map = call->app->scene->map;
+	const struct site *site = call->app->scene->site;
 	struct listing *listing = malloc(sizeof(*listing));
 	const struct session *session = call->session;
 	usec_t deadline =
@@ -210,7 +221,8 @@ static bool list(struct call *call, const char *opening,
 
 	if (!listing)
 		return fail_memory(error);
-	*listing = (struct listing){ call, add_some, .map_serial = map ? map->serial : 0 };
+	*listing = (struct listing){ call, add_some,
+				     .map_serial = site ? site->floors[0]->serial : 0 };
 
 	/* No frame may come between two changes of a batch. */
 	bool ok = call_reply_text(call, opening, error) &&

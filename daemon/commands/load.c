@@ -29,9 +29,12 @@ void prepare_load(struct call *call)
 	struct preparation *preparation = call->session->preparation;
 	const struct map_load *load = preparation->load;
 
-	if (!load || (load->is_done && !load->map))
+	if (!load || (load->is_done && !load->site))
 		return;
-	preparation->forecast.map = load->is_done ? load->map : NULL;
+	preparation->forecast.map = load->is_done
+					    ? scene_opening_floor(call->app->scene, load->site,
+								  call_bool(call, "keep_camera"))
+					    : NULL;
 	if (call_bool(call, "keep_items"))
 		return;
 	forecast_remove(call, "*", true);
@@ -51,13 +54,19 @@ bool handle_load(struct call *call, struct error *error)
 
 	if (!load)
 		return fail_memory(error);
-	if (!load->map) {
+	if (!load->site) {
 		*error = load->error;
 		return false;
 	}
-	if (!call_reply_ahead(call, describe_map(load->map), error))
+
+	bool keep_camera = call_bool(call, "keep_camera");
+
+	if (!call_reply_ahead(
+		    call,
+		    describe_map(scene_opening_floor(call->app->scene, load->site, keep_camera)),
+		    error))
 		return false;
-	map_load_show(load, call_bool(call, "keep_camera"), call_bool(call, "keep_items"));
+	map_load_show(load, keep_camera, call_bool(call, "keep_items"));
 	return true;
 }
 

@@ -39,9 +39,9 @@ static bool read_layer(const struct call *call, const struct map *map, struct ma
 	if (style->layer && style->layer->kind == &group_layer)
 		return fail(error, ERROR_PARAMS, "layer: \"%.200s\" is a group; name a layer in it",
 			    style->layer->name);
-	if (style->layer && map->pyramid)
-		return fail(error, ERROR_PARAMS,
-			    "layer: on a tile pyramid, markers can only float");
+	if (style->layer && map_tiles(map))
+		return fail(error, ERROR_PARAMS, "layer: on %s, markers can only float",
+			    map->plan ? "an SVG" : "a tile pyramid");
 	return style->layer != NULL;
 }
 
@@ -70,12 +70,32 @@ static bool read_zooms(const struct call *call, struct marker_style *style, stru
 		    style->min_zoom, style->max_zoom);
 }
 
+/* Its layer and its tile are those of the floor that it is going to be on. */
+static struct map *floor_for(const struct call *call, const struct item_source *source,
+			     const struct marker *marker)
+{
+	const struct scene *scene = call->app->scene;
+	struct place place;
+
+	if (!scene->site || source->map->site != scene->site || scene->site->count == 1)
+		return source->map;
+
+	struct map *floor =
+		site_floor(scene->site, call_has(call, "at") && call_place(call, "at", &place,
+									   &(struct error){ 0 })
+						? place.floor->floor_id
+						: marker->floor_id);
+
+	return floor ? floor : source->map;
+}
+
 static bool read_style(const struct call *call, struct item_source *source, void *content,
 		       struct error *error)
 {
 	struct marker_style *style = &((struct marker *)content)->style;
 	const void *old = source->old;
 
+	source->map = floor_for(call, source, content);
 	if (call_sets(call, old, "color"))
 		style->color = call_color(call, "color");
 	read_label(call, old, style);
@@ -104,6 +124,7 @@ void prepare_marker(struct call *call)
 
 	if (map && !only_moves(call) &&
 	    (!name || forecast_find(call, name, NULL) || map_object_by_name(map, name) ||
+	     site_has_floors(map->site) ||
 	     features_named(call->app->scene->items, name, 0, NULL, NULL) > 0))
 		prepare_item(call, &marker_kind, read_style);
 }
@@ -119,6 +140,7 @@ static bool read_new_marker(const struct call *call, struct item_source *source,
 	if (!call_place(call, "at", &place, error))
 		return false;
 	((struct marker *)content)->at = vertex_of(place.point);
+	((struct marker *)content)->floor_id = (int16_t)place.floor->floor_id;
 	return read_style(call, source, content, error);
 }
 
@@ -138,8 +160,8 @@ bool handle_marker(struct call *call, struct error *error)
 	else if (!put_item(call, &marker_kind, read_style, error))
 		return false;
 	if (call_has(call, "at"))
-		motion_glide(scene, item, vertex_of(place.point), call_duration(call, "duration"),
-			     clock_now());
+		motion_glide(scene, item, place.floor, vertex_of(place.point),
+			     call_duration(call, "duration"), clock_now());
 	return call_reply_item(call, item, error);
 }
 

@@ -6,6 +6,7 @@
 #include "map/formats/load.h"
 #include "map/layers/kind.h"
 #include "map/mercator.h"
+#include "nav/site_check.h"
 #include "protocol/text.h"
 
 static void print_name(const char *name)
@@ -56,6 +57,11 @@ static void print_facts(const struct map *map, size_t memory)
 {
 	const struct grid *grid = &map->grid;
 
+	if (map->floor_name) {
+		fputs("\nfloor: ", stdout);
+		print_name(map->floor_name);
+		putchar('\n');
+	}
 	fputs("path: ", stdout);
 	print_name(map->path);
 	printf("\nlayout: %s%s\n", layout_name(grid->layout), map->infinite ? ", infinite" : "");
@@ -65,12 +71,29 @@ static void print_facts(const struct map *map, size_t memory)
 	       box_size(map->bounds).y, map->bounds.low.x, map->bounds.low.y);
 	if (map->pyramid)
 		print_pyramid(map);
-	printf("memory: %zu MiB\ntilesets: %zu\nlayers: %zu\n", howmany(memory, (size_t)1 << 20),
-	       map->tileset_count, map->layer_count);
+	if (!map->floor_name)
+		printf("memory: %zu MiB\n", howmany(memory, (size_t)1 << 20));
+	printf("tilesets: %zu\nlayers: %zu\n", map->tileset_count, map->layer_count);
 	for (size_t i = 0; i < map->layer_count; i++)
 		print_layer(map->layers[i]);
 	for (size_t i = 0; i < map->warning_count; i++)
 		printf("warning: %s\n", map->warnings[i]);
+}
+
+static void print_site(const struct site *site, size_t memory)
+{
+	fputs("site: ", stdout);
+	print_name(site->path);
+	printf("\nfloors: %zu\nmemory: %zu MiB\n", site->count, howmany(memory, (size_t)1 << 20));
+	if (site->metres_per_pixel > 0)
+		printf("scale: %g metres a pixel\n", site->metres_per_pixel);
+	else if (!map_is_geographic(site->floors[0]))
+		puts("scale: none, so routes have no metres or seconds; give metres_per_pixel");
+}
+
+static void print_warning(void *data, const char *sentence)
+{
+	printf("warning: %s\n", sentence);
 }
 
 bool check_map(const char *path, size_t memory_limit)
@@ -78,14 +101,18 @@ bool check_map(const char *path, size_t memory_limit)
 	struct budget budget = { .limit = memory_limit };
 	atomic_bool cancelled = false;
 	struct error error;
-	struct map *map =
-		map_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
+	struct site *site =
+		site_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
 
-	if (!map) {
+	if (site && site_has_floors(site))
+		print_site(site, budget.used);
+	for (size_t i = 0; site && i < site->count; i++)
+		print_facts(site->floors[i], budget.used);
+
+	bool ok = site && site_check(site, print_warning, NULL, &error);
+
+	if (!ok)
 		log_line("%s", error.message);
-		return false;
-	}
-	print_facts(map, budget.used);
-	map_destroy(map);
-	return true;
+	site_release(site);
+	return ok;
 }

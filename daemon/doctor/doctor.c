@@ -55,10 +55,10 @@ static void examine_map(struct report *report)
 		return;
 	}
 
-	struct map *map =
-		map_load(&budget, &(struct map_request){ .path = config->map }, &cancelled, &error);
+	struct site *site = site_load(&budget, &(struct map_request){ .path = config->map },
+				      &cancelled, &error);
 
-	if (!map) {
+	if (!site) {
 		report_fault(report, "%s", error.message);
 		report_fix(error.code == ERROR_UNREADABLE
 				   ? "correct the path, or let this user read the file"
@@ -67,9 +67,11 @@ static void examine_map(struct report *report)
 	}
 	report_note(1, "%s loads, in %zu of the %zu MiB allowed", config->map,
 		    howmany(budget.used, (size_t)1 << 20), budget.limit >> 20);
-	for (size_t i = 0; i < map->warning_count; i++)
-		report_note(2, "warning: %s", map->warnings[i]);
-	map_destroy(map);
+	for (struct map **floor = site->floors; floor < site->floors + site->count; floor++) {
+		for (size_t i = 0; i < (*floor)->warning_count; i++)
+			report_note(2, "warning: %s", (*floor)->warnings[i]);
+	}
+	site_release(site);
 	if (config->config && strcmp(config->config, SERVICE_CONFIG) == 0 &&
 	    file_is_hidden_from_service(config->map)) {
 		report_fault(report, "the service cannot see into home or temporary folders");

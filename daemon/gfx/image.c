@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "gfx/decoders.h"
+#include "gfx/svg/svg.h"
 
 struct image *image_create_within(struct pool *pool, struct size size, int32_t max_side,
 				  struct error *error)
@@ -77,7 +78,20 @@ struct image *image_decode(struct pool *pool, struct image_file *file, int32_t m
 		return fail_null(error, ERROR_INVALID, "not a PNG, JPEG or WebP image");
 	return fail_null(error, ERROR_INVALID,
 			 "%s images are not supported; save it as PNG or JPEG",
-			 format ? format->name : "SVG");
+			 format ? format->name : "embedded SVG");
+}
+
+static struct image *load_svg(struct pool *pool, const char *path, int32_t max_side,
+			      struct error *error)
+{
+	struct pool scratch = { .budget = pool->budget };
+	struct svg_file file;
+	struct image *image = svg_file_load(&file, &scratch, path, error)
+				      ? svg_draw_image(file, pool, 0, max_side, error)
+				      : NULL;
+
+	pool_clear(&scratch);
+	return image;
 }
 
 struct image *image_load_oriented(struct pool *pool, const char *path, int32_t max_side,
@@ -85,6 +99,9 @@ struct image *image_load_oriented(struct pool *pool, const char *path, int32_t m
 {
 	struct image_file file = { 0 };
 
+	*orientation = 0;
+	if (svg_is_file(path))
+		return load_svg(pool, path, max_side, error);
 	file.bytes = file_load(pool, path, &file.size, error);
 	if (!file.bytes)
 		return NULL;

@@ -46,7 +46,7 @@ const char *image_format_of(const char *path);
 struct image *image_decode(struct pool *pool, struct image_file *file, int32_t max_side,
 			   struct error *error);
 
-/* The same for the file at a path. Neither of these turns the image. */
+/* The same for the file at a path, which may be an SVG too. Neither of these turns the image. */
 struct image *image_load(struct pool *pool, const char *path, int32_t max_side,
 			 struct error *error);
 struct image *image_load_oriented(struct pool *pool, const char *path, int32_t max_side,

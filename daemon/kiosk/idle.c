@@ -32,12 +32,13 @@ void go_home(struct app *app)
 	if (!scene->map)
 		return;
 
-	struct place home = { .point = map_middle(scene->map) };
+	struct place home = { scene->map, .point = map_middle(scene->map) };
 
 	if (scene->settings.home && !find_home(scene, scene->settings.home, &home, &error)) {
 		log_line("%s", error.message);
 		return;
 	}
+	scene_show_floor(scene, home.floor);
 	camera_center(&scene->camera, home.point, scene->settings.home_zoom, HOME_GLIDE,
 		      clock_now());
 	scene_changed(scene);

@@ -9,16 +9,16 @@
 #include "demo/items.h"
 
 /* A map is many small blocks, which malloc would otherwise keep from the system for good. */
-static void destroy_map(void *map)
+static void release_site(void *site)
 {
-	map_destroy(map);
+	site_release(site);
 	malloc_trim(0);
 }
 
-static void dispose(struct app *app, struct map *map)
+static void dispose(struct app *app, struct site *site)
 {
-	if (map)
-		jobs_dispose(app->jobs, &app->loader.series, destroy_map, map);
+	if (site)
+		jobs_dispose(app->jobs, &app->loader.series, release_site, site);
 }
 
 static void run(struct job *job)
@@ -28,12 +28,13 @@ static void run(struct job *job)
 	struct budget *budget = load->app->budget;
 
 	if (request->path)
-		load->map = map_load(budget, request, &job->cancelled, &load->error);
+		load->site = site_load(budget, request, &job->cancelled, &load->error);
 	else
-		load->map =
+		load->site = site_of_map(
 			demo_create(budget, request->has_layout ? request->layout : LAYOUT_DIAMOND,
-				    &load->error);
-	if (!load->map)
+				    &load->error),
+			&load->error);
+	if (!load->site)
 		malloc_trim(0);
 }
 
@@ -42,8 +43,8 @@ static void done(struct job *job)
 	struct map_load *load = (struct map_load *)job;
 
 	load->is_done = true;
-	if (load->map)
-		load->map->serial = ++load->app->loader.last_serial;
+	for (size_t i = 0; load->site && i < load->site->count; i++)
+		load->site->floors[i]->serial = ++load->app->loader.last_serial;
 	if (load->is_released)
 		map_load_release(load);
 }
@@ -71,7 +72,7 @@ void map_load_release(struct map_load *load)
 		load->is_released = true;
 		job_cancel(load);
 	} else if (load) {
-		dispose(load->app, load->map);
+		dispose(load->app, load->site);
 		free(load);
 	}
 }
@@ -80,11 +81,11 @@ void map_load_show(struct map_load *load, bool keep_camera, bool keep_items)
 {
 	struct app *app = load->app;
 
-	dispose(app, scene_swap_map(app->scene, load->map, keep_camera, keep_items));
+	dispose(app, scene_swap_site(app->scene, load->site, keep_camera, keep_items));
 	app->loader.shown = load->request;
-	app->loader.shown.path = load->map->path;
+	app->loader.shown.path = load->site->path;
 	if (!load->request.path && !keep_items)
 		demo_add_items(app->scene);
-	server_emit(&app->server, EVENT_MAP, describe_map(load->map));
-	load->map = NULL;
+	server_emit(&app->server, EVENT_MAP, describe_map(app->scene->map));
+	load->site = NULL;
 }

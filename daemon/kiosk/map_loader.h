@@ -8,7 +8,7 @@ struct map_load {
 	struct app *app;
 	struct map_request request; /* with no path, the demo */
 	bool is_done, is_released;
-	struct map *map; /* once it is done; or NULL, and the error says why */
+	struct site *site; /* once it is done; or NULL, and the error says why */
 	struct error error;
 	char path[];
 };
@@ -19,5 +19,5 @@ struct map_load *map_load_start(struct app *app, const struct map_request *reque
 /* Cancels it if need be. Takes NULL. */
 void map_load_release(struct map_load *load);
 
-/* Hands its map to the scene, and tells the subscribers. */
+/* Hands its site to the scene, and tells the subscribers. */
 void map_load_show(struct map_load *load, bool keep_camera, bool keep_items);

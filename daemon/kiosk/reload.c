@@ -31,14 +31,17 @@ static json_t *settings_to_change(const json_t *before, json_t *now, struct erro
 		const struct param *param = param_find(commands[COMMAND_SET].params, name);
 
 		if (!json_object_get(now, name))
-			object_put(&changes, name, param_from_word(param, param->fallback, error));
+			object_put(&changes, name,
+				   param->flags & PARAM_NULLABLE
+					   ? json_null()
+					   : param_from_word(param, param->fallback, error));
 	}
 	return changes ? changes : no_memory(error);
 }
 
 static bool is_on_show(const struct reload *reload)
 {
-	const struct map *shown = reload->app->scene->map;
+	const struct site *shown = reload->app->scene->site;
 	const char *path = reload->load->request.path;
 
 	return shown && shown->path && path && strcmp(shown->path, path) == 0;
@@ -46,11 +49,13 @@ static bool is_on_show(const struct reload *reload)
 
 static void show(struct reload *reload)
 {
-	const struct map *map = reload->load->map;
+	const struct site *site = reload->load->site;
 	bool is_same = is_on_show(reload);
 
-	for (size_t i = 0; i < map->warning_count; i++)
-		log_line("%s: %s", map->path, map->warnings[i]);
+	for (struct map *const *floor = site->floors; floor < site->floors + site->count; floor++) {
+		for (size_t i = 0; i < (*floor)->warning_count; i++)
+			log_line("%s: %s", (*floor)->path, (*floor)->warnings[i]);
+	}
 	map_load_show(reload->load, is_same, is_same);
 }
 
@@ -62,13 +67,16 @@ static bool apply(struct reload *reload, struct error *error)
 	/* Not if a `load` that was under way has replaced the map that this read again. */
 	bool shows = reload->load && (!reload->rereads_shown || is_on_show(reload));
 
-	if (shows && !reload->load->map) {
+	if (shows && !reload->load->site) {
 		*error = reload->load->error;
 		return false;
 	}
 	if (listener->applying &&
-	    !listener->applying(listener->data, shows ? reload->load->map : app->scene->map,
-				fresh->needs_restart, error))
+	    !listener->applying(
+		    listener->data,
+		    shows ? scene_opening_floor(app->scene, reload->load->site, is_on_show(reload))
+			  : app->scene->map,
+		    fresh->needs_restart, error))
 		return false;
 
 	json_t *changes = settings_to_change(app->config.settings, fresh->settings, error);
@@ -118,7 +126,8 @@ static void request_texts(struct reload *reload)
 
 	struct demo_items items = demo_items(context.screen);
 
-	context.map = reload->load->is_done ? reload->load->map : NULL;
+	context.map =
+		reload->load->is_done && reload->load->site ? reload->load->site->floors[0] : NULL;
 	for (size_t i = 0; i < LENGTH(items.all); i++)
 		item_content_request(items.all[i].kind, items.all[i].content, &context);
 }

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "app/app.h"
+#include "kiosk/route_overlays.h"
 #include "nav/route.h"
+#include "scene/place.h"
 
-/* The first member of its owner's struct, which is all zeroes but for the callbacks. */
+/* The first member of its owner's struct, which is all zeroes but for its app, its request and the
+ * callbacks. */
 struct route_job {
 	struct job job;
 	struct app *app;
+	struct route_request request;
 	struct route *route;
-	uint64_t map_serial;
+	struct route_overlays overlays;
 	bool has_failed;
 	struct error error;
 
@@ -22,23 +26,28 @@ struct route_job {
 
 	/* Of a walk. */
 	uint64_t marker_generation;
-	struct route_place goal;
+
 	int searches;
 };
 
-/* It has its `route`. */
+struct route_place route_place_of(struct place place);
+
+/* Gives it a `route` for its request, in place of any that it had. If that fails, it has none. */
+bool route_job_plan(struct route_job *job, struct error *error);
 void route_job_submit(struct route_job *job);
 
-/* Gives it a route from the marker to `goal`. */
-bool walk_plan(struct route_job *job, const struct item *marker, bool diagonal,
-	       struct error *error);
+/* The same as route_job_plan(), from where the marker is. */
+bool walk_plan(struct route_job *job, const struct item *marker, struct error *error);
 
 /*
- * For `conclude`: the part of the way that is still ahead of the marker, which may be NULL. If the
- * marker has left the way meanwhile, that is empty, and a new search has been planned.
+ * For `conclude`: cuts the route to what is still ahead of the marker, which may be NULL. If the
+ * marker has left it meanwhile, a new search is planned instead, and that has no legs yet.
  */
-bool walk_find_rest(struct route_job *job, struct item *marker, struct cell_list *rest,
-		    struct error *error);
+bool walk_find_rest(struct route_job *job, struct item *marker, struct error *error);
+
+/* Then this sets the marker off. */
+bool walk_start(const struct route_job *job, struct item *marker, double speed,
+		struct error *error);
 
 /* The steered marker goes as near as it can. Only the last tap counts, and none on a panel. */
 void walk_to_tap(struct app *app, struct screen_point point);

@@ -7,13 +7,11 @@
 
 static bool start_walk(struct route_job *job, struct error *error)
 {
-	struct scene *scene = job->app->scene;
-	const struct steering *steering = &scene->motion.steering;
-	struct cell_list rest;
+	const struct steering *steering = &job->app->scene->motion.steering;
 
-	return walk_find_rest(job, steering->marker, &rest, error) &&
-	       (rest.count == 0 || motion_walk(scene, steering->marker, rest.cells, rest.count,
-					       steering->speed, clock_now(), error));
+	return walk_find_rest(job, steering->marker, error) &&
+	       (job->route->legs.count == 0 ||
+		walk_start(job, steering->marker, steering->speed, error));
 }
 
 static void end(struct route_job *job, const struct error *error)
@@ -38,9 +36,11 @@ void walk_to_tap(struct app *app, struct screen_point point)
 		.app = app,
 		.conclude = start_walk,
 		.end = end,
-		.goal = { .cell = grid_cell_at(&scene->map->grid, place.probe), .or_beside = true },
+		.request = { .to = route_place_of(place),
+			     .options = { OVER_USUAL, .diagonal = steering->diagonal } },
 	};
-	if (!walk_plan(job, steering->marker, steering->diagonal, &job->error)) {
+	job->request.to.or_beside = true;
+	if (!walk_plan(job, steering->marker, &job->error)) {
 		free(job);
 		return;
 	}

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "map/walls/costs.h"
 #include "map/walls/objects.h"
 #include "map/walls/tiles.h"
 
@@ -41,7 +42,7 @@ bool map_find_blocked(struct map *map, struct error *error)
 		    !tiles_block(map->layers[i], bitmap_of(map->walls), error))
 			return false;
 	}
-	return true;
+	return costs_find(map, map->walls, error);
 }
 
 /* If a search holds the walls, gives the map its own copy, so that the search sees no change. */
@@ -52,7 +53,8 @@ static bool own_walls(struct map *map, struct error *error)
 
 	struct walls *copy = walls_create(map->pool.budget, error);
 
-	if (!copy || !bitmap_add_all(bitmap_of(copy), &map->walls->chunks, error)) {
+	if (!copy || !bitmap_add_all(bitmap_of(copy), &map->walls->chunks, error) ||
+	    !costs_copy(copy, map->walls, error)) {
 		walls_release(copy);
 		return false;
 	}
@@ -65,7 +67,8 @@ bool map_prepare_blocked(struct map *map, struct layer *layer, struct rect cells
 			 struct error *error)
 {
 	return tiles_judge(map, layer, error) && own_walls(map, error) &&
-	       bitmap_reserve(bitmap_of(map->walls), cells, error);
+	       bitmap_reserve(bitmap_of(map->walls), cells, error) &&
+	       costs_reserve(layer, map->walls, cells, error);
 }
 
 void map_refresh_blocked(struct map *map, struct rect cells)
@@ -74,6 +77,7 @@ void map_refresh_blocked(struct map *map, struct rect cells)
 	for (size_t i = 0; i < map->layer_count; i++)
 		tiles_block_within(map->layers[i], bitmap_of(map->walls), cells);
 	bitmap_sweep(bitmap_of(map->walls), cells);
+	costs_refresh(map, map->walls, cells);
 }
 
 uint32_t terrain_row(const struct terrain *terrain, struct cell cell)
@@ -87,11 +91,15 @@ uint32_t terrain_row(const struct terrain *terrain, struct cell cell)
 	       ~bitmap_columns(terrain->extent, cell.col & -CHUNK_SIDE);
 }
 
+bool terrain_is_blocked(const struct terrain *terrain, struct cell cell)
+{
+	return terrain_row(terrain, cell) >> (cell.col & (CHUNK_SIDE - 1)) & 1;
+}
+
 bool map_is_blocked(const struct map *map, struct cell cell)
 {
-	struct terrain terrain = { .extent = map->extent, .walls = map->walls };
-
-	return terrain_row(&terrain, cell) >> (cell.col & (CHUNK_SIDE - 1)) & 1;
+	return terrain_is_blocked(&(struct terrain){ .extent = map->extent, .walls = map->walls },
+				  cell);
 }
 
 struct terrain map_hold_terrain(const struct map *map)

@@ -1,4 +1,4 @@
-/* Which cells cannot be walked on. */
+/* Which cells cannot be walked on, and what their tiles make the others cost. */
 #pragma once
 
 #include "map/map.h"
@@ -8,6 +8,10 @@ struct walls {
 	atomic_uint holders;
 	struct pool pool;
 	struct hash_table chunks;
+	/* A float for each cell of a chunk that has had a tile with a walk_cost: see walls/costs.h.
+	 */
+	struct hash_table costs;
+	bool has_cheap_tiles; /* some walk_cost is below 1 */
 };
 
 /* Call it once the map's tiles and extent are final. */
@@ -33,6 +37,8 @@ void walls_release(struct walls *walls);
 
 /* A bit for each blocked cell of the chunk's row that this cell is in, the leftmost lowest. */
 uint32_t terrain_row(const struct terrain *terrain, struct cell cell);
+
+bool terrain_is_blocked(const struct terrain *terrain, struct cell cell);
 
 /* Remembers the last chunk, as a cells_cursor does. */
 struct terrain_cursor {

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#define CHUNK_CELLS ((size_t)CHUNK_SIDE * CHUNK_SIDE)
 #define MAX_SPARE 256
 
 /* Allocates several chunks at once: on a thread's heap, each one would cost a system call. */

@@ -6,6 +6,7 @@
 
 #define CHUNK_SHIFT 5
 #define CHUNK_SIDE (1 << CHUNK_SHIFT)
+#define CHUNK_CELLS ((size_t)CHUNK_SIDE * CHUNK_SIDE)
 
 /* All zeroes is an empty grid. */
 struct cells {

@@ -5,6 +5,7 @@
 #include "map/blocked_cells.h"
 #include "map/layers/kind.h"
 #include "map/occlusion.h"
+#include "map/properties.h"
 
 /* An infinite map ends where Tiled's picture of it does: at whole blocks of cells. */
 #define BLOCK_SIDE 16
@@ -65,9 +66,10 @@ static struct rect find_extent(const struct map *map)
 }
 
 /* Old files have no ids. They get those that Tiled would give them. */
-static void give_ids(struct map *map)
+static bool give_ids(struct map *map, struct error *error)
 {
-	int32_t last_layer = 0, last_object = 0;
+	int32_t last_layer = 0;
+	int64_t last_object = map->id_base;
 
 	for (int pass = 0; pass < 2; pass++) {
 		for (size_t i = 0; i < map->layer_count; i++) {
@@ -79,12 +81,24 @@ static void give_ids(struct map *map)
 			for (size_t j = 0; j < layer->objects.count; j++) {
 				struct object *object = layer->objects.all[j];
 
-				if (pass == 1 && object->id == 0)
-					object->id = last_object + 1;
-				last_object = MAX(last_object, object->id);
+				if ((object->id == 0) != (pass == 1))
+					continue;
+
+				int64_t id = pass == 1 ? last_object + 1
+						       : (int64_t)object->id + map->id_base;
+
+				if (id > INT32_MAX)
+					return fail(
+						error, ERROR_LIMIT,
+						"with the floors below, its objects' ids pass %d",
+						INT32_MAX);
+				object->id = (int32_t)id;
+				last_object = MAX(last_object, id);
 			}
 		}
 	}
+	map->last_object_id = (int32_t)last_object;
+	return true;
 }
 
 static bool enter_object(struct map *map, struct object *object, struct error *error)
@@ -108,9 +122,14 @@ static bool finish_objects(struct map *map, struct layer *layer, struct error *e
 		struct object *object = layer->objects.all[i];
 
 		layer->animated |= object->placed && object->placed->frames;
-		if (!enter_object(map, object, error))
+		if (!enter_object(map, object, error) ||
+		    !properties_walk_cost(map, object_properties(object), &object->walk_cost,
+					  error))
 			return false;
+		map->has_costly_objects |= object->walk_cost != 1;
 	}
+	if (layer->objects.count > 0)
+		map->roles |= 1U << layer_role(layer);
 	return object_index_finish(&layer->objects, &map->pool, error);
 }
 
@@ -147,7 +166,8 @@ bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
 
 bool map_finalize(struct map *map, struct error *error)
 {
-	give_ids(map);
+	if (!give_ids(map, error))
+		return false;
 	for (size_t i = map->layer_count; i-- > 0;) {
 		struct layer *layer = map->layers[i];
 
@@ -155,6 +175,8 @@ bool map_finalize(struct map *map, struct error *error)
 		    !map_finalize_tiles(map, layer, layer->filled, error))
 			return false;
 	}
+	if (map_tiles(map))
+		return map_find_blocked(map, error);
 	map->extent = find_extent(map);
 
 	struct rect bounds;

@@ -27,7 +27,7 @@ void map_destroy(struct map *map)
 	if (!map)
 		return;
 	walls_release(map->walls);
-	pyramid_release(map->pyramid);
+	pyramid_release(map_tiles(map));
 	pool_clear(&map->pool);
 	free(map);
 }
@@ -305,4 +305,16 @@ bool map_warn(struct map *map, struct error *error, const char *format, ...)
 	map->warnings = warnings;
 	warnings[map->warning_count] = pool_strdup(&map->pool, text, error);
 	return warnings[map->warning_count++] != NULL;
+}
+
+const struct layer *map_layer_like(const struct map *map, const struct layer *other)
+{
+	if (other && other->index < map->layer_count && map->layers[other->index] == other)
+		return other;
+	for (size_t i = 0; other && !map_tiles(map) && i < map->layer_count; i++) {
+		if (map->layers[i]->kind != &group_layer &&
+		    strcmp(map->layers[i]->name, other->name) == 0)
+			return map->layers[i];
+	}
+	return NULL;
 }

@@ -33,6 +33,10 @@ struct recent_tiles {
 struct map {
 	struct pool pool;
 
+	const struct site *site; /* that it is a floor of */
+	const char *floor_name;	 /* NULL unless a site file gave it one */
+	int floor_id;		 /* by which items know it: see site.h */
+
 	uint64_t serial;  /* the loader gives each map another */
 	const char *path; /* NULL for the demo, and for a map that began empty */
 	struct grid grid;
@@ -45,7 +49,8 @@ struct map {
 	const char *class_name;		   /* or NULL */
 	const char *properties, *defaults; /* see properties.h */
 
-	struct pyramid *pyramid; /* which has all its pixels; or NULL */
+	/* One of these has all its pixels, if it is a tile pyramid or an SVG. */
+	struct pyramid *pyramid, *plan;
 	struct numbering *tilesets;
 	size_t tileset_count;
 	struct layer **layers; /* the bottom one first */
@@ -58,6 +63,9 @@ struct map {
 	 */
 	struct walls *walls;
 	struct hash_table object_walls;
+	int32_t id_base, last_object_id; /* the first is added to the objects' ids in its file */
+	unsigned roles;			 /* a bit for each layer_role that some object has */
+	bool has_costly_objects;	 /* some have a walk_cost */
 	struct hash_table objects_by_id, objects_by_name;
 	struct recent_tiles recent;
 };
@@ -68,6 +76,12 @@ void map_destroy(struct map *map);
 static inline bool map_is_geographic(const struct map *map)
 {
 	return map && map->pyramid && map->pyramid->is_geographic;
+}
+
+/* Where its pixels come from, if that is in tiles. It takes NULL. */
+static inline struct pyramid *map_tiles(const struct map *map)
+{
+	return !map ? NULL : map->pyramid ? map->pyramid : map->plan;
 }
 
 /* On a pyramid, a fraction of a pixel can be many metres. */
@@ -124,7 +138,10 @@ bool map_warn(struct map *map, struct error *error, const char *format, ...) PRI
  */
 bool map_change_layout(struct map *map, enum layout layout, struct error *error);
 
-/* Works out the extent and the bounds, numbers what has no id, and indexes the objects. */
+/*
+ * Numbers what has no id, and indexes the objects. Unless its pixels are in tiles, it also works
+ * out the extent and the bounds.
+ */
 bool map_finalize(struct map *map, struct error *error);
 
 /*
@@ -133,6 +150,9 @@ bool map_finalize(struct map *map, struct error *error);
  */
 bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
 			struct error *error);
+
+/* The layer that a marker can stand in, in place of one of another map; or NULL. It takes NULL. */
+const struct layer *map_layer_like(const struct map *map, const struct layer *other);
 
 /* NULL if there is none. Others of the same name follow through `next_namesake`. */
 const struct object *map_object_by_id(const struct map *map, int32_t id);

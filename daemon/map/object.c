@@ -173,7 +173,16 @@ static bool find_inner_point(struct object *object, struct pool *pool, struct er
 						object->high, pool, &object->inner, error);
 	if (!object_holds(object, object_center(object)))
 		object->inner = polyline_midpoint(object->vertices, object->vertex_count);
+	/* The middle may be between two of its parts. */
+	if (!object_holds(object, object_inner_point(object)))
+		object->inner = object->vertices[0];
 	return true;
+}
+
+bool object_measure(struct object *object, struct pool *pool, struct error *error)
+{
+	find_box(object, NULL);
+	return find_bounds(object, error) && find_inner_point(object, pool, error);
 }
 
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
@@ -247,7 +256,10 @@ static bool touches(const struct object *object, const struct vertex *vertices, 
 		    struct vertex point)
 {
 	for (size_t i = 0; i < count; i++) {
-		if (distance_to_segment(point, to_map(object, vertices[i ? i - 1 : 0]),
+		bool starts =
+			i == 0 || (vertices == object->vertices && joint_jumps(object->joints, i));
+
+		if (distance_to_segment(point, to_map(object, vertices[starts ? i : i - 1]),
 					to_map(object, vertices[i])) <= OBJECT_TOUCH)
 			return true;
 	}

@@ -22,6 +22,13 @@ enum object_shape {
 	SHAPE_TILE,
 };
 
+/* How an outline comes to one of its vertices. */
+enum joint {
+	JOINT_CORNER,
+	JOINT_CURVE, /* the vertex only approximates a curve */
+	JOINT_JUMP,  /* no edge leads to it: it starts another part, or returns from one */
+};
+
 struct object {
 	/* As the file gives it. */
 	int32_t id;
@@ -32,6 +39,8 @@ struct object {
 	double x, y, width, height, degrees, opacity;
 	const struct vertex *vertices;
 	size_t vertex_count;
+	const uint8_t *joints; /* one for each vertex; or NULL if all are corners */
+	unsigned long line;    /* in an SVG; else 0 */
 	const struct text_style *style;
 	struct tile *tile;
 	uint32_t flags; /* the gid's */
@@ -46,7 +55,8 @@ struct object {
 	struct placed_tile *placed; /* NULL if there is nothing to draw */
 	struct rect bounds;	    /* round the shape and the picture */
 
-	size_t order; /* in its layer; 0 is painted first */
+	double walk_cost; /* see properties.h */
+	size_t order;	  /* in its layer; 0 is painted first */
 	struct spatial_index_entry entry;
 	const struct object *next_namesake;
 	const struct object *next_shape; /* of the same tile */
@@ -63,11 +73,20 @@ static inline struct cell cell_under(const struct grid *grid, struct vertex feet
 	return grid_cell_at(grid, map_point_from(feet.x, feet.y));
 }
 
+/* Whether the edge that ends at this vertex is no part of the outline. */
+static inline bool joint_jumps(const uint8_t *joints, size_t index)
+{
+	return joints && joints[index] == JOINT_JUMP;
+}
+
 const char *shape_name(enum object_shape shape);
 
 /* Works out where the object is, and its picture, in its layer and on this grid. */
 bool object_place(struct object *object, const struct grid *grid, struct pool *pool,
 		  struct text_context **text_context, struct error *error);
+
+/* The same for a shape with no picture, whose origin and axes are already set. */
+bool object_measure(struct object *object, struct pool *pool, struct error *error);
 
 /* Makes it a collision shape of the tile. Its map pixels are then those of the tile's grid. */
 bool object_attach_to_tile(struct object *object, struct tile *tile, struct error *error);

@@ -12,9 +12,10 @@ struct placed_tile {
 	/* On a tile layer: it is opaque on all of its cell's pixels; it draws on no others. */
 	bool covers_cell, keeps_to_cell;
 	bool blocks_cell; /* on a tile layer; see walls/tiles.h */
-	uint32_t gid;	  /* on a tile layer: what the map calls it, with its flags */
-	uint32_t number;  /* the value that its cells hold */
-	uint32_t mean;	  /* its colour if it were spread over its cell */
+	double walk_cost;
+	uint32_t gid;	 /* on a tile layer: what the map calls it, with its flags */
+	uint32_t number; /* the value that its cells hold */
+	uint32_t mean;	 /* its colour if it were spread over its cell */
 	const struct tile *tile;
 };
 

@@ -27,11 +27,31 @@ double distance_between(struct vertex a, struct vertex b)
 
 double distance_to_segment(struct vertex point, struct vertex a, struct vertex b)
 {
-	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
-	double along = square > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / square : 0;
+	return distance_between(point, nearest_on_segment(point, a, b));
+}
 
-	along = fmin(fmax(along, 0), 1);
-	return hypot(a.x + along * dx - point.x, a.y + along * dy - point.y);
+/* Each piece between two crossings is all inside, or all outside. */
+double polygon_share_of_segment(struct polygon polygon, struct vertex from, struct vertex to,
+				double *scratch)
+{
+	size_t count = 0;
+	double share = 0, start = 0;
+
+	for (size_t i = 0; i < polygon.count; i++) {
+		struct vertex a = polygon.corners[i], b = polygon.corners[(i + 1) % polygon.count];
+		double before = turn_of(a, b, from), after = turn_of(a, b, to);
+
+		if (before * after < 0 && turn_of(from, to, a) * turn_of(from, to, b) <= 0)
+			scratch[count++] = before / (before - after);
+	}
+	scratch[count++] = 1;
+	sort_crossings(scratch, count);
+	for (size_t i = 0; i < count; start = scratch[i++]) {
+		if (polygon_holds(polygon.corners, polygon.count,
+				  vertex_between(from, to, (start + scratch[i]) / 2)))
+			share += scratch[i] - start;
+	}
+	return share;
 }
 
 struct vertex polyline_midpoint(const struct vertex *vertices, size_t count)

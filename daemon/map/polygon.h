@@ -36,6 +36,19 @@ static inline bool edge_crosses(struct vertex a, struct vertex b, double y, doub
 /* Once they are in order, a polygon holds what lies between the first and the second, and so on. */
 void sort_crossings(double *crossings, size_t count);
 
+static inline struct vertex nearest_on_segment(struct vertex point, struct vertex a,
+					       struct vertex b)
+{
+	double dx = b.x - a.x, dy = b.y - a.y, square = dx * dx + dy * dy;
+	double along = square > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / square : 0;
+
+	return vertex_between(a, b, MAX(along, 0));
+}
+
+/* How much of it the polygon holds, from 0 to 1. The scratch has room for its corners, and one. */
+double polygon_share_of_segment(struct polygon polygon, struct vertex from, struct vertex to,
+				double *scratch);
+
 double distance_between(struct vertex a, struct vertex b);
 double distance_to_segment(struct vertex point, struct vertex a, struct vertex b);
 

@@ -1,5 +1,6 @@
 #include "map/properties.h"
 
+#include <glib.h>
 #include <string.h>
 
 #include "protocol/json_guard.h"
@@ -97,4 +98,55 @@ bool properties_block(struct property_sources sources, bool *blocks, struct erro
 		json_decref(properties);
 	}
 	return true;
+}
+
+bool properties_keep(json_t *properties, struct pool *pool, const char **text, struct error *error)
+{
+	size_t size =
+		json_object_size(properties) ? json_dumpb(properties, NULL, 0, JSON_COMPACT) : 0;
+	char *kept = size > 0 ? pool_alloc(pool, size + 1, 1, error) : NULL;
+	bool ok =
+		properties && (json_object_size(properties) == 0 ||
+			       (kept && json_dumpb(properties, kept, size, JSON_COMPACT) == size));
+
+	json_decref(properties);
+	*text = kept;
+	return ok || (size > 0 && !kept ? false : fail_memory(error));
+}
+
+static bool is_spelling_of(const char *typed, const char *name)
+{
+	for (; *name; typed++, name++) {
+		if ((*typed == '-' || *typed == ' ' ? '_' : g_ascii_tolower(*typed)) != *name)
+			return false;
+	}
+	return *typed == '\0';
+}
+
+bool properties_number(struct map *map, struct property_sources sources, const char *name,
+		       double min, double max, double *number, struct error *error)
+{
+	if (!mentions(sources, strrchr(name, '_') + 1))
+		return true;
+
+	json_t *properties = properties_resolve(sources, error), *value;
+	const char *typed;
+	bool ok = properties != NULL;
+
+	json_object_foreach(properties, typed, value) {
+		double found = json_number_value(value);
+
+		if (!is_spelling_of(typed, name))
+			continue;
+		if ((!json_is_string(value) || text_to_number(json_string_value(value), &found)) &&
+		    found >= min && found <= max)
+			*number = found;
+		else if (map)
+			ok = ok &&
+			     map_warn(map, error,
+				      "a %s is left out, since it is not a number from %g to %g",
+				      name, min, max);
+	}
+	json_decref(properties);
+	return ok;
 }

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/config_file.h"
 #include "base/file.h"
 #include "base/memory_pool.h"
-#include "options/config.h"
 #include "options/option_table.h"
 #include "protocol/commands.h"
 #include "protocol/json_guard.h"
@@ -198,7 +198,7 @@ static bool read_config(struct options *options, struct error *error)
 				   options->map != NULL,
 				   0 };
 	bool ok = ((flags && reading.flag_settings) || fail_memory(error)) &&
-		  config_read(options->config, on_entry, &reading, error);
+		  config_read(options->config, on_entry, NULL, &reading, error);
 
 	if (ok && reading.clash && !check_agreement(options, error)) {
 		error_locate(error, "%s:%d", options->config, reading.clash);

@@ -89,8 +89,7 @@ static void make_frame(struct renderer *renderer)
 	struct frame frame = { .exists = true, .due = next_vblank(renderer) };
 
 	scene_advance(scene, frame.due);
-	tile_cache_update(&renderer->tiles, scene->map ? scene->map->pyramid : NULL,
-			  &scene->camera);
+	tile_cache_update(&renderer->tiles, map_tiles(scene->map), &scene->camera);
 
 	uint64_t drawn = view_cache_update(cache, scene, clock_now());
 	struct picture picture = {

@@ -7,6 +7,7 @@
 #include "scene/scene.h"
 
 struct place {
+	const struct map *floor;
 	struct map_point point;
 	/* What to pick: the point itself, or the centre of the pixel that it names. */
 	struct map_point probe;
@@ -35,9 +36,22 @@ bool place_check_reach(const struct map *map, const char *name, double value, st
 bool place_find(const struct scene *scene, const json_t *value, struct place *place,
 		struct error *error);
 
+/*
+ * The name that such a value gives, or NULL; and the floor, or NULL if it gives none. With "@" and
+ * a floor's name at its end, the name is cut there, unless something has all of it as its name.
+ */
+struct place_name {
+	const char *text;
+	const struct map *floor;
+	char cut[256];
+};
+
+bool place_read_name(const struct scene *scene, const json_t *value, struct place_name *name,
+		     struct error *error);
+
 /* The middle of the object's box. A place that names it lies inside its shape instead. */
-struct place place_of_box(const struct object *object);
-struct place place_of_item(const struct map *map,
-			   const struct item *item); /* not of one on the screen */
+struct place place_of_box(const struct map *floor, const struct object *object);
+/* Not of one on the screen. */
+struct place place_of_item(const struct scene *scene, const struct item *item);
 struct place place_of_feature(const struct map *map, struct shown_feature shown);
 struct place place_on_screen(const struct scene *scene, struct screen_point point);

@@ -10,8 +10,22 @@
 
 /* A layer that is shown or hidden damages up to 2 to the power of this many rectangles. */
 #define LAYER_HALVINGS 6
+#define PLAN_MAX_ZOOM 10000
 #define WHOLE_MAP ((struct rect){ -(1 << 30) + 1, -(1 << 30) + 1, 1 << 30, 1 << 30 })
 
+/* Its map pixels may be of any size, so its zooms go by the screen. */
+static bool is_plan(const struct map *map)
+{
+	return !map->pyramid && (map->plan || map->floor_name);
+}
+
+static double zoom_to_fit(const struct scene *scene, const struct camera_limits *limits,
+			  struct box box)
+{
+	return camera_zoom_to_fit(limits, box_size(box), rect_size(camera_window(&scene->camera)));
+}
+
+/* The limits are those of the whole site, so that no change of floor moves the camera. */
 static void confine(struct scene *scene)
 {
 	const struct settings *settings = &scene->settings;
@@ -23,12 +37,18 @@ static void confine(struct scene *scene)
 	scene->camera.limits.inset = limits.inset;
 	if (map) {
 		limits.clamps = settings->clamp;
-		limits.bounds = map->bounds;
+		limits.bounds = scene->site->bounds;
 		limits.pyramid_reach = map->pyramid ? pyramid_reach(map->pyramid) : 0;
 		limits.min_zoom =
-			clamp(camera_zoom_to_fit(&limits, box_size(map->bounds),
-						 rect_size(camera_window(&scene->camera))),
-			      WIRE_MIN_ZOOM, 1);
+			clamp(zoom_to_fit(scene, &limits, limits.bounds), WIRE_MIN_ZOOM, 1);
+	}
+	for (size_t i = 0; map && !settings->has_max_zoom && i < scene->site->count; i++) {
+		const struct map *floor = scene->site->floors[i];
+
+		if (is_plan(floor))
+			limits.max_zoom = clamp(settings->max_zoom *
+							zoom_to_fit(scene, &limits, floor->bounds),
+						limits.max_zoom, PLAN_MAX_ZOOM);
 	}
 	if (!isnan(settings->min_zoom))
 		limits.min_zoom = settings->min_zoom;
@@ -147,7 +167,8 @@ void scene_destroy(struct scene *scene)
 		return;
 	items_destroy(scene->items);
 	artwork_cache_destroy(scene->artworks);
-	map_destroy(scene->map);
+	site_release(scene->site);
+	json_decref(scene->closures);
 	settings_clear(&scene->settings);
 	free(scene);
 }
@@ -179,25 +200,21 @@ void scene_damage_tiles(struct scene *scene, struct rect rect)
 	scene_changed(scene);
 }
 
-static const struct layer *layer_like(const struct map *map, const struct layer *old)
+/* A line stays if the floor that it shows does. */
+static void carry_items_over(struct scene *scene, const struct site *site)
 {
-	for (size_t i = 0; old && i < map->layer_count; i++) {
-		if (map->layers[i]->kind != &group_layer && !map->pyramid &&
-		    strcmp(map->layers[i]->name, old->name) == 0)
-			return map->layers[i];
-	}
-	return NULL;
-}
+	for (struct item *item = TAILQ_FIRST(&scene->items->all), *next; item; item = next) {
+		int id = item->kind->floor(&item->content);
+		const struct map *floor = site_floor(site, id);
 
-static void carry_items_over(struct scene *scene, const struct map *map)
-{
-	struct item *item;
-
-	TAILQ_FOREACH(item, &scene->items->all, link) {
-		if (item->kind != &marker_kind)
-			continue;
-		motion_halt(scene, item);
-		items_set_layer(scene->items, item, layer_like(map, item->marker.style.layer));
+		next = TAILQ_NEXT(item, link);
+		if (!floor && id != EVERY_FLOOR) {
+			items_remove(scene->items, item);
+		} else if (item->kind == &marker_kind) {
+			motion_halt(scene, item);
+			items_set_layer(scene->items, item,
+					map_layer_like(floor, item->marker.style.layer));
+		}
 	}
 	motion_unstick(scene);
 }
@@ -223,42 +240,71 @@ static void remove_items_out_of_reach(struct items *items, const struct map *map
 	}
 }
 
-/* A pyramid opens showing all that it has. */
+/* A plan, a site or a pyramid opens showing all that it has. */
 static double first_zoom(const struct scene *scene)
 {
-	const struct camera *camera = &scene->camera;
+	double zoom = zoom_to_fit(scene, &scene->camera.limits, scene->map->bounds);
 
-	return scene->map->pyramid
-		       ? MIN(camera_zoom_to_fit(&camera->limits, box_size(scene->map->bounds),
-						rect_size(camera_window(camera))),
-			     1)
-		       : 1;
+	if (scene->map->pyramid)
+		return MIN(zoom, 1);
+	return is_plan(scene->map) ? zoom : 1;
 }
 
-struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items)
+static void set_map(struct scene *scene, struct map *map)
 {
-	struct map *old = scene->map;
+	scene->map = map;
+	items_show_floor(scene->items, map->floor_id);
+	restart_animations(scene);
+	confine(scene);
+	draw_attribution(scene);
+	refresh_labels(scene);
+	scene_damage_all(scene);
+}
 
-	if (keep_items)
-		carry_items_over(scene, map);
-	else
+void scene_show_floor(struct scene *scene, const struct map *floor)
+{
+	if (floor == scene->map)
+		return;
+	set_map(scene, site_floor(scene->site, floor->floor_id));
+	if (scene->floor_listener.changed)
+		scene->floor_listener.changed(scene->floor_listener.data);
+}
+
+struct map *scene_opening_floor(const struct scene *scene, const struct site *site,
+				bool keep_camera)
+{
+	const char *name = keep_camera && scene->map ? scene->map->floor_name : NULL;
+	struct map *namesake = name ? site_floor_named(site, name, NULL) : NULL;
+
+	return namesake ? namesake : site->floors[0];
+}
+
+struct site *scene_swap_site(struct scene *scene, struct site *site, bool keep_camera,
+			     bool keep_items)
+{
+	struct site *old_site = scene->site;
+	struct map *old = scene->map, *map = scene_opening_floor(scene, site, keep_camera);
+
+	if (keep_items && old) {
+		site_inherit_floor_ids(site, old_site);
+		carry_items_over(scene, site);
+	} else if (!keep_items) {
 		items_remove_all(scene->items);
+		json_decref(scene->closures);
+		scene->closures = NULL;
+	}
 	if (map_is_geographic(old) && map_is_geographic(map))
 		rescale(scene, map->pyramid->size.x / old->pyramid->size.x);
 	if (old && old->pyramid)
 		remove_items_out_of_reach(scene->items, map);
-	scene->map = map;
+	scene->site = site;
 	scene->notice = (struct error){ 0 };
-	restart_animations(scene);
-	confine(scene);
+	set_map(scene, map);
 	if (!keep_camera || !old)
 		camera_center(&scene->camera, map_middle(map), first_zoom(scene), 0, 0);
 	if (scene->motion.followed && !keep_camera)
 		motion_follow(scene, scene->motion.followed);
-	draw_attribution(scene);
-	refresh_labels(scene);
-	scene_damage_all(scene);
-	return old;
+	return old_site;
 }
 
 void scene_set_notice(struct scene *scene, const struct error *notice)
@@ -355,7 +401,7 @@ void scene_set_layer(struct scene *scene, struct layer *layer, bool visible, dou
 		else if (is_within(map->layers[i], layer))
 			damage_layer(scene, map->layers[i]);
 	}
-	if (map->pyramid)
+	if (map_tiles(map))
 		scene_damage_all(scene);
 	if (scene->items->standing_count > 0)
 		region_add(&scene->damage, WHOLE_MAP);

@@ -7,7 +7,7 @@
 
 #include "base/region.h"
 #include "base/rotation.h"
-#include "map/map.h"
+#include "map/site.h"
 #include "scene/animation_clock.h"
 #include "scene/attribution.h"
 #include "scene/camera.h"
@@ -44,7 +44,9 @@ static inline bool calibration_prompts_differ(struct calibration_prompt a,
 }
 
 struct scene {
-	struct map *map; /* NULL until one has loaded */
+	struct site *site; /* NULL until one has loaded */
+	struct map *map;   /* the floor of it that is shown */
+	json_t *closures;  /* its members' names are closed to routes. NULL if none ever was. */
 	struct display_facts display;
 	struct camera camera;
 	struct settings settings;
@@ -78,7 +80,7 @@ struct scene {
 	struct {
 		void (*changed)(void *data);
 		void *data;
-	} listener;
+	} listener, floor_listener;
 };
 
 struct scene *scene_create(struct budget *budget, struct jobs *jobs, struct error *error);
@@ -88,11 +90,28 @@ void scene_destroy(struct scene *scene);
 void scene_changed(struct scene *scene);
 
 /*
- * Takes over the map, and hands back the one before it, or NULL. Items that are kept stay at their
- * map pixels, and markers go on standing in the layer of the same name, if there is one.
- * Between two geographic maps, the items and the camera keep their places on the globe instead.
+ * Takes over the site, and hands back the one before it, or NULL. Closures are kept with the items.
+ * Those stay at their map pixels on the floor of the same name, or go if there is none, and markers
+ * go on standing in the layer of the same name, if there is one. Between two geographic maps, the
+ * items and the camera keep their places on the globe instead.
  */
-struct map *scene_swap_map(struct scene *scene, struct map *map, bool keep_camera, bool keep_items);
+struct site *scene_swap_site(struct scene *scene, struct site *site, bool keep_camera,
+			     bool keep_items);
+/* The floor that that will show: the first, or with the camera the one of the same name. */
+struct map *scene_opening_floor(const struct scene *scene, const struct site *site,
+				bool keep_camera);
+
+/* The camera stays where it is. */
+void scene_show_floor(struct scene *scene, const struct map *floor);
+
+/* The floor that an item is on; for one that is on all, the floor that is shown. */
+static inline struct map *scene_floor_of(const struct scene *scene, const struct item *item)
+{
+	int id = scene->site->count > 1 ? item->kind->floor(&item->content) : EVERY_FLOOR;
+	struct map *floor = id == EVERY_FLOOR ? NULL : site_floor(scene->site, id);
+
+	return floor ? floor : scene->map;
+}
 
 void scene_set_notice(struct scene *scene, const struct error *notice);
 void scene_set_display(struct scene *scene, struct display_facts display);
@@ -147,7 +166,7 @@ usec_t scene_deadline(const struct scene *scene, bool is_seen);
 /* From this far the map is shown from reduced copies, in which animated tiles stand still. */
 static inline bool scene_uses_mipmaps(const struct scene *scene)
 {
-	return scene->camera.pose.zoom < 0.25 && !(scene->map && scene->map->pyramid);
+	return scene->camera.pose.zoom < 0.25 && !map_tiles(scene->map);
 }
 
 static inline const char *scene_font(const struct scene *scene)

@@ -135,6 +135,11 @@ bool settings_update(struct settings *settings, const json_t *changes, struct si
 		if (value)
 			store(&next, &fields[i], value);
 	}
+	if (json_object_get(changes, "max_zoom"))
+		next.has_max_zoom = !isnan(next.max_zoom);
+	if (!next.has_max_zoom)
+		text_to_number(param_find(commands[COMMAND_SET].params, "max_zoom")->fallback,
+			       &next.max_zoom);
 	if (next.min_zoom > next.max_zoom)
 		return fail(error, ERROR_PARAMS, "min_zoom (%g) must not be above max_zoom (%g)",
 			    next.min_zoom, next.max_zoom);

@@ -29,6 +29,7 @@ struct settings {
 	struct sides inset;
 	bool animate;
 	double min_zoom, max_zoom;
+	bool has_max_zoom; /* else that is the default, which a plan may go past */
 	enum filter filter;
 	bool gestures, fling;
 	double idle_after, idle_blank; /* in milliseconds */

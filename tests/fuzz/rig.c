@@ -119,7 +119,7 @@ static void run(struct map *map, const void *bytes, size_t size, size_t variant)
 	struct rig rig = { .app.budget = map->pool.budget };
 
 	start(&rig, variant);
-	scene_swap_map(rig.app.scene, map, false, false);
+	scene_swap_site(rig.app.scene, site_of_map(map, NULL), false, false);
 	send_all(&rig, bytes, size);
 	/* With no limit on the wait: a request that is never answered is a timeout. */
 	for (int turn = 0; turn < MAX_TURNS && !is_served(&rig); turn++) {

@@ -58,9 +58,9 @@ static void add_items(struct scene *scene)
 	union item_content line, dot = { 0 };
 	struct error error;
 
-	*(struct drawing **)&line = drawing_of_polyline(
+	*(struct drawing **)&line = drawing_of_polylines(
 		scene->items->pool.budget,
-		&(struct polyline){ { .color = 0xc0ff0000, .width = 5 }, points, .count = 2 },
+		&(struct polyline){ { .color = 0xc0ff0000, .width = 5 }, points, .count = 2 }, 1,
 		&error);
 	assert_non_null(items_put(scene->items, &line_kind, &(struct item_common){ .id = "line" },
 				  line, &context, &error));
@@ -86,8 +86,9 @@ static int set_up(void **state)
 	fixture->jobs = jobs_create(fixture->loop, &error);
 	fixture->scene = scene_create(&fixture->budget, fixture->jobs, &error);
 	scene_set_display(fixture->scene, (struct display_facts){ .size = SCREEN });
-	scene_swap_map(fixture->scene, demo_create(&fixture->budget, LAYOUT_DIAMOND, &error), false,
-		       false);
+	scene_swap_site(fixture->scene,
+			site_of_map(demo_create(&fixture->budget, LAYOUT_DIAMOND, &error), NULL),
+			false, false);
 	demo_add_items(fixture->scene);
 	add_items(fixture->scene);
 	for (struct painter *each = fixture->painters; each < fixture->painters + 2; each++) {

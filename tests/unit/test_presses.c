@@ -122,7 +122,9 @@ static int set_up(void **state)
 		(struct seat){ loop, scene,
 			       .listener = { on_activity, .tap = on_tap, on_long_press, on_text } };
 	scene_set_display(scene, (struct display_facts){ .size = { 800, 600 } });
-	scene_swap_map(scene, demo_create(&fixture->budget, LAYOUT_DIAMOND, &error), false, false);
+	scene_swap_site(scene,
+			site_of_map(demo_create(&fixture->budget, LAYOUT_DIAMOND, &error), NULL),
+			false, false);
 	add_controls(scene);
 	fixture->pose = scene->camera.pose;
 	fixture->start = clock_now();

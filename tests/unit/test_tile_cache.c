@@ -95,7 +95,7 @@ static int set_up(void **state)
 	for (int level = 0; level <= DEEPEST; level++)
 		pyramid->tiles[level] = (struct rect){ 0, 0, 1 << level, 1 << level };
 	map_add_layer(map, &pyramid_layer, "tiles", &error);
-	scene_swap_map(fixture->scene, map, false, false);
+	scene_swap_site(fixture->scene, site_of_map(map, NULL), false, false);
 	camera_center(&fixture->scene->camera,
 		      map_point_from((MIDDLE + 0.5) * SIDE, (MIDDLE + 0.5) * SIDE), 1, 0, 0);
 	fixture->cache = (struct tile_cache){ fixture->jobs,

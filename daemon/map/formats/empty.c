@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "gfx/svg/svg.h"
 #include "map/formats/tiled/tiled.h"
 
 static struct tileset *read_sheet(struct map *map, const char *path, struct error *error)
@@ -47,7 +48,7 @@ bool empty_map_read(struct map *map, const struct map_request *request,
 		return false;
 
 	struct tileset *tileset =
-		image_format_of(request->path)
+		image_format_of(request->path) || svg_is_file(request->path)
 			? read_sheet(map, request->path, error)
 			: tiled_read_tileset(map, request->path, cancelled, error);
 

@@ -16,7 +16,8 @@ static const uint32_t uprighting[] = {
 	[8] = GID_FLIP_DIAGONAL | GID_FLIP_Y,
 };
 
-static bool build(struct map *map, struct image *image, uint32_t flips, struct error *error)
+static bool build(struct map *map, struct image *image, uint32_t flips, int32_t side,
+		  struct error *error)
 {
 	struct layer *layer = map_add_layer(map, &image_layer, "image", error);
 
@@ -30,14 +31,14 @@ static bool build(struct map *map, struct image *image, uint32_t flips, struct e
 
 	map->grid = (struct grid){
 		.layout = LAYOUT_ORTHOGONAL,
-		.tile = { CELL_SIDE, CELL_SIDE },
-		.cols = (int32_t)ceil_div(size.width, CELL_SIDE),
-		.rows = (int32_t)ceil_div(size.height, CELL_SIDE),
+		.tile = { side, side },
+		.cols = (int32_t)ceil_div(size.width, side),
+		.rows = (int32_t)ceil_div(size.height, side),
 	};
 	return true;
 }
 
-bool image_map_read(struct map *map, struct error *error)
+bool image_map_read(struct map *map, int32_t cell_size, struct error *error)
 {
 	const char *format = image_format_of(map->path);
 	int orientation;
@@ -55,7 +56,8 @@ bool image_map_read(struct map *map, struct error *error)
 	}
 	if (!image)
 		return false;
-	if (build(map, image, uprighting[orientation], error))
+	if (build(map, image, uprighting[orientation], cell_size > 0 ? cell_size : CELL_SIDE,
+		  error))
 		return true;
 	error_locate(error, "%s", map->path);
 	return false;

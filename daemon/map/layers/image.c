@@ -108,8 +108,8 @@ LAYER_KIND(image);
 const struct layer_kind group_layer = { "group",      image_visit,   image_paint,
 					image_bounds, image_content, image_depth };
 
-/*
- * The renderer paints a pyramid from its cache of tiles. The layer only shows, hides or fades it.
- */
+/* The renderer paints these two from its cache of tiles. The layer only shows, hides or fades. */
 const struct layer_kind pyramid_layer = { "pyramid",	image_visit,   image_paint,
 					  image_bounds, image_content, image_depth };
+const struct layer_kind svg_layer = { "svg",	    image_visit,   image_paint,
+				      image_bounds, image_content, image_depth };

@@ -44,17 +44,35 @@ uint8_t layer_alpha(const struct layer *layer)
 	return opacity_to_alpha(opacity);
 }
 
+enum layer_role role_of_name(const char *name)
+{
+	static const char *const prefixes[] = {
+		[ROLE_COLLISION] = "collision",
+		[ROLE_PATHS] = "paths",
+		[ROLE_DOORS] = "doors",
+		[ROLE_PORTALS] = "portals",
+	};
+
+	name += strspn(name, " \t");
+	for (size_t role = ROLE_COLLISION; role < LENGTH(prefixes); role++) {
+		if (strncasecmp(name, prefixes[role], strlen(prefixes[role])) == 0)
+			return (enum layer_role)role;
+	}
+	return ROLE_NONE;
+}
+
+enum layer_role layer_role(const struct layer *layer)
+{
+	while (layer && role_of_name(layer->name) == ROLE_NONE)
+		layer = layer->group;
+	return layer ? role_of_name(layer->name) : ROLE_NONE;
+}
+
 bool layer_is_for_collision(const struct layer *layer)
 {
-	static const char prefix[] = "collision";
-
-	for (; layer; layer = layer->group) {
-		const char *name = layer->name + strspn(layer->name, " \t");
-
-		if (strncasecmp(name, prefix, strlen(prefix)) == 0)
-			return true;
-	}
-	return false;
+	while (layer && role_of_name(layer->name) != ROLE_COLLISION)
+		layer = layer->group;
+	return layer != NULL;
 }
 
 const struct placed_tile *layer_tile_at(const struct layer *layer, struct cell cell)

@@ -32,6 +32,9 @@ void pyramid_release(struct pyramid *pyramid)
 
 int pyramid_level_for(const struct pyramid *pyramid, double zoom)
 {
+	if (pyramid->overview)
+		return (union plan_level){ (float)zoom }.level;
+
 	int level = pyramid->max_level + (int)clamp(ilogb(zoom * M_SQRT2), -PYRAMID_MAX_LEVEL, 0);
 
 	while (level > pyramid->min_level && rect_is_empty(pyramid->tiles[level]))
@@ -148,9 +151,31 @@ enum tile_status pyramid_decode(const struct pyramid *pyramid, struct tile_key k
 	return TILE_FAILED;
 }
 
+static enum tile_status draw_tile(const struct pyramid *plan, struct tile_key key,
+				  struct tile_reading *reading)
+{
+	double zoom = plan_zoom(key.level);
+	struct offset corner = { key.x * plan->tile_side, key.y * plan->tile_side };
+	struct size size = {
+		(int32_t)clamp(ceil(plan->size.x * zoom) - corner.x, 1, plan->tile_side),
+		(int32_t)clamp(ceil(plan->size.y * zoom) - corner.y, 1, plan->tile_side),
+	};
+
+	reading->image = image_create(&reading->pool, size, &reading->error);
+	reading->has_failed =
+		!reading->image || !plan->source->draw(plan->source, zoom, corner, reading->image,
+						       reading->cancelled, &reading->error);
+	reading->read_count = !reading->has_failed;
+	if (reading->has_failed)
+		error_locate(&reading->error, "%s: at zoom %g", plan->path, zoom);
+	return reading->has_failed ? TILE_FAILED : TILE_READ;
+}
+
 enum tile_status pyramid_read(const struct pyramid *pyramid, struct tile_key key,
 			      struct tile_reading *reading)
 {
+	if (pyramid->overview)
+		return draw_tile(pyramid, key, reading);
 	return (key.level < pyramid->min_level ? pyramid_reduce : pyramid_decode)(pyramid, key,
 										  reading);
 }

@@ -2,6 +2,8 @@
  * A tile pyramid: a picture in square tiles, again at each halving of its size. Its tiles stay in
  * their file until a job reads one. Nothing here changes once it is open, so any thread may read
  * it.
+ *
+ * A plan, which is an SVG, is a pyramid with a level for every zoom. Its tiles are drawn, not read.
  */
 #pragma once
 
@@ -31,6 +33,10 @@ struct tile_source {
 	 */
 	enum tile_status (*read)(struct tile_source *source, struct tile_key key, struct pool *pool,
 				 struct image_file *file, struct error *error);
+	/* A plan has this instead. It fills the image with that zoom's pixels from the corner on.
+	 */
+	bool (*draw)(struct tile_source *source, double zoom, struct offset corner,
+		     struct image *image, const atomic_bool *cancelled, struct error *error);
 	void (*close)(struct tile_source *source); /* or NULL */
 };
 
@@ -51,7 +57,22 @@ struct pyramid {
 	 * Round each level's tiles; empty if it has none. A wide level may reach a little further.
 	 */
 	struct rect tiles[PYRAMID_MAX_LEVEL + 1];
+
+	/* All of a plan, to stand in for tiles that have not come. NULL for any other. */
+	const struct image *overview;
+	double overview_zoom;
 };
+
+/* The level of a plan is its zoom. A float holds each of the camera's steps exactly. */
+union plan_level {
+	float zoom;
+	int level;
+};
+
+static inline double plan_zoom(int level)
+{
+	return (union plan_level){ .level = level }.zoom;
+}
 
 struct pyramid *pyramid_create(struct budget *budget, struct error *error);
 struct pyramid *pyramid_hold(struct pyramid *pyramid);
@@ -60,7 +81,7 @@ void pyramid_release(struct pyramid *pyramid); /* takes NULL */
 /* How many map pixels one pixel of that level is wide. */
 static inline double pyramid_pixel(const struct pyramid *pyramid, int level)
 {
-	return ldexp(1, pyramid->max_level - level);
+	return pyramid->overview ? 1 / plan_zoom(level) : ldexp(1, pyramid->max_level - level);
 }
 
 /* How far from the origin a place on it can be, in map pixels. */

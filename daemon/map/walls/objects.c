@@ -28,7 +28,8 @@ struct blocker {
 	struct bitmap walls;
 	struct vertex unit; /* the pixels across and down that make a cell's length */
 
-	bool covers_a_center;	/* of the object in hand */
+	bool covers_a_center; /* of the object in hand */
+	const uint8_t *joints;
 	struct vertex from, to; /* its edge in hand */
 	bool has_gap;
 };
@@ -160,6 +161,8 @@ static double thickness_of(const struct blocker *blocker, struct polygon polygon
 		double length = distance_between(corner_in_cells(blocker, polygon, i),
 						 corner_in_cells(blocker, polygon, i + 1));
 
+		if (joint_jumps(blocker->joints, (i + 1) % polygon.count))
+			continue;
 		perimeter += length;
 		longest = fmax(longest, length);
 	}
@@ -192,6 +195,8 @@ static bool block_polygon(struct blocker *blocker, struct polygon polygon)
 	for (size_t i = 0; ok && i < polygon.count; i++) {
 		struct vertex from = corners[i], to = corners[(i + 1) % polygon.count];
 
+		if (joint_jumps(blocker->joints, (i + 1) % polygon.count))
+			continue;
 		if (is_thin)
 			ok = block_crossed(blocker, from, to, area);
 		else if (thickness < MAY_HAVE_GAPS)
@@ -205,7 +210,8 @@ static bool block_polygon(struct blocker *blocker, struct polygon polygon)
 static bool block_polyline(struct blocker *blocker, struct polygon line)
 {
 	for (size_t i = 1; i < line.count; i++) {
-		if (!trace_edge(blocker, line.corners[i - 1], line.corners[i], block_cell))
+		if (!joint_jumps(blocker->joints, i) &&
+		    !trace_edge(blocker, line.corners[i - 1], line.corners[i], block_cell))
 			return false;
 	}
 	return true;
@@ -216,6 +222,7 @@ static bool block_shape(struct blocker *blocker, const struct object *object)
 	struct raster *raster = &blocker->raster;
 	struct polygon outline;
 
+	blocker->joints = object->joints;
 	if (object->low.x == object->high.x && object->low.y == object->high.y)
 		return block_cell(blocker, cell_under(raster->grid, object_center(object)));
 	if (!object_polygon(object, raster->grid, raster->scratch, &outline, raster->error))

@@ -31,13 +31,16 @@ static bool judge_shapes(const struct map *map, const struct layer *layer,
 				 &placed->blocks_cell);
 }
 
-bool tiles_judge(const struct map *map, struct layer *layer, struct error *error)
+bool tiles_judge(struct map *map, struct layer *layer, struct error *error)
 {
 	for (; layer->judged_count < layer->tile_count; layer->judged_count++) {
 		struct placed_tile *placed = layer->tiles[layer->judged_count + 1];
 
-		if (!properties_block(PROPERTIES_OF(placed->tile), &placed->blocks_cell, error))
+		if (!properties_block(PROPERTIES_OF(placed->tile), &placed->blocks_cell, error) ||
+		    !properties_walk_cost(map, PROPERTIES_OF(placed->tile), &placed->walk_cost,
+					  error))
 			return false;
+		layer->has_costs |= placed->walk_cost != 1;
 		placed->blocks_cell |= layer_is_for_collision(layer);
 		if (!placed->blocks_cell && placed->tile->shapes &&
 		    !judge_shapes(map, layer, placed, error))

@@ -4,8 +4,8 @@
 #include "map/map.h"
 #include "map/walls/bitmap.h"
 
-/* Sets `blocks_cell` in the layer's placed tiles that are new. Call it before the other two. */
-bool tiles_judge(const struct map *map, struct layer *layer, struct error *error);
+/* Sets `blocks_cell` and `walk_cost` in the layer's new placed tiles. Call it before the rest. */
+bool tiles_judge(struct map *map, struct layer *layer, struct error *error);
 
 /* Sets the bits of all cells that the tiles block. */
 bool tiles_block(const struct layer *layer, struct bitmap walls, struct error *error);

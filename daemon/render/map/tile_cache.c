@@ -40,6 +40,9 @@ static uint64_t number_of(struct tile_key key)
 {
 	if (key.level < 0)
 		return (uint64_t)(int64_t)key.level;
+	/* A plan has too many for that. Two of those in the cache will not share 64 mixed bits. */
+	if (key.level > PYRAMID_MAX_LEVEL)
+		return hash_combine(hash_combine(0, (uint64_t)key.level), hash_key(key.y, key.x));
 	return ((((uint64_t)1 << key.level) + (uint64_t)key.y) << key.level) + (uint64_t)key.x;
 }
 
@@ -215,11 +218,18 @@ static void announce(const struct tile_cache *cache, const struct cached_tile *t
 	const struct pyramid *pyramid = cache->pyramid;
 	struct tile_key key = tile->key;
 	int level = cache->shown.level;
-	struct rect under = rect_intersection(
-		cache->shown.tiles,
-		pyramid_tiles_in(pyramid, level,
-				 pyramid_box_of(pyramid, key.level,
-						rect_at(key.x, key.y, (struct size){ 1, 1 }))));
+	struct box own =
+		pyramid_box_of(pyramid, key.level, rect_at(key.x, key.y, (struct size){ 1, 1 }));
+
+	/* A plan's tile stands in only for what is painted after it has come. */
+	if (pyramid->overview) {
+		if (key.level == level)
+			cache->listener.changed(cache->listener.data, own);
+		return;
+	}
+
+	struct rect under =
+		rect_intersection(cache->shown.tiles, pyramid_tiles_in(pyramid, level, own));
 
 	for (int32_t y = under.y0; y < under.y1; y++) {
 		for (int32_t x = under.x0; x < under.x1; x++) {
@@ -334,10 +344,20 @@ static bool start_job(struct tile_cache *cache, struct tile_key key)
 	return true;
 }
 
-/* No more than there are threads, so that the order can change until the last moment. */
+/*
+ * No more than there are threads, so that the order can change until the last moment. A plan's are
+ * drawn in turn, so more than one at work and one waiting would only hold threads.
+ */
+static int most_running(const struct tile_cache *cache)
+{
+	int threads = jobs_thread_count(cache->jobs);
+
+	return cache->pyramid->overview ? MIN(threads, 2) : threads;
+}
+
 static void start_jobs(struct tile_cache *cache, bool may_start_round)
 {
-	while (cache->pyramid && cache->running < jobs_thread_count(cache->jobs)) {
+	while (cache->pyramid && cache->running < most_running(cache)) {
 		/* The queue may have been too short, and an absent tile makes its parent wanted. */
 		if (cache->next == cache->queued && may_start_round) {
 			start_round(cache);

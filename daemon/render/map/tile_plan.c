@@ -19,7 +19,7 @@ struct tile_range tiles_in_view(const struct pyramid *pyramid, const struct came
 	struct box seen = camera_sees(camera, pose);
 
 	/* Scaling reads a little round the view. */
-	if (pose.zoom * pixel != 1)
+	if (pose.zoom * pixel != 1 && !pyramid->overview)
 		seen = box_grown(seen, 2 * pixel);
 	return (struct tile_range){ NEED_SHOWN, level, pyramid_tiles_in(pyramid, level, seen) };
 }
@@ -64,6 +64,14 @@ static void note_heading(struct tile_plan *plan, const struct camera *camera)
 	plan->pose = camera->pose;
 }
 
+static bool adopt(struct tile_plan *plan, const struct tile_range parts[TILE_PLAN_PARTS])
+{
+	bool differs = memcmp(plan->parts, parts, sizeof(plan->parts)) != 0;
+
+	memcpy(plan->parts, parts, sizeof(plan->parts));
+	return differs;
+}
+
 bool tile_plan_update(struct tile_plan *plan, const struct pyramid *pyramid,
 		      const struct camera *camera)
 {
@@ -76,11 +84,18 @@ bool tile_plan_update(struct tile_plan *plan, const struct pyramid *pyramid,
 	struct tile_range now = tiles_in_view(pyramid, camera, camera->pose),
 			  next = tiles_in_view(pyramid, camera, ahead),
 			  last = tiles_in_view(pyramid, camera, target);
+	/* The levels that a glide zooms through are gone before their tiles could come. */
+	bool is_passing = target.zoom != camera->pose.zoom;
+	struct tile_range shown = is_passing ? last : now,
+			  soon = { NEED_AHEAD, next.level,
+				   is_passing ? (struct rect){ 0 } : next.tiles };
+
+	if (pyramid->overview)
+		return adopt(plan, (struct tile_range[TILE_PLAN_PARTS]){ shown, soon });
+
 	struct box near = box_hull(camera_sees(camera, camera->pose), camera_sees(camera, ahead));
 	struct box round = box_grown(near, MAX(box_size(near).x, box_size(near).y) / 2);
 	int overview = overview_level(pyramid);
-	/* The levels that a glide zooms through are gone before their tiles could come. */
-	bool is_passing = target.zoom != camera->pose.zoom;
 	struct box all = pyramid_box_of(pyramid, overview, pyramid->tiles[overview]);
 	const struct tile_range parts[TILE_PLAN_PARTS] = {
 		stand_in(pyramid, overview, now.level,
@@ -90,11 +105,9 @@ bool tile_plan_update(struct tile_plan *plan, const struct pyramid *pyramid,
 		stand_in(pyramid, now.level - NEAR_STAND_IN, now.level, near),
 		stand_in(pyramid, last.level - NEAR_STAND_IN, last.level,
 			 camera_sees(camera, target)),
-		is_passing ? last : now,
-		{ NEED_AHEAD, next.level, is_passing ? (struct rect){ 0 } : next.tiles },
+		shown,
+		soon,
 	};
-	bool differs = memcmp(plan->parts, parts, sizeof(parts)) != 0;
 
-	memcpy(plan->parts, parts, sizeof(parts));
-	return differs;
+	return adopt(plan, parts);
 }

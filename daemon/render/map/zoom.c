@@ -4,6 +4,7 @@
 #include "render/map/mipmap_cache.h"
 #include "render/map/paint_layers.h"
 #include "render/map/paint_pyramid.h"
+#include "render/map/paint_svg.h"
 #include "render/map/scale.h"
 
 struct zoom_paint {
@@ -60,6 +61,10 @@ bool paint_zoomed_map(struct paint_context *context, const struct canvas *canvas
 	struct zoom_paint paint = { context, canvas, .deadline = deadline };
 	double zoom = projection.zoom;
 
+	if (scene->map && scene->map->plan) {
+		paint_svg(context, canvas);
+		return true;
+	}
 	if (pyramid) {
 		paint.level = pyramid_level_for(pyramid, zoom);
 		zoom *= pyramid_pixel(pyramid, paint.level);

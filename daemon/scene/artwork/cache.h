@@ -58,6 +58,7 @@ struct cache_entry {
 	struct text_context **fonts; /* while it is built, if its type uses them */
 
 	bool is_tile;
+	const struct svg_file *svg;  /* that it was read from, or NULL */
 	struct rect body;	     /* what its size and its anchors refer to */
 	struct rect canvas;	     /* where each of the images lies */
 	const struct image **images; /* one for each frame */
@@ -118,6 +119,10 @@ static inline struct offset anchored_corner(enum anchor anchor, struct size size
 	return (struct offset){ -(size.width * (anchor % 3) / 2),
 				-(size.height * (anchor / 3) / 2) };
 }
+
+/* A source that has an `svg`, drawn anew with that longer side. */
+struct artwork *artwork_of_svg(struct artwork_request *request, struct artwork *source,
+			       int32_t side, struct error *error);
 
 /* One label, in the entry's pool and with its fonts. */
 struct image *label_draw(struct cache_entry *entry, const char *text, const char *family,

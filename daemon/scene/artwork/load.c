@@ -3,21 +3,59 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "gfx/svg/svg.h"
 #include "map/placed_tile.h"
 #include "scene/artwork/cache.h"
 
 #define MAX_FILE_MIB 64
 
-static bool build_from_file(struct cache_entry *entry, const void *args, struct error *error)
+static bool take_image(struct cache_entry *entry, const struct image *image, struct error *error)
 {
-	const struct image *image =
-		image_load(&entry->pool, entry->key.texts[0], ARTWORK_MAX_SIDE, error);
-
 	if (!image)
 		return false;
 	entry->body = rect_at(0, 0, image->size);
 	return entry_start(entry, NULL, entry->body, error) &&
 	       entry_set_frame(entry, 0, image, error);
+}
+
+/* An SVG is kept, to be drawn again at any size that is asked for. */
+static struct image *load(struct cache_entry *entry, int32_t svg_side, struct error *error)
+{
+	const char *path = entry->key.texts[0];
+
+	if (!svg_is_file(path))
+		return image_load(&entry->pool, path, ARTWORK_MAX_SIDE, error);
+
+	struct svg_file *file = pool_alloc(&entry->pool, 1, sizeof(*file), error);
+
+	if (!file || !svg_file_load(file, &entry->pool, path, error))
+		return NULL;
+	entry->svg = file;
+	return svg_draw_image(*file, &entry->pool, svg_side, ARTWORK_MAX_SIDE, error);
+}
+
+static bool build_from_file(struct cache_entry *entry, const void *args, struct error *error)
+{
+	return take_image(entry, load(entry, 0, error), error);
+}
+
+static bool build_from_svg(struct cache_entry *entry, const void *args, struct error *error)
+{
+	return take_image(entry,
+			  svg_draw_image(*entry_of(entry->sources[0])->svg, &entry->pool,
+					 (int32_t)entry->key.numbers[1], ARTWORK_MAX_SIDE, error),
+			  error);
+}
+
+struct artwork *artwork_of_svg(struct artwork_request *request, struct artwork *source,
+			       int32_t side, struct error *error)
+{
+	static const struct artwork_type type = { .build = build_from_svg };
+	struct cache_key key = { &type, .numbers = { entry_of(source)->serial, (uint64_t)side } };
+
+	return artwork_cache_obtain(
+		request, &key,
+		&(struct build_args){ "", .sources = { source }, .work = WORK_UNKNOWN }, error);
 }
 
 /* Each pixel is the mean of those under it, so a photo shrinks well and pixel art stays crisp. */
@@ -43,8 +81,7 @@ static uint32_t mean_under(const struct image *image, struct size size, int32_t 
 
 static bool build_thumbnail(struct cache_entry *entry, const void *args, struct error *error)
 {
-	struct image *whole =
-		image_load(&entry->pool, entry->key.texts[0], ARTWORK_MAX_SIDE, error);
+	struct image *whole = load(entry, (int32_t)entry->key.numbers[0], error);
 
 	if (!whole)
 		return false;

@@ -187,8 +187,9 @@ static struct rect transformed_body(const struct cache_entry *source,
 	return rect_at(corner.x, corner.y, size);
 }
 
-struct artwork *artwork_transform(struct artwork_request *request, struct artwork *source,
-				  const struct marker_transform *transform, struct error *error)
+static struct artwork *transform_pixels(struct artwork_request *request, struct artwork *source,
+					const struct marker_transform *transform,
+					struct error *error)
 {
 	struct rect own = entry_of(source)->body,
 		    body = transformed_body(entry_of(source), transform);
@@ -211,4 +212,21 @@ struct artwork *artwork_transform(struct artwork_request *request, struct artwor
 			   (double)rect_height(body) / rect_height(own));
 	cairo_matrix_translate(&args.matrix, -own.x0, -own.y0);
 	return obtain_from_halves(request, &key, source, &args, error);
+}
+
+struct artwork *artwork_transform(struct artwork_request *request, struct artwork *source,
+				  const struct marker_transform *transform, struct error *error)
+{
+	struct size own = rect_size(entry_of(source)->body),
+		    size = rect_size(transformed_body(entry_of(source), transform));
+	int32_t side = MAX(size.width, size.height);
+
+	if (!entry_of(source)->svg || side == MAX(own.width, own.height))
+		return transform_pixels(request, source, transform, error);
+
+	struct artwork *sharp = artwork_of_svg(request, source, side, error);
+	struct artwork *artwork = sharp ? transform_pixels(request, sharp, transform, error) : NULL;
+
+	artwork_release(sharp);
+	return artwork;
 }

@@ -10,6 +10,15 @@ void control_rescale(void *content, double factor)
 {
 }
 
+int control_floor(const void *content)
+{
+	return EVERY_FLOOR;
+}
+
+void control_show_floor(void *content, int floor_id)
+{
+}
+
 struct rect control_bounds(const void *content, struct projection projection)
 {
 	return *(const struct rect *)content;

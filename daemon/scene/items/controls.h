@@ -27,13 +27,18 @@ struct control_kind {
 /* As ITEM_KIND(), from NAME_control and the functions that differ between controls. */
 #define CONTROL_KIND(name)                                                                         \
 	_Static_assert(sizeof(struct name) <= sizeof(union item_content), #name " is too large");  \
-	const struct item_kind name##_kind = { #name,	       name##_init,	name##_clear,      \
-					       name##_traits,  control_extent,	control_rescale,   \
-					       control_bounds, control_damage,	control_holds,     \
-					       name##_paint,   name##_describe, &name##_control }
+	const struct item_kind                                                                     \
+		name##_kind = {                                                                    \
+			#name,		 name##_init,	  name##_clear,	 name##_traits,            \
+			control_extent,	 control_rescale, control_floor, control_show_floor,       \
+			control_bounds,	 control_damage,  control_holds, name##_paint,             \
+			name##_describe, &name##_control                                           \
+		}
 
 struct box control_extent(const void *content);
 void control_rescale(void *content, double factor);
+int control_floor(const void *content);
+void control_show_floor(void *content, int floor_id);
 struct rect control_bounds(const void *content, struct projection projection);
 void control_damage(const void *content, struct projection projection, struct rect view,
 		    struct region *damage);

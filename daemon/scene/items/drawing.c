@@ -48,22 +48,32 @@ bool drawing_finish(struct drawing *drawing, struct error *error)
 	return box_tree_build(&drawing->tree, drawing->box, &drawing->pool, error);
 }
 
-struct drawing *drawing_of_polyline(struct budget *budget, const struct polyline *polyline,
-				    struct error *error)
+struct drawing *drawing_of_polylines(struct budget *budget, const struct polyline *polylines,
+				     size_t count, struct error *error)
 {
 	struct drawing *drawing = drawing_create(budget, error);
-	size_t size = polyline->count * sizeof(*polyline->points);
-	struct polyline *copy =
-		drawing ? pool_alloc(&drawing->pool, 1, sizeof(*copy) + size, error) : NULL;
+	size_t size = count * sizeof(*polylines);
 
-	if (copy) {
-		*copy = *polyline;
-		copy->points = memcpy(copy + 1, polyline->points, size);
-		drawing->paths = copy;
-		drawing->count = 1;
+	for (size_t i = 0; i < count; i++)
+		size += polylines[i].count * sizeof(struct vertex);
+
+	struct polyline *copies = drawing ? pool_alloc(&drawing->pool, 1, size, error) : NULL;
+
+	for (struct vertex *points = copies ? (struct vertex *)&copies[count] : NULL;
+	     copies && drawing->count < count; points += polylines[drawing->count++].count) {
+		const struct polyline *path = &polylines[drawing->count];
+
+		copies[drawing->count] = *path;
+		copies[drawing->count].points =
+			memcpy(points, path->points, path->count * sizeof(*points));
 	}
-	if (copy && drawing_finish(drawing, error))
+	if (copies)
+		drawing->paths = copies;
+	if (copies && drawing_finish(drawing, error)) {
+		drawing->floor_id = copies->floor_id;
+		drawing->box = drawing_box_on(drawing, drawing->floor_id);
 		return drawing;
+	}
 	drawing_release(drawing);
 	return NULL;
 }
@@ -117,9 +127,29 @@ void drawing_rescale(struct drawing *drawing, double factor)
 	tell_listener(drawing);
 }
 
+struct box drawing_box_on(const struct drawing *drawing, int floor_id)
+{
+	struct box box = NO_BOX;
+
+	for (size_t i = 0; i < drawing->count; i++) {
+		if (drawing->paths[i].floor_id == floor_id)
+			box = box_hull(box, drawing->paths[i].box);
+	}
+	return box;
+}
+
+void drawing_show_floor(struct drawing *drawing, int floor_id)
+{
+	if (drawing->file || drawing->floor_id == floor_id)
+		return;
+	drawing->floor_id = floor_id;
+	drawing->box = drawing_box_on(drawing, floor_id);
+	tell_listener(drawing);
+}
+
 struct rect drawing_bounds(const struct drawing *drawing, struct projection projection)
 {
-	if (drawing->count == 0)
+	if (box_is_empty(drawing->box))
 		return (struct rect){ 0 };
 	return rect_round(
 		box_grown(project_box(drawing_projection(drawing, projection), drawing->box),
@@ -142,7 +172,17 @@ struct search {
 	struct rect rect;
 	uint64_t *marks; /* a bit for each path */
 	uint64_t result;
+	bool (*visit)(void *search, size_t number);
 };
+
+static bool visit_if_shown(void *data, size_t number)
+{
+	struct search *search = data;
+	const struct drawing *drawing = search->drawing;
+
+	return (!drawing->file && drawing->paths[number].floor_id != drawing->floor_id) ||
+	       search->visit(search, number);
+}
 
 /* In no order, until the visitor returns false. */
 static uint64_t search_paths(struct search search, bool (*visit)(void *search, size_t number))
@@ -150,13 +190,14 @@ static uint64_t search_paths(struct search search, bool (*visit)(void *search, s
 	const struct drawing *drawing = search.drawing;
 
 	search.projection = drawing_projection(drawing, search.projection);
+	search.visit = visit;
 	if (drawing->count == 1)
-		visit(&search, 0);
+		visit_if_shown(&search, 0);
 	else if (drawing->count > 1)
 		box_tree_search(&drawing->tree,
 				unproject_box(search.projection,
 					      box_grown(box_of_rect(search.rect), drawing->reach)),
-				visit, &search);
+				visit_if_shown, &search);
 	return search.result;
 }
 
@@ -211,7 +252,8 @@ void drawing_visit(const struct drawing *drawing, struct projection projection, 
 
 	memset(marks, 0, words * sizeof(*marks));
 
-	uint64_t left = search_paths((struct search){ drawing, projection, rect, marks, 0 }, mark);
+	uint64_t left =
+		search_paths((struct search){ drawing, projection, rect, .marks = marks }, mark);
 
 	for (size_t word = 0; word < words && left > 0; word++) {
 		for (uint64_t bits = marks[word]; bits; bits &= bits - 1, left--)

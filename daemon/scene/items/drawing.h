@@ -1,7 +1,7 @@
 /*
- * The polylines of one item: a single one for a line or an area, and many for an overlay. They
- * never change: another drawing takes their place. Rectangles and pixels are in a projection's
- * world.
+ * The polylines of one item: one for an area, one for each floor of a line, and many for an
+ * overlay. They never change: another drawing takes their place. Rectangles and pixels are in a
+ * projection's world.
  */
 #pragma once
 
@@ -23,6 +23,7 @@ struct drawing {
 	struct polyline *paths; /* the lowest first */
 	size_t count;
 	double scale;	/* the map pixels in one unit of their points */
+	int floor_id;	/* whose paths are shown */
 	struct box box; /* round those */
 	double reach;	/* the greatest of theirs */
 	struct box_tree tree;
@@ -37,9 +38,10 @@ struct drawing {
 struct drawing *drawing_create(struct budget *budget, struct error *error);
 bool drawing_finish(struct drawing *drawing, struct error *error);
 
-/* A finished one, of a copy of the polyline's style and points. */
-struct drawing *drawing_of_polyline(struct budget *budget, const struct polyline *polyline,
-				    struct error *error);
+/* A finished one, of copies of the polylines' styles, floors and points. It shows the first's
+ * floor. */
+struct drawing *drawing_of_polylines(struct budget *budget, const struct polyline *polylines,
+				     size_t count, struct error *error);
 
 struct drawing *drawing_hold(struct drawing *drawing);
 void drawing_release(struct drawing *drawing); /* takes NULL */
@@ -47,6 +49,19 @@ struct drawing *drawing_lend(const struct drawing *drawing);
 void drawing_return(struct drawing *drawing);
 
 void drawing_rescale(struct drawing *drawing, double factor);
+void drawing_show_floor(struct drawing *drawing, int floor_id);
+
+/* Round its paths on that floor, in their own units. */
+struct box drawing_box_on(const struct drawing *drawing, int floor_id);
+
+static inline size_t drawing_point_count(const struct drawing *drawing)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < drawing->count; i++)
+		count += drawing->paths[i].count;
+	return count;
+}
 
 /* From its own points to the world, for the functions of polyline.h. */
 static inline struct projection drawing_projection(const struct drawing *drawing,

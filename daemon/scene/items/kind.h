@@ -5,6 +5,7 @@
 
 #include "base/region.h"
 #include "gfx/canvas.h"
+#include "map/site.h"
 #include "scene/artwork/artwork.h"
 #include "scene/projection.h"
 
@@ -32,7 +33,7 @@ struct item_context {
 	struct artwork_request *artworks;
 	const char *font;
 	struct size screen;
-	const struct map *map; /* or NULL */
+	const struct map *map; /* the floor that is shown, or NULL */
 	const struct items *items;
 };
 
@@ -63,6 +64,10 @@ struct item_kind {
 	struct box (*extent)(const void *content);
 	/* Multiplies its map pixels, for a geographic map that takes the place of another. */
 	void (*rescale)(void *content, double factor);
+	/* The id of the floor that it has its extent on; or EVERY_FLOOR. */
+	int (*floor)(const void *content);
+	/* From now on, it shows only what it has on the floor with that id. */
+	void (*show_floor)(void *content, int floor_id);
 	struct rect (*bounds)(const void *content, struct projection projection);
 	/* Adds what it draws of the view, which may be less than its bounds. */
 	void (*damage)(const void *content, struct projection projection, struct rect view,
@@ -80,8 +85,17 @@ struct item_kind {
  */
 #define ITEM_KIND(name, type, prefix)                                                              \
 	_Static_assert(sizeof(type) <= sizeof(union item_content), #type " is too large");         \
-	const struct item_kind name##_kind = {                                                     \
-		#name,		 prefix##_init,	   prefix##_clear,    prefix##_traits,             \
-		prefix##_extent, prefix##_rescale, prefix##_bounds,   prefix##_damage,             \
-		prefix##_holds,	 prefix##_paint,   prefix##_describe, NULL                         \
-	}
+	const struct item_kind name##_kind = { #name,                                              \
+					       prefix##_init,                                      \
+					       prefix##_clear,                                     \
+					       prefix##_traits,                                    \
+					       prefix##_extent,                                    \
+					       prefix##_rescale,                                   \
+					       prefix##_floor,                                     \
+					       prefix##_show_floor,                                \
+					       prefix##_bounds,                                    \
+					       prefix##_damage,                                    \
+					       prefix##_holds,                                     \
+					       prefix##_paint,                                     \
+					       prefix##_describe,                                  \
+					       NULL }

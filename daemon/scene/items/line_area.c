@@ -7,6 +7,8 @@
 static bool line_init(void *content, const struct item_context *context, struct error *error)
 {
 	drawing_hold(drawing_of(content));
+	if (context->map)
+		drawing_show_floor(drawing_of(content), context->map->floor_id);
 	return true;
 }
 
@@ -20,11 +22,28 @@ static unsigned line_traits(const void *content)
 	return ITEM_RASTERIZED | (drawing_of(content)->file ? ITEM_HAS_FEATURES : 0);
 }
 
+/* Of a line on several floors: the one that is shown if it is on that, and else its first. */
+static int line_floor(const void *content)
+{
+	const struct drawing *drawing = drawing_of(content);
+
+	if (drawing->file)
+		return EVERY_FLOOR;
+	return box_is_empty(drawing->box) ? drawing->paths->floor_id : drawing->floor_id;
+}
+
+static void line_show_floor(void *content, int floor_id)
+{
+	drawing_show_floor(drawing_of(content), floor_id);
+}
+
 static struct box line_extent(const void *content)
 {
 	const struct drawing *drawing = drawing_of(content);
 
-	return box_scaled(drawing->file ? drawing->file->extent : drawing->box, drawing->scale);
+	return box_scaled(drawing->file ? drawing->file->extent
+					: drawing_box_on(drawing, line_floor(content)),
+			  drawing->scale);
 }
 
 static void line_rescale(void *content, double factor)
@@ -65,7 +84,7 @@ static void line_describe(const void *content, json_t **object)
 		overlay_file_describe(drawing->file, object);
 		return;
 	}
-	object_put(object, "point_count", json_integer((json_int_t)drawing->paths->count));
+	object_put(object, "point_count", json_integer((json_int_t)drawing_point_count(drawing)));
 	if (style->is_area)
 		return;
 	object_put(object, "dash", wire_number(style->dash));

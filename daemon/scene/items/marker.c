@@ -53,6 +53,7 @@ static bool marker_init(void *content, const struct item_context *context, struc
 	struct marker *marker = content;
 
 	marker->picture = marker->label = NULL;
+	marker->is_away = context->map && context->map->floor_id != marker->floor_id;
 	marker->style.transform.stands = marker->style.layer != NULL;
 	artwork_hold(marker->style.source);
 	if (get_picture(marker, context->artworks, error) && get_label(marker, context, error))
@@ -85,6 +86,16 @@ static void marker_rescale(void *content, double factor)
 	marker->style.max_zoom /= factor;
 }
 
+static int marker_floor(const void *content)
+{
+	return ((const struct marker *)content)->floor_id;
+}
+
+static void marker_show_floor(void *content, int floor_id)
+{
+	((struct marker *)content)->is_away = marker_floor(content) != floor_id;
+}
+
 static struct offset pixel_at(struct vertex point)
 {
 	return (struct offset){ (int32_t)floor(MIN(MAX(point.x, -FARTHEST), FARTHEST)),
@@ -110,7 +121,8 @@ struct marker_layout marker_lay_out(const struct marker *marker, struct projecti
 {
 	struct marker_layout layout = { 0 };
 
-	if (!zoom_is_within(projection.zoom, marker->style.min_zoom, marker->style.max_zoom))
+	if (marker->is_away ||
+	    !zoom_is_within(projection.zoom, marker->style.min_zoom, marker->style.max_zoom))
 		return layout;
 	if (marker->style.layer) {
 		struct offset foot = marker_foot(marker);

@@ -24,10 +24,17 @@ struct waypoint {
 	usec_t time;
 };
 
+/* A waypoint of a walk. */
+struct stop {
+	struct waypoint waypoint;
+	int floor_id;
+	bool minds_walls; /* on the way to it, a blocked cell ends the walk */
+};
+
 /* Straight legs, each at a steady speed. */
 struct journey {
 	struct waypoint from, to; /* the present leg */
-	struct waypoint *rest;	  /* of a walk, which blocked cells end; else NULL */
+	struct stop *rest;	  /* of a walk; else NULL */
 	size_t next, count;
 };
 
@@ -37,6 +44,8 @@ struct marker {
 	struct artwork *picture, *label; /* either can be NULL */
 	bool is_moving;
 	bool hides_label; /* for want of room */
+	bool is_away;	  /* another floor is shown */
+	int16_t floor_id;
 	struct journey journey;
 	unsigned interruptions; /* counts the journeys that were cut short */
 };

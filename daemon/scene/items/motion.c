@@ -104,52 +104,67 @@ static void start_journey(struct scene *scene, struct item *item, struct journey
 	set_off(scene, item, journey.from.time);
 }
 
-void motion_glide(struct scene *scene, struct item *marker, struct vertex to, usec_t duration,
-		  usec_t now)
+static void change_floor(struct scene *scene, struct item *item, const struct map *floor,
+			 struct vertex to)
+{
+	const struct map *before = scene_floor_of(scene, item);
+	struct vertex from = item->marker.at;
+
+	items_move_to_floor(scene->items, item, floor->floor_id, floor == scene->map,
+			    map_layer_like(floor, item->marker.style.layer));
+	items_move(scene->items, item, to);
+	enter_leave_after_ride(scene, item, before, from);
+	if (item == scene->motion.followed)
+		scene_show_floor(scene, floor);
+}
+
+void motion_glide(struct scene *scene, struct item *marker, const struct map *floor,
+		  struct vertex to, usec_t duration, usec_t now)
 {
 	struct vertex from = marker->marker.at;
+	bool stays_on_floor = floor->floor_id == marker->marker.floor_id;
 
 	motion_unstick(scene);
-	if (duration > 0) {
+	if (duration > 0 && stays_on_floor) {
 		start_journey(
 			scene, marker,
 			(struct journey){ .from = { from, now }, .to = { to, now + duration } });
 		return;
 	}
 	motion_halt(scene, marker);
-	items_move(scene->items, marker, to);
 	scene->items->declutter.has_jumped |= marker->marker.label != NULL;
-	enter_leave_after_jump(scene, marker, from, to);
+	if (stays_on_floor) {
+		items_move(scene->items, marker, to);
+		enter_leave_after_jump(scene, marker, from, to);
+	} else {
+		change_floor(scene, marker, floor, to);
+	}
 	if (marker == scene->motion.followed)
 		track(scene, 0);
 	scene_changed(scene);
 }
 
-bool motion_walk(struct scene *scene, struct item *marker, const struct cell *cells, size_t count,
-		 double speed, usec_t now, struct error *error)
+void motion_walk(struct scene *scene, struct item *marker, struct stop *stops, size_t count,
+		 double speed, usec_t now)
 {
-	const struct grid *grid = &scene->map->grid;
-	/* Two hexagons have a notch between them, so the way to the next leads over the centre. */
-	size_t skipped = count > 1 && grid->layout != LAYOUT_HEXAGONAL;
 	struct waypoint here = { marker->marker.at, now };
-	struct journey journey = { here, here, .count = count - skipped };
-	struct vertex stride = stride_of(grid), last = here.at;
+	const struct map *floor = scene_floor_of(scene, marker);
+	struct vertex stride = stride_of(&floor->grid), last = here.at;
 	double length = 0;
 
-	journey.rest = pool_alloc(&scene->items->pool, journey.count, sizeof(here), error);
-	if (!journey.rest)
-		return false;
-	for (size_t i = 0; i < journey.count; i++) {
-		struct vertex at = vertex_of(grid_cell_center(grid, cells[skipped + i]));
+	for (struct stop *stop = stops; stop < stops + count; last = stop++->waypoint.at) {
+		struct vertex at = stop->waypoint.at;
 
-		length += hypot((at.x - last.x) / stride.x, (at.y - last.y) / stride.y);
-		journey.rest[i] =
-			(struct waypoint){ at, now + (usec_t)(length / speed * USEC_PER_SEC) };
-		last = at;
+		if (stop->floor_id == floor->floor_id) {
+			length += hypot((at.x - last.x) / stride.x, (at.y - last.y) / stride.y);
+		} else {
+			floor = site_floor(scene->site, stop->floor_id);
+			stride = stride_of(&floor->grid);
+		}
+		stop->waypoint.time = now + (usec_t)(length / speed * USEC_PER_SEC);
 	}
 	items_renew(scene->items, marker);
-	start_journey(scene, marker, journey);
-	return true;
+	start_journey(scene, marker, (struct journey){ here, here, stops, .count = count });
 }
 
 /* A cell of a walk can have been blocked since the route was found. */
@@ -180,15 +195,25 @@ static void advance_journey(struct scene *scene, struct item *item, usec_t time)
 	for (;;) {
 		struct vertex next = point_on_leg(journey, time);
 
-		barred = journey->rest && is_barred(scene->map, at, next);
+		barred = journey->next > 0 && journey->rest[journey->next - 1].minds_walls &&
+			 is_barred(scene_floor_of(scene, item), at, next);
 		if (barred)
 			break;
 		enter_leave_along(scene, item, at, next);
 		at = next;
 		if (time < journey->to.time || journey->next == journey->count)
 			break;
+
+		const struct stop *stop = &journey->rest[journey->next++];
+
 		journey->from = journey->to;
-		journey->to = journey->rest[journey->next++];
+		journey->to = stop->waypoint;
+		if (stop->floor_id != item->marker.floor_id) {
+			items_move(scene->items, item, at);
+			at = stop->waypoint.at;
+			journey->from = journey->to;
+			change_floor(scene, item, site_floor(scene->site, stop->floor_id), at);
+		}
 	}
 	items_move(scene->items, item, at);
 	if (barred) {
@@ -207,10 +232,11 @@ static void advance_steering(struct scene *scene, usec_t time)
 	if (time <= steering->until || !is_steered(steering))
 		return;
 
-	struct vertex stride = stride_of(&scene->map->grid), from = steering->marker->marker.at;
+	const struct map *floor = scene_floor_of(scene, steering->marker);
+	struct vertex stride = stride_of(&floor->grid), from = steering->marker->marker.at;
 	double cells =
 		steering->speed * (double)MIN(time - steering->until, LONGEST_STEP) / USEC_PER_SEC;
-	struct vertex to = map_slide(scene->map, from,
+	struct vertex to = map_slide(floor, from,
 				     (struct vertex){ steering->heading.x * stride.x * cells,
 						      steering->heading.y * stride.y * cells });
 
@@ -262,6 +288,7 @@ void motion_follow(struct scene *scene, struct item *marker)
 	scene->motion.followed = marker;
 	scene->camera.is_tracking = false;
 	if (marker) {
+		scene_show_floor(scene, scene_floor_of(scene, marker));
 		scene->motion.followed_from = marker->marker.at;
 		camera_stop(&scene->camera);
 		track(scene, 0);

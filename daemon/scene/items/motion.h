@@ -8,8 +8,8 @@ struct scene;
 /* It must not change the scene. */
 struct motion_listener {
 	void (*arrived)(void *data, const struct item *marker);
-	void (*crossed)(void *data, const struct item *marker, const struct object *object,
-			bool entered);
+	void (*crossed)(void *data, const struct item *marker, const struct map *floor,
+			const struct object *object, bool entered);
 	void (*stepped)(void *data, const struct item *marker, struct cell onto); /* if steered */
 	bool wants_crossings; /* finding them takes time */
 	void *data;
@@ -33,16 +33,17 @@ struct motion {
 	usec_t followed_until;
 };
 
-/* Straight there, at a steady speed; without a duration, at once. */
-void motion_glide(struct scene *scene, struct item *marker, struct vertex to, usec_t duration,
-		  usec_t now);
+/* Straight there, at a steady speed; without a duration, or to another floor, at once. */
+void motion_glide(struct scene *scene, struct item *marker, const struct map *floor,
+		  struct vertex to, usec_t duration, usec_t now);
 
 /*
- * Through the centres of these cells, of which the first is the one that it is on. A step across a
- * corner takes the root of 2 times as long as one across an edge.
+ * Takes over stops from the items' pool, and gives them their times. Its speed is in cells a
+ * second, so a step across a corner takes the root of 2 times as long as one across an edge. A
+ * change of floor takes no time.
  */
-bool motion_walk(struct scene *scene, struct item *marker, const struct cell *cells, size_t count,
-		 double speed, usec_t now, struct error *error);
+void motion_walk(struct scene *scene, struct item *marker, struct stop *stops, size_t count,
+		 double speed, usec_t now);
 
 /* Ends its journey where it is. */
 void motion_halt(struct scene *scene, struct item *marker);
@@ -67,6 +68,10 @@ bool motion_moves(const struct scene *scene, const struct item *marker);
 /* Tells the listener of a marker that is there at once, whatever lies between. */
 void enter_leave_after_jump(const struct scene *scene, const struct item *marker,
 			    struct vertex from, struct vertex to);
+
+/* For one that has just come from that point of another floor. */
+void enter_leave_after_ride(const struct scene *scene, const struct item *marker,
+			    const struct map *floor, struct vertex from);
 
 /* For one that goes straight there, perhaps in at one side of an object and out at the other. */
 void enter_leave_along(const struct scene *scene, const struct item *marker, struct vertex from,

@@ -16,6 +16,7 @@ struct polyline {
 	struct polyline_style style;
 	const struct vertex *points; /* at least one */
 	size_t count;
+	int floor_id;	/* unless it is from an overlay, which is on every floor */
 	struct box box; /* round them */
 	/*
 	 * The boxes round runs of 8, 64, 512 and 4096 segments. With dashes or arrows, each point's

@@ -326,13 +326,39 @@ void items_rescale(struct items *items, double factor)
 	items->indexed_in.zoom = items->declutter.placed_in.zoom = 0;
 }
 
-void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
+void items_show_floor(struct items *items, int floor_id)
+{
+	struct item *item;
+
+	TAILQ_FOREACH(item, &items->all, link)
+		item->kind->show_floor(&item->content, floor_id);
+	items->indexed_in.zoom = items->declutter.placed_in.zoom = 0;
+}
+
+static void stand_in(struct items *items, struct item *marker, const struct layer *layer)
 {
 	count_traits(items, marker, -1);
 	marker->marker.style.layer = layer;
 	marker->traits = marker->kind->traits(&marker->content);
 	count_traits(items, marker, 1);
+}
+
+void items_set_layer(struct items *items, struct item *marker, const struct layer *layer)
+{
+	stand_in(items, marker, layer);
 	items->indexed_in.zoom = items->declutter.placed_in.zoom = 0;
+}
+
+void items_move_to_floor(struct items *items, struct item *marker, int floor_id, bool is_shown,
+			 const struct layer *layer)
+{
+	items_damage(items, marker);
+	stand_in(items, marker, layer);
+	marker->marker.floor_id = (int16_t)floor_id;
+	marker->marker.is_away = !is_shown;
+	declutter_note(items, marker, NULL);
+	index_item(items, marker);
+	items_damage(items, marker);
 }
 
 void items_move(struct items *items, struct item *marker, struct vertex to)

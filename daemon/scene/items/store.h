@@ -158,9 +158,14 @@ void items_request_texts(const struct items *items, const struct item_context *c
 /* Gives each item with one of these traits new pictures, or leaves it as it was if it cannot. */
 void items_redraw(struct items *items, unsigned traits, const struct item_context *context);
 
-/* These two are for a new map, which is all painted anew: they note no damage. */
+/* These three are for a new map, which is all painted anew: they note no damage. */
 void items_rescale(struct items *items, double factor);
+void items_show_floor(struct items *items, int floor_id);
 void items_set_layer(struct items *items, struct item *marker, const struct layer *layer);
+
+/* Takes a marker to that floor, where it stands in that layer, or with NULL floats. */
+void items_move_to_floor(struct items *items, struct item *marker, int floor_id, bool is_shown,
+			 const struct layer *layer);
 
 void items_move(struct items *items, struct item *marker, struct vertex to);
 void items_damage(struct items *items, const struct item *item);

@@ -104,6 +104,16 @@ static void labels_rescale(void *content, double factor)
 	labels->style.min_zoom /= factor;
 }
 
+/* They are made again for each floor that is shown, from its layer of the same name. */
+static int labels_floor(const void *content)
+{
+	return EVERY_FLOOR;
+}
+
+static void labels_show_floor(void *content, int floor_id)
+{
+}
+
 static bool are_visible(const struct object_labels *labels, struct projection projection)
 {
 	return labels->alpha > 0 && zoom_is_within(projection.zoom, labels->style.min_zoom, 0);

@@ -336,7 +336,7 @@ bool mbtiles_open(struct survey *survey, struct error *error)
 
 	if (!file)
 		return false;
-	*file = (struct mbtiles){ { read_tile, close_file },
+	*file = (struct mbtiles){ { read_tile, .close = close_file },
 				  PTHREAD_MUTEX_INITIALIZER,
 				  .cancelled = survey->cancelled,
 				  .budget = pyramid->pool.budget };

@@ -304,7 +304,7 @@ bool pmtiles_open(struct survey *survey, struct error *error)
 
 	if (!file)
 		return false;
-	*file = (struct pmtiles){ { read_tile, close_file },
+	*file = (struct pmtiles){ { read_tile, .close = close_file },
 				  file_open(pyramid->path, error),
 				  .lock = PTHREAD_MUTEX_INITIALIZER,
 				  .pool.budget = pyramid->pool.budget };

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "map/blocked_cells.h"
 #include "map/formats/pyramid/survey.h"
 
 /* These two are known only so that the error can say what to do. */
@@ -89,7 +88,7 @@ static bool build(struct map *map, struct error *error)
 				   { pyramid->tile_side, pyramid->tile_side },
 				   map->extent.x1,
 				   .rows = map->extent.y1 };
-	return map_find_blocked(map, error);
+	return true;
 }
 
 static bool survey_file(struct survey *survey, const struct pyramid_format *format,

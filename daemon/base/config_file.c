@@ -1,4 +1,4 @@
-#include "options/config.h"
+#include "base/config_file.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@
 struct reading {
 	const char *next, *end;
 	int line;
-	config_handler *handler;
+	config_handler *handler, *section_handler;
 	void *data;
 };
 
@@ -118,6 +118,27 @@ static bool check_section(char *line, struct error *error)
 	       fail(error, ERROR_INVALID, "there are no sections, so take out %.100s", line);
 }
 
+/* Its name is all between the brackets, so "[Level #2]" has no comment. */
+static bool parse_section(struct reading *reading, char *line, struct error *error)
+{
+	char *name = skip_spaces(make_spaces_plain(line) + 1), *end = strchr(name, ']');
+
+	if (!end)
+		return fail(error, ERROR_INVALID, "the closing ] is missing");
+
+	const char *rest = skip_spaces(end + 1);
+
+	if (*rest && !strchr("#;", *rest))
+		return fail(error, ERROR_INVALID, "\"%.100s\" follows the closing ]", rest);
+	*end = '\0';
+	for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
+		if (g_str_has_prefix(name, quotes[i][0]) && !cut_quotes(name, quotes[i], error))
+			return false;
+	}
+	return reading->section_handler(reading->data, g_strchomp(name), NULL, reading->line,
+					error);
+}
+
 static bool parse_line(struct reading *reading, char *line, struct error *error)
 {
 	char *name = skip_spaces(line + (g_str_has_prefix(line, BOM) ? strlen(BOM) : 0));
@@ -126,7 +147,8 @@ static bool parse_line(struct reading *reading, char *line, struct error *error)
 	if (!*name || strchr("#;", *name))
 		return true;
 	if (*name == '[')
-		return check_section(name, error);
+		return reading->section_handler ? parse_section(reading, name, error)
+						: check_section(name, error);
 	if (!separator)
 		return fail(error, ERROR_INVALID, "expected NAME = VALUE");
 	*separator = '\0';
@@ -138,7 +160,8 @@ static bool parse_line(struct reading *reading, char *line, struct error *error)
 }
 
 /* inih is not used: except in Debian's build, its lines are short and its syntax is fixed. */
-bool config_read(const char *path, config_handler *handler, void *data, struct error *error)
+bool config_read(const char *path, config_handler *handler, config_handler *section_handler,
+		 void *data, struct error *error)
 {
 	g_autofree char *text = malloc(CONFIG_MAX_SIZE + 1);
 	char line[MAX_LINE + 1] = "";
@@ -153,7 +176,7 @@ bool config_read(const char *path, config_handler *handler, void *data, struct e
 	if ((size_t)size > CONFIG_MAX_SIZE)
 		return fail(error, ERROR_LIMIT, "%s is larger than 1 MiB", path);
 
-	struct reading reading = { text, text + size, 0, handler, data };
+	struct reading reading = { text, text + size, 0, handler, section_handler, data };
 
 	while (reading.next < reading.end) {
 		if (take_line(&reading, line, error) && parse_line(&reading, line, error))

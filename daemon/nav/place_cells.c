@@ -1,4 +1,4 @@
-#include "nav/route_endpoints.h"
+#include "nav/place_cells.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -86,7 +86,7 @@ static double squared_distance(const struct grid *grid, struct cell from, struct
 
 /* Moves the cells in the place that are nearest to `middle` into a tier of their own. */
 static bool split_off_middle(const struct grid *grid, struct cell middle, struct pool *pool,
-			     struct route_end *end, struct error *error)
+			     struct place_cells *end, struct error *error)
 {
 	struct cell_list all = end->tiers[TIER_IN], *rest = &end->tiers[TIER_IN];
 	double least = HUGE_VAL;
@@ -103,10 +103,10 @@ static bool split_off_middle(const struct grid *grid, struct cell middle, struct
 	return true;
 }
 
-static bool collect_cells(const struct map *map, const struct route_place *place, struct pool *pool,
-			  struct route_end *end, struct error *error)
+static bool collect_cells(const struct terrain *terrain, const struct route_place *place,
+			  struct pool *pool, struct place_cells *end, struct error *error)
 {
-	const struct grid *grid = &map->grid;
+	const struct grid *grid = &terrain->grid;
 	struct rect box = box_round(grid, place);
 	struct footprint footprint = { box, pool_alloc(pool, (size_t)rect_area(box), sizeof(bool),
 						       error) };
@@ -120,7 +120,7 @@ static bool collect_cells(const struct map *map, const struct route_place *place
 			bool is_in = *slot(footprint, node);
 
 			if ((is_in || is_beside(grid, footprint, node)) &&
-			    !map_is_blocked(map, cell) &&
+			    !terrain_is_blocked(terrain, cell) &&
 			    !add_cell(cell, pool, &end->tiers[is_in ? TIER_IN : TIER_BESIDE],
 				      error))
 				return false;
@@ -132,43 +132,44 @@ static bool collect_cells(const struct map *map, const struct route_place *place
 	return split_off_middle(grid, place->cell, pool, end, error);
 }
 
-static bool take_cell(const struct map *map, struct cell cell, struct pool *pool,
-		      struct route_end *end, struct error *error)
+static bool take_cell(const struct terrain *terrain, struct cell cell, struct pool *pool,
+		      struct place_cells *end, struct error *error)
 {
-	if (!rect_holds(map->extent, cell.col, cell.row))
+	if (!rect_holds(terrain->extent, cell.col, cell.row))
 		return fail(error, ERROR_NOT_NOW, "%s is outside the map", end->name);
 
 	return add_cell(cell, pool, &end->tiers[TIER_MIDDLE], error);
 }
 
-static void name_end(struct route_end *end, const struct route_place *place)
+void route_place_name(const struct route_place *place, char name[ROUTE_NAME_SIZE])
 {
-	if (!place->object)
-		snprintf(end->name, sizeof(end->name), "cell %d,%d", place->cell.col,
-			 place->cell.row);
-	else if (*place->object->name)
-		snprintf(end->name, sizeof(end->name), "\"%.100s\"", place->object->name);
-	else
-		snprintf(end->name, sizeof(end->name), "object %d", place->object->id);
+	const char *own = place->object ? place->object->name : place->feature;
+	int length = *own ? sprintf(name, "\"%.100s\"", own)
+		     : place->object
+			     ? sprintf(name, "object %d", place->object->id)
+			     : sprintf(name, "cell %d,%d", place->cell.col, place->cell.row);
+
+	if (place->floor->floor_name)
+		sprintf(name + length, " on %.100s", place->floor->floor_name);
 }
 
-bool route_find_start(const struct map *map, const struct route_place *place, struct pool *pool,
-		      struct route_end *end, struct error *error)
+bool place_find_starts(const struct terrain *terrain, const struct route_place *place,
+		       struct pool *pool, struct place_cells *end, struct error *error)
 {
-	name_end(end, place);
-	if (place->object && map_is_blocked(map, place->cell))
-		return collect_cells(map, place, pool, end, error);
-	return take_cell(map, place->cell, pool, end, error);
+	route_place_name(place, end->name);
+	if (place->object && terrain_is_blocked(terrain, place->cell))
+		return collect_cells(terrain, place, pool, end, error);
+	return take_cell(terrain, place->cell, pool, end, error);
 }
 
-bool route_find_goal(const struct map *map, const struct route_place *place, struct pool *pool,
-		     struct route_end *end, struct error *error)
+bool place_find_goals(const struct terrain *terrain, const struct route_place *place,
+		      struct pool *pool, struct place_cells *end, struct error *error)
 {
-	bool is_blocked = map_is_blocked(map, place->cell);
+	bool is_blocked = terrain_is_blocked(terrain, place->cell);
 
-	name_end(end, place);
+	route_place_name(place, end->name);
 	if (place->object || (is_blocked && place->or_beside))
-		return collect_cells(map, place, pool, end, error);
-	return take_cell(map, place->cell, pool, end, error) &&
+		return collect_cells(terrain, place, pool, end, error);
+	return take_cell(terrain, place->cell, pool, end, error) &&
 	       (!is_blocked || fail(error, ERROR_NOT_NOW, "%s is blocked", end->name));
 }
