@@ -48,7 +48,7 @@ MODULE_OBJECTS := $(call objects,$(filter-out $(LEFT_OUT),$(wildcard daemon/*/*.
 MAIN_OBJECTS := $(call objects,$(wildcard daemon/*.c))
 
 .PHONY: all clean install uninstall install-daemon uninstall-daemon
-all: $(BUILD)/tilepand $(BUILD)/tilepan-svg
+all: $(BUILD)/tilepand
 
 $(BUILD)/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -73,7 +73,7 @@ $(BUILD)/daemon.a: $(MODULE_OBJECTS) $(PROTOCOL_OBJECTS) $(BUILD)/with-sdl-$(WIT
 	rm -f $@
 	$(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/tilepand: $(MAIN_OBJECTS) $(BUILD)/daemon.a
+$(BUILD)/tilepand: $(MAIN_OBJECTS) $(BUILD)/daemon.a | $(BUILD)/tilepan-svg
 	$(CC) $(ALL_LDFLAGS) -o $@ $^ $(DAEMON_LIBS)
 
 # It limits its own memory, which a sanitizer's would break.
@@ -86,7 +86,7 @@ $(BUILD)/tilepan-svg: $(HELPER_OBJECTS)
 HELPER_DIR = $(dir $(BINDIR:/=))libexec
 
 install: install-daemon
-install-daemon: $(BUILD)/tilepand $(BUILD)/tilepan-svg
+install-daemon: $(BUILD)/tilepand
 	install -D -m 755 $< "$(DESTDIR)$(BINDIR)/tilepand"
 	install -D -m 755 $(BUILD)/tilepan-svg "$(DESTDIR)$(HELPER_DIR)/tilepan-svg"
 

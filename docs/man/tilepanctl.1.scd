@@ -16,7 +16,7 @@ system's service, be a member of the group tilepan.
 *tilepanctl help* _COMMAND_ gives a command's parameters, result and an example. A
 place is a cell as 3,4, a map pixel as 100,200px, a latitude and longitude as
 geo:52.5,13.4, an object as object:17, or the
-name of an object or an item. An object's place lies inside its shape, and a route
+name of an object or an item. In a site, @FLOOR may follow any of them. An object's place lies inside its shape, and a route
 to it goes to its middle if there is a way.
 
 # COMMANDS
@@ -25,7 +25,7 @@ to it goes to its middle if there is a way.
 	Show the screen, the map, the camera and the input devices.
 
 *load*
-	Show a Tiled map, a picture or a tile pyramid; on a failure the old one stays up.
+	Show a Tiled map, a picture, an SVG, a site or a tile pyramid; or keep the old one.
 
 *demo*
 	Show the built-in town.
@@ -59,6 +59,9 @@ to it goes to its middle if there is a way.
 
 *locate*
 	Tell where a place is, on the map and on the screen.
+
+*floor*
+	Show another floor of a site, with the camera where it is; or list them.
 
 *layer*
 	Show, hide or fade a layer, or just describe it.
@@ -97,10 +100,13 @@ to it goes to its middle if there is a way.
 	List the markers, lines, panels and other items.
 
 *route*
-	Find a shortest way round blocked cells, and draw it if it is given an id.
+	Find the best way along paths or across cells, and draw it if it is given an id.
 
 *walk*
-	Send a marker along a shortest way round blocked cells.
+	Send a marker the way that route would find.
+
+*block*
+	Close a door, a portal, a path or an area to routes, or open it; or list them.
 
 *follow*
 	Have the camera keep a marker in view.

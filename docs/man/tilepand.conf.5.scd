@@ -61,7 +61,7 @@ runs, and *tilepanctl help set* gives their ranges.
 	How far out it can zoom. null is the whole map, or 1 if that is less.
 
 *max_zoom* = 8
-	How far in it can zoom.
+	How far in it can zoom. Left alone, a plan gets 8 times the zoom that fits it.
 
 *filter* = auto
 	How the map is scaled: auto, nearest or smooth.

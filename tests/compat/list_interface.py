@@ -9,6 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 from harness import BUILD, ROOT, Daemon, random_map, run, tilepanctl
 from harness.calibrating import run_example
 
@@ -96,7 +98,7 @@ def fields(path, value):
             yield from fields(f"{path}[]", element)
 
 
-def cause_events(client):
+def cause_events(client, folder):
     client.call("set", idle_after=1)
     yield "idle", client.event("idle")
     client.call("set", idle_after=0)
@@ -113,6 +115,11 @@ def cause_events(client):
     yield from ((name, client.event(name)) for name in ("step", "enter", "leave", "arrive"))
     client.call("demo")
     yield "map", client.event("map")
+    Image.new("RGB", (64, 64)).save(folder / "floor.png")
+    (folder / "two.site").write_text("[A]\nmap = floor.png\n[B]\nmap = floor.png\n")
+    client.batch([("load", dict(path=folder / "two.site")), ("floor", dict(name="B"))])
+    yield "floor", client.event("floor")
+    client.call("demo")
 
 
 def refusal_facts(client, folder):
@@ -190,7 +197,7 @@ def daemon_facts(table, folder):
             yield from fields(f"result {name}", client.call(name, **params))
         client.call("key", name="left", state="up")  # its example left it down
         client.call("subscribe")
-        for name, params in cause_events(client):
+        for name, params in cause_events(client, folder):
             yield from fields(f"params {name}", params)
         yield from geographic_facts(client, folder)
 

@@ -3,7 +3,7 @@
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
-ALL_FUZZ_TARGETS := wire tmx json config pmtiles dzi geojson gpx
+ALL_FUZZ_TARGETS := wire tmx json config pmtiles dzi geojson gpx outline
 FUZZ_TARGETS ?= $(ALL_FUZZ_TARGETS)
 
 FUZZ_DIRECTORY := $(BUILD)/tests/fuzz

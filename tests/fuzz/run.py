@@ -17,10 +17,11 @@ from harness import BUILD, command, environment
 from . import seeds
 
 MAX_LENGTH = dict(wire=4096, tmx=8192, json=8192, config=10000, pmtiles=4096, dzi=512,
-                  geojson=4096, gpx=4096)
+                  geojson=4096, gpx=4096, outline=2048)
 # Of a short run: the inputs after the seeds, and the edges below which it has missed the code.
 SHORT_RUN = dict(wire=(100, 5000), tmx=(600, 3000), json=(600, 3000), config=(800, 300),
-                 pmtiles=(300, 2000), dzi=(150, 2000), geojson=(150, 2000), gpx=(150, 2000))
+                 pmtiles=(300, 2000), dzi=(150, 2000), geojson=(150, 2000), gpx=(150, 2000),
+                 outline=(200, 2000))
 SLOW = 10  # seconds for one input, under the sanitizers
 
 

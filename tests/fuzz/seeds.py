@@ -1,5 +1,6 @@
 """Makes each target's first inputs and its dictionary from the other suites' material."""
 
+import itertools
 import json
 import re
 import shlex
@@ -8,8 +9,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from maps import test_formats
+from plans import test_outlines
 from service import test_config
-from harness import ROOT, Layer, Map, Tileset, run, samples
+from harness import ROOT, Layer, Map, Tileset, plans, run, samples
 from harness.samples import Sample, layer, objects, prop, properties, sheet, tag, thing
 from harness.tmx import ENCODINGS, random_gids
 
@@ -257,16 +259,26 @@ def wire_seeds(folder):
     yield b'\xef\xbb\xbf{"jsonrpc":"2.0","method":"status"}\r\n\n[]\n[1]\n{"id":"a"'
 
 
+def outline_seeds(folder):
+    for shape, transform in zip(test_outlines.SHAPES.values(),
+                                itertools.cycle(test_outlines.TRANSFORMS)):
+        yield plans.svg(f'<g inkscape:label="Rooms" {transform}>{shape}</g>')
+    yield plans.svg(plans.layers(
+        Paths=[plans.line("it", (0, 0), (9, 9), (30, 9), more='data-walk_cost="2"')],
+        Doors=[plans.line("Hall_1_", (9, 9), (9, 20))], Portals=[plans.rect("Lift.A", 0, 0, 2, 2)],
+        Rooms=[plans.rect("Hall", 4, 15, 20, 20)], Collision=[plans.line("", (40, 0), (44, 30))]))
+
+
 SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds,
              pmtiles=geo_seeds.pmtiles_seeds, dzi=geo_seeds.dzi_seeds,
-             geojson=geo_seeds.geojson_seeds, gpx=geo_seeds.gpx_seeds)
+             geojson=geo_seeds.geojson_seeds, gpx=geo_seeds.gpx_seeds, outline=outline_seeds)
 TILED = ["daemon/map/formats/tiled/*.c"]
 SOURCES = dict(wire=["protocol/commands.c", "protocol/params.c"], tmx=TILED, json=TILED,
-               config=["daemon/options/*.c", "protocol/commands.c"],
+               config=["daemon/options/*.c", "daemon/base/config_file.c", "protocol/commands.c"],
                pmtiles=["daemon/map/formats/pyramid/metadata.c"],
                dzi=["daemon/map/formats/pyramid/deep_zoom.c"],
                geojson=["daemon/scene/overlay/geojson.c", "daemon/scene/overlay/simplestyle.c"],
-               gpx=["daemon/scene/overlay/gpx.c"])
+               gpx=["daemon/scene/overlay/gpx.c"], outline=["daemon/map/formats/svg/*.c"])
 
 
 def dictionary(target):
@@ -275,7 +287,7 @@ def dictionary(target):
     words = {word for pattern in SOURCES[target] for path in ROOT.glob(pattern)
              for word in re.findall(r'"([A-Za-z][-\w]*)"', path.read_text())}
     xml = ["{}", ' {}=\\"1\\"', "<{}/>"]
-    forms = dict(tmx=xml, dzi=xml, gpx=xml, config=["{}", "\\x0a{} = "]).get(
+    forms = dict(tmx=xml, dzi=xml, gpx=xml, outline=xml, config=["{}", "\\x0a{} = "]).get(
         target, ["{}", '\\"{}\\":1,'])
     entries = [form.format(word) for word in sorted(words) for form in forms]
     return "".join(f'"{entry}"\n' for entry in entries + ["true", "null", "other"])

@@ -32,7 +32,7 @@ def run_example(daemon, example, folder):
     if example.startswith("overlay"):
         (folder / "walk.gpx").write_text('<gpx><wpt lat="1" lon="2"/><trk/></gpx>')
         daemon.client.call("load", path=write_globe(folder))
-    if example.startswith("labels"):
+    if example.startswith(("labels", "block")):
         daemon.client.call("demo")
     with ThreadPoolExecutor() as threads:
         done = threads.submit(daemon.ctl, "--json", *shlex.split(example), cwd=folder)

@@ -13,6 +13,11 @@ def resident_mib(daemon):
     return status_number(Path(f"/proc/{daemon.pid}/status"), "VmRSS") / 1024
 
 
+def helpers_of(daemon):
+    return [int(pid) for task in Path(f"/proc/{daemon.pid}/task").iterdir()
+            for pid in (task / "children").read_text().split()]
+
+
 def peak_mib(daemon):
     return status_number(Path(f"/proc/{daemon.pid}/status"), "VmHWM") / 1024
 

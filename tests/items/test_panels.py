@@ -219,6 +219,6 @@ def test_a_panel_is_tapped_while_no_map_is_loaded(start, tmp_path):
         client.batch([("touch", dict(phase=phase, **point)) for phase in ("down", "up")])
     tap = client.event("tap")
     assert tap == dict(**on_it, item="retry", col=None, row=None, map_x=None, map_y=None,
-                       inside=False, blocked=False, tiles=[], objects=[], top=None)
+                       inside=False, blocked=False, tiles=[], objects=[], top=None, floor=None)
     client.call("touch", phase="down", **on_it)
     assert client.event("long-press") == tap

@@ -1,15 +1,13 @@
 """Blocked cells, routes, walks and steering, against a search of the cells' drawn shapes."""
 
 import collections
-import heapq
 import itertools
-import math
 import random
 
 import pytest
 
 from harness import Layer, Map, Tileset, oracle, until
-from harness.mazes import (FREE, WALL, at, cells_of, corners, distances, free_cells, maze, route,
+from harness.mazes import (FREE, WALL, at, cells_of, distances, maze, route,
                            steps, walled)
 
 LARGE = 1_000_000

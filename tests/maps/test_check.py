@@ -262,13 +262,10 @@ def test_an_image_past_the_memory_limit_is_located(syntax, tmp_path, format):
         assert re.search(r"tiles\.png: 3000x3000 .*--memory-limit", message)
 
 
-@pytest.mark.parametrize("format", ["GIF", "BMP", "TIFF", "PPM", "SVG"])
+@pytest.mark.parametrize("format", ["GIF", "BMP", "TIFF", "PPM"])
 def test_other_image_formats_are_refused_by_name(syntax, tmp_path, format):
     path, data = syntax.write(), io.BytesIO()
-    if format == "SVG":
-        data.write(b'<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>')
-    else:
-        Image.new("RGB", (128, 64)).save(data, format)
+    Image.new("RGB", (128, 64)).save(data, format)
     (tmp_path / "tiles.png").write_bytes(data.getvalue())
     assert syntax.where(2, "tilesets[0]") in refusal(path)
     assert f"tiles.png: {format} images are not supported" in refusal(path)

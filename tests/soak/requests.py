@@ -31,7 +31,7 @@ QUICK = weighted(status=40, pick=160, locate=90, stats=20, objects=10, items=10,
                  center=10, zoom=4, fit=2, layer=6, follow=4, steer=4, touch=30, key=20, set=6,
                  redraw=1, blank=2, subscribe=2, bad=40, batch=20)
 ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2,
-                       overlay=20, labels=20, list=10, keyboard=5)
+                       overlay=20, labels=20, list=10, keyboard=5, floor=20, block=10)
 
 
 def line_of(method, id=None, /, **params):
@@ -96,7 +96,7 @@ class RequestSource:
     def any_load(self):
         """A request that replaces the map, or for `reload` may."""
         return self.draw(["load"] * 14 + ["new"] * 3 + ["load-pyramid"] * 4 +
-                         ["demo", "reload", "load-in-batch"])
+                         ["load-site"] * 3 + ["demo", "reload", "load-in-batch"])
 
     def load(self):
         return dict(path=self.dice.choice(self.maps.good), **self.kept(),
@@ -105,6 +105,9 @@ class RequestSource:
     def load_pyramid(self):
         path = self.among(*self.maps.geographic, self.maps.scan)
         return line_of("load", path=path, **self.kept(), **self.some(0.1, scheme="xyz"))
+
+    def load_site(self):
+        return line_of("load", path=self.maps.site, **self.kept())
 
     def load_in_batch(self):
         return self.joined([self.make("load"), self.make("marker"), self.make("center")])
@@ -214,12 +217,22 @@ class RequestSource:
             return dict(id=self.id("*", 8))
         return dict(id=self.id("marker", 200))
 
+    def floor(self):
+        return self.some(0.8, name=self.among("A", "B"))
+
+    def block(self):
+        return dict(name=self.among("Lift", "path", *PLACES[:4]), on=self.dice.random() < 0.3)
+
+    def routing(self):
+        return self.some(0.1, smooth=True, clearance=2, avoid=["stairs"], over="cells")
+
     def route(self):
-        return {"from": self.place(), "to": self.place(), **self.pattern(),
+        goal = self.cell() | dict(floor="B") if self.dice.random() < 0.1 else self.place()
+        return {"from": self.place(), "to": goal, **self.pattern(), **self.routing(),
                 **self.some(id=self.id("line", 8), diagonal=True)}
 
     def walk(self):
-        return dict(id=self.id("marker", 200), to=self.place(),
+        return dict(id=self.id("marker", 200), to=self.place(), **self.routing(),
                     speed=self.dice.uniform(300, 900), **self.some(diagonal=True))
 
     def follow(self):

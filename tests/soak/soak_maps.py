@@ -3,7 +3,7 @@
 import random
 
 from fuzz import geo_seeds
-from harness import pyramids, samples
+from harness import plans, pyramids, samples
 from harness.samples import animated, layer, objects, sheet, soft_sheet, tag, thing
 from harness.tmx import random_gids
 
@@ -37,6 +37,20 @@ def write_map(path, grid, side, seed):
     return str(path)
 
 
+def write_site(folder):
+    """A Tiled floor and an SVG, which share their portals and paths."""
+    ways = plans.layers(Paths=[plans.line("path", (0, 0), (300, 300), (600, 300))],
+                        Portals=[plans.rect("Lift", 298, 298, 4, 4),
+                                 plans.rect("Stair", 0, 0, 9, 9)])
+    rooms = [plans.rect(name, 13 * i % 600, 47 * i % 600, 30, 20, 'fill="#cde"')
+             for i, name in enumerate(PLACES)]
+    plans.write_svg(folder, ways, "ways.svg", box="0 0 640 640")
+    plans.write_svg(folder, plans.layers(places=rooms) + ways, box="0 0 640 640")
+    (folder / "two.site").write_text(f"[A]\nmap = orthogonal-{SIDE}.tmx\ndata = ways.svg\n"
+                                     "[B]\nmap = plan.svg\ncell_size = 16\n")
+    return str(folder / "two.site")
+
+
 class Maps:
     def __init__(self, folder):
         samples.write_art(folder)
@@ -50,6 +64,7 @@ class Maps:
             str(pyramids.write(folder, "pmtiles", tiles, leaf_size=8)),
             str(pyramids.write_globe(folder, 9))]
         self.scan = str(geo_seeds.write_deep_zoom(folder / "scan.dzi", 900, 700, 254))
+        self.site = write_site(folder)
         self.overlays = [str(path) for path in geo_seeds.write_overlays(folder)]
         self.tileset = str(folder / "RGB.png")
         self.images = [str(folder / name) for name in ("one.png", "soft.png", "baseline.jpg")]

@@ -195,8 +195,7 @@ static bool add_shape(struct walk *walk, const struct scope *scope)
 	if (!find_box(outline, &box))
 		return !scope->named || scope->hull || outline->count == 0 ||
 		       map_warn(walk->map, walk->error,
-				"line %lu: \"%.100s\" is left out, since it has no outline within "
-				"reach",
+				"line %lu: \"%.100s\" is left out, since it lies too far away",
 				walk->line, scope->named->name);
 	if (scope->hull) {
 		*scope->hull = box_hull(*scope->hull, box);
