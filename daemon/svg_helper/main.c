@@ -5,6 +5,7 @@
  * usage: tilepan-svg MEMORY_LIMIT
  */
 #include <librsvg/rsvg.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@
 struct document {
 	RsvgHandle *handle;
 	struct svg_reply facts;
+	bool has_effects; /* filters or masks */
 };
 
 struct helper {
@@ -89,7 +91,7 @@ static bool parse(struct document *document, const struct svg_request *request, 
 	g_autoptr(GInputStream) stream =
 		g_memory_input_stream_new_from_data(text, (gssize)request->text_size, NULL);
 
-	document->facts.has_effects = mentions_effects(text, request->text_size);
+	document->has_effects = mentions_effects(text, request->text_size);
 	document->handle = rsvg_handle_new_from_stream_sync(
 		stream, file, RSVG_HANDLE_FLAG_UNLIMITED, NULL, error);
 	if (document->handle) {
@@ -104,7 +106,7 @@ static struct svg_request window_for(const struct document *document, struct svg
 {
 	struct svg_request window = part;
 
-	if (document->facts.has_effects) {
+	if (document->has_effects) {
 		window.x = MAX(part.x - EFFECT_MARGIN, 0);
 		window.y = MAX(part.y - EFFECT_MARGIN, 0);
 		window.width += 2 * EFFECT_MARGIN;
@@ -173,7 +175,7 @@ static void draw(struct helper *helper, const struct document *document, struct 
 				    cairo_status_to_string(cairo_status(cairo)));
 	cairo_destroy(cairo);
 	cairo_surface_flush(image);
-	if (*error || document->facts.has_effects)
+	if (*error || document->has_effects)
 		g_clear_pointer(&helper->recording, cairo_surface_destroy);
 }
 
@@ -205,6 +207,9 @@ static bool serve(struct helper *helper, const struct svg_request *request)
 		  (error || size == 0 || transmit(cairo_image_surface_get_data(image), size));
 
 	cairo_surface_destroy(image);
+	/* Parsing leaves much behind. */
+	if (request->text_size > 0)
+		malloc_trim(0);
 	return ok;
 }
 

@@ -265,7 +265,6 @@ bool svg_helper_measure(struct svg_helper *helper, struct svg_document *document
 		return false;
 	document->size = (struct vertex){ reply.width, reply.height };
 	document->own_zoom = reply.own_zoom;
-	document->has_effects = reply.has_effects;
 	return (isnormal(reply.width) && isnormal(reply.height) && reply.width > 0 &&
 		reply.height > 0 && reply.own_zoom > 0) ||
 	       fail(error, ERROR_INVALID, "it has no size; give it a viewBox");

@@ -21,7 +21,6 @@ struct svg_document {
 	struct svg_file file;
 	struct vertex size; /* these three are set by svg_helper_measure() */
 	double own_zoom;
-	bool has_effects;
 
 	uint32_t number;
 	unsigned process; /* the count of the one that has parsed it, or 0 */

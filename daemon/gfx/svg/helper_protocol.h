@@ -20,6 +20,5 @@ struct svg_request {
 struct svg_reply {
 	double width, height; /* of the drawing, in user units */
 	double own_zoom;      /* at which it has the size that it asks for */
-	uint32_t has_effects; /* filters or masks, which make each request cost a whole drawing */
 	char error[500];
 };

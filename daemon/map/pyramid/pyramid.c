@@ -151,6 +151,20 @@ enum tile_status pyramid_decode(const struct pyramid *pyramid, struct tile_key k
 	return TILE_FAILED;
 }
 
+struct run_image *plan_draw(const struct pyramid *plan, double zoom, struct rect part,
+			    struct pool *pool, const atomic_bool *cancelled, struct error *error)
+{
+	struct image *image =
+		image_create(pool, (struct size){ rect_width(part), rect_height(part) }, error);
+	struct run_image *runs = NULL;
+
+	if (image && plan->source->draw(plan->source, zoom, (struct offset){ part.x0, part.y0 },
+					image, cancelled, error))
+		runs = run_image_create(pool, image, error);
+	pool_free(pool, image);
+	return runs;
+}
+
 static enum tile_status draw_tile(const struct pyramid *plan, struct tile_key key,
 				  struct tile_reading *reading)
 {
@@ -161,10 +175,9 @@ static enum tile_status draw_tile(const struct pyramid *plan, struct tile_key ke
 		(int32_t)clamp(ceil(plan->size.y * zoom) - corner.y, 1, plan->tile_side),
 	};
 
-	reading->image = image_create(&reading->pool, size, &reading->error);
-	reading->has_failed =
-		!reading->image || !plan->source->draw(plan->source, zoom, corner, reading->image,
-						       reading->cancelled, &reading->error);
+	reading->runs = plan_draw(plan, zoom, rect_at(corner.x, corner.y, size), &reading->pool,
+				  reading->cancelled, &reading->error);
+	reading->has_failed = !reading->runs;
 	reading->read_count = !reading->has_failed;
 	if (reading->has_failed)
 		error_locate(&reading->error, "%s: at zoom %g", plan->path, zoom);

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/box.h"
-#include "gfx/image.h"
+#include "gfx/run_image.h"
 
 #define PYRAMID_MAX_LEVEL 30
 #define PYRAMID_MAX_TILE 4096
@@ -59,7 +59,7 @@ struct pyramid {
 	struct rect tiles[PYRAMID_MAX_LEVEL + 1];
 
 	/* All of a plan, to stand in for tiles that have not come. NULL for any other. */
-	const struct image *overview;
+	const struct run_image *overview;
 	double overview_zoom;
 };
 
@@ -104,7 +104,10 @@ struct box pyramid_box_of(const struct pyramid *pyramid, int level, struct rect 
 struct tile_reading {
 	struct pool pool;
 	const atomic_bool *cancelled;
-	struct image *image; /* no larger than a tile, from its top left */
+	union {
+		struct image *image;	/* no larger than a tile, from its top left */
+		struct run_image *runs; /* the same, of a plan */
+	};
 	unsigned read_count; /* of the files that were decoded */
 	bool has_failed;     /* that tile, or one of those that it is made from */
 	struct error error;
@@ -117,7 +120,11 @@ size_t pyramid_reading_size(const struct pyramid *pyramid);
 enum tile_status pyramid_read(const struct pyramid *pyramid, struct tile_key key,
 			      struct tile_reading *reading);
 
-/* The two halves of that. */
+/* Slow. Draws those pixels of a plan at that zoom. */
+struct run_image *plan_draw(const struct pyramid *plan, double zoom, struct rect part,
+			    struct pool *pool, const atomic_bool *cancelled, struct error *error);
+
+/* The two halves of pyramid_read(). */
 enum tile_status pyramid_decode(const struct pyramid *pyramid, struct tile_key key,
 				struct tile_reading *reading);
 enum tile_status pyramid_reduce(const struct pyramid *pyramid, struct tile_key key,

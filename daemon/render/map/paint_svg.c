@@ -17,35 +17,39 @@ static struct offset corner_of(const struct pyramid *plan, struct tile_key key)
 	return (struct offset){ key.x * plan->tile_side, key.y * plan->tile_side };
 }
 
-/* An image of another zoom, from that corner of its world on. Each pixel takes the nearest one. */
-static void draw_stand_in(const struct svg_paint *paint, const struct image *image, double zoom,
-			  struct offset corner, struct rect cut)
+/* A picture at that zoom, from that corner of its world on. Each pixel takes the nearest one. */
+static void draw_runs(const struct svg_paint *paint, const struct run_image *image, double zoom,
+		      struct offset corner, struct rect cut)
 {
-	double step = zoom / paint->zoom;
+	double scale = paint->zoom / zoom;
 	struct box own = box_of_rect(rect_at(corner.x, corner.y, image->size));
-	int32_t above = -1;
+	const struct pixel_run *above = NULL;
+	int32_t left = (int32_t)clamp(cut.x0 / scale - corner.x, 0, image->size.width - 1);
 
-	cut = rect_intersection(cut, rect_round(box_scaled(own, 1 / step)));
+	cut = rect_intersection(cut, rect_round(box_scaled(own, scale)));
 	for (int32_t y = cut.y0; y < cut.y1 && cut.x0 < cut.x1; y++) {
-		int32_t row =
-			(int32_t)clamp((y + 0.5) * step - corner.y, 0, image->size.height - 1);
-		const uint32_t *from = &image->pixels[(size_t)row * image->size.width];
+		const struct pixel_run *run = image->rows[(int32_t)clamp(
+			(y + 0.5) / scale - corner.y, 0, image->size.height - 1)];
 		uint32_t *to = canvas_at(paint->canvas, cut.x0, y);
 
-		if (row == above) {
+		if (run == above) {
 			memcpy(to, to - paint->canvas->stride,
 			       (size_t)rect_width(cut) * sizeof(*to));
 			continue;
 		}
-		for (int32_t x = cut.x0; x < cut.x1; x++) {
-			uint32_t pixel = from[(int32_t)clamp((x + 0.5) * step - corner.x, 0,
-							     image->size.width - 1)];
+		for (above = run; run->end <= left;)
+			run++;
+		for (int32_t x = cut.x0; x < cut.x1; run++) {
+			double edge = (corner.x + run->end) * scale + 0.5;
+			int32_t end = run->end == image->size.width || edge > cut.x1
+					      ? cut.x1
+					      : (int32_t)edge;
+			uint32_t color = pixel_over(pixel_scale(run->pixel, paint->alpha),
+						    paint->background);
 
-			*to++ = pixel == 0 ? paint->background
-					   : pixel_over(pixel_scale(pixel, paint->alpha),
-							paint->background);
+			for (; x < end; x++)
+				*to++ = color;
 		}
-		above = row;
 	}
 }
 
@@ -57,16 +61,16 @@ static void draw_stand_ins(const struct svg_paint *paint, int level, struct rect
 	int other = level;
 
 	TAILQ_FOREACH(tile, &paint->cache->by_use, link) {
-		if (tile->image && tile->key.level != level)
+		if (tile->runs && tile->key.level != level)
 			other = tile->key.level;
 	}
-	draw_stand_in(paint, plan->overview, plan->overview_zoom, (struct offset){ 0, 0 }, cut);
+	draw_runs(paint, plan->overview, plan->overview_zoom, (struct offset){ 0, 0 }, cut);
 	if (other == level || plan_zoom(other) < MIN(plan->overview_zoom, paint->zoom))
 		return;
 	TAILQ_FOREACH(tile, &paint->cache->by_use, link) {
-		if (tile->image && tile->key.level == other)
-			draw_stand_in(paint, tile->image, plan_zoom(other),
-				      corner_of(plan, tile->key), cut);
+		if (tile->runs && tile->key.level == other)
+			draw_runs(paint, tile->runs, plan_zoom(other), corner_of(plan, tile->key),
+				  cut);
 	}
 }
 
@@ -75,24 +79,14 @@ static void paint_tile(const struct svg_paint *paint, struct tile_key key, struc
 	const struct pyramid *plan = paint->cache->pyramid;
 	const struct cached_tile *tile = tile_cache_find(paint->cache, key);
 	struct offset corner = corner_of(plan, key);
+	struct rect cut = rect_intersection(
+		rect_at(corner.x, corner.y, (struct size){ plan->tile_side, plan->tile_side }),
+		within);
 
-	if (!tile || !tile->image) {
-		struct size square = { plan->tile_side, plan->tile_side };
-
-		draw_stand_ins(paint, key.level,
-			       rect_intersection(rect_at(corner.x, corner.y, square), within));
-		return;
-	}
-
-	struct canvas picture = { rect_at(corner.x, corner.y, tile->image->size),
-				  tile->image->pixels, .stride = (size_t)tile->image->size.width };
-	struct rect cut = rect_intersection(picture.rect, within);
-
-	if (!rect_is_empty(cut))
-		canvas_draw_canvas(paint->canvas,
-				   &(struct canvas){ cut, canvas_at(&picture, cut.x0, cut.y0),
-						     .stride = picture.stride },
-				   (struct offset){ 0, 0 }, paint->alpha);
+	if (tile && tile->runs)
+		draw_runs(paint, tile->runs, paint->zoom, corner, cut);
+	else
+		draw_stand_ins(paint, key.level, cut);
 }
 
 void paint_svg(const struct paint_context *context, const struct canvas *canvas)

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 
-/* It keeps this many screens of tiles, and this many bytes more. */
+/* It keeps this many screens of tiles, and this many bytes more. A plan's runs get only those. */
 #define SCREENS 3
 #define EXTRA ((size_t)6 << 20)
 /* This much more is not counted against --memory-limit, so that the view always has its tiles. */
@@ -193,7 +193,8 @@ static void run_job(struct job *job)
 	struct tile_job *read = (struct tile_job *)job;
 
 	read->status = pyramid_read(read->pyramid, read->key, &read->reading);
-	read->is_opaque = read->status == TILE_READ && is_opaque(read->reading.image);
+	read->is_opaque = read->status == TILE_READ && !read->pyramid->overview &&
+			  is_opaque(read->reading.image);
 }
 
 /* Each tile counts once, however often it is tried. */
@@ -307,9 +308,10 @@ static bool start_job(struct tile_cache *cache, struct tile_key key)
 {
 	size_t size = pyramid_reading_size(cache->pyramid);
 	size_t coming = ((size_t)cache->running + 1) * tile_size(cache);
+	size_t kept = cache->pyramid->overview ? EXTRA : cache->capacity;
 	struct error error;
 
-	shrink_to(cache, cache->capacity - MIN(coming, cache->capacity));
+	shrink_to(cache, kept - MIN(coming, kept));
 
 	bool has_room = budget_take(&cache->budget, size, &error) ||
 			(tile_cache_trim(cache) && budget_take(&cache->budget, size, &error));
@@ -346,13 +348,13 @@ static bool start_job(struct tile_cache *cache, struct tile_key key)
 
 /*
  * No more than there are threads, so that the order can change until the last moment. A plan's are
- * drawn in turn, so more than one at work and one waiting would only hold threads.
+ * drawn in turn, and a few that wait are enough to keep the helper at work during a frame.
  */
 static int most_running(const struct tile_cache *cache)
 {
 	int threads = jobs_thread_count(cache->jobs);
 
-	return cache->pyramid->overview ? MIN(threads, 2) : threads;
+	return cache->pyramid->overview ? MIN(threads, 3) : threads;
 }
 
 static void start_jobs(struct tile_cache *cache, bool may_start_round)

@@ -15,7 +15,10 @@ struct cached_tile {
 	struct tile_key key;
 	struct tile_job *job; /* while it is read; then the next three are set */
 	enum tile_status status;
-	struct image *image; /* or NULL */
+	union {
+		struct image *image;	/* or NULL */
+		struct run_image *runs; /* the same, of a plan */
+	};
 	bool is_opaque;
 	size_t size;	 /* that it takes of the budget */
 	uint64_t wanted; /* the last round that wanted it */

@@ -2,9 +2,8 @@
 #include "gfx/svg/svg.h"
 #include "map/formats/svg/svg.h"
 
-#define TILE_SIDE 256
-/* With filters or masks, each tile costs a walk through the whole document. */
-#define EFFECT_TILE_SIDE 512
+/* Each tile strokes every long path that crosses it, so smaller ones would take longer. */
+#define TILE_SIDE 512
 #define OVERVIEW_SIDE 768
 #define CELLS_A_SIDE 256
 /* At a zoom of 64, its pixels are still within reach. */
@@ -56,18 +55,14 @@ static bool draw_overview(struct pyramid *plan, struct svg_source *svg,
 	if (MAX(size.x, size.y) > MAX_SIDE)
 		return fail(error, ERROR_LIMIT, "it is %.6gx%.6g units; a side can be at most %d",
 			    size.x, size.y, MAX_SIDE);
-	plan->tile_side = svg->document.has_effects ? EFFECT_TILE_SIDE : TILE_SIDE;
+	plan->tile_side = TILE_SIDE;
 	plan->overview_zoom = OVERVIEW_SIDE / MAX(size.x, size.y);
 	size = vertex_scaled(size, plan->overview_zoom);
 
-	struct image *image = image_create(
-		&plan->pool,
-		(struct size){ (int32_t)fmax(ceil(size.x), 1), (int32_t)fmax(ceil(size.y), 1) },
-		error);
+	struct rect all = { 0, 0, (int32_t)fmax(ceil(size.x), 1), (int32_t)fmax(ceil(size.y), 1) };
 
-	plan->overview = image;
-	return image && draw(&svg->source, plan->overview_zoom, (struct offset){ 0, 0 }, image,
-			     cancelled, error);
+	plan->overview = plan_draw(plan, plan->overview_zoom, all, &plan->pool, cancelled, error);
+	return plan->overview != NULL;
 }
 
 static void lay_out_cells(struct map *map, int32_t cell_size)
