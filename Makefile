@@ -97,6 +97,6 @@ uninstall-daemon:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard client/build.mk systemd/build.mk docs/build.mk debian/build.mk .make/build.mk \
-	tests/build.mk tests/*/build.mk)
+include $(wildcard client/build.mk client/python/build.mk systemd/build.mk docs/build.mk debian/build.mk \
+	.make/build.mk tests/build.mk tests/*/build.mk)
 -include $(shell find $(BUILD) -name '*.d' -type f 2>/dev/null)

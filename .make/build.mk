@@ -9,15 +9,15 @@ CORES = $(shell nproc)
 # first one was given a number.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 
-.PHONY: deps demo test
+.PHONY: deps demo demo-wayfinder test
 deps:
 	@.make/deps $(DEPS)
 
-demo:
-	@.make/deps build $(if $(DISPLAY)$(WAYLAND_DISPLAY),window)
+demo demo-wayfinder:
+	@.make/deps build $(if $(filter-out demo,$@),wayfinder) $(if $(DISPLAY)$(WAYLAND_DISPLAY),window)
 	@echo "Building in $(BUILD)"
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
-	@.make/demo $(BUILD)
+	@.make/demo $(BUILD) $(if $(filter-out demo,$@),client/wayfinder/sample)
 
 test:
 	@.make/deps build window test
@@ -55,4 +55,5 @@ lint-python:
 	@/usr/bin/python3 -m flake8
 
 lint-types:
-	@/usr/bin/python3 -m mypy --strict --cache-dir $(BUILD)/mypy docs/examples
+	@/usr/bin/python3 -m mypy --strict --cache-dir $(BUILD)/mypy client/python/tilepan \
+		client/wayfinder/wayfinder docs/examples/*.py

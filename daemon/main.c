@@ -13,6 +13,7 @@
 #include "doctor/doctor.h"
 #include "kiosk/idle.h"
 #include "kiosk/reload.h"
+#include "kiosk/state.h"
 #include "options/options.h"
 #include "rpc/listener.h"
 #include "wiring.h"
@@ -65,6 +66,20 @@ static void configure(struct daemon *daemon, void (*done)(void *data, const stru
 		done(daemon, &error);
 }
 
+/* A stored map takes the place of the config's, which is then never loaded. */
+static void on_restored(void *data)
+{
+	struct daemon *daemon = data;
+
+	if (!daemon->app.scene->map) {
+		configure(daemon, on_first_map);
+		return;
+	}
+	daemon->app.config.settings = json_incref(daemon->options->settings);
+	daemon->app.config.names_map = daemon->options->map != NULL;
+	on_first_map(daemon, NULL);
+}
+
 /* As it is under nohup. A signal that is blocked reaches the event loop all the same. */
 static bool is_ignored(int number)
 {
@@ -94,6 +109,7 @@ static bool create_loop(struct daemon *daemon, struct error *error)
 	sigset_t blocked;
 
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 	sigemptyset(&blocked);
 	sigaddset(&blocked, SIGHUP);
 	for (size_t i = 0; status >= 0 && i < LENGTH(stoppers); i++) {
@@ -162,6 +178,8 @@ static bool start(struct daemon *daemon, struct error *error)
 	app->output = daemon->listener ? create_output(app, options, error) : NULL;
 	if (!app->output || !app_wire(app, options->settings, &options->input, error))
 		return false;
+	if (options->state)
+		return state_create(app, options->state, on_restored, daemon, error);
 	configure(daemon, on_first_map);
 	return true;
 }
@@ -250,6 +268,8 @@ int main(int argc, char **argv)
 	} else if (options.action == ACTION_CHECK) {
 		status = check_map(options.map, options.memory_limit) ? EXIT_SUCCESS : EXIT_FAILURE;
 	} else {
+		if (error.code && options.state)
+			log_line("%s", error.message);
 		status = run(&options, words);
 	}
 	options_clear(&options);

@@ -8,6 +8,7 @@
 #include "demo/items.h"
 #include "kiosk/idle.h"
 #include "kiosk/route_job.h"
+#include "kiosk/state.h"
 
 static void on_tap(void *app, struct tap tap)
 {
@@ -171,8 +172,10 @@ void app_unwire(struct app *app)
 	input_destroy(app->input);
 	jobs_destroy(app->jobs);
 	app->budget->reclaim = NULL;
+	state_destroy(app->state);
 	idle_clear(app);
 	renderer_destroy(app->renderer);
 	scene_destroy(app->scene);
 	json_decref(app->config.settings);
+	json_decref(app->config.scripted);
 }

@@ -504,6 +504,18 @@ const struct command commands[COMMAND_COUNT] = {
 		"all settings",
 		"set hud=true background=#203040",
 	},
+	[COMMAND_DUMP] = {
+		"dump", "List the requests that rebuild what scripts have set up",
+		NO_PARAMS,
+		"requests, which tilepanctl prints as lines for tilepanctl - to run",
+		"dump",
+	},
+	[COMMAND_FORGET] = {
+		"forget", "Empty the file of --state, so that the next start is from the config",
+		NO_PARAMS,
+		"nothing",
+		"forget",
+	},
 	[COMMAND_SUBSCRIBE] = {
 		"subscribe", "Choose the events that this connection gets",
 		PARAMS({ "events", PARAM_CHOICE, PARAM_POSITIONAL | PARAM_LIST,

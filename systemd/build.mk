@@ -5,7 +5,7 @@ SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
 UDEVRULESDIR ?= $(PREFIX)/lib/udev/rules.d
 CONFDIR = $(SYSCONFDIR)/tilepan
 
-UNITS := tilepand.service tilepand.socket tilepan-script@.service
+UNITS := tilepand.service tilepand.socket tilepan-script@.service tilepan-wayfinder.service
 INSTALLED_CONFIG = "$(DESTDIR)$(CONFDIR)/tilepand.conf"
 
 fill_paths = sed -e 's|@BINDIR@|$(BINDIR)|g' -e 's|@CONFDIR@|$(CONFDIR)|g' \

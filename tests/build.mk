@@ -18,7 +18,7 @@ $(UNIT_PROGRAMS): %: %.o $(BUILD)/daemon.a
 # Whatever `make check` runs. A suite's own build.mk adds to it.
 test-programs: all $(UNIT_PROGRAMS)
 
-CHECK_SUITES := unit maps geo plans render items controls input rpc client service oom drm loads compat
+CHECK_SUITES := unit maps geo plans render items controls input rpc client kiosk service oom drm loads compat
 check: test-programs
 	$(PYTEST) -n $(PYTEST_JOBS) $(CHECK_SUITES:%=tests/%)
 

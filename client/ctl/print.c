@@ -38,6 +38,12 @@ void print_json(const json_t *value)
 	putchar('\n');
 }
 
+void print_json_lines(const json_t *list)
+{
+	for (size_t i = 0; i < json_array_size(list); i++)
+		print_json(json_array_get(list, i));
+}
+
 static bool is_cell(const json_t *value)
 {
 	return json_object_size(value) == 2 && json_is_number(json_object_get(value, "col")) &&

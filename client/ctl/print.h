@@ -7,6 +7,7 @@
 
 /* Prints the value as one line of JSON. */
 void print_json(const json_t *value);
+void print_json_lines(const json_t *list); /* a line for each member */
 
 /* For people: a line for each member, with what is nested indented below it. */
 void print_outline(const json_t *value);

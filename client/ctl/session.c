@@ -197,6 +197,8 @@ static void show_reply(struct session *session, const struct pending *pending, c
 		print_fields(session->options->fields, result, NULL);
 	else if (session->options->json)
 		print_json(result);
+	else if (json_is_array(json_object_get(result, "requests")))
+		print_json_lines(json_object_get(result, "requests"));
 	else if (pending->calibrates)
 		print_config_line("calibration", json_object_get(result, "matrix"));
 	else

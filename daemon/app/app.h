@@ -1,6 +1,8 @@
 /* The running daemon: its modules, and the state of the folders above this one. */
 #pragma once
 
+#include <limits.h>
+
 #include "input/input.h"
 #include "map/formats/load.h"
 #include "render/renderer.h"
@@ -35,7 +37,8 @@ struct app {
 	struct {
 		struct job_series series; /* maps are made and freed in the order asked */
 		uint64_t last_serial;
-		struct map_request shown;
+		struct map_request shown; /* with no path, the demo */
+		char shown_path[PATH_MAX];
 	} loader;
 
 	struct {
@@ -44,8 +47,10 @@ struct app {
 		void *data;
 		json_t *settings; /* those that it last gave, or NULL */
 		bool names_map;
+		json_t *scripted; /* the settings that scripts have changed since, or NULL */
 	} config;
 
+	struct state *state;   /* NULL without --state */
 	struct job *tap_route; /* the search for the last tap, or NULL */
 	TAILQ_HEAD(, waiter) waiters;
 	TAILQ_HEAD(, screenshot) screenshots;

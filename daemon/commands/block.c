@@ -74,6 +74,8 @@ bool handle_block(struct call *call, struct error *error)
 	if (name && ((!was_closed && !check_name(scene, name, error)) ||
 		     (closes != was_closed && !set_closed(scene, name, closes, error))))
 		return false;
+	if (name)
+		state_changed(call->app);
 
 	json_t *names = json_array(), *value;
 

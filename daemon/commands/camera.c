@@ -7,6 +7,7 @@ static bool reply_moved(struct call *call, struct error *error)
 	const struct camera *camera = &call->app->scene->camera;
 
 	scene_changed(call->app->scene);
+	state_changed(call->app);
 	return call_reply(call, describe_camera(call->app->scene, camera_target(camera)), error);
 }
 

@@ -23,5 +23,7 @@ bool handle_floor(struct call *call, struct error *error)
 	if (!floor)
 		return false;
 	scene_show_floor(scene, floor);
+	if (name)
+		state_changed(call->app);
 	return call_reply(call, describe_floors(floor), error);
 }

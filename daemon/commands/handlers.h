@@ -1,7 +1,7 @@
 /* The handlers of the commands. table.c says what each of them needs. */
 #pragma once
 
-#include "app/app.h"
+#include "kiosk/state.h"
 #include "scene/place.h"
 
 /* It ends with call_reply() or session_wait(), or fails and changes nothing. */
@@ -17,11 +17,12 @@ static inline bool call_place(const struct call *call, const char *name, struct 
 }
 
 command_handler handle_blank, handle_block, handle_floor, handle_calibrate, handle_center,
-	handle_fit, handle_follow, handle_items, handle_key, handle_layer, handle_line, handle_load,
-	handle_locate, handle_marker, handle_objects, handle_overlay, handle_control, handle_labels,
-	handle_pick, handle_redraw, handle_reload, handle_remove, handle_route, handle_screenshot,
-	handle_scroll, handle_scroll_to, handle_set, handle_set_tiles, handle_stats, handle_status,
-	handle_steer, handle_subscribe, handle_touch, handle_wait, handle_walk, handle_zoom;
+	handle_dump, handle_forget, handle_fit, handle_follow, handle_items, handle_key,
+	handle_layer, handle_line, handle_load, handle_locate, handle_marker, handle_objects,
+	handle_overlay, handle_control, handle_labels, handle_pick, handle_redraw, handle_reload,
+	handle_remove, handle_route, handle_screenshot, handle_scroll, handle_scroll_to, handle_set,
+	handle_set_tiles, handle_stats, handle_status, handle_steer, handle_subscribe, handle_touch,
+	handle_wait, handle_walk, handle_zoom;
 command_preparer prepare_floor, prepare_line, prepare_load, prepare_marker, prepare_overlay,
 	prepare_control, prepare_labels, prepare_remove, prepare_set;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/to_json.h"
+#include "commands/item_request.h"
 #include "commands/prepare.h"
 
 struct item *call_item(const struct call *call, const struct item_kind *kind)
@@ -45,13 +46,26 @@ struct item *put_content(const struct call *call, const struct item_kind *kind,
 	struct artwork_request at_once = { .cache = scene->artworks };
 	struct item_context context = scene_item_context(scene, &at_once);
 	const struct item *old = call_item(call, kind);
+	const struct item *namesake = items_find(scene->items, call_text(call, "id"));
+	bool was_lasting = namesake && namesake->common.ttl == 0;
 	struct item_common common = {
 		.id = call_text(call, "id"),
 		.z = call_sets(call, old, "z") ? call_number(call, "z") : old->common.z,
 		.ttl = call_sets(call, old, "ttl") ? call_duration(call, "ttl") : old->common.ttl,
 	};
+	struct lines request = { 0 };
+	struct item *item = NULL;
 
-	return items_put(scene->items, kind, &common, content, &context, error);
+	if (item_request_write(&request, kind, old ? old->common.request : NULL, call)) {
+		common.request = request.bytes;
+		item = items_put(scene->items, kind, &common, content, &context, error);
+	} else {
+		(void)fail_memory(error);
+	}
+	lines_clear(&request);
+	if (item && (was_lasting || common.ttl == 0))
+		state_changed(call->app);
+	return item;
 }
 
 struct item *put_drawing(const struct call *call, const struct item_kind *kind,
@@ -115,11 +129,14 @@ bool handle_remove(struct call *call, struct error *error)
 	struct glob glob = glob_of(call_text(call, "id"));
 	struct item *item = items_find(items, glob.text);
 	size_t before = items->count;
+	uint64_t lasting_removals = items->lasting_removals;
 
 	if (item)
 		items_remove(items, item);
 	else if (!glob_is_plain(&glob))
 		items_remove_matching(items, &glob);
+	if (items->lasting_removals != lasting_removals)
+		state_changed(call->app);
 	scene_changed(call->app->scene);
 	return call_reply(call, json_pack("{si}", "removed", (int)(before - items->count)), error);
 }

@@ -22,6 +22,9 @@ static bool read_layer(const struct call *call, const struct map *map,
 
 	const struct layer *layer = layer_find(map, json_object_get(call->params, "layer"), error);
 
+	for (size_t i = 0; !layer && name && error->code == ERROR_NO_SUCH && i < map->site->count;
+	     i++)
+		layer = object_labels_layer(style, map->site->floors[i]);
 	if (!layer && name && map_is_geographic(map))
 		return fail(error, ERROR_NO_SUCH, "no overlay has the id \"%.200s\"", name);
 	if (!layer)

@@ -42,6 +42,10 @@ bool handle_layer(struct call *call, struct error *error)
 
 	if (!layer)
 		return false;
+	if (json_object_size(call->params) > 1) {
+		layer->is_set_by_script = true;
+		state_changed(call->app);
+	}
 	scene_set_layer(call->app->scene, layer,
 			call_has(call, "visible") ? call_bool(call, "visible") : layer->visible,
 			call_has(call, "opacity") ? call_number(call, "opacity") : layer->opacity);

@@ -67,6 +67,7 @@ bool handle_load(struct call *call, struct error *error)
 		    error))
 		return false;
 	map_load_show(load, keep_camera, call_bool(call, "keep_items"));
+	state_changed(call->app);
 	return true;
 }
 

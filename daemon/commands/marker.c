@@ -21,6 +21,7 @@ static bool read_source(const struct call *call, struct item_source *source,
 		return true;
 	}
 	style->gid = (uint32_t)call_number(call, "gid");
+	style->gid_floor_id = source->map->floor_id;
 	style->source = source->held =
 		has_image ? artwork_of_file(source->artworks, call_text(call, "image"), error)
 			  : artwork_of_tile(source->artworks, source->map, style->gid, error);
@@ -162,6 +163,8 @@ bool handle_marker(struct call *call, struct error *error)
 	if (call_has(call, "at"))
 		motion_glide(scene, item, place.floor, vertex_of(place.point),
 			     call_duration(call, "duration"), clock_now());
+	if (item->common.ttl == 0)
+		state_changed(call->app);
 	return call_reply_item(call, item, error);
 }
 
@@ -179,6 +182,7 @@ bool handle_follow(struct call *call, struct error *error)
 	if (!find_optional_marker(call, &marker, error))
 		return false;
 	motion_follow(call->app->scene, marker);
+	state_changed(call->app);
 
 	json_t *result = describe_camera(call->app->scene, camera->pose);
 
@@ -194,5 +198,6 @@ bool handle_steer(struct call *call, struct error *error)
 		return false;
 	motion_steer(call->app->scene, marker, call_number(call, "speed"),
 		     call_bool(call, "diagonal"));
+	state_changed(call->app);
 	return call_reply(call, json_pack("{ss?}", "id", call_text(call, "id")), error);
 }

@@ -125,6 +125,8 @@ static bool start_walk(struct route_job *job, struct error *error)
 	struct route_call *own = (struct route_call *)job;
 	struct item *marker = call_item(own->call, &marker_kind);
 
+	if (marker && marker->common.ttl == 0)
+		state_changed(job->app);
 	return walk_find_rest(job, marker, error) &&
 	       (job->route->legs.count == 0 ||
 		(write_reply(job, error) && call_reply_text(own->call, own->reply, error) &&

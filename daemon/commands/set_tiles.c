@@ -65,5 +65,7 @@ bool handle_set_tiles(struct call *call, struct error *error)
 	if (!ok)
 		return false;
 	damage(call->app->scene, &edit);
+	if (edit.changed > 0)
+		state_changed(call->app);
 	return call_reply(call, json_pack("{sI}", "changed", (json_int_t)edit.changed), error);
 }

@@ -66,6 +66,8 @@ static const struct handler {
 	[COMMAND_SUBSCRIBE] = { handle_subscribe, 0, NULL },
 	[COMMAND_TOUCH] = { handle_touch, 0, NULL },
 	[COMMAND_KEY] = { handle_key, 0, NULL },
+	[COMMAND_DUMP] = { handle_dump, PAUSES | READS, NULL },
+	[COMMAND_FORGET] = { handle_forget, PAUSES, NULL },
 	[COMMAND_CALIBRATE] = { handle_calibrate, PAUSES, NULL },
 };
 

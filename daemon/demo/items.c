@@ -1,6 +1,7 @@
 #include "demo/items.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/log.h"
@@ -10,6 +11,8 @@
 #include "ui/panel.h"
 
 #define HERO_SPEED 4
+#define WALK_HINT "Tap or use the arrow keys to walk."
+#define DRAG_HINT "Drag to look around."
 #define ZOOM_IN "demo-zoom-in"
 #define ZOOM_OUT "demo-zoom-out"
 #define ZOOM_GLIDE (250 * USEC_PER_MSEC)
@@ -47,18 +50,22 @@ static bool add_hero(struct scene *scene, const struct item_context *context, st
 	union item_content content = { 0 };
 	struct marker *marker = (struct marker *)&content;
 	struct item *hero = NULL;
+	char request[64];
 
+	snprintf(request, sizeof(request), ",\"gid\":%d\n,\"color\":\"#d2524a\"\n", DEMO_HERO_GID);
 	marker->at = find_start(scene);
 	marker->style = (struct marker_style){
 		.source = artwork_of_tile(context->artworks, scene->map, DEMO_HERO_GID, error),
 		.gid = DEMO_HERO_GID,
 		.color = 0xffd2524a,
+		.label_style = USUAL_LABEL,
 		.transform = { .size = NAN, .anchor = ANCHOR_NONE },
 		.layer = scene->map->layers[DEMO_ACTORS],
 	};
 	if (marker->style.source)
-		hero = items_put(scene->items, &marker_kind, &(struct item_common){ .id = "hero" },
-				 content, context, error);
+		hero = items_put(scene->items, &marker_kind,
+				 &(struct item_common){ "hero", .request = request }, content,
+				 context, error);
 	artwork_release(marker->style.source);
 	if (!hero)
 		return false;
@@ -69,7 +76,7 @@ static bool add_hero(struct scene *scene, const struct item_context *context, st
 	return true;
 }
 
-static struct demo_item panel_of(const char *id, const char *text, double size,
+static struct demo_item panel_of(const char *id, const char *text, int size,
 				 struct anchoring anchoring)
 {
 	struct demo_item item = { id, .kind = &panel_kind };
@@ -84,29 +91,42 @@ static struct demo_item panel_of(const char *id, const char *text, double size,
 	return item;
 }
 
+static struct demo_item button_of(const char *id, const char *text, int32_t size, int32_t y)
+{
+	int32_t side = size * 12 / 5, text_size = MAX(size * 3 / 2, 20);
+	struct demo_item item = panel_of(
+		id, text, text_size,
+		(struct anchoring){
+			ANCHOR_TOP_RIGHT, { 0, y }, .has_y = true, .size = { side, side } });
+
+	snprintf(item.request, sizeof(item.request),
+		 ",\"text\":\"%s\"\n,\"size\":%d\n,\"anchor\":\"top-right\"\n,\"y\":%d\n"
+		 ",\"width\":%d\n,\"height\":%d\n",
+		 text, text_size, y, side, side);
+	return item;
+}
+
 struct demo_items demo_items(struct size screen)
 {
 	int32_t side = MIN(screen.width, screen.height), size = side < 480    ? 13
 								: side < 1000 ? 20
 									      : 30;
-	struct anchoring upper = { ANCHOR_TOP_RIGHT,
-				   { 0, 16 },
-				   .has_y = true,
-				   .size = { size * 12 / 5, size * 12 / 5 } },
-			 lower = upper;
 	struct demo_item labels = { "demo-labels", .kind = &labels_kind };
+	struct demo_item caption = panel_of("caption", WALK_HINT "\n" DRAG_HINT, size,
+					    (struct anchoring){ .anchor = ANCHOR_BOTTOM });
+	int32_t label_size = size * 4 / 5 + 2;
 
-	lower.margin.y += upper.size.height + size / 3;
 	((struct object_labels *)&labels.content)->style = (struct object_labels_style){
-		.layer = "places", .label = { size * 4 / 5 + 2, USUAL_LABEL.color, 0xffffffff }
+		.layer = "places", .label = { label_size, USUAL_LABEL.color, 0xffffffff }
 	};
-	return (struct demo_items){ {
-		panel_of("caption", "Tap or use the arrow keys to walk.\nDrag to look around.",
-			 size, (struct anchoring){ .anchor = ANCHOR_BOTTOM }),
-		labels,
-		panel_of(ZOOM_IN, "+", MAX(size * 1.5, 20), upper),
-		panel_of(ZOOM_OUT, "−", MAX(size * 1.5, 20), lower),
-	} };
+	snprintf(labels.request, sizeof(labels.request), ",\"size\":%d\n", label_size);
+	snprintf(caption.request, sizeof(caption.request),
+		 ",\"text\":\"" WALK_HINT "\\n" DRAG_HINT
+		 "\"\n,\"size\":%d\n,\"anchor\":\"bottom\"\n",
+		 size);
+	return (struct demo_items){ { caption, labels, button_of(ZOOM_IN, "+", size, 16),
+				      button_of(ZOOM_OUT, "−", size,
+						16 + size * 12 / 5 + size / 3) } };
 }
 
 void demo_add_items(struct scene *scene)
@@ -118,7 +138,8 @@ void demo_add_items(struct scene *scene)
 	bool ok = add_hero(scene, &context, &error);
 
 	for (struct demo_item *item = items.all; ok && item < items.all + LENGTH(items.all); item++)
-		ok = items_put(scene->items, item->kind, &(struct item_common){ .id = item->id },
+		ok = items_put(scene->items, item->kind,
+			       &(struct item_common){ item->id, .request = item->request },
 			       item->content, &context, &error);
 	if (!ok)
 		log_line("the demo lacks some of its items: %s", error.message);

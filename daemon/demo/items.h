@@ -9,6 +9,7 @@ struct demo_items {
 		const char *id;
 		const struct item_kind *kind;
 		union item_content content;
+		char request[192]; /* the same, as its command's parameters */
 	} all[4];
 };
 

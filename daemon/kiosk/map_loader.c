@@ -1,6 +1,7 @@
 #include "kiosk/map_loader.h"
 
 #include <malloc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,7 +84,10 @@ void map_load_show(struct map_load *load, bool keep_camera, bool keep_items)
 
 	dispose(app, scene_swap_site(app->scene, load->site, keep_camera, keep_items));
 	app->loader.shown = load->request;
-	app->loader.shown.path = load->site->path;
+	if (load->request.path) {
+		snprintf(app->loader.shown_path, PATH_MAX, "%s", load->request.path);
+		app->loader.shown.path = app->loader.shown_path;
+	}
 	if (!load->request.path && !keep_items)
 		demo_add_items(app->scene);
 	server_emit(&app->server, EVENT_MAP, describe_map(app->scene->map));

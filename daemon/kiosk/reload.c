@@ -8,6 +8,7 @@
 #include "demo/items.h"
 #include "kiosk/idle.h"
 #include "kiosk/map_loader.h"
+#include "kiosk/state.h"
 #include "protocol/json_guard.h"
 
 struct reload {
@@ -37,6 +38,15 @@ static json_t *settings_to_change(const json_t *before, json_t *now, struct erro
 					   : param_from_word(param, param->fallback, error));
 	}
 	return changes ? changes : no_memory(error);
+}
+
+static void forget_scripted(struct app *app, json_t *settings)
+{
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(settings, name, value)
+		json_object_del(app->config.scripted, name);
 }
 
 static bool is_on_show(const struct reload *reload)
@@ -82,6 +92,8 @@ static bool apply(struct reload *reload, struct error *error)
 	json_t *changes = settings_to_change(app->config.settings, fresh->settings, error);
 	bool ok = changes && scene_configure(app->scene, changes, error);
 
+	if (ok)
+		forget_scripted(app, changes);
 	json_decref(changes);
 	if (!ok)
 		return false;
@@ -91,6 +103,7 @@ static bool apply(struct reload *reload, struct error *error)
 	if (shows)
 		show(reload);
 	idle_schedule(app);
+	state_reloaded(app);
 	for (size_t i = 0; i < json_array_size(fresh->needs_restart); i++)
 		log_line("the change of %s needs a restart",
 			 json_string_value(json_array_get(fresh->needs_restart, i)));
@@ -174,7 +187,7 @@ static bool start_load(struct reload *reload, struct error *error)
 	if (!request.path && app->scene->map && !app->config.names_map) {
 		request = app->loader.shown;
 		reload->rereads_shown = true;
-		if (!request.path)
+		if (!app->scene->site->path)
 			return true;
 	}
 	reload->load = map_load_start(app, &request, error);

@@ -108,6 +108,7 @@ static void write_cell(struct editor *editor, struct cell cell, struct offset sh
 	if (old == now)
 		return;
 	cells_set(&layer->cells, cell, now ? now->number : 0);
+	edited_cells_note(&layer->edited, cell, !old, !now);
 	editor->edit->changed++;
 
 	/* In a far view of a large map, even a small tile is spread over its whole brick. */
@@ -137,6 +138,7 @@ static bool apply(struct editor *editor, struct error *error)
 	bool was_large = map->is_large;
 
 	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
+	    !edited_cells_reserve(&layer->edited, &map->pool, cells, error) ||
 	    !map_prepare_blocked(map, layer, cells, error) ||
 	    !map_finalize_tiles(map, layer, editor->filling, error))
 		return false;
@@ -169,5 +171,6 @@ bool map_set_tiles(struct map *map, struct layer *layer, const struct tile_block
 	bool ok = apply(&editor, error);
 
 	cells_sweep(&layer->cells, &map->pool, editor.changing);
+	edited_cells_sweep(&layer->edited, &map->pool, editor.changing);
 	return ok;
 }

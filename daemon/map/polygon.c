@@ -46,10 +46,11 @@ double polygon_share_of_segment(struct polygon polygon, struct vertex from, stru
 	}
 	scratch[count++] = 1;
 	sort_crossings(scratch, count);
-	for (size_t i = 0; i < count; start = scratch[i++]) {
+	for (size_t i = 0; i < count; i++) {
 		if (polygon_holds(polygon.corners, polygon.count,
 				  vertex_between(from, to, (start + scratch[i]) / 2)))
 			share += scratch[i] - start;
+		start = scratch[i];
 	}
 	return share;
 }

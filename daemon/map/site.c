@@ -13,13 +13,20 @@
 static bool find_scale(struct site *site, struct map *floor, struct error *error)
 {
 	static const char *const names[] = { "metres_per_pixel", "meters_per_pixel" };
+	double scale = 0;
 
-	for (size_t i = 0; i < LENGTH(names) && site->metres_per_pixel == 0; i++) {
-		if (!properties_number(floor, PROPERTIES_OF(floor), names[i], 1e-9, 1e9,
-				       &site->metres_per_pixel, error))
+	for (size_t i = 0; i < LENGTH(names) && scale == 0; i++) {
+		if (!properties_number(floor, PROPERTIES_OF(floor), names[i], 1e-9, 1e9, &scale,
+				       error))
 			return false;
 	}
-	return true;
+	if (site->metres_per_pixel == 0)
+		site->metres_per_pixel = scale;
+	return scale == 0 || scale == site->metres_per_pixel ||
+	       map_warn(floor, error,
+			"its metres_per_pixel is not used, since a site has one scale, and a lower "
+			"floor has %g",
+			site->metres_per_pixel);
 }
 
 struct site *site_create(struct map *const *floors, size_t count, struct error *error)
@@ -39,7 +46,7 @@ struct site *site_create(struct map *const *floors, size_t count, struct error *
 		struct map *floor = site->floors[site->count] = floors[site->count];
 
 		floor->site = site;
-		floor->floor_id = (int)site->count;
+		floor->floor_id = site->last_floor_id = (int)site->count;
 		site->bounds = box_hull(site->bounds, floor->bounds);
 		ok = ok && find_scale(site, floor, error);
 	}
@@ -117,17 +124,24 @@ struct map *site_floor(const struct site *site, int floor_id)
 
 void site_inherit_floor_ids(struct site *site, const struct site *old)
 {
-	int spare = 0;
+	bool goes_by_name = site_has_floors(site) && site_has_floors(old);
 
+	site->last_floor_id = old->last_floor_id;
 	for (size_t i = 0; i < site->count; i++) {
 		struct map *floor = site->floors[i];
-		const struct map *namesake = i == 0 ? old->floors[0] : NULL;
+		const struct map *namesake =
+			goes_by_name ? site_floor_named(old, floor->floor_name, NULL) : NULL;
 
-		if (site_has_floors(site) && site_has_floors(old))
-			namesake = site_floor_named(old, floor->floor_name, NULL);
-		while (!namesake && site_floor(old, spare))
-			spare++;
-		floor->floor_id = namesake ? namesake->floor_id : spare++;
+		if (!goes_by_name && i == 0) {
+			floor->floor_id = old->floors[0]->floor_id;
+		} else if (namesake) {
+			floor->floor_id = namesake->floor_id;
+		} else {
+			do
+				site->last_floor_id = (site->last_floor_id + 1) % INT16_MAX;
+			while (site_floor(old, site->last_floor_id));
+			floor->floor_id = site->last_floor_id;
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ struct site {
 	const char *path;	 /* of its file, or of its one map; or NULL */
 	struct box bounds;	 /* round those of all floors */
 	double metres_per_pixel; /* 0 if it has no scale */
+	int last_floor_id;	 /* a line may still have a leg on a floor that has gone */
 	size_t count;
 	struct map *floors[]; /* the lowest first */
 };

@@ -37,6 +37,14 @@ static enum portal_kind kind_of_first_word(const char *text)
 	return PORTAL_UNKNOWN;
 }
 
+/* An SVG's class is a list of words. */
+static enum portal_kind kind_of_class(const char *text)
+{
+	while (text && kind_of_first_word(text) == PORTAL_UNKNOWN)
+		text = *text ? strchr(text + 1, ' ') : NULL;
+	return text ? kind_of_first_word(text) : PORTAL_UNKNOWN;
+}
+
 /* A floor's own name may have dots in it. */
 size_t portal_name_length(const struct site *site, const char *name)
 {
@@ -109,7 +117,7 @@ bool portals_join(struct shapes *shapes, struct error *error)
 				cut_unknown_floor(&rings, name);
 			portal->portal_name = name;
 			portal->partner = portal;
-			portal->kind = kind_of_first_word(portal->class_name);
+			portal->kind = kind_of_class(portal->class_name);
 			if (portal->kind == PORTAL_UNKNOWN)
 				portal->kind = kind_of_first_word(name);
 			if (*name && !enter(&rings, shapes->pool, portal, error))

@@ -176,6 +176,7 @@ static const struct option table[] = {
 	  .apply = add_setting },
 	{ "memory-limit", "MIB", "for maps, items and replies (half of the memory)",
 	  .apply = set_memory_limit },
+	{ "state", "FILE", "keep what scripts set up there, and restore it (off)", TEXT(state) },
 	{ "config", "FILE", "map, options and settings as NAME = VALUE; flags win", TEXT(config),
 	  .flag_only = true },
 	{ "check", "MAP", "load it, print its facts and warnings, and exit", options_set_map,

@@ -18,7 +18,7 @@ enum action {
 struct options {
 	enum action action;
 	const char *map, *config;
-	const char *socket;
+	const char *socket, *state;
 	struct mode headless, window;
 	struct output_config output;
 	struct input_config input;

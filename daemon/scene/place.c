@@ -304,7 +304,9 @@ bool place_find(const struct scene *scene, const json_t *value, struct place *pl
 	if (!place_check_reach(map, "x", at.x, error) || !place_check_reach(map, "y", at.y, error))
 		return false;
 	*place = place_at(map, at, (struct size){ 1, 1 });
-	place->probe = map_point_from(floor(at.x) + 0.5, floor(at.y) + 0.5);
+	/* A plan's unit can be a large part of a room. */
+	if (!map->plan)
+		place->probe = map_point_from(floor(at.x) + 0.5, floor(at.y) + 0.5);
 	return true;
 }
 

@@ -78,27 +78,46 @@ static bool mentions_effects(const char *text, size_t size)
 	return memchr(text, 0, size) != NULL;
 }
 
-/* librsvg reads no file outside the folder of the one that it is told of. */
-static bool parse(struct document *document, const struct svg_request *request, GError **error)
+/* It would override the one that record() gives it. The daemon warns of that. */
+static void disable_root_transform(char *text, size_t size)
 {
-	g_autofree char *path = g_malloc0(request->path_size + 1);
-	g_autofree char *text = g_malloc(request->text_size);
+	char *tag = memmem(text, size, "<svg", strlen("<svg"));
+	char *end = tag ? memchr(tag, '>', size - (size_t)(tag - text)) : NULL;
 
-	if (!receive(path, request->path_size) || !receive(text, request->text_size))
-		return false;
+	while (end && (tag = memmem(tag, (size_t)(end - tag), "transform", strlen("transform"))))
+		*tag = '_';
+}
 
+/* librsvg reads no file outside the folder of the one that it is told of. */
+static void parse(struct document *document, const char *path, const char *text, size_t size,
+		  GError **error)
+{
 	g_autoptr(GFile) file = g_file_new_for_path(path);
 	g_autoptr(GInputStream) stream =
-		g_memory_input_stream_new_from_data(text, (gssize)request->text_size, NULL);
+		g_memory_input_stream_new_from_data(text, (gssize)size, NULL);
 
-	document->has_effects = mentions_effects(text, request->text_size);
+	document->has_effects = mentions_effects(text, size);
 	document->handle = rsvg_handle_new_from_stream_sync(
 		stream, file, RSVG_HANDLE_FLAG_UNLIMITED, NULL, error);
 	if (document->handle) {
 		rsvg_handle_set_dpi(document->handle, DPI);
 		measure(document, error);
 	}
-	return true;
+}
+
+static bool receive_document(struct document *document, const struct svg_request *request,
+			     GError **error)
+{
+	char *path = g_malloc0(request->path_size + 1), *text = g_malloc(request->text_size);
+	bool ok = receive(path, request->path_size) && receive(text, request->text_size);
+
+	if (ok) {
+		disable_root_transform(text, request->text_size);
+		parse(document, path, text, request->text_size, error);
+	}
+	g_free(path);
+	g_free(text);
+	return ok;
 }
 
 /* It depends only on the request, so a pixel is the same whatever was drawn before. */
@@ -190,7 +209,7 @@ static bool serve(struct helper *helper, const struct svg_request *request)
 
 	struct document *document = g_hash_table_lookup(helper->documents, key);
 
-	if (!document || (request->text_size > 0 && !parse(document, request, &error)))
+	if (!document || (request->text_size > 0 && !receive_document(document, request, &error)))
 		return false;
 
 	cairo_surface_t *image =

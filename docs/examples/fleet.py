@@ -5,41 +5,18 @@ With no pipe or file to read, it makes up some traffic in the demo town.
 """
 
 import argparse
-import json
 import os
 import random
 import select
-import socket
 import stat
 import sys
 import time
 import zlib
 from collections.abc import Iterator
-from typing import Any
+
+import tilepan
 
 COLORS = ["#e8412c", "#1a73e8", "#f9ab00", "#9334e6", "#00a3a3", "#e52592"]
-
-
-class Refused(Exception):
-    """The daemon's error message."""
-
-
-class Tilepan:
-    def __init__(self) -> None:
-        own = os.environ.get("XDG_RUNTIME_DIR", "/run/tilepan") + "/tilepan.sock"
-        usual = own if os.path.exists(own) else "/run/tilepan/tilepan.sock"
-        self.socket = socket.socket(socket.AF_UNIX)
-        self.socket.connect(os.environ.get("TILEPAN_SOCKET") or usual)
-        self.replies = self.socket.makefile("rb")
-
-    def call(self, method: str, **params: Any) -> Any:
-        request = {"id": 1, "method": method, "params": params}
-        self.socket.sendall(json.dumps(request).encode() + b"\n")
-        if not (line := self.replies.readline()):
-            raise ConnectionError("it closed the connection")
-        if "error" in (reply := json.loads(line)):
-            raise Refused(reply["error"]["message"])
-        return reply["result"]
 
 
 def read_feed(period: float) -> Iterator[list[str]]:
@@ -65,13 +42,13 @@ def drive(name: str, roads: set[tuple[int, int]]) -> Iterator[str]:
         last, (col, row) = (col, row), random.choice(list(ahead) or [last])
 
 
-def simulate(tilepan: Tilepan, period: float) -> Iterator[list[str]]:
+def simulate(display: tilepan.Connection, period: float) -> Iterator[list[str]]:
     def is_road(col: int, row: int) -> bool:
-        tiles = tilepan.call("pick", at={"col": col, "row": row})["tiles"]
+        tiles = display.pick(at={"col": col, "row": row})["tiles"]
         return any(tile["properties"].get("kind") in ("road", "bridge") for tile in tiles)
 
-    middle = tilepan.call("demo")["cols"] // 2
-    tilepan.call("remove", id="*")
+    middle = display.demo()["cols"] // 2
+    display.remove("*")
     downtown = range(middle - 8, middle + 9)
     roads = {(col, row) for col in downtown for row in downtown if is_road(col, row)}
     vehicles = [drive(f"{kind} {number}", roads)
@@ -81,23 +58,23 @@ def simulate(tilepan: Tilepan, period: float) -> Iterator[list[str]]:
         time.sleep(period)
 
 
-def show(tilepan: Tilepan, report: str, period: float, ttl: float) -> None:
+def show(display: tilepan.Connection, report: str, period: float, ttl: float) -> None:
     try:
         name, col, row = report.strip().rsplit(maxsplit=2)
         # A move that lasts until the next report is due makes one smooth motion of them all.
-        tilepan.call("marker", id=f"fleet:{name}", at={"col": float(col), "row": float(row)},
-                     label=name, color=COLORS[zlib.crc32(name.encode()) % len(COLORS)], size=20,
-                     duration=period * 1000, ttl=ttl * 1000)
+        display.marker(f"fleet:{name}", at={"col": float(col), "row": float(row)},
+                       label=name, color=COLORS[zlib.crc32(name.encode()) % len(COLORS)], size=20,
+                       duration=period * 1000, ttl=ttl * 1000)
     except ValueError:
         print(f"fleet: {report!r} is not NAME COL ROW", file=sys.stderr)
-    except Refused as error:
+    except tilepan.Error as error:
         print(f"fleet: {report!r}: {error}", file=sys.stderr)
 
 
-def count(tilepan: Tilepan) -> int:
+def count(display: tilepan.Connection) -> int:
     """The daemon drops silent vehicles itself, so it is the one to ask."""
-    live = len(tilepan.call("items", id="fleet:*")["items"])
-    tilepan.call("panel", id="counter", text=f"On the road: {live}")
+    live = len(display.items("fleet:*")["items"])
+    display.panel("counter", f"On the road: {live}")
     return live
 
 
@@ -106,14 +83,14 @@ def main() -> None:
     parser.add_argument("--period", type=float, default=1, help="seconds between reports")
     parser.add_argument("--ttl", type=float, default=5, help="seconds until a silent one goes")
     options = parser.parse_args()
-    tilepan = Tilepan()
-    tilepan.call("set", declutter=True)
+    display = tilepan.connect()
+    display.set(declutter=True)
     no_feed = stat.S_ISCHR(os.fstat(sys.stdin.fileno()).st_mode)  # a terminal, or /dev/null
-    for reports in simulate(tilepan, options.period) if no_feed else read_feed(options.period):
+    for reports in simulate(display, options.period) if no_feed else read_feed(options.period):
         for report in filter(str.strip, reports):
-            show(tilepan, report, options.period, options.ttl)
-        count(tilepan)
-    while count(tilepan):
+            show(display, report, options.period, options.ttl)
+        count(display)
+    while count(display):
         time.sleep(options.period)
 
 
@@ -122,7 +99,7 @@ if __name__ == "__main__":
         main()
     except OSError as error:
         sys.exit(f"fleet: no connection to tilepand: {error}")
-    except Refused as error:
+    except tilepan.Error as error:
         sys.exit(f"fleet: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

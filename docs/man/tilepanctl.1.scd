@@ -132,6 +132,12 @@ to it goes to its middle if there is a way.
 *set*
 	Change settings, and list them all.
 
+*dump*
+	List the requests that rebuild what scripts have set up.
+
+*forget*
+	Empty the file of --state, so that the next start is from the config.
+
 *subscribe*
 	Choose the events that this connection gets.
 

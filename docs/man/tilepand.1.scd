@@ -71,6 +71,10 @@ needs it; *--check* prints a warning for each.
 *--memory-limit* _MIB_
 	For maps, images, items, caches and large replies. By default, half of the memory.
 
+*--state* _FILE_
+	Keep what scripts set up in that file, and restore it at the start, over the
+	config. *tilepanctl forget* empties it.
+
 *--config* _FILE_
 	Read *tilepand.conf*(5) from there. Flags win over it. SIGHUP then reads it
 	and the map again.

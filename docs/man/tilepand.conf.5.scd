@@ -21,7 +21,7 @@ changes nothing: the reload fails, and the journal names the line.
 # THE MAP
 
 *map*
-	A Tiled map, a picture or a tile pyramid. A relative path starts at the file's folder.
+	A Tiled map, a picture, an SVG, a site or a tile pyramid. A relative path starts at the file's folder.
 	Without one, the built-in town.
 
 # OPTIONS
@@ -29,7 +29,7 @@ changes nothing: the reload fails, and the journal names the line.
 These are as in *tilepand*(1). A change needs a restart.
 
 *socket*, *device*, *connector*, *mode*, *headless*, *window*, *format*, *present*,
-*rotate*, *input*, *calibration*, *kiosk*, *memory-limit*
+*rotate*, *input*, *calibration*, *kiosk*, *memory-limit*, *state*
 
 # SETTINGS
 

@@ -11,9 +11,9 @@ from machine import wait_until
 PICTURES = BUILD / "test-deb"
 
 
-def follow(machine, heading, part=slice(None)):
+def follow(machine, heading, part=slice(None), page="kiosk.md"):
     """Runs the blocks of commands under that heading of the manual, in a login that says yes."""
-    page = (ROOT / "docs/kiosk.md").read_text()
+    page = (ROOT / "docs" / page).read_text()
     section = re.search(rf"^## {heading}\n(.*?)(^## |\Z)", page, re.M | re.S)[1]
     blocks = re.findall(r"(?:^    .*\n)+", section, re.M)[part]
     assert blocks

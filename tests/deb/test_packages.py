@@ -1,12 +1,15 @@
 """The life of one kiosk, in order: each test goes on from where the last one left it."""
 
+import json
 import re
+import shlex
 
 import pytest
 
 from debian_machine import DebianMachine
 from harness import ROOT, assert_same_picture
 from harness.installing import tool
+from harness.wayfinder import Visitor, await_start, visit_sample
 from kiosk_operator import assert_on_screen, follow
 from machine import wait_until
 
@@ -224,8 +227,63 @@ def test_it_boots_to_the_users_map_with_the_script_at_work(machine):
     assert_on_screen(machine, "reboot")
 
 
+class Console:
+    """What a Visitor needs of a client, through one tilepanctl for each exchange."""
+
+    def __init__(self, machine):
+        self.machine = machine
+
+    def pipeline(self, calls):
+        results = []
+        for start in range(0, len(calls), 30):
+            lines = "".join(json.dumps(dict(method=method, params=params)) + "\n"
+                            for method, params in calls[start:start + 30])
+            results += self.machine.run(
+                f"printf %s {shlex.quote(lines)} | tilepanctl --json --timeout 200 -").splitlines()
+        return list(map(json.loads, results))
+
+    def call(self, method, **params):
+        return self.pipeline([(method, params)])[0]
+
+
+def test_the_wayfinder_serves_a_visitor_before_and_after_a_reboot(machine):
+    def tap(x, y):
+        machine.point_at(x, y)
+        machine.button(True)
+        machine.button(False)
+
+    assert machine.unit("tilepan-wayfinder", "ActiveState") == "inactive"
+    machine.run("systemctl disable --now tilepan-script@taps tilepan-script@set-up.sh")
+    follow(machine, "At every boot", page="wayfinder.md")
+    machine.run("echo 'idle = 0' | sed -i '1r /dev/stdin' /var/lib/tilepan/wayfinder/*.conf")
+    for is_first in True, False:
+        visitor = Visitor(Console(machine), tap)
+        wait_until(lambda: visitor.item("search") and not visitor.client.call("set")["idle_after"],
+                   "the wayfinder")
+        wait_until(lambda: "Virtio Tablet" in str(machine.call("status")["inputs"]), "the tablet")
+        visit_sample(visitor)
+        assert_on_screen(machine, "wayfinder")
+        visitor.client.call("set", idle_after=1)
+        await_start(visitor, "Harbour Centre", "Ground")
+        if is_first:
+            machine.reboot()
+    machine.run("apt-get purge --yes tilepan-wayfinder; rm -r /var/lib/tilepan/wayfinder")
+
+
+def test_what_a_python_script_set_up_outlasts_a_crash(machine):
+    good = machine.run(f"cat {CONFIG}")
+    machine.write(CONFIG, good + "state = /var/lib/tilepan/state\n")
+    machine.run("systemctl restart tilepand; "
+                """python3 -c 'import tilepan; tilepan.connect().panel("kept", "Kept")'""")
+    wait_until(lambda: machine.attempt("test -s /var/lib/tilepan/state")[0] == 0, "the file")
+    pid = daemon_pid(machine)
+    machine.run(f"kill -KILL {pid}; while [ -e /proc/{pid} ]; do :; done")
+    assert "kept" in machine.items()
+    machine.write(CONFIG, good)
+
+
 def test_remove_stops_it_and_purge_leaves_only_the_users_files(machine):
-    machine.run("apt-get remove --yes tilepan")
+    machine.run("apt-get remove --yes tilepan python3-tilepan")
     assert machine.attempt("systemctl is-active tilepand tilepand.socket tilepan-script@taps")[0]
     machine.run(f"test -f {CONFIG} && ! test -e /run/tilepan/tilepan.sock")
     follow(machine, "Remove")

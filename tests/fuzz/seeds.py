@@ -262,11 +262,12 @@ def wire_seeds(folder):
 def outline_seeds(folder):
     for shape, transform in zip(test_outlines.SHAPES.values(),
                                 itertools.cycle(test_outlines.TRANSFORMS)):
-        yield plans.svg(f'<g inkscape:label="Rooms" {transform}>{shape}</g>')
+        yield plans.svg(f'<g inkscape:label="Rooms" {transform}>{shape}</g>').encode()
     yield plans.svg(plans.layers(
         Paths=[plans.line("it", (0, 0), (9, 9), (30, 9), more='data-walk_cost="2"')],
         Doors=[plans.line("Hall_1_", (9, 9), (9, 20))], Portals=[plans.rect("Lift.A", 0, 0, 2, 2)],
-        Rooms=[plans.rect("Hall", 4, 15, 20, 20)], Collision=[plans.line("", (40, 0), (44, 30))]))
+        Rooms=[plans.rect("Hall", 4, 15, 20, 20)], Collision=[plans.line("", (40, 0), (44, 30))])
+    ).encode()
 
 
 SEEDS = dict(wire=wire_seeds, tmx=tmx_seeds, json=json_seeds, config=config_seeds,

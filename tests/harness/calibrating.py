@@ -3,6 +3,7 @@
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 
+from .daemon import Daemon
 from .programs import until
 from .pyramids import write_globe
 
@@ -34,6 +35,9 @@ def run_example(daemon, example, folder):
         daemon.client.call("load", path=write_globe(folder))
     if example.startswith(("labels", "block")):
         daemon.client.call("demo")
+    if example == "forget":
+        with Daemon("--state", folder / "state") as keeping:
+            return keeping.ctl("--json", example).json
     with ThreadPoolExecutor() as threads:
         done = threads.submit(daemon.ctl, "--json", *shlex.split(example), cwd=folder)
         if example == "calibrate":

@@ -51,5 +51,9 @@ def assert_prefix_stands_alone(prefix, socket, scratch):
         with running(scratch / "maze", examples, env=env) as maze:
             until(lambda: "hero" in [item["id"] for item in call("items")["items"]], "the hero")
             mapped = "".join(Path(f"/proc/{each.pid}/maps").read_text() for each in (daemon, maze))
+        with running(prefix / "bin/tilepan-wayfinder", prefix / "share/tilepan/wayfinder/sample",
+                     env=env):
+            until(lambda: call("items", "search")["items"], "the wayfinder")
+        tool(examples / "fleet.py", "--help")
     assert str(prefix / "lib/libtilepan.so") in mapped
     assert f" {ROOT}/" not in mapped and f" {BUILD}/" not in mapped

@@ -99,3 +99,19 @@ def test_collision_shapes_block_and_the_gaps_between_their_parts_do_not(plan):
     cells = {(20, 20): True, (20, 80): True, (10, 50): False, (60, 50): True, (100, 20): True,
              (100, 50): False, (160, 50): True, (160, 10): False}
     assert {(x, y): client.call("pick", at=dict(x=x, y=y))["blocked"] for x, y in cells} == cells
+
+
+def test_names_are_as_typed_in_figma_and_a_group_of_doors_names_each(plan):
+    client = plan(layers(
+        Rooms=[rect("Caf&#195;&#169;", 0, 0, 9, 9), rect("Hall", 20, 0, 9, 9),
+               rect("Rectangle 12", 0, 0, 1, 1), rect("Vector", 0, 0, 1, 1),
+               rect("", 50, 0, 9, 9, 'data-blocked="true"')],
+        Doors=[line("Hall_2", (0, 0), (1, 1)), line("Gate_2", (0, 0), (1, 1)),
+               layers(Double=[line("", (0, 0), (1, 1))] * 2)]))
+    assert [each["name"] for each in objects(client)] == \
+        ["Café", "Hall", "", "Hall", "Gate_2", "Double", "Double"]
+
+
+def test_a_pick_on_a_plan_is_at_the_very_point(plan):
+    client = plan(rect("A", 0, 0, 19.6, 30) + rect("B", 19.6, 0, 20, 30))
+    assert client.call("pick", at=dict(x=19.9, y=15))["objects"][0]["name"] == "B"

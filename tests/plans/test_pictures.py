@@ -243,3 +243,12 @@ def test_it_serves_for_a_panel_a_list_and_a_tileset(client, tmp_path):
     client.call("layer", name=1, visible=False)
     client.call("list", id="logo", rows=[dict(id="a", text="a", image=str(icon))])
     assert green() > 100
+
+
+@pytest.mark.parametrize("attributes, warnings", [
+    ('transform="scale(1)"', 0), ('style="transform:none"', 0), ('transform="scale(2)"', 1)])
+def test_a_transform_of_the_root_does_not_hide_it(plan, attributes, warnings):
+    expected = plan(ART).screenshot()
+    client = plan(ART, attributes=attributes)
+    assert_same_picture(client.screenshot(), expected)
+    assert len(client.call("status")["map"]["warnings"]) == warnings

@@ -224,3 +224,10 @@ def test_on_a_geographic_map_an_overlay_is_the_network_in_true_metres(start, tmp
     assert refusal(client, ends[0], dict(lat=60.02, lon=10.03)).code == 5
     client.call("block", name="Lane")
     assert refusal(client, *ends).code == 5
+
+
+def test_any_word_of_a_class_gives_a_portal_its_kind(site):
+    body = layers(Paths=[line("", (0, 0), (50, 0))],
+                  Portals=[rect("A", 49, 0, 2, 2, 'class="st0 stairs"')])
+    found = route(site(Ground=body, First=body), xy(0, 0), xy(0, 0, floor="First"))
+    assert found["legs"][0]["via"] == dict(name="A", kind="stairs")

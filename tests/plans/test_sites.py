@@ -209,3 +209,36 @@ def test_the_manual_leads_to_a_route(daemon, tmp_path):
     assert "warning" not in run(BUILD / check[0], *check[1:], cwd=tmp_path).stdout
     results = [daemon.ctl("--json", *words[1:], cwd=tmp_path).json for words in commands]
     assert results[2]["metres"] == pytest.approx(0.1 * (40 + 280 + 20 + 20 + 80 + 40))
+
+
+def test_a_leg_on_a_floor_that_has_gone_does_not_come_back_on_another(site, tmp_path):
+    client = site(**FLOORS)
+    client.call("line", id="way", points=[dict(x=x, y=50, floor=floor)
+                                          for floor in ("Ground", "First") for x in (0, 200)])
+    for floors in dict(Ground=""), dict(Ground="", Attic="", Tower=""):
+        client.call("load", path=write_site(tmp_path, **floors), keep_items=True)
+    for floor in "Attic", "Tower":
+        client.call("floor", name=floor)
+        assert len(client.screenshot().getcolors()) == 1
+
+
+def test_labels_may_be_for_a_layer_that_only_another_floor_has(site):
+    client = site(Ground="", First=FLOORS["First"])
+    assert client.call("labels", id="names", layer="Rooms")["label_count"] == 0
+    client.batch([("floor", dict(name="First")), ("wait", {})])
+    assert client.call("items")["items"][0]["label_count"] == 2
+
+
+def test_data_gives_a_scale_and_references_lead_to_their_own_floor(client, tmp_path):
+    for scale in 2, 3:
+        write_svg(tmp_path, "", f"{scale}.svg", attributes=f'data-metres_per_pixel="{scale}"')
+    (tmp_path / "map.tmx").write_text(
+        '<map orientation="orthogonal" width="9" height="9" tilewidth="8" tileheight="8">'
+        '<objectgroup><object id="1" name="A"><properties><property name="next" type="object" '
+        'value="2"/></properties></object><object id="2" name="B"/></objectgroup></map>')
+    (tmp_path / "a.site").write_text("[L]\nmap=map.tmx\ndata=2.svg\n[U]\nmap=map.tmx\ndata=3.svg")
+    [warning] = client.call("load", path=tmp_path / "a.site")["warnings"]
+    assert warning.startswith("U: its metres_per_pixel is not used")
+    assert client.call("route", **{"from": "A"}, to=dict(col=1, row=0))["metres"] == 16
+    found = client.call("objects")["objects"]
+    assert [each["properties"]["next"] for each in found[::2]] == [b["id"] for b in found[1::2]]

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_same_picture, view_of
+from harness import assert_same_picture, until, view_of
 from harness.plans import Network, compare_routes, look, rsvg_picture
+from harness.wayfinder import Visitor, Wayfinder, await_start
 
 FOLDER = Path(os.environ.get("TILEPAN_PLANS")
               or Path(os.environ["TILEPAN_MAPS"]).with_name("plans"))
@@ -62,3 +63,29 @@ def test_each_rooms_place_picks_that_room(start):
                                                   for room in rooms])):
         assert pick["floor"] == room["floor"]
         assert room["id"] in [each["id"] for each in pick["objects"]], room["name"]
+
+
+def test_a_visitor_finds_a_step_free_route_on_the_campus(start, tmp_path):
+    daemon = start(FOLDER / "campus.site", size="1280x720")
+    doors = {each["name"]: each["floor"] for each in daemon.client.call("objects")["objects"]
+             if each["layer"] == "Doors"}
+    rooms = {floor: sorted(name for name in doors if doors[name] == floor and name[1:].isdigit())
+             for floor in daemon.client.call("floor")["floors"]}
+    (ground, [here, *_]), _, (top, goals) = rooms.items()
+    (tmp_path / "wayfinder.conf").write_text(f"map = {FOLDER}/campus.site\nhere = {here}\n")
+    (tmp_path / "destinations.csv").write_text("room;name;name fr\n" + "".join(
+        f"{room};Office {room};Bureau {room}\n" for room in goals))
+    with Wayfinder(daemon, tmp_path) as wayfinder:
+        visitor = Visitor(daemon.client)
+        visitor.search(goals[5].lower())
+        visitor.choose(*visitor.rows())
+        visitor.sees("card-name", goals[5])
+        visitor.press("step-free")
+        visitor.sees("leg:0", "Take the lift")
+        visitor.press("leg:1")
+        until(lambda: visitor.floor() == top)
+        visitor.press("language:fr")
+        visitor.sees("card-name", "Bureau")
+        daemon.client.call("set", idle_after=1)
+        await_start(visitor, "Directory", ground)
+        assert ", row" not in wayfinder.log

@@ -48,7 +48,8 @@ def await_notice(manager, notice):
 def test_the_installed_units_pass_verification(prefix):
     (prefix / "etc/tilepan/scripts/mine").symlink_to("/bin/true")
     units = [prefix / UNITS / name
-             for name in ("tilepand.service", "tilepand.socket", "tilepan-script@mine.service")]
+             for name in ("tilepand.service", "tilepand.socket", "tilepan-script@mine.service",
+                          "tilepan-wayfinder.service")]
     # A misspelt setting is only a warning.
     assert "tilepan" not in tool("systemd-analyze", "verify", *units,
                                  env={"MANPATH": prefix / "share/man"})

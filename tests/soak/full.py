@@ -67,7 +67,7 @@ def main():
     limit = options.memory_limit
     rest += ["--memory-limit", limit] if limit else []
     with tempfile.TemporaryDirectory(prefix="tilepan-") as folder, \
-            Daemon(*rest, **DAEMON_OPTIONS) as daemon, \
+            Daemon(*rest, "--state", f"{folder}/state", **DAEMON_OPTIONS) as daemon, \
             Soak(daemon, Path(folder), options.seed, 100,
                  GreedyPool if limit else ClientPool) as soak:
         levels = run_rounds(soak, options.requests)

@@ -31,7 +31,8 @@ QUICK = weighted(status=40, pick=160, locate=90, stats=20, objects=10, items=10,
                  center=10, zoom=4, fit=2, layer=6, follow=4, steer=4, touch=30, key=20, set=6,
                  redraw=1, blank=2, subscribe=2, bad=40, batch=20)
 ANY = QUICK + weighted(route=100, walk=100, wait=60, screenshot=4, bad_load=2, calibrate=2,
-                       overlay=20, labels=20, list=10, keyboard=5, floor=20, block=10)
+                       overlay=20, labels=20, list=10, keyboard=5, floor=20, block=10,
+                       dump=2, forget=1)
 
 
 def line_of(method, id=None, /, **params):

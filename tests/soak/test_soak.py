@@ -5,7 +5,7 @@ from soak.rounds import DAEMON_OPTIONS, Soak
 
 
 def test_a_rude_crowd_leaves_no_stale_pixel_and_no_descriptor(start, tmp_path):
-    daemon = start("--present", "pan", **DAEMON_OPTIONS)
+    daemon = start("--present", "pan", "--state", tmp_path / "state", **DAEMON_OPTIONS)
     with Soak(daemon, tmp_path, seed=1, depth=20) as soak:
         soak.run_round(5_000)
         soak.visit_pyramid(soak.maps.geographic[0], 3_000)
@@ -17,7 +17,7 @@ def test_a_rude_crowd_leaves_no_stale_pixel_and_no_descriptor(start, tmp_path):
 
 
 def test_a_greedy_crowd_at_a_small_limit_does_the_same(start, tmp_path):
-    daemon = start("--memory-limit", 8, **DAEMON_OPTIONS)
+    daemon = start("--memory-limit", 8, "--state", tmp_path / "state", **DAEMON_OPTIONS)
     with Soak(daemon, tmp_path, seed=2, depth=20, pool=GreedyPool) as soak:
         while not soak.pool.over_limit:
             soak.run_round(3_000)

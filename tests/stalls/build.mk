@@ -3,7 +3,7 @@
 # BENCH_SECONDS how long a pyramid is flung.
 
 TIME_TURNS := $(BUILD)/tests/stalls/time_turns.so
-SCRIPTED_BENCHES := $(addprefix bench-,stalls heavy pyramids controls plans)
+SCRIPTED_BENCHES := $(addprefix bench-,stalls heavy pyramids controls plans kiosk)
 
 $(TIME_TURNS): tests/stalls/time_turns.c Makefile
 	@mkdir -p $(@D)
@@ -14,7 +14,7 @@ bench-stalls bench-heavy: PRELOAD = $(TIME_TURNS)
 bench-pyramids: PRELOAD = $(BUILD)/tests/geo/slow_reads.so
 $(SCRIPTED_BENCHES): bench-%:
 	@.make/deps build test
-	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(PRELOAD) $(if $(TILEPAN_BUILD),,$(BUILD)/tilepand)
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(PRELOAD) $(if $(TILEPAN_BUILD),,all)
 	@TILEPAN_BUILD="$(abspath $(or $(TILEPAN_BUILD),$(BUILD)))" PYTHONPATH=tests \
 		$(PYTHON) -m stalls.$(*:stalls=bench) $(abspath $(PRELOAD)) $(ONLY)
 

@@ -100,5 +100,11 @@ bool map_copy_objects(struct map *to, const struct map *from, struct error *erro
 		copies[i]->group = layer->group ? copies[layer->group->index] : NULL;
 	}
 	pool_free(&to->pool, copies);
-	return copies && copy_warnings(to, from, error);
+	/* Its properties, such as a scale, stand in for those that the floor's map lacks. */
+	return copies && copy_warnings(to, from, error) &&
+	       properties_keep(properties_resolve(
+				       (struct property_sources){
+					       { to->defaults, from->properties, from->defaults } },
+				       error),
+			       &to->pool, &to->defaults, error);
 }

@@ -1,7 +1,7 @@
 /* A layer of a map. */
 #pragma once
 
-#include "map/cells.h"
+#include "map/edited_cells.h"
 #include "map/object_index.h"
 
 /* See kind.h. */
@@ -28,6 +28,7 @@ struct layer {
 	const struct layer *group;	   /* the one it is in, or NULL */
 	bool visible;
 	double opacity;
+	bool is_set_by_script; /* one of those two */
 	struct vertex offset;
 	uint32_t tint;
 	bool animated;	 /* some tile in it is */
@@ -36,6 +37,7 @@ struct layer {
 
 	/* A tile layer's cell holds 0, or the number of one of these tiles, which count from 1. */
 	struct cells cells;
+	struct edited_cells edited;
 	struct placed_tile **tiles;
 	uint32_t tile_count, finalized_count; /* see map_finalize_tiles() */
 	struct hash_table tiles_by_gid;

@@ -13,6 +13,7 @@ struct marker_style {
 	uint32_t color;
 	const char *label; /* or NULL */
 	struct label_style label_style;
+	int gid_floor_id; /* of the floor whose tile it is */
 	double priority;
 	double min_zoom, max_zoom; /* 0 for none */
 	struct marker_transform transform;

@@ -198,9 +198,12 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 	struct item *item = items_find(items, common->id);
 
 	bool is_new = !item || item->kind != kind;
+	char *request = common->request ? pool_strdup(&items->pool, common->request, error) : NULL;
 
-	if (!init(items, kind, &content, context, error))
+	if ((common->request && !request) || !init(items, kind, &content, context, error)) {
+		pool_free(&items->pool, request);
 		return NULL;
+	}
 	if (!item) {
 		item = create(items, common->id, error);
 	} else if (is_new) {
@@ -211,8 +214,11 @@ struct item *items_put(struct items *items, const struct item_kind *kind,
 	}
 	if (!item) {
 		kind->clear(&content);
+		pool_free(&items->pool, request);
 		return NULL;
 	}
+	pool_free(&items->pool, (char *)item->common.request);
+	item->common.request = request;
 	item->kind = kind;
 	item->common.z = common->z;
 	item->common.ttl = common->ttl;
@@ -232,6 +238,8 @@ void items_remove(struct items *items, struct item *item)
 	expiries_set(&items->expiries, &item->expiry, USEC_NEVER);
 	TAILQ_REMOVE(&items->all, item, link);
 	items->count--;
+	items->lasting_removals += item->common.ttl == 0;
+	pool_free(&items->pool, (char *)item->common.request);
 	pool_free(&items->pool, item);
 }
 

@@ -21,6 +21,12 @@ struct item_common {
 	const char *id;
 	double z;
 	usec_t ttl; /* 0 for ever */
+	/*
+	 * The parameters that would make it again, but for its id, its places and its layer, which
+	 * can change by themselves. Each is a line: a comma, and a member of a JSON object. May be
+	 * NULL.
+	 */
+	const char *request;
 };
 
 struct item {
@@ -64,6 +70,7 @@ struct items {
 	struct pool pool;
 	size_t count;
 	uint64_t last_generation;
+	uint64_t lasting_removals;	      /* counts those of items without a ttl */
 	struct item_list all;		      /* the oldest first */
 	struct item_list on_screen, overlays; /* in no order */
 	struct hash_table by_id;

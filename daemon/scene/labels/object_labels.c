@@ -7,6 +7,21 @@
 #include "scene/items/line_area.h"
 #include "scene/items/store.h"
 
+const struct layer *object_labels_layer(const struct object_labels_style *style,
+					const struct map *map)
+{
+	const struct layer *found = NULL;
+
+	for (size_t i = 0; i < map->layer_count; i++) {
+		const struct layer *layer = map->layers[i];
+
+		if (layer->kind == &object_layer && strcmp(layer->name, style->layer) == 0 &&
+		    (!found || layer->id == style->layer_id))
+			found = layer;
+	}
+	return found;
+}
+
 /* What it names may have gone. It then has no labels until that is back. */
 static struct label_source find_source(const struct object_labels_style *style,
 				       const struct item_context *context)
@@ -18,13 +33,8 @@ static struct label_source find_source(const struct object_labels_style *style,
 
 	if (item && item->traits & ITEM_HAS_FEATURES)
 		source.overlay = drawing_of(&item->content);
-	for (size_t i = 0; map && !style->is_overlay && i < map->layer_count; i++) {
-		const struct layer *layer = map->layers[i];
-
-		if (layer->kind == &object_layer && strcmp(layer->name, style->layer) == 0 &&
-		    (!source.layer || layer->id == style->layer_id))
-			source.layer = layer;
-	}
+	if (map && !style->is_overlay)
+		source.layer = object_labels_layer(style, map);
 	return source;
 }
 

@@ -35,6 +35,10 @@ static inline size_t object_labels_count(const struct object_labels *labels)
 	return label_sheet_of(labels->sheet)->count;
 }
 
+/* The layer of that map that they are for, or NULL. */
+const struct layer *object_labels_layer(const struct object_labels_style *style,
+					const struct map *map);
+
 /* In world pixels, whether there is room or not. It is empty if the zoom or the layer hides it. */
 struct rect object_label_box(const struct object_labels *labels, size_t index,
 			     struct projection projection);

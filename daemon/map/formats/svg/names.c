@@ -7,19 +7,22 @@
 
 #define DIGITS "0123456789"
 
-/* Such as path1234, rect12-5-3 and XMLID_7_. */
+/* Such as path1234, rect12-5-3, XMLID_7_ and "Vector 3". */
 static bool is_editors_own(const char *id, enum svg_tag tag)
 {
-	static const char *const prefixes[] = { "path",	   "rect",     "circle", "ellipse", "line",
-						"polygon", "polyline", "use",	 "svg",	    "layer",
-						"text",	   "XMLID_",   "SVGID_", "Vector_" };
+	static const char *const prefixes[] = { "path",	   "rect",    "circle",	  "ellipse",
+						"line",	   "polygon", "polyline", "use",
+						"svg",	   "layer",   "text",	  "XMLID_",
+						"SVGID_",  "Vector_", "Vector ",  "Rectangle ",
+						"Ellipse " };
 	size_t length = strcspn(id, DIGITS);
 	/* A room may well be called g12 or a3, so those count only on their own elements. */
 	bool is_known = length == 1 && *id == (tag == TAG_G ? 'g' : tag == TAG_A ? 'a' : 0);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
 		is_known |= strlen(prefixes[i]) == length && strncmp(id, prefixes[i], length) == 0;
-	return is_known && id[length] && !id[length + strspn(id + length, DIGITS "-_")];
+	return strcmp(id, "Vector") == 0 ||
+	       (is_known && id[length] && !id[length + strspn(id + length, DIGITS "-_")]);
 }
 
 /* Illustrator writes a character that an id cannot have as _x20_, and ends a repeat with _1_. */
@@ -42,6 +45,18 @@ static void unescape(const char *id, char *name)
 		}
 	}
 	*name = '\0';
+}
+
+/* Figma writes each byte of UTF-8 as a character of its own. No real name reads as UTF-8 so. */
+static void join_bytes(char *name)
+{
+	char *bytes = g_str_is_ascii(name)
+			      ? NULL
+			      : g_convert(name, -1, "ISO-8859-1", "UTF-8", NULL, NULL, NULL);
+
+	if (bytes && g_utf8_validate(bytes, -1, NULL))
+		stpcpy(name, bytes);
+	g_free(bytes);
 }
 
 /* Whether the id is that name with other punctuation, and perhaps a number such as -2 after it. */
@@ -75,5 +90,6 @@ bool element_find_name(const struct element *element, char *name)
 		unescape(id, name);
 	else
 		return false;
+	join_bytes(name);
 	return *g_strstrip(name) != '\0';
 }

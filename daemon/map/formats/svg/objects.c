@@ -95,6 +95,22 @@ static struct layer *layer_of(struct walk *walk, struct group *group)
 	return group->layer = layer;
 }
 
+/* Figma gives the id Hall_2 to a second Hall, which a door is. Another Lift_2 is another lift. */
+static const char *keep_name(struct walk *walk, const struct scope *scope)
+{
+	const char *id = element_attribute(scope->named, "id");
+	char *name = pool_strdup(&walk->map->pool, scope->named->name, walk->error);
+	char *end = name && scope->group->role == ROLE_DOORS && id && strcmp(id, name) == 0
+			    ? strrchr(name, '_')
+			    : NULL;
+
+	if (end && end[1] && !end[1 + strspn(end + 1, "0123456789")]) {
+		*end = '\0';
+		*end = element_by_id(&walk->tree, name) ? '\0' : '_';
+	}
+	return name;
+}
+
 /* A shape has the class and the data of what is round it, as far out as what names it. */
 static bool describe(struct walk *walk, const struct scope *scope, struct object *object)
 {
@@ -111,7 +127,7 @@ static bool describe(struct walk *walk, const struct scope *scope, struct object
 	}
 	if (!properties_keep(properties, pool, &object->properties, walk->error))
 		return false;
-	object->name = scope->named ? pool_strdup(pool, scope->named->name, walk->error) : "";
+	object->name = scope->named ? keep_name(walk, scope) : "";
 	object->class_name =
 		chosen || styled ? pool_strdup(pool, chosen ? chosen : styled, walk->error) : "";
 	return object->name && object->class_name;
@@ -170,6 +186,13 @@ static bool find_box(const struct outline *outline, struct box *box)
 
 static bool counts(const struct scope *scope)
 {
+	static const char *const weights[] = { "data-blocked", "data-solid", "data-collides",
+					       "data-walk_cost", "data-walk-cost" };
+
+	for (size_t i = 0; i < LENGTH(weights); i++) {
+		if (element_attribute(scope->element, weights[i]))
+			return true;
+	}
 	return scope->named || scope->group->role == ROLE_PATHS ||
 	       scope->group->role == ROLE_COLLISION;
 }
@@ -295,6 +318,13 @@ static bool is_layer(const struct element *element)
 		says(element_attribute(element, "inkscape:groupmode"), "layer"));
 }
 
+/* A double door, or a corridor that was drawn in pieces. */
+static bool names_its_shapes(const struct element *layer, const struct group *outer)
+{
+	return outer->role >= ROLE_PATHS && !layer->holds_a_name && !role_of_name(layer->name) &&
+	       !says(element_attribute(layer, "inkscape:groupmode"), "layer");
+}
+
 static bool walk_element(struct walk *walk, const struct element *element,
 			 const struct scope *outer)
 {
@@ -322,6 +352,7 @@ static bool walk_element(struct walk *walk, const struct element *element,
 		group.is_hidden = scope.is_hidden;
 		scope.group = &group;
 		scope.is_hidden = false;
+		scope.named = names_its_shapes(element, outer->group) ? element : scope.named;
 	} else if (element->name && !scope.is_copy) {
 		scope.named = element;
 	}
@@ -330,6 +361,18 @@ static bool walk_element(struct walk *walk, const struct element *element,
 	if (element->tag == TAG_USE)
 		return walk_use(walk, &scope);
 	return element->tag > TAG_USE ? add_shape(walk, &scope) : walk_children(walk, &scope);
+}
+
+/* The helper needs the root's transform for itself. */
+static bool check_root_transform(struct walk *walk)
+{
+	cairo_matrix_t m = { .xx = 1, .yy = 1 };
+
+	element_apply_transform(walk->tree.root, &m);
+	return (m.xx == 1 && m.yy == 1 && m.xy == 0 && m.yx == 0 && m.x0 == 0 && m.y0 == 0) ||
+	       map_warn(walk->map, walk->error,
+			"line %lu: the transform of <svg> itself is not applied; put it on a group",
+			walk->tree.root->line);
 }
 
 static bool walk_root(struct walk *walk)
@@ -350,7 +393,8 @@ static bool walk_root(struct walk *walk)
 	double side = fmax(scope.viewport.x, scope.viewport.y);
 
 	walk->outline.tolerance = TOLERANCE * (side > 0 ? side : 1024);
-	if (keep_data(walk, root, &walk->map->properties) && walk_children(walk, &scope))
+	if (check_root_transform(walk) && keep_data(walk, root, &walk->map->properties) &&
+	    walk_children(walk, &scope))
 		return true;
 	error_locate(walk->error, "%s:%lu", walk->map->path, walk->line);
 	return false;

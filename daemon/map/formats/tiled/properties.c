@@ -65,7 +65,10 @@ static bool set_value(struct reader *reader, const char *text)
 		scope->value = json_boolean(truth);
 	} else if (scope->type != TYPE_STRING && scope->type != TYPE_BOOL &&
 		   text_to_number(text, &number)) {
-		scope->value = wire_number(number);
+		/* On a site's upper floors, the ids count on from those below. */
+		scope->value = wire_number(number + (scope->type == TYPE_OBJECT && number > 0
+							     ? reader->map->id_base
+							     : 0));
 	} else {
 		scope->value = json_string(text);
 		if (scope->type != TYPE_STRING &&

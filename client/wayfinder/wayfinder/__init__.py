@@ -1,0 +1,1 @@
+"""A whole kiosk, from a folder: see docs/wayfinder.md."""
