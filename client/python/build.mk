@@ -18,8 +18,8 @@ install: install-python
 install-python:
 	install -D -m 644 -t "$(DESTDIR)$(PYTHONDIR)/tilepan" client/python/tilepan/*.py \
 		client/python/tilepan/py.typed
-	for file in $$(find client/wayfinder -type f ! -name '*.pyc' -printf '%P '); do \
-		install -D -m 644 client/wayfinder/$$file "$(DESTDIR)$(WAYFINDERDIR)/$$file" || exit; done
+	find client/wayfinder -type f ! -name '*.pyc' -printf '%P\0' | \
+		xargs -0 -I {} install -D -m 644 client/wayfinder/{} "$(DESTDIR)$(WAYFINDERDIR)/{}"
 	chmod 755 "$(DESTDIR)$(WAYFINDERDIR)/tilepan-wayfinder"
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(EXAMPLEDIR)"
 	ln -sfr "$(DESTDIR)$(WAYFINDERDIR)/tilepan-wayfinder" "$(DESTDIR)$(BINDIR)"

@@ -1,5 +1,5 @@
 # `make bench` times scrolling. `make test-bench` only checks that every runner draws the same.
-# BENCH_FLAGS chooses a part (--targets, --table) or a scene (--scene NAME).
+# BENCH_FLAGS chooses a part (--paced, --targets, --table) or a scene (--scene NAME).
 
 BENCH := $(BUILD)/tests/bench/bench
 BENCH_PACKAGES := sdl2 pixman-1

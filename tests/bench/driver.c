@@ -5,9 +5,6 @@
 
 #include "protocol/base64.h"
 
-/* The fastest display that the daemon imagines, so that a run spends little time waiting. */
-#define REFRESH_HZ 10000
-
 struct remote *driver_launch(const struct site *site, const struct setup *setup, struct mode mode,
 			     const char *map, struct error *error)
 {
@@ -27,7 +24,9 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 		map ? "animate=false" : "animate=true",
 	};
 	const char **word = argv;
+	int hz = setup->refresh_hz ? setup->refresh_hz : mode.hz;
 
+	mode.rgb565 |= setup->rgb565;
 	while (*word)
 		word++;
 	if (!setup->on_display) {
@@ -44,7 +43,7 @@ struct remote *driver_launch(const struct site *site, const struct setup *setup,
 	snprintf(socket, sizeof(socket), "%s/%d.sock", site->directory, (int)getpid());
 	snprintf(log, sizeof(log), "%s/tilepand.log", site->directory);
 	snprintf(headless, sizeof(headless), "%dx%d@%d", mode.size.width, mode.size.height,
-		 setup->refresh_hz ? setup->refresh_hz : REFRESH_HZ);
+		 hz ? hz : FASTEST_HZ);
 
 	struct remote *remote = remote_create(argv, socket, log, error);
 
@@ -66,12 +65,12 @@ static bool choose_stage(struct driver *driver, struct error *error)
 {
 	const struct setup *setup = driver->setup;
 
-	if (!setup->side_factor && !setup->animation_ms)
+	if (!setup->side_factor && !setup->side && !setup->animation_ms)
 		return true;
 
 	struct stage_plan plan = *driver->course->plan;
 
-	plan.side *= MAX(setup->side_factor, 1);
+	plan.side = setup->side ? setup->side : plan.side * MAX(setup->side_factor, 1);
 	plan.animation_ms = setup->animation_ms;
 	driver->own_stage = generated_create(&plan, driver->course->site->directory, error);
 	return driver->own_stage != NULL;

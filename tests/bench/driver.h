@@ -4,15 +4,19 @@
 #include "remote.h"
 #include "runner.h"
 
+/* The fastest display that the daemon imagines, so that a run spends little time waiting. */
+#define FASTEST_HZ 10000
+
 struct setup {
 	const char *present;
 	bool on_display; /* in the display's own mode, rather than headless in the course's */
 	bool hud;
 	bool rotated;	/* by 90 degrees */
+	bool rgb565;	/* whatever the course has */
 	double zoom;	/* 0 is 1 */
-	int refresh_hz; /* 0 is the fastest */
-	/* Either of these gives it a generated map of its own. */
-	int side_factor;
+	int refresh_hz; /* 0 is that of the course */
+	/* Any of these gives it a generated map of its own. */
+	int side_factor, side;
 	int animation_ms;
 };
 

@@ -15,13 +15,13 @@ static const struct trial {
 } trials[] = {
 	{ { "resident MiB, pan, 1920x1080", AT_MOST, 53 },
 	  { .present = "pan" },
-	  { { 1920, 1080 }, false } },
+	  { .size = { 1920, 1080 } } },
 	{ { "resident MiB, pan, 800x480 in RGB565", AT_MOST, 21 },
 	  { .present = "pan" },
-	  { { 800, 480 }, true } },
+	  { { 800, 480 }, .rgb565 = true } },
 	{ { "resident MiB, copy, 800x480 in RGB565", AT_MOST, 21 },
 	  { .present = "copy" },
-	  { { 800, 480 }, true } },
+	  { { 800, 480 }, .rgb565 = true } },
 };
 
 /* Pages count only once they are touched, so go far enough each way to touch the margins. */

@@ -9,8 +9,9 @@
 #include "targets.h"
 
 static const char usage[] =
-	"usage: bench [--targets] [--table] [--check] [--scene NAME] TILEPAND DIRECTORY\n"
-	"  --targets  only the targets\n"
+	"usage: bench [--paced] [--targets] [--table] [--check] [--scene NAME] TILEPAND DIRECTORY\n"
+	"  --paced    only the targets at 60 Hz\n"
+	"  --targets  only those at full speed\n"
 	"  --table    only the table\n"
 	"  --check    only compare the pictures\n"
 	"  --scene    only orthogonal, diamond, island or frontier_plains; or demo, for memory\n"
@@ -28,7 +29,7 @@ static const struct public_plan public_plans[] = {
 };
 
 struct job {
-	int targets, table, check;
+	int paced, targets, table, check;
 	const char *scene;  /* NULL for all */
 	const char *folder; /* of public maps, or NULL */
 	struct site site;
@@ -42,6 +43,11 @@ typedef bool part(struct job *job, struct course course, struct error *error);
 static bool do_targets(struct job *job, struct course course, struct error *error)
 {
 	return (job->check ? targets_check : targets_measure)(course, &job->tally, error);
+}
+
+static bool do_paced(struct job *job, struct course course, struct error *error)
+{
+	return job->check || targets_measure_paced(course, error);
 }
 
 static bool do_table(struct job *job, struct course course, struct error *error)
@@ -131,6 +137,7 @@ static bool knows_scene(const struct job *job)
 static bool parse(struct job *job, int argc, char *argv[])
 {
 	const struct option options[] = {
+		{ "paced", no_argument, &job->paced, 1 },
 		{ "targets", no_argument, &job->targets, 1 },
 		{ "table", no_argument, &job->table, 1 },
 		{ "check", no_argument, &job->check, 1 },
@@ -147,8 +154,8 @@ static bool parse(struct job *job, int argc, char *argv[])
 	}
 	if (argc - optind != 2)
 		return false;
-	if (!job->targets && !job->table)
-		job->targets = job->table = 1;
+	if (!job->paced && !job->targets && !job->table)
+		job->paced = job->targets = job->table = 1;
 	job->site = (struct site){ argv[optind], argv[optind + 1] };
 	job->folder = folder && *folder ? folder : NULL;
 	return knows_scene(job);
@@ -164,7 +171,8 @@ int main(int argc, char *argv[])
 		return 2;
 	}
 	setlinebuf(stdout);
-	if ((job.targets && !run_targets(&job, &error)) ||
+	if ((job.paced && !on_generated(&job, do_paced, &error)) ||
+	    (job.targets && !run_targets(&job, &error)) ||
 	    (job.table && !run_table(&job, &error))) {
 		fprintf(stderr, "bench: %s\n", error.message);
 		return 1;

@@ -74,6 +74,7 @@ static bool run_redraw(void *state, int frames, double *frame_us, struct error *
 	double start = own_cpu_us();
 
 	for (int i = 1; i <= frames; i++) {
+		await_refresh(drawer->course->mode.hz);
 		if (!draw_all(drawer, i * course_frames(drawer->course) / frames, error))
 			return false;
 	}

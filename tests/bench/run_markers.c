@@ -1,6 +1,7 @@
 /* The daemon with markers: moving ones, ones that are out of sight, and adding them. */
 #include <math.h>
 
+#include "base/rotation.h"
 #include "driver.h"
 
 /* Markers that are strewn over the map lie within this of its centre. */
@@ -8,16 +9,17 @@
 /* Room for a marker and its label. */
 #define CLEARANCE 48
 
-struct late_composite {
+struct crowd {
 	struct setup setup; /* first, since the driver knows it by this */
 	int count;
 	/* Of moving ones: far enough that each is on another pixel in every frame. */
 	int distance, duration_ms;
+	bool one_stands; /* among the tiles, and moves too */
 };
 
-static const struct late_composite *crowd_of(const struct driver *driver)
+static const struct crowd *crowd_of(const struct driver *driver)
 {
-	return (const struct late_composite *)driver->setup;
+	return (const struct crowd *)driver->setup;
 }
 
 static int count_of(const struct driver *driver)
@@ -54,6 +56,10 @@ static json_t *marker_at(int number, struct offset at)
 static void find_ends(const struct driver *driver, unsigned *seed, struct offset ends[2])
 {
 	struct rect room = view_at(driver->course, course_frames(driver->course), -CLEARANCE);
+
+	if (driver->setup->rotated)
+		room = rect_at(room.x0, room.y0, size_rotated(rect_size(room), ROTATE_90));
+
 	int distance = MIN(crowd_of(driver)->distance, rect_width(room) / 2);
 
 	do {
@@ -82,6 +88,8 @@ static bool send_to_end(struct driver *driver, int end, int duration_ms, struct 
 			json_object_set_new(params, "duration", json_integer(duration_ms));
 		else
 			json_object_set_new(params, "label", json_sprintf("Bus %d", 100 + i));
+		if (!duration_ms && i == 0 && crowd_of(driver)->one_stands)
+			json_object_set_new(params, "layer", json_integer(STAGE_LAYERS));
 		json_array_append_new(batch, params);
 	}
 	return remote_queue_batch(driver->remote, "marker", batch, error);
@@ -90,11 +98,13 @@ static bool send_to_end(struct driver *driver, int end, int duration_ms, struct 
 static bool run_moving(void *state, int frames, double *frame_us, struct error *error)
 {
 	struct driver *driver = state;
+	int hz = driver->course->mode.hz;
 	struct cost cost;
 
 	if (!send_to_end(driver, 0, 0, error) ||
 	    !driver_jump(driver, course_frames(driver->course), error) ||
-	    !send_to_end(driver, 1, crowd_of(driver)->duration_ms, error) ||
+	    !send_to_end(driver, 1, hz ? 1000 * frames / hz : crowd_of(driver)->duration_ms,
+			 error) ||
 	    !driver_start_cost(driver, &cost, error) ||
 	    !remote_queue(driver->remote, "wait", json_pack("{s:s}", "id", "m0"), error) ||
 	    !driver_end_cost(driver, &cost, error))
@@ -185,28 +195,51 @@ static bool run_adding(void *state, int frames, double *total_us, struct error *
 const struct runner runner_pan_marker = {
 	.name = "pan, one moving marker",
 	.role = ROLE_PAN_MARKER,
-	.variant = &(const struct late_composite){ { .present = "pan" }, 1, 900, 50 },
+	.variant = &(const struct crowd){ { .present = "pan" }, 1, 900, .duration_ms = 50 },
 	MOVING,
 };
 
 const struct runner runner_copy_marker = {
 	.name = "copy, one moving marker",
 	.role = ROLE_COPY_MARKER,
-	.variant = &(const struct late_composite){ { .present = "copy" }, 1, 900, 50 },
+	.variant = &(const struct crowd){ { .present = "copy" }, 1, 900, .duration_ms = 50 },
 	MOVING,
 };
 
 const struct runner runner_pan_crowd = {
 	.name = "pan, 500 moving markers",
 	.role = ROLE_PAN_CROWD,
-	.variant = &(const struct late_composite){ { .present = "pan" }, 500, 150, 80 },
+	.variant = &(const struct crowd){ { .present = "pan" }, 500, 150, .duration_ms = 80 },
 	MOVING,
 };
 
 const struct runner runner_copy_crowd = {
 	.name = "copy, 500 moving markers",
 	.role = ROLE_COPY_CROWD,
-	.variant = &(const struct late_composite){ { .present = "copy" }, 500, 150, 80 },
+	.variant = &(const struct crowd){ { .present = "copy" }, 500, 150, .duration_ms = 80 },
+	MOVING,
+};
+
+const struct runner runner_rotated_crowd = {
+	.name = "the same, rotated",
+	.role = ROLE_ROTATED_CROWD,
+	.variant = &(
+		const struct crowd){ { .present = "pan", .rotated = true }, 500, .distance = 150 },
+	MOVING,
+};
+
+const struct runner runner_rgb565_crowd = {
+	.name = "the same in RGB565",
+	.role = ROLE_RGB565_CROWD,
+	.variant =
+		&(const struct crowd){ { .present = "pan", .rgb565 = true }, 500, .distance = 150 },
+	MOVING,
+};
+
+const struct runner runner_standing_crowd = {
+	.name = "the same, with one standing",
+	.role = ROLE_STANDING_CROWD,
+	.variant = &(const struct crowd){ { .present = "pan" }, 500, 150, .one_stands = true },
 	MOVING,
 };
 
@@ -214,7 +247,7 @@ const struct runner runner_unseen = {
 	.name = "pan, 50,000 markers unseen",
 	.role = ROLE_UNSEEN,
 	.whole = true,
-	.variant = &(const struct late_composite){ { .present = "pan" }, .count = 50000 },
+	.variant = &(const struct crowd){ { .present = "pan" }, .count = 50000 },
 	.create = create_unseen,
 	.run = driver_run_scroll,
 	.capture = driver_capture,
@@ -225,8 +258,7 @@ const struct runner runner_add_few = {
 	.name = "adding 5,000 markers, all",
 	.role = ROLE_ADD_FEW,
 	.whole = true,
-	.variant = &(const struct late_composite){ { .present = "pan", .refresh_hz = 60 },
-						   .count = 5000 },
+	.variant = &(const struct crowd){ { .present = "pan", .refresh_hz = 60 }, .count = 5000 },
 	.create = driver_create_absent,
 	.run = run_adding,
 	.destroy = driver_destroy,
@@ -236,8 +268,7 @@ const struct runner runner_add_many = {
 	.name = "adding 50,000 markers, all",
 	.role = ROLE_ADD_MANY,
 	.whole = true,
-	.variant = &(const struct late_composite){ { .present = "pan", .refresh_hz = 60 },
-						   .count = 50000 },
+	.variant = &(const struct crowd){ { .present = "pan", .refresh_hz = 60 }, .count = 50000 },
 	.create = driver_create_absent,
 	.run = run_adding,
 	.destroy = driver_destroy,

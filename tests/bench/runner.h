@@ -65,6 +65,13 @@ enum role {
 	ROLE_ADD_MANY,
 	ROLE_PICKS,
 	ROLE_JANSSON,
+	ROLE_WAKE,
+	ROLE_STRIPS,
+	ROLE_SHARP,
+	ROLE_SHARP_VAST,
+	ROLE_ROTATED_CROWD,
+	ROLE_RGB565_CROWD,
+	ROLE_STANDING_CROWD,
 };
 
 struct runner {
@@ -96,6 +103,10 @@ extern const struct runner runner_pan_marker, runner_copy_marker, runner_pan_cro
 	runner_copy_crowd;
 extern const struct runner runner_unseen, runner_add_few, runner_add_many;
 extern const struct runner runner_display_pan, runner_display_copy;
+extern const struct runner runner_rotated_crowd, runner_rgb565_crowd, runner_standing_crowd;
+extern const struct runner runner_glide, runner_timed_jump, runner_slow_animation, runner_sharp,
+	runner_sharp_vast;
+extern const struct runner runner_wake, runner_strips;
 extern const struct runner runner_picks, runner_jansson;
 extern const struct runner runner_memcpy, runner_memcpy_flipping;
 extern const struct runner runner_sdl, runner_sdl_rle, runner_pixman;

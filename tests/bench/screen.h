@@ -6,6 +6,7 @@
 struct mode {
 	struct size size;
 	bool rgb565; /* else XRGB8888 */
+	int hz;	     /* frames come at this rate, with cold caches; 0 is as fast as they can */
 };
 
 static inline int mode_pixel_bytes(struct mode mode)

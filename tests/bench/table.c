@@ -122,7 +122,7 @@ bool table_measure(struct course course, const struct display *display, struct t
 			continue;
 		}
 		for (int rgb565 = 0; rgb565 < 2; rgb565++) {
-			set_mode(&course, (struct mode){ *size, rgb565 });
+			set_mode(&course, (struct mode){ *size, .rgb565 = rgb565 });
 			if (!measure_headless(course, tally, error))
 				return false;
 		}
@@ -136,7 +136,7 @@ bool table_check(struct course course, struct tally *tally, struct error *error)
 
 	course.step = speeds[FLING].step;
 	for (int rgb565 = 0; ok && rgb565 < 2; rgb565++) {
-		set_mode(&course, (struct mode){ sizes[0], rgb565 });
+		set_mode(&course, (struct mode){ sizes[0], .rgb565 = rgb565 });
 
 		struct race *race = race_create(&course, headless, error);
 

@@ -14,10 +14,12 @@ static const struct runner *const runners[] = {
 	&runner_add_many,      &runner_picks,	       &runner_jansson,	   NULL,
 };
 
-static const struct ratio {
+struct ratio {
 	struct goal goal;
 	enum role dividend, divisor;
-} ratios[] = {
+};
+
+static const struct ratio ratios[] = {
 	{ { "fastest redraw / pan", AT_LEAST, 40 }, ROLE_REDRAW, ROLE_PAN },
 	{ { "classic reuse / pan", AT_LEAST, 8 }, ROLE_REUSE, ROLE_PAN },
 	{ { "pan / memcpy", AT_MOST, 0.2 }, ROLE_PAN, ROLE_MEMCPY },
@@ -43,24 +45,46 @@ static const struct ratio {
 	{ { "adding 50,000 markers / adding 5,000", AT_MOST, 12 }, ROLE_ADD_MANY, ROLE_ADD_FEW },
 };
 
+static const struct runner *const paced_runners[] = {
+	&runner_wake,		&runner_strips,		&runner_glide,	       &runner_sdl,
+	&runner_sdl_rle,	&runner_pixman,		&runner_timed_jump,    &runner_sharp,
+	&runner_sharp_vast,	&runner_pan_crowd,	&runner_rotated_crowd, &runner_rgb565_crowd,
+	&runner_standing_crowd, &runner_slow_animation, &runner_pan_marker,    NULL,
+};
+
+static const struct ratio paced_ratios[] = {
+	{ { "a glide in pan / waking and two strips", AT_MOST, 1.25 }, ROLE_PAN, ROLE_STRIPS },
+	{ { "to sharp on 500x500 / fastest redraw", AT_MOST, 30 }, ROLE_SHARP, ROLE_REDRAW },
+	{ { "to sharp on 4096x4096 / fastest redraw", AT_MOST, 100 },
+	  ROLE_SHARP_VAST,
+	  ROLE_REDRAW },
+	{ { "a jump / fastest redraw", AT_MOST, 1 }, ROLE_PAN_JUMP, ROLE_REDRAW },
+	{ { "500 markers / fastest redraw", AT_MOST, 1 }, ROLE_PAN_CROWD, ROLE_REDRAW },
+	{ { "the same, rotated", AT_MOST, 1 }, ROLE_ROTATED_CROWD, ROLE_REDRAW },
+	{ { "the same in RGB565", AT_MOST, 1 }, ROLE_RGB565_CROWD, ROLE_REDRAW },
+	{ { "the same, with one that stands", AT_MOST, 1 }, ROLE_STANDING_CROWD, ROLE_REDRAW },
+	{ { "one animated tile / a bare wake-up", AT_MOST, 3 }, ROLE_PAN_ANIMATION, ROLE_WAKE },
+	{ { "one moving marker / a bare wake-up", AT_MOST, 3 }, ROLE_PAN_MARKER, ROLE_WAKE },
+};
+
 static const struct goal hud_goal = { "pan with the HUD, % of the screen copied", UNDER, 15 };
 
-static void report(const struct race *race)
+static void report(const struct race *race, const struct ratio *first, size_t count)
 {
 	const struct course *course = race->course;
 	const char *scene = course->stage->name;
 
 	printf("\n%s, %dx%d, %s, by (%d,%d)\n\n", scene, course->mode.size.width,
 	       course->mode.size.height, mode_format(course->mode), course->step.x, course->step.y);
-	printf("    %-28s %9s %9s %9s\n", "CPU us", "median", "least", "most");
+	printf("    %-28s %9s %9s %9s\n", course->mode.hz ? "us, at 60 Hz" : "CPU us", "median",
+	       "least", "most");
 	for (const struct lane *lane = race->lanes; lane < race->lanes + race->count; lane++)
 		printf("    %-28s %9.1f %9.1f %9.1f\n", lane->runner->name, lane->median,
 		       lane->least, lane->most);
 	verdict_begin();
-	for (const struct ratio *ratio = ratios; ratio < ratios + LENGTH(ratios); ratio++)
+	for (const struct ratio *ratio = first; ratio < first + count; ratio++)
 		verdict_print(scene, &ratio->goal,
 			      race_best(race, ratio->dividend) / race_best(race, ratio->divisor));
-	verdict_print(scene, &hud_goal, race_best(race, ROLE_HUD));
 }
 
 bool targets_measure(struct course course, struct tally *tally, struct error *error)
@@ -73,9 +97,26 @@ bool targets_measure(struct course course, struct tally *tally, struct error *er
 	bool ok = race && race_time(race, (struct effort){ .rounds = 7, .run_ms = 50 }, error) &&
 		  race_compare(race, tally, error);
 
-	if (ok)
-		report(race);
+	if (ok) {
+		report(race, ratios, LENGTH(ratios));
+		verdict_print(course.stage->name, &hud_goal, race_best(race, ROLE_HUD));
+	}
 	ok = ok && far_measure(race, error);
+	race_destroy(race);
+	return ok;
+}
+
+bool targets_measure_paced(struct course course, struct error *error)
+{
+	course.mode = (struct mode){ .size = { 1920, 1080 }, .hz = 60 };
+	course.step = (struct offset){ 8, 4 };
+	course.length = 240;
+
+	struct race *race = race_create(&course, paced_runners, error);
+	bool ok = race && race_time(race, (struct effort){ .rounds = 5, .run_ms = 50 }, error);
+
+	if (ok)
+		report(race, paced_ratios, LENGTH(paced_ratios));
 	race_destroy(race);
 	return ok;
 }

@@ -17,6 +17,21 @@ static inline double own_cpu_us(void)
 	return clock_us(CLOCK_PROCESS_CPUTIME_ID);
 }
 
+/* Sleeps until the next refresh at that rate; with 0, not at all. */
+static inline void await_refresh(int hz)
+{
+	if (hz == 0)
+		return;
+
+	long long period = 1000000 / hz,
+		  next = ((long long)clock_us(CLOCK_MONOTONIC) / period + 1) * period;
+
+	clock_nanosleep(
+		CLOCK_MONOTONIC, TIMER_ABSTIME,
+		&(struct timespec){ (time_t)(next / 1000000), (long)(next % 1000000 * 1000) },
+		NULL);
+}
+
 static inline int by_value(const void *a, const void *b)
 {
 	const double *first = a, *second = b;
