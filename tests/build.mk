@@ -26,7 +26,8 @@ check: test-programs
 test-threads: $(BUILD)/tilepand $(BUILD)/tests/unit/test_jobs $(BUILD)/tests/unit/test_painting \
 		$(BUILD)/tests/unit/test_tile_cache
 	$(PYTEST) -n 2 tests/unit tests/items/test_slow_work.py tests/geo/test_streaming.py \
-		tests/geo/test_overlays.py -k 'jobs or painting or tile_cache or slow_work or scroll'
+		tests/geo/test_overlays.py tests/render/test_zoom.py \
+		-k 'jobs or painting or tile_cache or slow_work or threads or (scroll and not zoom)'
 
 # TILEPAN_MAPS names the folder of other projects' maps: see tests/public/test_public_maps.py.
 test-public: all

@@ -30,6 +30,12 @@ struct loop_call {
 	TAILQ_ENTRY(loop_call) link;
 };
 
+struct shared_work {
+	void (*work)(void *data, int share);
+	void *data;
+	int wanted, started, running; /* helpers */
+};
+
 struct jobs {
 	pthread_t loop_thread, threads[JOBS_MAX_THREADS];
 	int thread_count;
@@ -38,7 +44,8 @@ struct jobs {
 	TAILQ_HEAD(, job_watch) watches;
 
 	pthread_mutex_t lock; /* over the rest, and over each series */
-	pthread_cond_t submitted, answered;
+	pthread_cond_t submitted, answered, helped;
+	struct shared_work shared;
 	TAILQ_HEAD(, loop_call) calls;
 	struct job_queue waiting[JOB_PRIORITIES], running, done;
 	bool is_stopping;
@@ -80,6 +87,20 @@ static void end(struct jobs *jobs, struct job *job)
 	}
 }
 
+/* With the lock held. */
+static void help(struct jobs *jobs)
+{
+	struct shared_work *shared = &jobs->shared;
+	int share = ++shared->started;
+
+	shared->running++;
+	pthread_mutex_unlock(&jobs->lock);
+	shared->work(shared->data, share);
+	pthread_mutex_lock(&jobs->lock);
+	if (--shared->running == 0)
+		pthread_cond_signal(&jobs->helped);
+}
+
 static void *work(void *data)
 {
 	struct jobs *jobs = data;
@@ -89,6 +110,11 @@ static void *work(void *data)
 	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 	pthread_mutex_lock(&jobs->lock);
 	while (!jobs->is_stopping) {
+		if (jobs->shared.started < jobs->shared.wanted) {
+			help(jobs);
+			continue;
+		}
+
 		struct job *job = start_next(jobs);
 
 		if (!job) {
@@ -192,6 +218,7 @@ struct jobs *jobs_create(sd_event *loop, struct error *error)
 	pthread_mutex_init(&jobs->lock, NULL);
 	pthread_cond_init(&jobs->submitted, NULL);
 	pthread_cond_init(&jobs->answered, NULL);
+	pthread_cond_init(&jobs->helped, NULL);
 	jobs->loop_thread = pthread_self();
 	TAILQ_INIT(&jobs->calls);
 	for (int priority = 0; priority < JOB_PRIORITIES; priority++)
@@ -236,6 +263,7 @@ void jobs_destroy(struct jobs *jobs)
 		close(jobs->wakeup);
 	pthread_cond_destroy(&jobs->submitted);
 	pthread_cond_destroy(&jobs->answered);
+	pthread_cond_destroy(&jobs->helped);
 	pthread_mutex_destroy(&jobs->lock);
 	free(jobs);
 }
@@ -262,6 +290,21 @@ void jobs_submit(struct jobs *jobs, struct job *job)
 	TAILQ_INSERT_TAIL(&jobs->waiting[job->priority], job, link);
 	pthread_mutex_unlock(&jobs->lock);
 	pthread_cond_signal(&jobs->submitted);
+}
+
+void jobs_share(struct jobs *jobs, int helpers, void (*call)(void *data, int share), void *data)
+{
+	pthread_mutex_lock(&jobs->lock);
+	jobs->shared = (struct shared_work){ call, data, .wanted = helpers };
+	pthread_mutex_unlock(&jobs->lock);
+	for (int i = 0; i < helpers; i++)
+		pthread_cond_signal(&jobs->submitted);
+	call(data, 0);
+	pthread_mutex_lock(&jobs->lock);
+	jobs->shared.wanted = 0;
+	while (jobs->shared.running > 0)
+		pthread_cond_wait(&jobs->helped, &jobs->lock);
+	pthread_mutex_unlock(&jobs->lock);
 }
 
 struct disposal {

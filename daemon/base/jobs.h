@@ -63,6 +63,12 @@ static inline void job_cancel(void *job)
 	((struct job *)job)->cancelled = true;
 }
 
+/*
+ * Runs `call` on the loop, with a `share` of 0. Meanwhile up to that many threads that are free run
+ * it too, with shares from 1. It returns when they all have, so none may wait for the loop.
+ */
+void jobs_share(struct jobs *jobs, int helpers, void (*call)(void *data, int share), void *data);
+
 /* Has `destroy` called on a worker, for something that takes long to free. */
 void jobs_dispose(struct jobs *jobs, struct job_series *series, void (*destroy)(void *thing),
 		  void *thing);

@@ -1,5 +1,7 @@
 #include "gfx/canvas.h"
 
+#include <string.h>
+
 #define PIECE 256 /* pixels of a warped row that are sampled at once */
 
 /* The rectangle is within the canvas. */
@@ -79,6 +81,31 @@ void canvas_draw_canvas(const struct canvas *canvas, const struct canvas *above,
 	canvas->kernels->blend(&block, alpha);
 }
 
+typedef uint32_t quad __attribute__((vector_size(16)));
+
+/* A square of four pixels a side. The steps are from row to row. */
+static void transpose(uint32_t *to, ptrdiff_t to_step, const uint32_t *from, ptrdiff_t from_step)
+{
+	quad in[4], pairs[4];
+
+#pragma GCC unroll 4
+	for (int i = 0; i < 4; i++)
+		memcpy(&in[i], from + i * from_step, sizeof(quad));
+#pragma GCC unroll 2
+	for (int i = 0; i < 2; i++) {
+		pairs[i] = __builtin_shufflevector(in[2 * i], in[2 * i + 1], 0, 4, 1, 5);
+		pairs[i + 2] = __builtin_shufflevector(in[2 * i], in[2 * i + 1], 2, 6, 3, 7);
+	}
+#pragma GCC unroll 2
+	for (int i = 0; i < 4; i += 2) {
+		quad upper = __builtin_shufflevector(pairs[i], pairs[i + 1], 0, 1, 4, 5);
+		quad lower = __builtin_shufflevector(pairs[i], pairs[i + 1], 2, 3, 6, 7);
+
+		memcpy(to + i * to_step, &upper, sizeof(quad));
+		memcpy(to + (i + 1) * to_step, &lower, sizeof(quad));
+	}
+}
+
 void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum rotation rotation)
 {
 	/* Where the first row starts in `from`, and the way along a row and down a column there. */
@@ -93,9 +120,27 @@ void canvas_rotate(const struct canvas *canvas, const struct canvas *from, enum 
 		[ROTATE_180] = { bottom + right, -1, -stride },
 		[ROTATE_270] = { right, stride, -1 },
 	}, *way = &ways[rotation];
-	ptrdiff_t width = rect_width(canvas->rect), along = way->along;
+	ptrdiff_t width = rect_width(canvas->rect), height = rect_height(canvas->rect),
+		  along = way->along;
 
-	for (ptrdiff_t y = 0; y < rect_height(canvas->rect); y++) {
+	/* The last squares of a row or a column overlap those before them. */
+	if (rotation % 2 == 1 && width >= 4 && height >= 4) {
+		ptrdiff_t to_stride = (ptrdiff_t)canvas->stride;
+
+		for (ptrdiff_t top = 0; top < height; top += 4) {
+			ptrdiff_t y = MIN(top, height - 4) + (way->down < 0 ? 3 : 0);
+
+			for (ptrdiff_t left = 0; left < width; left += 4) {
+				ptrdiff_t x = MIN(left, width - 4);
+
+				transpose(&canvas->pixels[y * to_stride + x], way->down * to_stride,
+					  &from->pixels[way->start + y * way->down + x * along],
+					  along);
+			}
+		}
+		return;
+	}
+	for (ptrdiff_t y = 0; y < height; y++) {
 		const uint32_t *source = &from->pixels[way->start + y * way->down];
 		uint32_t *row = &canvas->pixels[(size_t)y * canvas->stride];
 

@@ -13,16 +13,26 @@ static void unpack_xrgb8888(uint32_t *to, const void *from, int count)
 }
 
 /* The high bits are repeated below, so that white stays white. */
-static void unpack_rgb565(uint32_t *to, const void *from, int count)
+static inline uint32_t pixel_from_rgb565(uint32_t pixel)
+{
+	uint32_t high = (pixel << 8 & 0xf80000) | (pixel << 3 & 0xf8);
+
+	return 0xff000000 | high | (high >> 5 & 0x070007) | (pixel << 5 & 0xfc00) |
+	       (pixel >> 1 & 0x300);
+}
+
+/* The compiler turns each group into vectors. */
+static void unpack_rgb565(uint32_t *restrict to, const void *restrict from, int count)
 {
 	const uint16_t *pixels = from;
+	const int group = 8;
 
-	for (int i = 0; i < count; i++) {
-		uint32_t red = pixels[i] >> 11, green = pixels[i] >> 5 & 63, blue = pixels[i] & 31;
-
-		to[i] = 0xff000000 | (red << 3 | red >> 2) << 16 | (green << 2 | green >> 4) << 8 |
-			(blue << 3 | blue >> 2);
+	for (; count >= group; count -= group, to += group, pixels += group) {
+		for (int i = 0; i < group; i++)
+			to[i] = pixel_from_rgb565(pixels[i]);
 	}
+	for (int i = 0; i < count; i++)
+		to[i] = pixel_from_rgb565(pixels[i]);
 }
 
 const struct pixel_format pixel_formats[PIXEL_FORMAT_COUNT] = {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "base/timer.h"
@@ -32,6 +33,7 @@ struct state {
 	usec_t written_at, due; /* the second is USEC_NEVER while nothing has changed */
 	sd_event_source *timer;
 	struct job_series series;
+	uint64_t fingerprint; /* of what the file has; only one job at a time uses it */
 };
 
 struct dump_write {
@@ -40,10 +42,20 @@ struct dump_write {
 	bool is_forgetting, is_written;
 };
 
-static bool save(const struct state *state, struct request_writer *writer)
+/* A script that repeats itself wears nothing. */
+static bool save(struct state *state, struct request_writer *writer)
 {
-	return writer_finish(writer) &&
-	       state_file_write(state->path, &writer->text, &writer->error);
+	if (!writer_finish(writer))
+		return false;
+
+	uint64_t print = state_file_fingerprint(&writer->text);
+
+	if ((print != state->fingerprint || access(state->path, F_OK) < 0 ||
+	     lines_size(&writer->text) == 0) &&
+	    !state_file_write(state->path, &writer->text, &writer->error))
+		return false;
+	state->fingerprint = print;
+	return true;
 }
 
 static void report(struct state *state, const struct error *error)
@@ -155,11 +167,24 @@ struct state_write *state_forget(struct state *state, struct call *call, struct 
 	return &own->write;
 }
 
+/* What is missing may come back, but by then a script's change may have replaced the file. */
+static void keep_unrestored(const char *path)
+{
+	char copy[PATH_MAX + sizeof(".unrestored")];
+
+	snprintf(copy, sizeof(copy), "%s.unrestored", path);
+	unlink(copy);
+	if (link(path, copy) == 0)
+		log_line("all of the state is kept as %s", copy);
+}
+
 static void on_replayed(struct replay *replay)
 {
 	struct state *state = (struct state *)replay;
 
 	state->is_kept = replay->failed == 0;
+	if (replay->failed > 0)
+		keep_unrestored(state->path);
 	if (state->app->scene->map)
 		log_line("restored %s, over the config; `tilepanctl forget` empties it",
 			 state->path);
@@ -185,8 +210,10 @@ static bool start_restoring(struct state *state)
 	struct error error;
 
 	if (state_file_read(state->path, state->app->budget, &replay->requests, &error) &&
-	    (lines_size(&replay->requests) == 0 || replay_start(replay, state->app, &error)))
+	    (lines_size(&replay->requests) == 0 || replay_start(replay, state->app, &error))) {
+		state->fingerprint = state_file_fingerprint(&replay->requests);
 		return replay->socket != NULL;
+	}
 	if (error.code == ERROR_INVALID)
 		set_aside(state->path, &error);
 	else

@@ -13,10 +13,16 @@
 #define VERSION_LINE FORMAT_NAME "1"
 #define CHECK_LINE_SIZE sizeof("# end 01234567")
 
+uint64_t state_file_fingerprint(const struct lines *requests)
+{
+	size_t size = lines_size(requests);
+
+	return (uint64_t)size << 32 | crc32_z(0, (const Bytef *)requests->bytes, size);
+}
+
 static const char *check_line(const struct lines *requests, char line[CHECK_LINE_SIZE])
 {
-	snprintf(line, CHECK_LINE_SIZE, "# end %08x",
-		 (unsigned)crc32_z(0, (const Bytef *)requests->bytes, lines_size(requests)));
+	snprintf(line, CHECK_LINE_SIZE, "# end %08x", (uint32_t)state_file_fingerprint(requests));
 	return line;
 }
 

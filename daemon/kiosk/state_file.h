@@ -4,8 +4,13 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/memory_pool.h"
 #include "protocol/lines.h"
+
+/* Their length, above their CRC-32. */
+uint64_t state_file_fingerprint(const struct lines *requests);
 
 /* Slow. It replaces the file atomically, and returns once that is on the disk. */
 bool state_file_write(const char *path, const struct lines *requests, struct error *error);

@@ -11,6 +11,8 @@
 #define BLOCK_SIDE 16
 /* In pixels: about 128 screens. */
 #define LARGE_AREA ((uint64_t)1 << 28)
+/* About 8 screens, which are quickly painted and then reduced. */
+#define COMPOSED_AREA ((uint64_t)1 << 24)
 
 static void keep_to_cell(struct object *object, const struct grid *from, const struct grid *to)
 {
@@ -161,6 +163,7 @@ bool map_finalize_tiles(struct map *map, struct layer *layer, struct rect cells,
 	layer->feet = feet;
 	map->drawn_bounds = rect_hull(map->drawn_bounds, layer->kind->bounds(layer));
 	map->is_large = rect_area(map->drawn_bounds) > LARGE_AREA;
+	map->reduces_tiles = map->tileset_count > 0 && rect_area(map->drawn_bounds) > COMPOSED_AREA;
 	return true;
 }
 

@@ -40,13 +40,14 @@ struct map {
 	uint64_t serial;  /* the loader gives each map another */
 	const char *path; /* NULL for the demo, and for a map that began empty */
 	struct grid grid;
-	bool infinite;			   /* its extent is where it has tiles */
-	struct rect extent;		   /* in cells */
-	struct box bounds;		   /* in whole map pixels */
-	struct rect drawn_bounds;	   /* round all that it draws, but for images that repeat */
-	bool is_large;			   /* too large to compose in full for a far view */
-	uint32_t background;		   /* 0xAARRGGBB, not premultiplied */
-	const char *class_name;		   /* or NULL */
+	bool infinite;		  /* its extent is where it has tiles */
+	struct rect extent;	  /* in cells */
+	struct box bounds;	  /* in whole map pixels */
+	struct rect drawn_bounds; /* round all that it draws, but for images that repeat */
+	bool is_large;		  /* so large that a far view is only sketched */
+	bool reduces_tiles;	  /* large enough for a far view to be made of reduced tiles */
+	uint32_t background;	  /* 0xAARRGGBB, not premultiplied */
+	const char *class_name;	  /* or NULL */
 	const char *properties, *defaults; /* see properties.h */
 
 	/* One of these has all its pixels, if it is a tile pyramid or an SVG. */

@@ -8,7 +8,8 @@ void paint_context_init(struct paint_context *context, const struct scene *scene
 	context->drawings = drawings;
 	context->clock = clock_now;
 	context->band.kernels = context->upright.kernels = kernels_best();
-	context->unscaled.kernels = context->unreduced.kernels = kernels_best();
+	context->unscaled.kernels = context->unreduced.kernels = context->layer.kernels =
+		kernels_best();
 }
 
 bool paint_band(struct paint_context *context, const struct canvas *band, enum band_parts parts,

@@ -20,8 +20,9 @@ struct paint_context {
 	bool is_pending;       /* the band in hand lacks something that a job is making */
 	struct region pending; /* the world pixels of all such bands */
 
-	/* For a band as the display has it; upright; before it is scaled; and for a mipmap's. */
-	struct band_store band, upright, unscaled, unreduced;
+	/* For a band as the display has it; upright; before it is scaled; for a mipmap's; and for
+	 * one layer of that. */
+	struct band_store band, upright, unscaled, unreduced, layer;
 	const struct item *items[WIRE_MAX_ITEMS];
 	struct standing_sprite standing[WIRE_MAX_ITEMS];
 };

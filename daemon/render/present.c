@@ -6,12 +6,14 @@
 #define ALIGNMENT 32
 /* The other buffer is made ready over this many frames before the front one's margin ends. */
 #define LEAD_FRAMES 4
+/* What one thread writes at a time. */
+#define STRIPE_ROWS 64
 
 struct buffer_write {
 	const struct picture *picture;
 	const struct surface *buffer;
 	struct offset origin;
-	struct band_store *scratch;
+	struct paint_context *paint;
 };
 
 static struct rect overlay_rect(const struct picture *picture, int index)
@@ -24,17 +26,17 @@ static struct rect overlay_rect(const struct picture *picture, int index)
 static void compose(const struct buffer_write *target, struct rect rect, int first)
 {
 	const struct picture *picture = target->picture;
-	struct bands bands = bands_start(rect, target->scratch);
+	struct bands bands = bands_start(rect, &target->paint->band);
 	struct canvas band;
 
 	if (picture->preview)
 		ring_draw_preview(picture->ring, rect, picture->preview);
 	while (bands_next(&bands, &band)) {
 		ring_load(picture->ring, &band);
-		if (picture->composited_late)
-			paint_band(picture->composited_late, &band, BAND_LATE, USEC_NEVER);
+		if (picture->is_composited_late)
+			paint_band(target->paint, &band, BAND_LATE, USEC_NEVER);
 		/* Overlays must lie over the same pixels as if those items came from the ring. */
-		if (picture->composited_late && first < OVERLAY_COUNT &&
+		if (picture->is_composited_late && first < OVERLAY_COUNT &&
 		    target->buffer->format == &pixel_formats[PIXEL_RGB565])
 			canvas_round_to_rgb565(&band, band.rect);
 		for (int i = first; i < OVERLAY_COUNT; i++)
@@ -76,13 +78,13 @@ static void write_rect(const struct buffer_write *target, struct rect rect, int 
 	while (first < OVERLAY_COUNT && !rect_overlaps(rect, overlay_rect(target->picture, first)))
 		first++;
 	if (first == OVERLAY_COUNT) {
-		if (target->picture->composited_late)
+		if (target->picture->is_composited_late)
 			compose(target, rect, first);
 		else if (target->picture->preview)
 			zoom_preview_send(target->buffer,
 					  (struct offset){ rect.x0 - target->origin.x,
 							   rect.y0 - target->origin.y },
-					  rect, target->picture->preview, target->scratch);
+					  rect, target->picture->preview, &target->paint->band);
 		else
 			ring_copy(target->picture->ring, rect, target->buffer, target->origin);
 		return;
@@ -175,13 +177,38 @@ static void place_buffer(struct buffer_state *state, struct size size, struct re
 	valid_region_reset(&state->valid, (struct rect){ 0 });
 }
 
+struct shared_write {
+	struct buffer_write target;
+	struct rect rect;
+	atomic_int next_row;
+};
+
+static void write_stripes(void *data, struct paint_context *context)
+{
+	struct shared_write *shared = data;
+	struct buffer_write target = shared->target;
+	struct rect rect = shared->rect;
+
+	target.paint = context;
+	for (int32_t y; (y = atomic_fetch_add(&shared->next_row, STRIPE_ROWS)) < rect.y1;)
+		write_rect(&target,
+			   (struct rect){ rect.x0, y, rect.x1, MIN(y + STRIPE_ROWS, rect.y1) },
+			   overlays_lowest(target.picture->overlays));
+}
+
 /* Returns the number of pixels written. */
 static uint64_t write_region(struct buffer_write target, const struct buffer_state *state,
 			     const struct region *region)
 {
 	target.origin = (struct offset){ state->place.x0, state->place.y0 };
-	for (int i = 0; i < region->count; i++)
-		write_rect(&target, region->rects[i], overlays_lowest(target.picture->overlays));
+	for (const struct rect *rect = region->rects; rect < region->rects + region->count;
+	     rect++) {
+		if (target.picture->threads && rect_area(*rect) >= SHARED_PIXELS)
+			paint_threads_run(target.picture->threads, target.paint, write_stripes,
+					  &(struct shared_write){ target, *rect, rect->y0 });
+		else
+			write_rect(&target, *rect, overlays_lowest(target.picture->overlays));
+	}
 	return region_area(region);
 }
 
@@ -220,13 +247,13 @@ static uint64_t prepare_other(struct presenter *presenter, struct buffer_write t
 }
 
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
-			 const struct output *output, struct band_store *scratch, struct flip *flip)
+			 const struct output *output, struct flip *flip)
 {
 	struct rect view = picture->view;
 	bool stays = can_stay_in_front(presenter, view);
 	int index = stays ? presenter->front : !presenter->front;
 	struct buffer_state *state = &presenter->buffers[index];
-	struct buffer_write target = { picture, &output->buffers[index], .scratch = scratch };
+	struct buffer_write target = { picture, &output->buffers[index], .paint = picture->paint };
 
 	if (!stays) {
 		place_buffer(state, target.buffer->size, view, presenter->shown, view);

@@ -10,7 +10,7 @@
 
 #include "output/output.h"
 #include "render/overlays.h"
-#include "render/paint_band.h"
+#include "render/paint_threads.h"
 #include "render/ring.h"
 #include "render/valid_region.h"
 
@@ -39,7 +39,9 @@ struct picture {
 	const struct ring *ring;
 	const struct zoom_preview *preview; /* if the ring has nothing, and this is to be shown */
 	const struct overlays *overlays;
-	struct paint_context *composited_late; /* if the ring lacks what floats in it */
+	bool is_composited_late; /* the ring lacks what floats in it */
+	struct paint_context *paint;
+	struct paint_threads *threads; /* if they have just painted, and so may as well copy */
 };
 
 /*
@@ -54,5 +56,4 @@ bool presenter_compare(struct presenter *presenter, const struct picture *pictur
  * under way. The flip's damage lasts until the next frame.
  */
 uint64_t presenter_write(struct presenter *presenter, const struct picture *picture,
-			 const struct output *output, struct band_store *scratch,
-			 struct flip *flip);
+			 const struct output *output, struct flip *flip);

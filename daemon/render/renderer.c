@@ -12,6 +12,8 @@
 #include "render/view_cache.h"
 
 #define RETRY_DELAY USEC_PER_SEC
+/* While a flip is awaited, the view is refined for this long at a time. */
+#define REFINE_SLICE (2 * USEC_PER_MSEC)
 
 struct frame {
 	bool exists;
@@ -27,6 +29,7 @@ struct renderer {
 	struct output *output;
 	struct renderer_listener listener;
 	sd_event_source *soon, *later; /* both start a frame */
+	sd_event_source *refining;
 
 	struct mipmap_cache mipmaps;
 	struct drawing_cache drawings;
@@ -39,6 +42,7 @@ struct renderer {
 	bool must_flip; /* for the display to go off or on */
 	usec_t last_vblank;
 	struct stats stats;
+	struct paint_threads threads;
 	struct paint_context paint;
 };
 
@@ -97,7 +101,9 @@ static void make_frame(struct renderer *renderer)
 		.ring = &cache->ring,
 		.preview = cache->refine.state == REFINE_STRETCHING ? &cache->preview : NULL,
 		.overlays = &renderer->overlays,
-		.composited_late = late_composite_is_on(scene->items) ? &renderer->paint : NULL,
+		.is_composited_late = late_composite_is_on(scene->items),
+		.paint = &renderer->paint,
+		.threads = drawn >= SHARED_PIXELS ? &renderer->threads : NULL,
 	};
 
 	overlays_update(&renderer->overlays, scene, stats->last_time,
@@ -116,8 +122,8 @@ static void make_frame(struct renderer *renderer)
 	}
 
 	stats->pixels_drawn += drawn;
-	stats->pixels_copied += presenter_write(&renderer->presenter, &picture, renderer->output,
-						&renderer->paint.band, &frame.flip);
+	stats->pixels_copied +=
+		presenter_write(&renderer->presenter, &picture, renderer->output, &frame.flip);
 	judge_frame(renderer, &frame);
 	/* A preview depends on the pieces that it was stretched in, so buffers can differ. */
 	if (!frame.is_final)
@@ -125,7 +131,23 @@ static void make_frame(struct renderer *renderer)
 	renderer->flipping = frame;
 	renderer->must_flip = false;
 	output_flip(renderer->output, &frame.flip);
+	if (!frame.is_final)
+		sd_event_source_set_enabled(renderer->refining, SD_EVENT_ONESHOT);
 	stats_count_frame(stats, clock_thread_time() - start);
+}
+
+static int on_refining(sd_event_source *source, void *data)
+{
+	struct renderer *renderer = data;
+	usec_t now = clock_now();
+
+	if (!renderer->flipping.exists || renderer->flipping.serial != renderer->scene->serial ||
+	    now >= renderer->flipping.due || !view_cache_can_refine(&renderer->view_cache, now))
+		return 0;
+	renderer->stats.pixels_drawn += view_cache_refine(
+		&renderer->view_cache, MIN(now + REFINE_SLICE, renderer->flipping.due));
+	sd_event_source_set_enabled(source, SD_EVENT_ONESHOT);
+	return 0;
 }
 
 static bool has_drawn(const struct renderer *renderer, uint64_t serial)
@@ -261,14 +283,18 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 					       .stats = &renderer->stats };
 	tile_cache_init(&renderer->tiles, budget);
 	renderer->paint.tiles = &renderer->tiles;
+	paint_threads_init(&renderer->threads, jobs);
 	renderer->view_cache.paint = &renderer->paint;
+	renderer->view_cache.threads = &renderer->threads;
 	renderer->overlays.found = renderer->paint.items;
 	renderer->later = timer_add(loop, on_later, renderer, error);
 	renderer->soon = defer_add(loop, on_soon, renderer, error);
-	if (!renderer->later || !renderer->soon) {
+	renderer->refining = defer_add(loop, on_refining, renderer, error);
+	if (!renderer->later || !renderer->soon || !renderer->refining) {
 		renderer_destroy(renderer);
 		return NULL;
 	}
+	sd_event_source_set_priority(renderer->refining, SD_EVENT_PRIORITY_IDLE);
 	scene->listener.changed = on_scene_changed;
 	scene->listener.data = renderer;
 	scene->items->drawing_listener =
@@ -286,8 +312,10 @@ void renderer_destroy(struct renderer *renderer)
 	renderer->scene->items->drawing_listener.outdated = NULL;
 	sd_event_source_disable_unref(renderer->soon);
 	sd_event_source_disable_unref(renderer->later);
+	sd_event_source_disable_unref(renderer->refining);
 	overlays_clear(&renderer->overlays);
 	view_cache_clear(&renderer->view_cache);
+	paint_threads_clear(&renderer->threads);
 	drawing_cache_clear(&renderer->drawings);
 	tile_cache_update(&renderer->tiles, NULL, NULL);
 	free(renderer);

@@ -4,6 +4,7 @@
 
 #include "render/items/drawing_cache.h"
 #include "render/map/mipmap_cache.h"
+#include "render/paint_ring.h"
 #include "scene/items/query.h"
 
 /* A map pixel changes a whole pixel of a mipmap, and scaling spreads that to its neighbours. */
@@ -48,6 +49,7 @@ static void forget(struct view_cache *cache)
 	cache->previous_frame.view = NOWHERE;
 	region_clear(&cache->edits);
 	mipmap_cache_clear(cache->paint->mipmaps);
+	paint_threads_forget(cache->threads);
 }
 
 void view_cache_clear(struct view_cache *cache)
@@ -132,6 +134,7 @@ static void apply_edits(struct view_cache *cache)
 	for (int i = 0; i < cache->edits.count; i++) {
 		struct rect world = map_to_world(cache->edits.rects[i], cache->projection);
 
+		paint_threads_forget(cache->threads);
 		mipmap_cache_invalidate(cache->paint->mipmaps, cache->edits.rects[i]);
 		invalidate(cache, rect_grown(world, reach), NULL);
 	}
@@ -152,6 +155,7 @@ static void take_map_damage(struct view_cache *cache, struct scene *scene)
 		apply_edits(cache);
 	region_clip(&cache->paint->pending, camera_view(&scene->camera));
 	if (scene->retries_pending) {
+		paint_threads_forget(cache->threads);
 		mipmap_cache_evict_pending(cache->paint->mipmaps);
 		take_world_damage(cache, &cache->paint->pending, later);
 	}
@@ -176,31 +180,9 @@ static void take_damage(struct view_cache *cache, struct scene *scene)
 static uint64_t paint_rect(struct view_cache *cache, struct rect rect, usec_t deadline,
 			   struct region *left)
 {
-	struct paint_context *paint = cache->paint;
-	struct bands bands = bands_start(rect, &paint->band);
-	struct canvas band;
-
-	if (scene_uses_mipmaps(paint->scene))
-		bands.size = MIPMAP_BAND;
-	while (bands_next(&bands, &band)) {
-		if ((deadline == USEC_NEVER || paint->clock() < deadline) &&
-		    paint_band(paint, &band, BAND_RING, deadline)) {
-			ring_store(&cache->ring, &band);
-			continue;
-		}
-
-		struct rect row = band.rect;
-		const struct rect done[] = { { rect.x0, rect.y0, rect.x1, row.y0 },
-					     { rect.x0, row.y0, row.x0, row.y1 } };
-
-		region_add(left, (struct rect){ row.x0, row.y0, rect.x1, row.y1 });
-		region_add(left, (struct rect){ rect.x0, row.y1, rect.x1, rect.y1 });
-		region_add(&cache->changed, rect_intersection(done[0], cache->view));
-		region_add(&cache->changed, rect_intersection(done[1], cache->view));
-		return rect_area(done[0]) + rect_area(done[1]);
-	}
-	region_add(&cache->changed, rect_intersection(rect, cache->view));
-	return rect_area(rect);
+	return paint_ring(&(struct ring_paint){ &cache->ring, cache->paint, cache->threads,
+						deadline, left, &cache->changed },
+			  rect);
 }
 
 static uint64_t paint_item_damage(struct view_cache *cache, usec_t deadline)
@@ -295,6 +277,8 @@ static uint64_t paint_deferred(struct view_cache *cache, const struct refine_inp
 uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t now)
 {
 	region_clear(&cache->changed);
+	region_add_region(&cache->changed, &cache->refined);
+	region_clear(&cache->refined);
 	take_damage(cache, scene);
 	drawing_cache_set_view(cache->paint->drawings, camera_view(&scene->camera),
 			       cache->projection);
@@ -326,5 +310,25 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 									       CATCH_UP_BUDGET);
 	if (!input.uses_mipmaps && !has_previous_frame(cache))
 		mipmap_cache_clear(cache->paint->mipmaps);
+	if (cache->was_sharp && !scene_is_moving(scene))
+		paint_threads_forget(cache->threads);
+	return painted;
+}
+
+bool view_cache_can_refine(const struct view_cache *cache, usec_t now)
+{
+	return cache->refine.state == REFINE_PARTIAL && !is_sharp(cache) &&
+	       !camera_is_zooming(&cache->paint->scene->camera, now);
+}
+
+uint64_t view_cache_refine(struct view_cache *cache, usec_t deadline)
+{
+	region_clear(&cache->changed);
+	items_index(cache->paint->scene->items);
+
+	uint64_t painted =
+		paint_missing(cache, cache->view, (struct refine_plan){ NOWHERE, deadline });
+
+	region_add_region(&cache->refined, &cache->changed);
 	return painted;
 }

@@ -2,19 +2,21 @@
 #pragma once
 
 #include "render/items/late_composite.h"
-#include "render/paint_band.h"
+#include "render/paint_threads.h"
 #include "render/refine.h"
 #include "render/ring.h"
 #include "render/valid_region.h"
 
-/* Starts as { .paint }. */
+/* Starts as { .paint, .threads }. */
 struct view_cache {
 	struct paint_context *paint;
+	struct paint_threads *threads; /* or NULL */
 	struct ring ring;
 	struct rect view;
 	struct projection projection;
 	struct valid_region sharp;
 	struct region changed; /* by the last update, of what the ring had before */
+	struct region refined; /* the same since then, which the next update adds to that */
 
 	struct refine refine;
 	/* From before the zoom changed, for as long as any of it is still needed. */
@@ -44,3 +46,7 @@ void view_cache_clear(struct view_cache *cache);
 
 /* Takes the scene's damage, and then paints. Returns the number of pixels painted. */
 uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t now);
+
+/* Between two updates, and while the scene is as the first one left it: goes on making it sharp. */
+bool view_cache_can_refine(const struct view_cache *cache, usec_t now);
+uint64_t view_cache_refine(struct view_cache *cache, usec_t deadline);

@@ -2,7 +2,7 @@
 
 import pytest
 from wayfinder.directory import read_directory
-from wayfinder.files import Folder, Mistake
+from wayfinder.files import Folder
 from wayfinder.plan import Plan
 from wayfinder.settings import read_settings
 
@@ -31,6 +31,8 @@ SAVED = {
     "spaces": CLEAN.replace(",", " , ").replace("Tea , ", "Tea,").replace("Hall A", "Hall\xa0 A"),
     "empty rows and columns": "\n" + "".join(f",{row},,\n,,,\n\n" for row in CLEAN.splitlines()),
     "short rows and no last line end": CLEAN.replace(",,,,\n", "\n").rstrip(),
+    "other headings": CLEAN.replace("room,name,", "Room No.,Room name,").replace(
+        "closed", "closed,Category ID").replace("yes", "yes,4"),
     "a language as a heading": CLEAN.replace("name de", "Deutsch"),
     "numbers": CLEAN.replace("007", "7").replace("yes", "1").replace("pictures/cup.png", "cup"),
     "accents apart": CLEAN.replace("é", "e\u0301"),
@@ -67,7 +69,7 @@ MISTAKES = {
     'it is not text in UTF-8. In Excel, choose Save As and "CSV UTF-8"': CLEAN.encode("cp1252"),
     "not text in UTF-8": CLEAN.encode("utf-16"),
     'no row has the heading "room"': CLEAN.replace("room", "place"),
-    'row 1: two columns are "Name"': CLEAN.replace("logo", "Name"),
+    "row 1: two columns give the name": CLEAN.replace("logo", "Name"),
     'row 2: the plan has no room "Hal A"; is it "Hall A" on Ground?': CLEAN.replace("Hall", "Hal"),
     'row 2: there is no picture "../cup.png"': CLEAN.replace("pictures/", "../"),
     'row 2: a cell that starts with " does not end': CLEAN.replace('more"', "more"),
@@ -94,6 +96,7 @@ def test_a_search_ignores_case_and_accents(read, query, names):
 
 def test_names_in_another_alphabet_get_its_letters(read):
     assert read("room,ru\nWC,Туалет").other_letters("ru", 36) == "аелту"
+    assert read("room,name\nWC,किताब").other_letters("en", 36) == "".join(sorted("किताब"))
 
 
 def test_settings_read_as_people_type_them_and_a_mistake_has_its_line(tmp_path):
@@ -101,12 +104,12 @@ def test_settings_read_as_people_type_them_and_a_mistake_has_its_line(tmp_path):
     path.write_text('\ufeff; ours\r\nTitle = “Shop # 2” # new\r\n COLOR=#F00\r\nidle = 5 ; s\r\n'
                     "Languages = English, DE\r\nhere = 1.5, 2 px @ First\r\n"
                     "[German]\r\nBack = Retour")
-    settings = read_settings(Folder(tmp_path))
+    settings, _ = read_settings(Folder(tmp_path))
     assert (settings.title, settings.colour, settings.idle, settings.languages) == \
         ("Shop # 2", "#FF0000", 5, ["en", "de"])
     assert (settings.here, settings.translations) == \
         (dict(x=1.5, y=2, floor="First"), dict(de=dict(back="Retour")))
     for line in "titel = A", "colour = red", "idle = 1,5", "title", "[Klingon]":
-        path.write_text(f"# ours\n{line}")
-        with pytest.raises(Mistake, match="conf:2: "):
-            read_settings(Folder(tmp_path))
+        path.write_text(f"here = Hall\n{line}")
+        settings, [mistake] = read_settings(Folder(tmp_path))
+        assert settings.here == "Hall" and "conf:2: " in str(mistake)

@@ -1,5 +1,6 @@
 """--state and `forget`."""
 
+import os
 import random
 import shutil
 from pathlib import Path
@@ -117,7 +118,15 @@ def test_what_has_gone_is_logged_and_stays_in_the_file(keeping, path, tmp_path, 
         daemon = keeping()
         assert ids(daemon)[:1] == left and f"state:{line}: not restored: {gone}" in daemon.log
         daemon.stop()
-        assert path.read_bytes() == before
+        assert path.read_bytes() == path.with_suffix(".unrestored").read_bytes() == before
+
+
+def test_a_script_that_repeats_itself_writes_nothing(keeping, path):
+    saved(keeping)
+    saved(keeping)
+    os.utime(path, (0, 0))
+    saved(keeping)
+    assert path.stat().st_mtime == 0
 
 
 @pytest.mark.native

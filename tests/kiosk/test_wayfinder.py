@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from harness import ROOT, until
+from harness.plans import write_svg
 from harness.wayfinder import SAMPLE, Visitor, await_start, visit_sample
 
 
@@ -63,7 +64,7 @@ def test_all_of_a_card_is_on_the_screen_and_nothing_overlaps(kiosk, size):
     parts = [item for item in visitor.client.call("items")["items"] if re.match(
         r"card-|title|language:|floor:|zoom-|leg:|step-free|route-summary", item["id"])]
     width, height = map(int, size.split("x"))
-    assert len(parts) == 20
+    assert len(parts) == 19
     for box in (part["rect"] for part in parts):
         assert 0 <= box["x"] <= width - box["width"] and 0 <= box["y"] <= height - box["height"]
     assert [(a["id"], b["id"]) for a, b in itertools.combinations(parts, 2)
@@ -79,6 +80,8 @@ def test_staff_edit_the_spreadsheet_while_it_runs(kiosk, sample):
     assert 'destinations.csv, row 2: the plan has no room "Nowhere"' in visitor.wayfinder.log
     visitor.sees("room:2", "Bakery")
 
+    visitor.client.call("panel", id="floor", text="Another script's", z=999)
+    visitor.press("floor")
     (sample / "pictures/books.png").write_text("no picture")
     edit(sheet, "Nowhere,Bakery", "G02,<b>&%s{0}\x1b[1m")
     edit(sheet, ",no\n", ",yes\n")
@@ -111,6 +114,8 @@ def test_the_manual_leads_from_an_empty_folder_to_a_kiosk(kiosk, tmp_path):
     for name, text in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", page, re.S)[:3]:
         (tmp_path / name).write_text(text)
     until(lambda: "showing 5 destinations" in visitor.wayfinder.log)
+    write_svg(tmp_path, "", "Food.svg")
+    until(lambda: visitor.wayfinder.log.count("showing 5") == 2)
     visitor.search("caf")
     visitor.choose(*visitor.rows())
     visitor.sees("route-summary", "1 min")

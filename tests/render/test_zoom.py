@@ -322,3 +322,39 @@ def test_a_pinch_under_the_hud_ends_sharp(start, format, hz):
     frame = client.screenshot()
     client.call("redraw")
     assert_same_picture(frame, client.screenshot())
+
+
+@pytest.mark.parametrize("grid", ["orthogonal", "diamond"])
+@pytest.mark.parametrize("factor", [0.125, 0.0625, 0.25 - 1 / 4096])
+def test_a_large_map_from_reduced_tiles_is_near_the_whole_reduced(show, grid, factor):
+    small, large = (on_grid(grid, 24, sprites=0.2) for _ in range(2))
+    for each in large.layers:
+        each.gids = [row + [0] * 200 for row in each.gids] + [[0] * 224] * 199 + [[1] * 224]
+    shift = 100 * 45 * (grid == "diamond")  # a diamond's first cell moves right with each row
+    pictures = []
+    for map, x in (small, 0), (large, shift):
+        for each in map.layers:
+            each.attributes["offsetx"] = -x
+        client = show(map, *FREE, size="%dx%d@2000" % (1000 * factor, 600 * factor))
+        look(client, factor, 0, 0)
+        pictures.append(client.screenshot())
+    assert pictures[0] != pictures[1]
+    assert_same_picture(*pictures, 24, share=0.99)
+    assert abs(numpy.asarray(pictures[0], int) - numpy.asarray(pictures[1], int)).mean() < 2
+
+
+@pytest.mark.parametrize("options", [[], ["--rotate", "90", "--format", "rgb565"]], ids=" ".join)
+def test_the_picture_is_the_same_on_any_number_of_threads(start, tmp_path, options):
+    path = on_grid("orthogonal", 200, sprites=0.2).write(tmp_path)
+    clients = [start(path, *FREE, *options, size="800x600@500",
+                     env={"TILEPAN_THREADS": count, **CHECKED}).client for count in (1, 4)]
+    dice = random.Random(1)
+    scene = [("line", dict(id="line", points=[dict(x=0, y=0), dict(x=9000, y=5400)])),
+             *[("marker", dict(id=f"m{i}", label="A", layer=[None, 2][i % 2], at=dict(
+                 x=dice.uniform(3000, 6000), y=dice.uniform(2000, 3500)))) for i in range(200)]]
+    for factor in 1, 1.7, 0.3, 0.2, 0.1, 0.03, 1:
+        scene += [("center", dict(at=dict(x=dice.uniform(4000, 5000), y=2700), zoom=factor))]
+        for client in clients:
+            client.batch(scene)
+        assert_same_picture(*(client.screenshot() for client in clients))
+        scene = []

@@ -3,7 +3,7 @@
 # BENCH_SECONDS how long a pyramid is flung.
 
 TIME_TURNS := $(BUILD)/tests/stalls/time_turns.so
-SCRIPTED_BENCHES := $(addprefix bench-,stalls heavy pyramids controls plans kiosk)
+SCRIPTED_BENCHES := $(addprefix bench-,stalls heavy pyramids controls plans kiosk late)
 
 $(TIME_TURNS): tests/stalls/time_turns.c Makefile
 	@mkdir -p $(@D)
@@ -17,6 +17,13 @@ $(SCRIPTED_BENCHES): bench-%:
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(PRELOAD) $(if $(TILEPAN_BUILD),,all)
 	@TILEPAN_BUILD="$(abspath $(or $(TILEPAN_BUILD),$(BUILD)))" PYTHONPATH=tests \
 		$(PYTHON) -m stalls.$(*:stalls=bench) $(abspath $(PRELOAD)) $(ONLY)
+
+# `make bench` leaves this out, since it installs a browser. CHART names an SVG to draw.
+.PHONY: bench-browser
+bench-browser:
+	@.make/deps build test bench browser
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent $(BENCH) $(BUILD)/tilepand
+	@TILEPAN_BUILD="$(abspath $(BUILD))" PYTHONPATH=tests $(PYTHON) -m stalls.browser $(BENCH) $(CHART)
 
 bench: $(if $(BENCH_FLAGS),,$(SCRIPTED_BENCHES))
 test-bench: $(TIME_TURNS)

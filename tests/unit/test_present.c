@@ -29,7 +29,7 @@ struct rig {
 	struct overlays overlays;
 	struct output output;
 	struct presenter presenter;
-	struct band_store scratch;
+	struct paint_context paint;
 
 	bool has_flipped;
 	struct flip flip;
@@ -74,7 +74,7 @@ static struct rig *rig_create(int format, struct size buffer)
 	assert_non_null(rig);
 	rig->seed = (unsigned)(format + buffer.width);
 	rig->view = rect_at(-40, -30, SCREEN);
-	rig->ring.kernels = rig->scratch.kernels = kernels_best();
+	rig->ring.kernels = rig->paint.band.kernels = kernels_best();
 	rig->output.size = SCREEN;
 	assert_true(surface_alloc(&rig->ring.surface, &pixel_formats[format], SCREEN));
 	for (int i = 0; i < OUTPUT_BUFFERS; i++)
@@ -92,7 +92,7 @@ static void rig_destroy(struct rig *rig)
 
 static void paint_ring(struct rig *rig, struct rect rect)
 {
-	struct canvas band = band_for(&rig->scratch, rect);
+	struct canvas band = band_for(&rig->paint.band, rect);
 
 	for (int32_t y = rect.y0; y < rect.y1; y++) {
 		for (int32_t x = rect.x0; x < rect.x1; x++)
@@ -135,7 +135,8 @@ static struct frame show_frame(struct rig *rig)
 {
 	struct picture picture = { .view = rig->view,
 				   .ring = &rig->ring,
-				   .overlays = &rig->overlays };
+				   .overlays = &rig->overlays,
+				   .paint = &rig->paint };
 	uint32_t window[HEIGHT][WIDTH];
 	struct frame frame = { 0 };
 	struct flip flip = rig->flip;
@@ -144,8 +145,7 @@ static struct frame show_frame(struct rig *rig)
 	region_tidy(&rig->damage);
 	frame.flipped = presenter_compare(&rig->presenter, &picture, &rig->damage);
 	if (frame.flipped)
-		frame.reported = presenter_write(&rig->presenter, &picture, &rig->output,
-						 &rig->scratch, &flip);
+		frame.reported = presenter_write(&rig->presenter, &picture, &rig->output, &flip);
 	region_clear(&rig->damage);
 
 	read_window(rig, window);
@@ -363,7 +363,7 @@ static void the_ring_keeps_what_a_scroll_leaves_in_view(void **state)
 			struct rect view =
 				rect_moved(before, between(rig, -30, 30), between(rig, -30, 30));
 			int count = rect_subtract(view, before, strips);
-			struct canvas loaded = band_for(&rig->scratch, view);
+			struct canvas loaded = band_for(&rig->paint.band, view);
 
 			rig->view = view;
 			for (int i = 0; i < count; i++)

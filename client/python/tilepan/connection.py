@@ -28,6 +28,10 @@ def connect(path: File | None = None, *, reconnect: bool = False,
     return Connection(socket_paths(os.fspath(path) if path else None), reconnect, timeout)
 
 
+class Absent(ConnectionError, TimeoutError):
+    """The daemon has not come back in time."""
+
+
 def result_of(reply: Any) -> Result:
     if "error" in reply:
         raise Error(reply["error"]["code"], reply["error"]["message"])
@@ -56,6 +60,7 @@ class Connection(Commands):
         self.close()
 
     def close(self) -> None:
+        self._reconnects = False
         self._wire.socket.close()
 
     def call(self, method: str, /, **params: Any) -> Result:
@@ -102,12 +107,12 @@ class Connection(Commands):
                 return Wire(self._paths, deadline)
             except ConnectionError as fault:
                 if deadline is not None and time.monotonic() >= deadline:
-                    raise TimeoutError(str(fault)) from None
+                    raise Absent(str(fault)) from None
                 time.sleep(RETRY_SECONDS)
 
     def _reconnect(self, deadline: float | None) -> None:
         wire = self._await_daemon(deadline)
-        self.close()
+        self._wire.socket.close()
         self._wire, self._owed = wire, 0
         if self._subscription is not None:
             try:

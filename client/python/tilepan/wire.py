@@ -29,6 +29,9 @@ def wire_params(params: Record) -> dict[str, Any]:
     for name in PATH_PARAMS:
         if isinstance(sent.get(name), str | os.PathLike) and sent[name]:
             sent[name] = os.path.join(os.getcwd(), sent[name])
+    for name in "events", "avoid":
+        if isinstance(sent.get(name), str):
+            sent[name] = [sent[name]]
     if isinstance(sent.get("rows"), list | tuple):
         sent["rows"] = [wire_params(row) if isinstance(row, Mapping) else row
                         for row in sent["rows"]]
@@ -57,6 +60,8 @@ class Wire:
         raise ConnectionError("cannot reach tilepand at " + "; or at ".join(faults))
 
     def limit(self, deadline: float | None) -> None:
+        if self.socket.fileno() < 0:
+            raise ConnectionError("the connection is closed")
         self.socket.settimeout(None if deadline is None else max(deadline - time.monotonic(), 1e-6))
 
     def send(self, line: bytes, deadline: float | None) -> None:

@@ -68,11 +68,13 @@ class Content:
     def load(self) -> None:
         """Raises Mistake or tilepan.Error if the map cannot be shown."""
         folder = Folder(self.path)
-        try:
-            self.settings = read_settings(folder)
-        except Mistake as mistake:
+        fresh, mistakes = read_settings(folder)
+        for mistake in mistakes:
             log(mistake)
-        shown = self.display.load(self.settings.map or folder.only_map())
+        if not mistakes or not self.plan:
+            self.settings = fresh
+        path = self.settings.map or folder.only_map(spreadsheet.pictures(folder))
+        shown = self.display.load(path)
         for warning in shown["warnings"][:MAX_LOGGED]:
             log(f"{shown['path']}: {warning}")
         plan = Plan(shown, self.display.objects()["objects"])
@@ -102,13 +104,17 @@ class Content:
         self.start = place if isinstance(place, dict) and "object" in place else self.here
 
     def read_directory(self, plan: Plan, closed: set[str]) -> bool:
-        """Returns whether it took the new one. With no good list yet, its good rows will do."""
+        """Returns whether the list has changed. With no good list yet, its good rows will do."""
         fresh = read_directory(Folder(self.path), plan)
         for mistake in fresh.mistakes[:MAX_LOGGED]:
             log(mistake)
-        is_kept = fresh.mistakes and self.directory.destinations and not self.directory.mistakes
+        old = self.directory
+        is_kept = bool(fresh.mistakes and old.destinations) and (
+            not old.mistakes or len(fresh.destinations) < len(old.destinations))
         if is_kept:
             log("the last good list stays")
+        elif fresh.facts() == old.facts():
+            is_kept, old.mistakes = True, fresh.mistakes
         else:
             self.directory = fresh
             log(f"showing {len(fresh.destinations)} destinations")

@@ -8,7 +8,7 @@ import unicodedata
 from pathlib import Path
 
 from . import spreadsheet
-from .files import Folder, Mistake, key_of
+from .files import Folder, Mistake, key_of, log
 from .plan import Plan, Room, loose_key
 from .spreadsheet import Column, Row
 
@@ -20,11 +20,17 @@ MAX_HINTS = 20  # finding a near name takes time
 PLAIN_LETTERS = str.maketrans(dict(ø="o", ł="l", đ="d", ð="d", þ="th", æ="ae", œ="oe", ı="i"))
 
 
+def is_letter(character: str) -> bool:
+    """The vowel signs of India's scripts are marks."""
+    return unicodedata.category(character)[0] in "LM"
+
+
 def folded(text: str) -> str:
     """Without case, accents or punctuation."""
     apart = unicodedata.normalize("NFKD", text.casefold().translate(PLAIN_LETTERS))
     plain = "".join(each for each in apart if not unicodedata.combining(each) and each not in "'’")
-    return " ".join(re.sub(r"[\W_]", " ", plain).split())
+    return " ".join("".join(each if is_letter(each) or each.isdigit() else " "
+                            for each in plain).split())
 
 
 def natural_order(text: str) -> str:
@@ -81,6 +87,9 @@ class Directory:
         if not rooms:
             raise ValueError(plan.no_such_room(name, floor) if len(self.mistakes) < MAX_HINTS
                              else "the plan has no such room")
+        if len(alike := plan.names_like(name)) > 1:
+            log(Mistake(folder.named(spreadsheet.NAME), row.number, f"{name} is taken as typed; if "
+                        f"it could be {' or '.join(alike)}, format the column as text"))
         picture = folder.picture(logo) if logo else None
         if logo and not picture:
             raise ValueError(f'there is no picture "{logo}" in the folder, or in its pictures')
@@ -90,6 +99,12 @@ class Directory:
         self.destinations[row.number] = destination
         for room in rooms:
             self.by_room.setdefault(room.id, []).append(destination)
+
+    def facts(self) -> object:
+        """Equal for two that show the same."""
+        return (self.closures, self.languages, self.mistakes[:1] if not self.destinations else [],
+                [(each.number, each.cells, each.rooms, each.logo, each.icon)
+                 for each in self.destinations.values()])
 
     def in_order(self, language: str) -> list[tuple[str, Destination]]:
         """Each with its folded name."""
@@ -128,7 +143,8 @@ class Directory:
 
     def other_letters(self, language: str, most: int) -> str:
         """The commonest letters of its names, if those are mostly not Latin."""
-        letters = [each for name, _ in self.in_order(language) for each in name if each.isalpha()]
+        letters = [each for name, _ in self.in_order(language) for each in name
+                   if is_letter(each)]
         others = collections.Counter(each for each in letters if not each.isascii())
         if 2 * others.total() <= len(letters):
             return ""

@@ -28,6 +28,14 @@ def tidy(text: str) -> str:
         dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))).split())
 
 
+def shortened(text: str, length: int) -> str:
+    """At the end of a word, if one is near."""
+    if len(text) <= length:
+        return text
+    start, _, rest = text[:length].rpartition(" ")
+    return (start if len(rest) < length / 2 else text[:length - 1]) + "…"
+
+
 def key_of(text: str) -> str:
     """Equal for two ways to type one name."""
     return tidy(text).casefold()
@@ -87,8 +95,9 @@ class Folder:
                  for ending in ("", *PICTURE_ENDINGS))
         return next((path for path in found if path and path.is_file()), None)
 
-    def only_map(self) -> Path:
-        names = [name for same in self.listing(self.path).values() for name in same]
+    def only_map(self, pictures: set[Path | None]) -> Path:
+        names = [name for same in self.listing(self.path).values() for name in same
+                 if self.path / name not in pictures]
         for endings in ((".site",), (".tmx", ".tmj"), (".svg",), (".mbtiles", ".pmtiles", ".dzi")):
             found = [name for name in names if name.lower().endswith(endings)]
             if len(found) > 1:

@@ -98,7 +98,7 @@ class Kiosk:
 
     def on_tap(self, tap: tilepan.Result) -> None:
         id = tap.get("row_id") or tap["item"] or ""
-        kind, _, which = id.partition(":")
+        kind, _, which = id.partition(":") if tap["item"] in self.scene.shown else ("", "", "")
         visit, directory = self.visit, self.content.directory
         if kind == "destination" and int(which) in directory.destinations:
             self.choose(directory.destinations[int(which)], None)

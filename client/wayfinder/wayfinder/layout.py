@@ -12,7 +12,6 @@ from .settings import Settings
 
 GAP = 12
 BUTTON = 44
-ROUTE_HEIGHT = 116
 
 
 class Box(NamedTuple):
@@ -71,7 +70,6 @@ class Layout:
             self.content = self.sheet
             keys = self.map.shrunk(GAP, GAP).cut_bottom(keys_height)[0]
             self.keyboard = keys.shrunk(max(keys.width - 660, 0) / 2, 0)
-        self.route = self.map.shrunk(GAP, GAP).cut_bottom(ROUTE_HEIGHT)[0]
 
     def pixels(self, points: float) -> int:
         return round(points * self.scale)

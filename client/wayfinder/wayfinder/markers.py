@@ -6,6 +6,7 @@ import tilepan
 
 from .controls import icon
 from .directory import Directory
+from .files import shortened
 from .layout import Layout
 from .scene import Items, Request
 from .visit import Visit
@@ -23,7 +24,7 @@ def name_markers(directory: Directory, layout: Layout, language: str) -> Items:
         for room in each.rooms:
             image = each.icon if counts[room.floor] <= MAX_ICONS else None
             items.setdefault(f"room:{room.id}", Request("marker", dict(
-                at=dict(object=room.id), label=each.name(language)[:40], image=image,
+                at=dict(object=room.id), label=shortened(each.name(language), 40), image=image,
                 size=layout.pixels(20) * bool(image), label_size=max(layout.pixels(11), 4),
                 halo="#ffffff", label_color="#80868b" if each.is_closed else "#1c2430")))
     return items
@@ -46,7 +47,7 @@ def route_markers(visit: Visit, here: tilepan.Place | None, floors: list[str], l
         room = dict(object=visit.room.id)
         items["goal-area"] = Request("area", dict(points=[room], color="#e03e2d30",
                                                   width=layout.pixels(2), z=-2))
-        items["goal"] = signed(layout, room, visit.chosen.name(visit.language)[:40], 38,
+        items["goal"] = signed(layout, room, shortened(visit.chosen.name(visit.language), 40), 38,
                                image=icon("pin"), anchor="bottom", priority=4)
     legs = visit.route["legs"] if visit.route else []
     for number, leg in enumerate(legs):

@@ -62,6 +62,11 @@ class Plan:
             raise ValueError(f'"{name}" could be the room {" or ".join(names)}')
         return rooms
 
+    def names_like(self, name: str) -> list[str]:
+        """Those that a spreadsheet would save as this number."""
+        names = {room.name for room in self.rooms.get(loose_key(name), [])}
+        return sorted(names) if name == min(names, key=len, default="") else []
+
     def no_such_room(self, name: str, floor: str) -> str:
         near = difflib.get_close_matches(loose_key(name), self.rooms, 1, 0.75)
         room = self.rooms[near[0]][0] if near else None

@@ -26,15 +26,17 @@ class Screen(Controls):
         self.words = Words(visit.language, settings.translations)
         self.view = layout.map  # what the controls leave of it
         has_route_bar = visit.chosen and has_here and not visit.chosen.is_closed
+        has_legs = visit.route and len(visit.route["legs"]) > 1
+        route_bar = layout.map.shrunk(GAP, GAP).cut_bottom(BUTTON + 14 + 58 * bool(has_legs))[0]
         if has_route_bar:
-            self.view = self.view.cut_bottom(layout.route.height + GAP)[1]
+            self.view = self.view.cut_bottom(route_bar.height + GAP)[1]
         self.draw_header(languages)
         self.draw_sheet()
         self.draw_map_buttons()
         if visit.chosen:
             self.draw_card(visit.chosen)
         if has_route_bar:
-            self.draw_route_bar()
+            self.draw_route_bar(route_bar)
 
     def draw_header(self, languages: list[str]) -> None:
         colours, header = self.colours, self.layout.header
@@ -74,7 +76,10 @@ class Screen(Controls):
         self.add("list", "list", rest.shrunk(4, 0).cut_bottom(4)[1], rows=rows,
                  size=17 if rows and "detail" in rows[0] else 20, color=colours.ink,
                  background=colours.paper)
-        if not rows:
+        if not self.directory.destinations and self.directory.mistakes:
+            self.text("nothing", rest.shrunk(GAP, GAP), str(self.directory.mistakes[0])[:1000], 14,
+                      color=colours.warning, height=None)
+        elif not rows:
             self.text("nothing", rest.cut_top(80)[0], self.words("Nothing found"), 16,
                       color=colours.faint, align="center")
         if visit.has_keyboard:
@@ -135,7 +140,8 @@ class Screen(Controls):
         self.floating_plate("floors", column)
         for number in range(lowest, lowest + count):
             box, column = column.cut_bottom(BUTTON)
-            self.button(f"floor:{number}", box.shrunk(3, 3), names[number], number == shown,
+            more = "▼" * (number == lowest > 0) or "▲" * (number + 1 == lowest + count < len(names))
+            self.button(f"floor:{number}", box.shrunk(3, 3), more or names[number], number == shown,
                         size=14, bold=False, padding=2,
                         **({} if number == shown else dict(background=self.colours.paper)))
 
@@ -150,6 +156,7 @@ class Screen(Controls):
             self.picture("card-logo", box.cut_left(64)[0], image=picture)
         name = chosen.name(language)
         size = min(24, max(17, head.width / text_width(max(name.split(), key=len), 1.12)))
+        size = size if text_width(name, size) < 1.5 * head.width else 17
         self.text("card-name", head, name, size, bold=True)
         floor = self.visit.room.floor if self.visit.room else None
         facts = self.directory.category_of(chosen, language), floor or ""
@@ -169,7 +176,9 @@ class Screen(Controls):
                       bold=chosen.is_closed,
                       color=colours.warning if chosen.is_closed else colours.ink)
         if description := chosen.text("description", language):
-            self.text("card-description", rest.shrunk(0, 3), description, 15, height=None)
+            size = next((size for size in (15, 13) if text_width(description, size) * size
+                         < 0.8 * rest.width * rest.height), 11)
+            self.text("card-description", rest.shrunk(0, 3), description, size, height=None)
 
     def draw_link(self, link: str, room: Box) -> Box:
         """Returns what it leaves of the room."""
@@ -187,10 +196,10 @@ class Screen(Controls):
                   color=self.colours.faint)
         return rest
 
-    def draw_route_bar(self) -> None:
+    def draw_route_bar(self, bar: Box) -> None:
         visit, words = self.visit, self.words
-        self.floating_plate("route-bar", self.layout.route)
-        top, steps = self.layout.route.shrunk(8, 8).cut_top(BUTTON)
+        self.floating_plate("route-bar", bar)
+        top, steps = bar.shrunk(8, 8).cut_top(BUTTON)
         if len(self.plan.floors) > 1:
             box, top = top.cut_right(text_width(words("Step-free"), 16) + 64)
             self.icon_button("step-free", box.cut_top(BUTTON - 2)[0], "step-free",
@@ -200,12 +209,12 @@ class Screen(Controls):
         legs = visit.route["legs"] if visit.route and visit.chosen else []
         steps = steps.cut_top(4)[1].shrunk(-3, 0)
         width = steps.width / max(len(legs), 1)
-        for number, leg in enumerate(legs):
+        for number, leg in enumerate(legs if len(legs) > 1 else []):
             box, steps = steps.cut_left(width)
             action = words(TAKE.get(leg["via"]["kind"], "Change floors")) if leg["via"] else \
                 visit.chosen.name(visit.language) if visit.chosen else ""
-            heading = f"{number + 1}.  " * (len(legs) > 1) + words(leg["floor"] or "")
-            self.button(f"leg:{number}", box.shrunk(3, 0), f"{heading}\n{action}".strip(),
+            heading = f"{number + 1}.  {words(leg['floor'])}"
+            self.button(f"leg:{number}", box.shrunk(3, 0), f"{heading}\n{action}",
                         number == visit.leg and leg["floor"] == visit.floor, size=14, lines=2,
                         bold=False, align="start", padding=9)
 

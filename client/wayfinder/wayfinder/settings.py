@@ -78,15 +78,20 @@ def without_comment(value: str) -> str:
     return quoted[1] if quoted else re.sub(r"\s[#;]\s.*", "", value)
 
 
-def read_settings(folder: Folder) -> Settings:
-    settings, path, section = Settings(), folder.find(NAME), None
-    if not path:
-        return settings
-    for number, line in enumerate(map(tidy, read_text(path, "Save it so.").splitlines()), 1):
+def read_settings(folder: Folder) -> tuple[Settings, list[Mistake]]:
+    """Those of the lines that are right, and the mistakes of the others."""
+    settings, path, mistakes = Settings(), folder.named(NAME), []
+    section: dict[str, str] | None = None
+    try:
+        text = read_text(path, "Save it so.") if folder.find(NAME) else ""
+    except Mistake as mistake:
+        return settings, [mistake]
+    for number, line in enumerate(map(tidy, text.splitlines()), 1):
         try:
             if not line or line[0] in "#;":
                 continue
             if heading := re.fullmatch(r"\[(.*?)\]( ?[#;].*)?", line):
+                section = {}  # which takes the lines of one whose language is wrong
                 section = settings.translations.setdefault(read_language(heading[1].strip()), {})
                 continue
             name, equals, value = map(str.strip, line.partition("="))
@@ -101,5 +106,5 @@ def read_settings(folder: Folder) -> Settings:
                 setattr(settings, name, read_value(name, without_comment(value), folder))
             settings.here_line = number if name == "here" else settings.here_line
         except ValueError as fault:
-            raise Mistake(path, number, str(fault)) from None
-    return settings
+            mistakes.append(Mistake(path, number, str(fault)))
+    return settings, mistakes

@@ -1,12 +1,13 @@
 """Reads destinations.csv, however it was saved, into rows of named cells."""
 
+import contextlib
 import csv
 import io
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from .files import Mistake, key_of, log, read_text, tidy
+from .files import Folder, Mistake, key_of, log, read_text, shortened, tidy
 from .words import NAMES, language_of
 
 NAME = "destinations.csv"
@@ -14,8 +15,9 @@ ADVICE = ('In Excel, choose Save As and "CSV UTF-8". In LibreOffice, choose Save
           'and the character set "Unicode (UTF-8)".')
 TRANSLATABLE = "name", "category", "hours", "description", "keywords", "link"
 FIELDS = "room", "floor", "logo", "closed", *TRANSLATABLE
-SYNONYMS = {"room name": "room", "room number": "room", "picture": "logo", "image": "logo",
-            "url": "link", "website": "link", "opening hours": "hours"}
+SYNONYMS = {**{f"room {word}": "room" for word in ("name", "number", "no", "nr", "id", "code")},
+            "rooms": "room", "names": "name", "categories": "category", "picture": "logo",
+            "image": "logo", "url": "link", "website": "link", "opening hours": "hours"}
 HEADER_WITHIN = 50  # rows
 MAX_CELL = 1000  # characters, which keeps it within the daemon's 4,096 bytes
 
@@ -44,10 +46,12 @@ def column_of(heading: str) -> Column | None:
         language = language_of("-".join(words[cut:]))
         if field in FIELDS and cut == len(words):
             return Column(field, "")
+        # Columns of ids and of numbers are likelier than Indonesian and Norwegian.
+        if words[cut:] in (["id"], ["no"], ["nr"]) and field != "name":
+            continue
         if field in TRANSLATABLE and language:
             return Column(field, language)
-        # Columns of ids and of numbers are likelier than Indonesian and Norwegian.
-        if not field and language and language.partition("-")[0] in NAMES and words != ["no"]:
+        if not field and language and language.partition("-")[0] in NAMES:
             return Column("name", language)
     return None
 
@@ -89,9 +93,14 @@ def read_table(path: Path, text: str, delimiter: str) -> list[list[str]]:
 
 def read_header(path: Path, number: int, headings: list[str]) -> list[Column | None]:
     columns = list(map(column_of, headings))
+    if columns.count(Column("room", "")) > 1:
+        columns = [Column("name", "") if key_of(heading).endswith("name") and column
+                   and column.field == "room" else column
+                   for heading, column in zip(headings, columns)]
     for index, (heading, column) in enumerate(zip(headings, columns)):
         if column and column in columns[:index]:
-            raise Mistake(path, number, f'two columns are "{tidy(heading)}"')
+            raise Mistake(path, number, f"two columns give the {column.field}: {tidy(heading)} "
+                          f"and {tidy(headings[columns.index(column)])}")
         if not column and tidy(heading):
             log(Mistake(path, number, f'the column "{tidy(heading)}" is not used; those that '
                         f"are: {', '.join(FIELDS)}"))
@@ -102,7 +111,7 @@ def cell_text(column: Column, cell: str) -> str:
     cell = "".join(each for each in cell if each >= " " or each.isspace())
     lines = cell.splitlines() if column.field in ("hours", "description") else [cell]
     text = "\n".join(filter(None, map(tidy, lines)))
-    return text if len(text) <= MAX_CELL else text[:MAX_CELL - 1] + "…"
+    return shortened(text, MAX_CELL)
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -117,5 +126,18 @@ def read_sheet(path: Path) -> Sheet:
             sheet.mistakes.append(Mistake(path, number, "it has more cells than there are "
                                           f'headings; put a text with "{delimiter}" in quotes'))
         elif any(cells.values()) and list(map(key_of, row)) != list(map(key_of, table[top])):
+            if any(tidy(cell) and not tidy(heading) for cell, heading in zip(row, table[top])):
+                log(Mistake(path, number, "a cell has no heading, and is not used"))
             sheet.rows.append(Row(number, {column: text for column, text in cells.items() if text}))
     return sheet
+
+
+def pictures(folder: Folder) -> set[Path | None]:
+    """Those that it names, so that none is taken for the plan."""
+    try:
+        with contextlib.redirect_stderr(io.StringIO()):
+            rows = read_sheet(folder.named(NAME)).rows
+    except Mistake:
+        return set()
+    return set(map(folder.picture, {text for row in rows for column, text in row.cells.items()
+                                    if column.field in ("logo", "category")}))

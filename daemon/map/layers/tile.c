@@ -1,4 +1,6 @@
 /* A layer of cells, each of which may have a tile. */
+#include <string.h>
+
 #include "map/layers/paint.h"
 
 static void tile_visit(const struct map *map, const struct layer *layer, struct rect rect,
@@ -31,33 +33,68 @@ static int32_t first_pixel(int level, int32_t at)
 	return (at + (1 << (level - 1)) - 1) >> level;
 }
 
+/* It has no branch, since whether a cell is empty cannot be foreseen. The layer has some tile. */
+static inline uint32_t mean_of(struct placed_tile *const *tiles, uint32_t number)
+{
+	return tiles[number + !number]->mean & -(uint32_t)(number != 0);
+}
+
+/* For cells in a row that are a pixel each, from that column of the canvas on. */
+static void approximate_row(uint32_t *row, int32_t width, int32_t x, const struct layer *layer,
+			    struct grid_line line)
+{
+	struct placed_tile *const *tiles = layer->tiles;
+	int32_t end = MIN(x + line.count, width);
+
+	line.cell.col += MAX(-x, 0);
+	for (x = MAX(x, 0); x < end;) {
+		const uint32_t *chunk = hash_get(&layer->cells.chunks, chunk_key(line.cell));
+		int32_t count = MIN(CHUNK_SIDE - (line.cell.col & (CHUNK_SIDE - 1)), end - x);
+
+		if (chunk) {
+			const uint32_t *numbers = &chunk[chunk_index(line.cell)];
+
+			/* The next row's, which no processor foresees from chunk to chunk. */
+			__builtin_prefetch(numbers + CHUNK_SIDE);
+			__builtin_prefetch(numbers + CHUNK_SIDE + CHUNK_SIDE / 2);
+			for (int32_t i = 0; i < count; i++)
+				row[x + i] = mean_of(tiles, numbers[i]);
+		}
+		x += count;
+		line.cell.col += count;
+	}
+}
+
 /* `brick` has the sides of a cell, from its foot, and the canvas's rows that the line fills. */
 static void approximate_line(struct approximation *to, struct grid_line line, struct rect brick)
 {
 	/* Copies, so that the compiler need not read them again after each store to a pixel. */
 	const struct canvas canvas = to->canvas;
 	const struct layer *layer = to->paint->layer;
+	struct placed_tile *const *tiles = layer->tiles;
 	int level = to->paint->level;
 	struct cells_cursor cursor = cells_cursor(&layer->cells);
+	uint32_t *row = canvas_at(&canvas, canvas.rect.x0, brick.y0);
+	int32_t width = rect_width(canvas.rect);
 
 	approximation_use(to);
-	for (; line.count > 0; grid_line_step(&line)) {
-		uint32_t number = cells_get(&cursor, line.cell);
-
-		if (!number)
-			continue;
-
-		uint32_t mean = layer->tiles[number]->mean;
-		int32_t x0 = MAX(first_pixel(level, line.foot.x + brick.x0), canvas.rect.x0);
-		int32_t x1 = MIN(first_pixel(level, line.foot.x + brick.x1), canvas.rect.x1);
-
-		for (int32_t y = brick.y0; y < brick.y1; y++) {
-			uint32_t *row = canvas_at(&canvas, canvas.rect.x0, y);
-
-			for (int32_t x = x0; x < x1; x++)
-				row[x - canvas.rect.x0] = mean;
-		}
+	if (line.foot_step == 1 << level && line.cell_step.col == 1 && line.cell_step.row == 0) {
+		approximate_row(row, width,
+				first_pixel(level, line.foot.x + brick.x0) - canvas.rect.x0, layer,
+				line);
+		line.count = 0;
 	}
+	for (; line.count > 0; grid_line_step(&line)) {
+		uint32_t mean = mean_of(tiles, cells_get(&cursor, line.cell));
+		int32_t x0 = MAX(first_pixel(level, line.foot.x + brick.x0) - canvas.rect.x0, 0);
+		int32_t x1 =
+			MIN(first_pixel(level, line.foot.x + brick.x1) - canvas.rect.x0, width);
+
+		for (int32_t x = x0; x < x1; x++)
+			row[x] = mean;
+	}
+	for (int32_t y = brick.y0 + 1; y < brick.y1; y++)
+		memcpy(canvas_at(&canvas, canvas.rect.x0, y), row, (size_t)width * sizeof(*row));
 }
 
 /* Half of the rectangle round a diamond map is outside it. */
@@ -86,7 +123,7 @@ static void approximate(struct approximation *to, struct rect rect)
 	struct grid_line line;
 
 	brick = rect_moved(brick, shift.x, shift.y);
-	while (grid_walk_next(&walk, &line)) {
+	while (layer->tile_count > 0 && grid_walk_next(&walk, &line)) {
 		int32_t y0 =
 			MAX(first_pixel(to->paint->level, line.foot.y + brick.y0), canvas->rect.y0);
 		int32_t y1 =

@@ -1,5 +1,6 @@
 #include "render/items/drawing_cache.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,9 @@
 
 /* Stands for every square with nothing in it. */
 static const struct raster_tile empty_tile;
+
+/* The threads that paint a frame take turns at the cache. */
+static pthread_mutex_t painting = PTHREAD_MUTEX_INITIALIZER;
 
 struct drawing_entry {
 	struct pool pool;
@@ -282,8 +286,11 @@ enum paint_status drawing_cache_paint(struct drawing_cache *cache, const struct 
 {
 	struct rect squares = squares_of(
 		rect_intersection(drawing_bounds(drawing, cache->projection), canvas->rect));
-	struct drawing_entry *entry = open_entry(cache, drawing);
 	enum paint_status status = PAINT_DONE;
+
+	pthread_mutex_lock(&painting);
+
+	struct drawing_entry *entry = open_entry(cache, drawing);
 
 	for (struct offset square = { .y = squares.y0 }; square.y < squares.y1; square.y++) {
 		for (square.x = squares.x0; square.x < squares.x1; square.x++) {
@@ -297,5 +304,6 @@ enum paint_status drawing_cache_paint(struct drawing_cache *cache, const struct 
 				paint_missing(cache, entry, drawing, square, canvas);
 		}
 	}
+	pthread_mutex_unlock(&painting);
 	return status;
 }

@@ -29,15 +29,18 @@ struct chunk_store {
 void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget)
 {
 	cache->budget.exempt = (2 * MIN_CHUNKS + 1) * sizeof(struct chunk_store) / 2;
-	cache->budget.limit = MAX(budget->limit / BUDGET_DIVISOR, cache->budget.exempt);
+	cache->budget.limit =
+		MAX(budget ? budget->limit / BUDGET_DIVISOR : 0, cache->budget.exempt);
 	cache->budget.parent = budget;
 	cache->budget.is_cache = true;
 	cache->pool.budget = &cache->budget;
+	reduced_tiles_init(&cache->tiles);
 }
 
 void mipmap_cache_clear(struct mipmap_cache *cache)
 {
 	pool_clear(&cache->pool);
+	reduced_tiles_clear(&cache->tiles);
 	cache->count = 0;
 }
 
@@ -160,6 +163,12 @@ static bool is_approximated(const struct map *map, const struct chunk *chunk)
 		!can_approximate(map, chunk->level - 1));
 }
 
+static bool is_made_of_tiles(const struct map *map, int level)
+{
+	return map->reduces_tiles && level <= REDUCED_TILES_LAST_LEVEL &&
+	       !can_approximate(map, level);
+}
+
 /* Paints the map at its own size, and reduces that. */
 static enum paint_status compose(struct paint_context *context, const struct canvas *canvas)
 {
@@ -215,7 +224,8 @@ static bool make(struct paint_context *context, struct chunk *chunk, struct rect
 	struct canvas canvas = canvas_of(context, chunk, *rect);
 	int level = chunk->level;
 
-	if (level > MIPMAP_FIRST_LEVEL && !is_approximated(map, chunk)) {
+	if (level > MIPMAP_FIRST_LEVEL && !is_approximated(map, chunk) &&
+	    !is_made_of_tiles(map, level)) {
 		/* Two tiles far apart have a million empty chunks between them. */
 		return (level > ALWAYS_APPROXIMATED && map->is_large &&
 			paint_layers_if_bare(context, &canvas, level, map_rect_of(chunk))) ||
@@ -225,6 +235,10 @@ static bool make(struct paint_context *context, struct chunk *chunk, struct rect
 	if (context->has_made_mipmap && context->clock() >= deadline)
 		return false;
 	context->has_made_mipmap = true;
+	if (is_made_of_tiles(map, level)) {
+		reduced_tiles_paint(&context->mipmaps->tiles, context, level, &canvas);
+		return true;
+	}
 
 	enum paint_status status = level == MIPMAP_FIRST_LEVEL
 					   ? compose(context, &canvas)
@@ -257,11 +271,16 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 		canvas_fill(canvas, canvas->rect, scene_background(context->scene));
 	if (rect_is_empty(rect))
 		return true;
+
+	struct canvas part = canvas_part(canvas, rect);
+
+	/* That is about as quick as copying from chunks. */
+	if (is_made_of_tiles(context->scene->map, level)) {
+		reduced_tiles_paint(&cache->tiles, context, level, &part);
+		return true;
+	}
 	/* If malloc has failed: an approximation needs no memory. */
 	if (cache->count == 0 && !grow(cache, MIN_CHUNKS)) {
-		struct canvas part = { rect, canvas_at(canvas, rect.x0, rect.y0), canvas->stride,
-				       canvas->kernels };
-
 		context->is_pending |= paint_layers(context, &part, level) == PAINT_PENDING;
 		return true;
 	}

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "render/paint_band.h"
+#include "render/map/reduced_tiles.h"
 
 #define MIPMAP_FIRST_LEVEL 2
 /* At this level the largest map is a speck, and a chunk has as many map pixels as fit 32 bits. */
@@ -15,6 +15,7 @@
 struct mipmap_cache {
 	struct budget budget;
 	struct pool pool;
+	struct reduced_tiles tiles;
 	uint64_t clock; /* counts uses */
 	int count;
 	struct chunk {
@@ -26,6 +27,7 @@ struct mipmap_cache {
 	} chunks[MIPMAP_MAX_CHUNKS];
 };
 
+/* With no budget, it has only the room that it cannot do without. */
 void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget);
 void mipmap_cache_clear(struct mipmap_cache *cache);
 
