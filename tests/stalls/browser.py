@@ -85,7 +85,7 @@ def leaflet(display, folder, setup):
                                 dy=FRAMES * STEP[1], seconds=FRAMES / 60))
     start = time.monotonic()
     with started(["timeout", "60", "chromium", *["--no-sandbox"] * (os.geteuid() == 0), "--kiosk",
-                  f"--window-size={WIDTH + 1},{HEIGHT + 1}", "--window-position=0,0", "--test-type",
+                  f"--window-size={WIDTH},{HEIGHT}", "--window-position=0,0", "--test-type",
                   "--disable-gpu", "--no-first-run", "--disable-background-networking",
                   "--disable-component-update", "--disable-sync", "--disable-quic",
                   "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
@@ -157,7 +157,7 @@ def redraws(bench):
 def main():
     with tempfile.TemporaryDirectory(prefix="tilepan-", ignore_cleanup_errors=True) as name, \
             started(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0",
-                     f"{WIDTH}x{HEIGHT}x24"], stdout=subprocess.PIPE) as server:
+                     f"{WIDTH + 8}x{HEIGHT + 8}x24"], stdout=subprocess.PIPE) as server:
         display = ":" + server.stdout.readline().strip()
         tiles, town = compare_tiles(display, Path(name)), compare_town(display, Path(name))
     rows = [("map tiles: CPU a frame, ms", tiles, 0, 12), ("map tiles: PSS, MiB", tiles, 1, 5),
