@@ -1,6 +1,6 @@
 # Builds into $(BUILD). Each part of the tree adds its own rules in a build.mk.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 BUILD ?= build
 PREFIX ?= /usr/local

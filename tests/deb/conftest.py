@@ -10,6 +10,7 @@ from harness import ROOT
 from harness.installing import tool
 
 BUILD_TIMEOUT = 1800
+FIRST_RELEASE = "75c9d48"
 
 
 def clone(folder):
@@ -27,6 +28,18 @@ def packages(tmp_path_factory):
     tool("make", "-C", checkout, "deb", timeout=BUILD_TIMEOUT)
     assert list(parent.iterdir()) == [checkout]
     assert tool("git", "-C", checkout, "status", "--porcelain", "--ignored") == "!! build/\n"
+    folder = (checkout / "build/deb").rename(parent / "deb")
+    shutil.rmtree(checkout)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """The folder of its packages."""
+    parent = tmp_path_factory.mktemp("release")
+    checkout = clone(parent)
+    tool("git", "-C", checkout, "checkout", "--quiet", FIRST_RELEASE)
+    tool("make", "-C", checkout, "deb", timeout=BUILD_TIMEOUT)
     folder = (checkout / "build/deb").rename(parent / "deb")
     shutil.rmtree(checkout)
     return folder

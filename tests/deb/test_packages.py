@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -18,8 +19,9 @@ MUSEUM = "/var/lib/tilepan/museum/floor1.tmx"
 
 
 @pytest.fixture(scope="module")
-def machine(packages, tmp_path_factory):
+def machine(packages, first_release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("debian")
+    shutil.copytree(first_release, folder / "srv/first")
     debs = [deb for deb in packages.glob("*.deb") if "dbgsym" not in deb.name]
     tool(ROOT / "tests/deb/disk", folder, *debs, timeout=1800)
     with DebianMachine(folder) as machine:
@@ -302,3 +304,25 @@ def test_installing_on_a_running_system_shows_the_demo_at_once(machine):
     assert machine.unit("getty@tty1", "ActiveState") == "inactive"
     assert machine.call("status")["map"]["path"] is None
     assert_on_screen(machine, "install")
+
+
+def test_the_first_release_upgrades_in_place(machine):
+    machine.run("apt-get purge --yes tilepan python3-tilepan; "
+                "dpkg --install /srv/first/tilepan_*.deb /srv/first/libtilepan0_*.deb "
+                "/srv/first/libtilepan-dev_*.deb; "
+                "cp -r /usr/share/tilepan/examples /var/lib/tilepan/old")
+    config = machine.run(f"cat {CONFIG}") + "map = /var/lib/tilepan/old/mall-0.tmx\nmax_zoom = 3\n"
+    machine.write(CONFIG, config)
+    machine.write("/etc/tilepan/scripts/old", "#!/bin/sh\nexec /var/lib/tilepan/old/wayfinder.sh\n",
+                  "755")
+    machine.run("systemctl reload tilepand && systemctl enable --now tilepan-script@old")
+    wait_until(lambda: len(machine.items()) > 1, "its example")
+    assert machine.call("status")["version"] == "0.1.0"
+    ids = set(machine.items())
+
+    machine.run("apt-get install --yes -o Dpkg::Options::=--force-confold "
+                "/srv/tilepan/build/deb/{tilepan,libtilepan0,libtilepan-dev}_*.deb")
+    assert machine.call("status")["version"] != "0.1.0"
+    assert machine.run(f"cat {CONFIG}") == config and machine.call("set")["max_zoom"] == 3
+    wait_until(lambda: set(machine.items()) >= ids, "the same example")
+    assert_on_screen(machine, "upgrade")

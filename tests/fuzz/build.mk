@@ -1,5 +1,6 @@
-# `make fuzz` runs each of FUZZ_TARGETS for FUZZ_SECONDS. `make test-fuzz` is a short run from a
-# fixed seed, unoptimised since most of its time goes into the build. Both need clang.
+# `make fuzz` runs each of FUZZ_TARGETS for FUZZ_SECONDS, FUZZ_JOBS at a time or one for each core.
+# `make test-fuzz` is a short run from a fixed seed, unoptimised since most of its time goes into
+# the build. Both need clang.
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 600
@@ -42,7 +43,7 @@ endef
 fuzzers: $(FUZZERS) $(BUILD)/tests/client/command_table
 
 fuzz:
-	$(call fuzz_in,$(BUILD)/fuzz,-O1,--seconds $(FUZZ_SECONDS))
+	$(call fuzz_in,$(BUILD)/fuzz,-O1,--seconds $(FUZZ_SECONDS) $(FUZZ_JOBS:%=--jobs %))
 
 test-fuzz:
 	$(call fuzz_in,$(BUILD)/fuzz-short,-O0)

@@ -26,7 +26,7 @@ def make(*words):
 
 @contextlib.contextmanager
 def running(*words, env):
-    with subprocess.Popen(words, env=environment(env), cwd="/") as process:
+    with subprocess.Popen(words, env=environment(env), cwd="/", stdin=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:

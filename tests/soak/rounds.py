@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ROOT, Refused, assert_same_picture, until
 from harness.calibrating import touch_targets
-from harness.process import resident_mib
+from harness.process import helpers_of, resident_mib
 
 from .clients import ClientPool, Script
 from .soak_maps import Maps
@@ -88,7 +88,8 @@ class Soak:
         """This also waits for the last requests of the clients that left to be run."""
         def is_even():
             self.pool.close_dropped()
-            return len(self.descriptors()) == self.own_descriptors + len(self.pool.by_descriptor)
+            return len(self.descriptors()) == (self.own_descriptors + len(self.pool.by_descriptor)
+                                               + len(helpers_of(self.daemon)))
 
         until(is_even, "the daemon to have a descriptor for each client")
 

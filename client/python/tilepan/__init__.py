@@ -14,4 +14,4 @@ from .connection import Batch, Connection, connect
 from .values import Code, Error, Event, Place, Result
 
 __all__ = ["Batch", "Code", "Connection", "Error", "Event", "Place", "Result", "connect"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
