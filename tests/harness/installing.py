@@ -26,7 +26,8 @@ def make(*words):
 
 @contextlib.contextmanager
 def running(*words, env):
-    with subprocess.Popen(words, env=environment(env), cwd="/", stdin=subprocess.DEVNULL) as process:
+    with subprocess.Popen(words, env=environment(env), cwd="/",
+                          stdin=subprocess.DEVNULL) as process:
         try:
             yield process
         finally:
