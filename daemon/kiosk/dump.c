@@ -211,7 +211,7 @@ static void dump_labels(struct request_writer *writer, const struct site *site,
 	const struct object_labels_style *style =
 		&((const struct object_labels *)&item->content)->style;
 
-	for (size_t i = 0; i < site->count; i++) {
+	for (size_t i = 0; site && i < site->count; i++) {
 		const struct layer *layer = object_labels_layer(style, site->floors[i]);
 
 		if (layer) {

@@ -135,7 +135,7 @@ static bool apply(struct editor *editor, struct error *error)
 	struct layer *layer = editor->layer;
 	struct rect cells = editor->changing, drawn_bounds = map->drawn_bounds;
 	struct offset shift = layer_whole_shift(layer);
-	bool was_large = map->is_large, reduced_tiles = map->reduces_tiles;
+	bool was_large = map->is_large, did_reduce_tiles = map->reduces_tiles;
 
 	if (!cells_reserve(&layer->cells, &map->pool, editor->filling, error) ||
 	    !edited_cells_reserve(&layer->edited, &map->pool, cells, error) ||
@@ -150,7 +150,7 @@ static bool apply(struct editor *editor, struct error *error)
 	map_refresh_blocked(map, cells);
 	/* Outside the drawn bounds, mipmaps are approximate. Only a repeating image shows it. */
 	editor->edit->alters_mipmaps =
-		was_large != map->is_large || reduced_tiles != map->reduces_tiles ||
+		was_large != map->is_large || did_reduce_tiles != map->reduces_tiles ||
 		(!rect_equals(drawn_bounds, map->drawn_bounds) && has_repeating_image(map));
 	return true;
 }

@@ -1,6 +1,6 @@
 /*
  * Painting the scene, a band at a time. It only reads the scene, and writes to a context, so
- * threads with contexts and caches of their own can paint at the same time.
+ * threads with contexts of their own can paint at the same time.
  */
 #pragma once
 
@@ -15,6 +15,7 @@ struct paint_context {
 	const struct tile_cache *tiles;	   /* needed only for a pyramid */
 	const struct pixel_format *format; /* of the display */
 	usec_t (*clock)(void);		   /* for deadlines */
+	int thread;			   /* 0 for the loop's, and from 1 for its helpers' */
 
 	bool has_made_mipmap;  /* for the band in hand, so that the next try gets further */
 	bool is_pending;       /* the band in hand lacks something that a job is making */
@@ -23,6 +24,7 @@ struct paint_context {
 	/* For a band as the display has it; upright; before it is scaled; for a mipmap's; and for
 	 * one layer of that. */
 	struct band_store band, upright, unscaled, unreduced, layer;
+	uint8_t coverage[BAND_PIXELS]; /* of that layer's pixels: see reduced_tiles.c */
 	const struct item *items[WIRE_MAX_ITEMS];
 	struct standing_sprite standing[WIRE_MAX_ITEMS];
 };

@@ -1,12 +1,6 @@
 #include "render/paint_ring.h"
 
-/*
- * Only the loop's first band is sure to be begun again by the thread that has its mipmaps. So the
- * others get this much longer to end a band.
- */
-#define HELPERS_GRACE (2 * USEC_PER_MSEC)
-
-/* Bands are numbered row by row. The first is the loop's. */
+/* Bands are numbered row by row. */
 struct band_queue {
 	const struct ring_paint *paint;
 	struct rect whole;
@@ -29,15 +23,12 @@ static void paint_bands(void *data, struct paint_context *context)
 {
 	struct band_queue *queue = data;
 	usec_t deadline = queue->paint->deadline;
-	bool is_timed = deadline != USEC_NEVER, is_loop = context == queue->paint->context;
 
-	for (int number = is_loop ? 0 : queue->next++; number < queue->count;
-	     number = queue->next++) {
+	for (int number; (number = queue->next++) < queue->count;) {
 		struct canvas band = band_for(&context->band, band_rect(queue, number));
 
-		if ((is_timed && context->clock() >= deadline) ||
-		    !paint_band(context, &band, BAND_RING,
-				deadline + (is_timed && !is_loop ? HELPERS_GRACE : 0))) {
+		if ((deadline != USEC_NEVER && context->clock() >= deadline) ||
+		    !paint_band(context, &band, BAND_RING, deadline)) {
 			queue->unfinished[queue->unfinished_count++] = number;
 			return;
 		}
@@ -80,7 +71,7 @@ uint64_t paint_ring(const struct ring_paint *paint, struct rect rect)
 	int columns = howmany(rect_width(rect), size.width);
 	struct band_queue queue = {
 		paint,	  rect, size, columns, columns * howmany(rect_height(rect), size.height),
-		.next = 1
+		.next = 0
 	};
 
 	if (rect_is_empty(rect))

@@ -3,13 +3,6 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "render/map/mipmap_cache.h"
-
-struct paint_helper {
-	struct mipmap_cache mipmaps;
-	struct paint_context context;
-};
-
 struct shared_paint {
 	struct paint_threads *threads;
 	struct paint_context *own;
@@ -29,29 +22,21 @@ void paint_threads_init(struct paint_threads *threads, struct jobs *jobs)
 						   (int)MIN(MAX(count, 1), JOBS_MAX_THREADS) - 1 };
 }
 
-void paint_threads_forget(struct paint_threads *threads)
-{
-	for (int i = 0; threads && i < threads->helper_count && threads->helpers[i]; i++)
-		mipmap_cache_clear(&threads->helpers[i]->mipmaps);
-}
-
 void paint_threads_clear(struct paint_threads *threads)
 {
-	paint_threads_forget(threads);
 	for (int i = 0; i < threads->helper_count; i++)
 		free(threads->helpers[i]);
 }
 
-/* Its mipmaps have only the least room, which counts against no limit. */
-static struct paint_helper *create_helper(const struct paint_context *own)
+static struct paint_context *create_helper(const struct paint_context *own, int thread)
 {
-	struct paint_helper *helper = calloc(1, sizeof(*helper));
+	struct paint_context *helper = calloc(1, sizeof(*helper));
 
 	if (!helper)
 		return NULL;
-	mipmap_cache_init(&helper->mipmaps, NULL);
-	paint_context_init(&helper->context, own->scene, &helper->mipmaps, own->drawings);
-	helper->context.tiles = own->tiles;
+	paint_context_init(helper, own->scene, own->mipmaps, own->drawings);
+	helper->tiles = own->tiles;
+	helper->thread = thread;
 	return helper;
 }
 
@@ -59,8 +44,7 @@ static void run_share(void *data, int share)
 {
 	const struct shared_paint *shared = data;
 
-	shared->work(shared->data,
-		     share == 0 ? shared->own : &shared->threads->helpers[share - 1]->context);
+	shared->work(shared->data, share == 0 ? shared->own : shared->threads->helpers[share - 1]);
 }
 
 void paint_threads_run(struct paint_threads *threads, struct paint_context *context,
@@ -69,9 +53,10 @@ void paint_threads_run(struct paint_threads *threads, struct paint_context *cont
 	int count = 0;
 
 	for (; threads && count < threads->helper_count; count++) {
-		if (!threads->helpers[count] && !(threads->helpers[count] = create_helper(context)))
+		if (!threads->helpers[count] &&
+		    !(threads->helpers[count] = create_helper(context, count + 1)))
 			break;
-		threads->helpers[count]->context.format = context->format;
+		threads->helpers[count]->format = context->format;
 	}
 	if (count == 0) {
 		work(data, context);
@@ -80,7 +65,7 @@ void paint_threads_run(struct paint_threads *threads, struct paint_context *cont
 	jobs_share(threads->jobs, count, run_share,
 		   &(struct shared_paint){ threads, context, work, data });
 	for (int i = 0; i < count; i++) {
-		region_add_region(&context->pending, &threads->helpers[i]->context.pending);
-		region_clear(&threads->helpers[i]->context.pending);
+		region_add_region(&context->pending, &threads->helpers[i]->pending);
+		region_clear(&threads->helpers[i]->pending);
 	}
 }

@@ -7,23 +7,19 @@
 #include "base/jobs.h"
 #include "render/paint_band.h"
 
-/* Waking a thread is worth it from this many pixels, which take about a quarter of a millisecond.
- */
+/* Waking a thread is worth it from this many pixels: about a quarter of a millisecond. */
 #define SHARED_PIXELS (300 * 1000)
 
 struct paint_threads {
 	struct jobs *jobs;
 	int helper_count;
-	struct paint_helper *helpers[JOBS_MAX_THREADS - 1]; /* each is made when first needed */
+	struct paint_context *helpers[JOBS_MAX_THREADS - 1]; /* each is made when first needed */
 };
 
 typedef void paint_work(void *data, struct paint_context *context);
 
 /* There is a thread for each core, or as many as $TILEPAN_THREADS says. */
 void paint_threads_init(struct paint_threads *threads, struct jobs *jobs);
-
-/* Frees what the helpers have kept, which would be out of date after any change to the map. */
-void paint_threads_forget(struct paint_threads *threads);
 void paint_threads_clear(struct paint_threads *threads);
 
 /*

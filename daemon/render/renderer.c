@@ -274,7 +274,8 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 	renderer->output = output;
 	renderer->listener = listener;
 	tell_scene_of_display(renderer);
-	mipmap_cache_init(&renderer->mipmaps, budget);
+	paint_threads_init(&renderer->threads, jobs);
+	mipmap_cache_init(&renderer->mipmaps, budget, 1 + renderer->threads.helper_count);
 	renderer->drawings = (struct drawing_cache){ jobs, on_raster_job_ended, .data = renderer };
 	drawing_cache_limit(&renderer->drawings, budget);
 	paint_context_init(&renderer->paint, scene, &renderer->mipmaps, &renderer->drawings);
@@ -283,7 +284,6 @@ struct renderer *renderer_create(sd_event *loop, struct scene *scene, struct out
 					       .stats = &renderer->stats };
 	tile_cache_init(&renderer->tiles, budget);
 	renderer->paint.tiles = &renderer->tiles;
-	paint_threads_init(&renderer->threads, jobs);
 	renderer->view_cache.paint = &renderer->paint;
 	renderer->view_cache.threads = &renderer->threads;
 	renderer->overlays.found = renderer->paint.items;

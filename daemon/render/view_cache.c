@@ -49,7 +49,6 @@ static void forget(struct view_cache *cache)
 	cache->previous_frame.view = NOWHERE;
 	region_clear(&cache->edits);
 	mipmap_cache_clear(cache->paint->mipmaps);
-	paint_threads_forget(cache->threads);
 }
 
 void view_cache_clear(struct view_cache *cache)
@@ -134,7 +133,6 @@ static void apply_edits(struct view_cache *cache)
 	for (int i = 0; i < cache->edits.count; i++) {
 		struct rect world = map_to_world(cache->edits.rects[i], cache->projection);
 
-		paint_threads_forget(cache->threads);
 		mipmap_cache_invalidate(cache->paint->mipmaps, cache->edits.rects[i]);
 		invalidate(cache, rect_grown(world, reach), NULL);
 	}
@@ -155,7 +153,6 @@ static void take_map_damage(struct view_cache *cache, struct scene *scene)
 		apply_edits(cache);
 	region_clip(&cache->paint->pending, camera_view(&scene->camera));
 	if (scene->retries_pending) {
-		paint_threads_forget(cache->threads);
 		mipmap_cache_evict_pending(cache->paint->mipmaps);
 		take_world_damage(cache, &cache->paint->pending, later);
 	}
@@ -310,8 +307,6 @@ uint64_t view_cache_update(struct view_cache *cache, struct scene *scene, usec_t
 									       CATCH_UP_BUDGET);
 	if (!input.uses_mipmaps && !has_previous_frame(cache))
 		mipmap_cache_clear(cache->paint->mipmaps);
-	if (cache->was_sharp && !scene_is_moving(scene))
-		paint_threads_forget(cache->threads);
 	return painted;
 }
 

@@ -15,7 +15,7 @@ struct view_cache {
 	struct rect view;
 	struct projection projection;
 	struct valid_region sharp;
-	struct region changed; /* by the last update, of what the ring had before */
+	struct region changed; /* by the last update */
 	struct region refined; /* the same since then, which the next update adds to that */
 
 	struct refine refine;

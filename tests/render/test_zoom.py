@@ -343,6 +343,21 @@ def test_a_large_map_from_reduced_tiles_is_near_the_whole_reduced(show, grid, fa
     assert abs(numpy.asarray(pictures[0], int) - numpy.asarray(pictures[1], int)).mean() < 2
 
 
+@pytest.mark.parametrize("alpha, opacity", [(128, 1), (255, 0.5), (128, 0.5)])
+def test_translucent_tiles_that_overlap_keep_their_shade_from_afar(start, tmp_path, alpha, opacity):
+    Image.new("RGBA", (256, 128), (0, 0, 0, alpha)).save(tmp_path / "shadow.png")
+    (tmp_path / "map.tmx").write_text(
+        '<map orientation="orthogonal" width="40" height="40" tilewidth="128" tileheight="128"'
+        ' backgroundcolor="#ffffff"><tileset firstgid="1" tilewidth="256" tileheight="128">'
+        f'<image source="shadow.png"/></tileset><layer width="40" height="40" opacity="{opacity}">'
+        f'<data encoding="csv">{",".join("1" * 1600)}</data></layer></map>')
+    client = start(tmp_path / "map.tmx", *FREE, size="64x64@2000").client
+    under_two = 255 * (1 - alpha / 255 * opacity) ** 2
+    for factor in 0.25, 0.2, 0.1, 0.05:
+        client.call("center", at=dict(col=20, row=20), zoom=factor)
+        assert abs(numpy.asarray(client.screenshot().convert("RGB")) - under_two).max() <= 2
+
+
 @pytest.mark.parametrize("options", [[], ["--rotate", "90", "--format", "rgb565"]], ids=" ".join)
 def test_the_picture_is_the_same_on_any_number_of_threads(start, tmp_path, options):
     path = on_grid("orthogonal", 200, sprites=0.2).write(tmp_path)

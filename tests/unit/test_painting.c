@@ -92,7 +92,7 @@ static int set_up(void **state)
 	demo_add_items(fixture->scene);
 	add_items(fixture->scene);
 	for (struct painter *each = fixture->painters; each < fixture->painters + 2; each++) {
-		mipmap_cache_init(&each->mipmaps, &fixture->budget);
+		mipmap_cache_init(&each->mipmaps, &fixture->budget, 1);
 		drawing_cache_limit(&each->drawings, &fixture->budget);
 		paint_context_init(&each->context, fixture->scene, &each->mipmaps, &each->drawings);
 		each->cache.paint = &each->context;

@@ -82,16 +82,17 @@ static void approximate_line(struct approximation *to, struct grid_line line, st
 		approximate_row(row, width,
 				first_pixel(level, line.foot.x + brick.x0) - canvas.rect.x0, layer,
 				line);
-		line.count = 0;
-	}
-	for (; line.count > 0; grid_line_step(&line)) {
-		uint32_t mean = mean_of(tiles, cells_get(&cursor, line.cell));
-		int32_t x0 = MAX(first_pixel(level, line.foot.x + brick.x0) - canvas.rect.x0, 0);
-		int32_t x1 =
-			MIN(first_pixel(level, line.foot.x + brick.x1) - canvas.rect.x0, width);
+	} else {
+		for (; line.count > 0; grid_line_step(&line)) {
+			uint32_t mean = mean_of(tiles, cells_get(&cursor, line.cell));
+			int32_t x0 =
+				MAX(first_pixel(level, line.foot.x + brick.x0) - canvas.rect.x0, 0);
+			int32_t x1 = MIN(
+				first_pixel(level, line.foot.x + brick.x1) - canvas.rect.x0, width);
 
-		for (int32_t x = x0; x < x1; x++)
-			row[x] = mean;
+			for (int32_t x = x0; x < x1; x++)
+				row[x] = mean;
+		}
 	}
 	for (int32_t y = brick.y0 + 1; y < brick.y1; y++)
 		memcpy(canvas_at(&canvas, canvas.rect.x0, y), row, (size_t)width * sizeof(*row));

@@ -9,8 +9,9 @@
 #define GROUP 4
 
 /*
- * Enough for a band's chunks and those that one of them is made from, or no band would end. These
- * do not count against --memory-limit, so that the picture never depends on what is left of it.
+ * For each thread: enough for a band's chunks and those that one of them is made from, or no band
+ * would end. These do not count against --memory-limit, so that the picture never depends on what
+ * is left of it.
  */
 #define MIN_CHUNKS 40
 #define BUDGET_DIVISOR 4
@@ -26,21 +27,28 @@ struct chunk_store {
 	uint32_t valid[SIDE]; /* for each row, a bit for each group */
 };
 
-void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget)
+void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget, int thread_count)
 {
-	cache->budget.exempt = (2 * MIN_CHUNKS + 1) * sizeof(struct chunk_store) / 2;
-	cache->budget.limit =
-		MAX(budget ? budget->limit / BUDGET_DIVISOR : 0, cache->budget.exempt);
+	cache->least_count = MIN_CHUNKS * thread_count;
+	cache->budget.exempt =
+		(size_t)(2 * cache->least_count + 1) * sizeof(struct chunk_store) / 2;
+	cache->budget.limit = MAX(budget->limit / BUDGET_DIVISOR, cache->budget.exempt);
 	cache->budget.parent = budget;
 	cache->budget.is_cache = true;
 	cache->pool.budget = &cache->budget;
-	reduced_tiles_init(&cache->tiles);
+	for (size_t i = 0; i < LENGTH(cache->tiles); i++)
+		reduced_tiles_init(&cache->tiles[i], budget);
+	pthread_mutex_init(&cache->lock, NULL);
+	pthread_cond_init(&cache->released, NULL);
 }
 
 void mipmap_cache_clear(struct mipmap_cache *cache)
 {
+	if (cache->count == 0)
+		return;
 	pool_clear(&cache->pool);
-	reduced_tiles_clear(&cache->tiles);
+	for (size_t i = 0; i < LENGTH(cache->tiles); i++)
+		reduced_tiles_clear(&cache->tiles[i]);
 	cache->count = 0;
 }
 
@@ -116,24 +124,55 @@ static bool grow(struct mipmap_cache *cache, int count)
 	return stores != NULL;
 }
 
+static bool has_chunks(struct mipmap_cache *cache)
+{
+	pthread_mutex_lock(&cache->lock);
+
+	bool has = cache->count > 0 || grow(cache, cache->least_count);
+
+	pthread_mutex_unlock(&cache->lock);
+	return has;
+}
+
 /* That chunk as far as it is done; else a free one or the oldest, emptied. */
-static struct chunk *claim(struct mipmap_cache *cache, int level, struct offset at)
+static struct chunk *find_chunk(struct mipmap_cache *cache, int level, struct offset at)
 {
 	struct chunk *oldest = cache->chunks, *end = cache->chunks + cache->count;
 
 	for (struct chunk *chunk = cache->chunks; chunk < end; chunk++) {
-		if (chunk->level == level && chunk->at.x == at.x && chunk->at.y == at.y) {
-			chunk->used = ++cache->clock;
+		if (chunk->level == level && chunk->at.x == at.x && chunk->at.y == at.y)
 			return chunk;
-		}
-		if (chunk->used < oldest->used)
+		if (oldest->is_held || (!chunk->is_held && chunk->used < oldest->used))
 			oldest = chunk;
 	}
 	if (oldest->used != 0 && grow(cache, 1))
 		oldest = end;
-	*oldest = (struct chunk){ level, at, false, ++cache->clock, oldest->store };
+	*oldest = (struct chunk){ level, at, .store = oldest->store };
 	set_valid(oldest, rect_of(oldest), false);
 	return oldest;
+}
+
+/* A thread that holds one waits only for those of finer levels, so no two wait for each other. */
+static struct chunk *hold(struct mipmap_cache *cache, int level, struct offset at)
+{
+	struct chunk *chunk;
+
+	pthread_mutex_lock(&cache->lock);
+	while ((chunk = find_chunk(cache, level, at))->is_held)
+		pthread_cond_wait(&cache->released, &cache->lock);
+	chunk->is_held = true;
+	pthread_mutex_unlock(&cache->lock);
+	return chunk;
+}
+
+/* One that is not worth keeping is the first to go. */
+static void release(struct mipmap_cache *cache, struct chunk *chunk, bool is_worth_keeping)
+{
+	pthread_mutex_lock(&cache->lock);
+	chunk->is_held = false;
+	chunk->used = is_worth_keeping ? ++cache->clock : 0;
+	pthread_mutex_unlock(&cache->lock);
+	pthread_cond_broadcast(&cache->released);
 }
 
 static struct rect map_rect_of(const struct chunk *chunk)
@@ -194,24 +233,24 @@ static bool complete(struct paint_context *context, struct chunk *chunk, struct 
 static bool reduce(struct paint_context *context, struct chunk *chunk, struct rect *rect,
 		   usec_t deadline)
 {
-	struct chunk *finer = claim(
-		context->mipmaps, chunk->level - 1,
-		(struct offset){ rect->x0 >> (CHUNK_BITS - 1), rect->y0 >> (CHUNK_BITS - 1) });
+	struct chunk *finer =
+		hold(context->mipmaps, chunk->level - 1,
+		     (struct offset){ rect->x0 >> (CHUNK_BITS - 1), rect->y0 >> (CHUNK_BITS - 1) });
 	struct canvas from =
 		canvas_of(context, finer, rect_intersection(rect_scaled(*rect, 2), rect_of(finer)));
+	bool is_complete = complete(context, finer, from.rect, deadline);
 
-	if (!complete(context, finer, from.rect, deadline))
-		return false;
-	rect->x1 = from.rect.x1 / 2;
-	rect->y1 = from.rect.y1 / 2;
+	if (is_complete) {
+		rect->x1 = from.rect.x1 / 2;
+		rect->y1 = from.rect.y1 / 2;
 
-	struct canvas to = canvas_of(context, chunk, *rect);
+		struct canvas to = canvas_of(context, chunk, *rect);
 
-	canvas_reduce(&to, &from, 1);
-	finer->used = 0; /* it has served, and is the first to go */
-	chunk->used = ++context->mipmaps->clock;
-	chunk->is_pending |= finer->is_pending;
-	return true;
+		canvas_reduce(&to, &from, 1);
+		chunk->is_pending |= finer->is_pending;
+	}
+	release(context->mipmaps, finer, !is_complete);
+	return is_complete;
 }
 
 /*
@@ -236,7 +275,8 @@ static bool make(struct paint_context *context, struct chunk *chunk, struct rect
 		return false;
 	context->has_made_mipmap = true;
 	if (is_made_of_tiles(map, level)) {
-		reduced_tiles_paint(&context->mipmaps->tiles, context, level, &canvas);
+		reduced_tiles_paint(&context->mipmaps->tiles[context->thread], context, level,
+				    &canvas);
 		return true;
 	}
 
@@ -274,26 +314,24 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 
 	struct canvas part = canvas_part(canvas, rect);
 
-	/* That is about as quick as copying from chunks. */
-	if (is_made_of_tiles(context->scene->map, level)) {
-		reduced_tiles_paint(&cache->tiles, context, level, &part);
-		return true;
-	}
 	/* If malloc has failed: an approximation needs no memory. */
-	if (cache->count == 0 && !grow(cache, MIN_CHUNKS)) {
+	if (!has_chunks(cache)) {
 		context->is_pending |= paint_layers(context, &part, level) == PAINT_PENDING;
 		return true;
 	}
 	for (int32_t y = rect.y0 >> CHUNK_BITS; y <= (rect.y1 - 1) >> CHUNK_BITS; y++) {
 		for (int32_t x = rect.x0 >> CHUNK_BITS; x <= (rect.x1 - 1) >> CHUNK_BITS; x++) {
-			struct chunk *chunk = claim(cache, level, (struct offset){ x, y });
+			struct chunk *chunk = hold(cache, level, (struct offset){ x, y });
 			struct canvas source =
 				canvas_of(context, chunk, rect_intersection(rect, rect_of(chunk)));
+			bool is_complete = complete(context, chunk, source.rect, deadline);
 
-			if (!complete(context, chunk, source.rect, deadline))
-				return false;
-			canvas_draw_canvas(canvas, &source, (struct offset){ 0, 0 }, 255);
+			if (is_complete)
+				canvas_draw_canvas(canvas, &source, (struct offset){ 0, 0 }, 255);
 			context->is_pending |= chunk->is_pending;
+			release(cache, chunk, true);
+			if (!is_complete)
+				return false;
 		}
 	}
 	return true;

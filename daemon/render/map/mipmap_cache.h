@@ -1,10 +1,14 @@
 /*
  * The map at a quarter of its size, an eighth, and so on, for zooming far out. It is kept in a
  * bounded number of square chunks. Only the pixels that are asked for are made, so the cost of an
- * edit, or of a chunk that was evicted, is that of the pixels that are painted again.
+ * edit, or of a chunk that was evicted, is that of the pixels that are painted again. Several
+ * threads may fetch at once, and nothing else is called meanwhile.
  */
 #pragma once
 
+#include <pthread.h>
+
+#include "base/jobs.h"
 #include "render/map/reduced_tiles.h"
 
 #define MIPMAP_FIRST_LEVEL 2
@@ -15,20 +19,24 @@
 struct mipmap_cache {
 	struct budget budget;
 	struct pool pool;
-	struct reduced_tiles tiles;
+	struct reduced_tiles tiles[JOBS_MAX_THREADS]; /* each thread has its own */
+	int least_count;
+
+	pthread_mutex_t lock; /* for all below, but the pixels of a chunk that one holds */
+	pthread_cond_t released;
 	uint64_t clock; /* counts uses */
 	int count;
 	struct chunk {
 		int level;
 		struct offset at; /* in chunks */
 		bool is_pending;  /* a layer had not all of it yet */
+		bool is_held;
 		uint64_t used;
 		struct chunk_store *store;
 	} chunks[MIPMAP_MAX_CHUNKS];
 };
 
-/* With no budget, it has only the room that it cannot do without. */
-void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget);
+void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget, int thread_count);
 void mipmap_cache_clear(struct mipmap_cache *cache);
 
 /* Forgets, at every level, just the pixels that show any of these. */

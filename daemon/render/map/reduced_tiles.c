@@ -1,5 +1,7 @@
 #include "render/map/reduced_tiles.h"
 
+#include <string.h>
+
 #include "render/map/scale.h"
 
 #define MEMORY ((size_t)2 << 20)
@@ -12,25 +14,38 @@
 /* Rounding can leave this of a pixel that several tiles cover between them. */
 #define NEARLY_OPAQUE 252
 
-/* It depends on where in a reduced pixel the tile's foot is. */
+/*
+ * A reduced pixel can be translucent because its tile is, or because that has only a part of it.
+ * Its coverage tells which: the share of its map pixels that are not clear, from 0 to 255.
+ */
+struct reduced_picture {
+	struct canvas canvas;
+	uint8_t *
+		coverage; /* laid out as the pixels are; where it is below the alpha, that counts */
+	bool is_opaque;
+};
+
+/* It depends on where in a reduced pixel the tile's foot is, and on its layer's opacity. */
 struct reduced_tile {
 	const struct placed_tile *placed;
-	bool is_opaque;
-	struct canvas canvas; /* from the pixel that holds the foot */
-	uint32_t pixels[];
+	struct reduced_picture picture; /* from the pixel that holds the foot */
+	uint32_t pixels[];		/* and then their coverage */
 };
 
 struct layer_reduction {
 	struct reduced_tiles *tiles;
 	struct paint_context *context;
 	int level;
-	struct canvas canvas;
-	bool is_used; /* until then the canvas holds anything */
+	uint8_t alpha;
+	struct reduced_picture picture;
+	bool is_used; /* until then the picture holds anything */
 };
 
-void reduced_tiles_init(struct reduced_tiles *tiles)
+void reduced_tiles_init(struct reduced_tiles *tiles, struct budget *budget)
 {
-	tiles->budget.limit = MEMORY;
+	tiles->budget.limit = tiles->budget.exempt = MEMORY;
+	tiles->budget.parent = budget;
+	tiles->budget.is_cache = true;
 	tiles->pool.budget = &tiles->budget;
 }
 
@@ -50,47 +65,90 @@ static uint32_t made_opaque(uint32_t pixel)
 }
 
 /*
- * Two tiles that each have a part of a pixel are taken to have different parts, as neighbours do.
- * Blending one over the other would let the background through at every edge.
+ * Two tiles that each have a part of a pixel are taken to overlap no more than they must, as
+ * neighbours do. Blending one over the other would let the background through at every edge.
  */
-static inline uint32_t pixel_beside(uint32_t above, uint32_t below)
+static inline uint32_t pixel_beside(uint32_t above, uint32_t above_coverage, uint32_t below,
+				    uint8_t *coverage)
 {
-	uint32_t room = 255 - (above >> 24), alpha = below >> 24;
-	uint32_t sum = above + (alpha <= room ? below : pixel_scale(below, room * 255 / alpha));
+	uint32_t alpha = above >> 24, below_coverage = MAX(*coverage, below >> 24);
+	uint32_t both = above_coverage + below_coverage, areas = above_coverage * below_coverage;
+	uint32_t hidden = both > 255 ? ((both - 255) * alpha * 255 + areas - 1) / areas : 0;
+	uint32_t sum = above + (hidden ? pixel_scale(below, 255 - hidden) : below);
 
-	return above && below && sum >> 24 >= NEARLY_OPAQUE && sum >> 24 < 255 ? made_opaque(sum)
-									       : sum;
+	*coverage = (uint8_t)MIN(both, 255);
+	return below && sum >> 24 >= NEARLY_OPAQUE && sum >> 24 < 255 ? made_opaque(sum) : sum;
 }
 
-static void draw(const struct canvas *to, const struct canvas *from, struct offset shift,
-		 bool is_opaque)
+static uint8_t *coverage_at(const struct reduced_picture *picture, const uint32_t *pixel)
 {
-	struct rect cut = rect_intersection(rect_moved(from->rect, shift.x, shift.y), to->rect);
+	return picture->coverage + (pixel - picture->canvas.pixels);
+}
+
+static void draw(const struct reduced_picture *to, const struct reduced_picture *from,
+		 struct offset shift)
+{
+	struct rect cut =
+		rect_intersection(rect_moved(from->canvas.rect, shift.x, shift.y), to->canvas.rect);
 
 	if (rect_is_empty(cut))
 		return;
 
-	const uint32_t *above = canvas_at(from, cut.x0 - shift.x, cut.y0 - shift.y);
-	uint32_t *row = canvas_at(to, cut.x0, cut.y0);
-	size_t width = (size_t)rect_width(cut), to_stride = to->stride, from_stride = from->stride;
+	const uint32_t *above = canvas_at(&from->canvas, cut.x0 - shift.x, cut.y0 - shift.y);
+	uint32_t *row = canvas_at(&to->canvas, cut.x0, cut.y0);
+	size_t width = (size_t)rect_width(cut);
+	size_t to_stride = to->canvas.stride, from_stride = from->canvas.stride;
 
-	if (is_opaque) {
-		to->kernels->copy(&(struct block){ (uint8_t *)row, (const uint8_t *)above,
-						   4 * to_stride, 4 * from_stride,
-						   4 * (int32_t)width, rect_height(cut) });
+	if (from->is_opaque) {
+		to->canvas.kernels->copy(&(struct block){ (uint8_t *)row, (const uint8_t *)above,
+							  4 * to_stride, 4 * from_stride,
+							  4 * (int32_t)width, rect_height(cut) });
 		return;
 	}
 	for (int32_t y = cut.y0; y < cut.y1; y++, row += to_stride, above += from_stride) {
-		for (size_t x = 0; x < width; x++)
-			row[x] = above[x] >> 24 == 255 ? above[x] : pixel_beside(above[x], row[x]);
+		const uint8_t *above_coverage = coverage_at(from, above);
+		uint8_t *coverage = coverage_at(to, row);
+
+		for (size_t x = 0; x < width; x++) {
+			if (above[x] >> 24 == 255)
+				row[x] = above[x];
+			else if (above[x])
+				row[x] = pixel_beside(above[x], above_coverage[x], row[x],
+						      &coverage[x]);
+		}
 	}
+}
+
+static void reduce_piece(const struct canvas *piece, const struct canvas *whole, int level)
+{
+	uint32_t pixels[4 * PIECE_WIDTH * PIECE_HEIGHT];
+	struct canvas quarter = { rect_scaled(piece->rect, 2), pixels, .stride = 2 * PIECE_WIDTH };
+
+	canvas_reduce(level == 2 ? piece : &quarter, whole, 2);
+	if (level > 2)
+		canvas_reduce(piece, &quarter, 1);
+}
+
+/* Leaves the whole white wherever it was not clear. */
+static void measure_coverage(const struct reduced_picture *piece, const struct canvas *whole,
+			     int level)
+{
+	uint32_t pixels[PIECE_WIDTH * PIECE_HEIGHT] = { 0 };
+
+	for (size_t i = 0; i < whole->stride * (size_t)rect_height(whole->rect); i++)
+		whole->pixels[i] = whole->pixels[i] ? UINT32_MAX : 0;
+	reduce_piece(&(struct canvas){ piece->canvas.rect, pixels, .stride = PIECE_WIDTH }, whole,
+		     level);
+	for (size_t i = 0; i < LENGTH(pixels); i++)
+		piece->coverage[i] = (uint8_t)pixels[i];
 }
 
 /* Draws that rectangle of the reduced tile. */
 static void reduce(const struct layer_reduction *layer, const struct placed_tile *placed,
-		   struct offset foot, struct rect rect, const struct canvas *to)
+		   struct offset foot, struct rect rect, const struct reduced_picture *to)
 {
-	uint32_t pixels[PIECE_WIDTH * PIECE_HEIGHT], finer[4 * PIECE_WIDTH * PIECE_HEIGHT];
+	uint32_t pixels[PIECE_WIDTH * PIECE_HEIGHT];
+	uint8_t coverage[LENGTH(pixels)];
 
 	for (int32_t y = rect.y0; y < rect.y1; y += PIECE_HEIGHT) {
 		for (int32_t x = rect.x0; x < rect.x1; x += PIECE_WIDTH) {
@@ -99,16 +157,15 @@ static void reduce(const struct layer_reduction *layer, const struct placed_tile
 					     MIN(y + PIECE_HEIGHT, rect.y1) };
 			struct canvas whole = band_for(&layer->context->unreduced,
 						       rect_scaled(part, 1 << layer->level));
-			struct canvas piece = { part, pixels, .stride = PIECE_WIDTH };
-			struct canvas quarter = { rect_scaled(part, 2), finer,
-						  .stride = 2 * PIECE_WIDTH };
+			struct reduced_picture piece = { { part, pixels, .stride = PIECE_WIDTH },
+							 .coverage = coverage };
 
 			canvas_fill(&whole, whole.rect, 0);
-			canvas_draw_sprite(&whole, &placed->still, foot, placed->alpha);
-			canvas_reduce(layer->level == 2 ? &piece : &quarter, &whole, 2);
-			if (layer->level > 2)
-				canvas_reduce(&piece, &quarter, 1);
-			draw(to, &piece, (struct offset){ 0, 0 }, false);
+			canvas_draw_sprite(&whole, &placed->still, foot,
+					   (uint8_t)pixel_scale(layer->alpha, placed->alpha));
+			reduce_piece(&piece.canvas, &whole, layer->level);
+			measure_coverage(&piece, &whole, layer->level);
+			draw(to, &piece, (struct offset){ 0, 0 });
 		}
 	}
 }
@@ -129,23 +186,25 @@ static struct reduced_tile *keep(const struct layer_reduction *layer,
 	struct reduced_tiles *tiles = layer->tiles;
 	struct rect rect = reduced_box(placed, foot, layer->level);
 	uint32_t common = UINT32_MAX;
+	size_t area = (size_t)rect_area(rect);
 
 	if (rect_area(rect) > LARGEST_KEPT)
 		return NULL;
 
-	struct reduced_tile *tile =
-		pool_alloc(&tiles->pool, 1, sizeof(*tile) + 4 * (size_t)rect_area(rect), NULL);
+	struct reduced_tile *tile = pool_alloc(&tiles->pool, 1, sizeof(*tile) + 5 * area, NULL);
 
 	if (!tile || !hash_put(&tiles->by_key, &tiles->pool, key, tile, NULL)) {
 		reduced_tiles_clear(tiles);
 		return NULL;
 	}
 	tile->placed = placed;
-	tile->canvas = (struct canvas){ rect, tile->pixels, .stride = (size_t)rect_width(rect) };
-	reduce(layer, placed, foot, rect, &tile->canvas);
-	for (size_t i = 0; i < rect_area(rect); i++)
+	tile->picture.canvas =
+		(struct canvas){ rect, tile->pixels, .stride = (size_t)rect_width(rect) };
+	tile->picture.coverage = (uint8_t *)(tile->pixels + area);
+	reduce(layer, placed, foot, rect, &tile->picture);
+	for (size_t i = 0; i < area; i++)
 		common &= tile->pixels[i];
-	tile->is_opaque = common >> 24 == 255;
+	tile->picture.is_opaque = common >> 24 == 255;
 	return tile;
 }
 
@@ -153,29 +212,31 @@ static void paint_tile(void *data, const struct tile_visit *found)
 {
 	struct layer_reduction *layer = data;
 	const struct placed_tile *placed = found->placed;
+	const struct canvas *canvas = &layer->picture.canvas;
 	int level = layer->level;
 	struct offset within = { found->foot.x & ((1 << level) - 1),
 				 found->foot.y & ((1 << level) - 1) };
-	uint32_t phase = (uint32_t)(level << 6 | within.y << 3 | within.x);
-	uint64_t key = hash_mix((uintptr_t)placed) + phase;
+	uint32_t variant = (uint32_t)(layer->alpha << 8 | level << 6 | within.y << 3 | within.x);
+	uint64_t key = hash_mix((uintptr_t)placed) + variant;
 	struct reduced_tile *tile = hash_get(&layer->tiles->by_key, key);
 
 	if (rect_is_empty(placed->still.box))
 		return;
-	if (!layer->is_used)
-		canvas_fill(&layer->canvas, layer->canvas.rect, 0);
+	if (!layer->is_used) {
+		canvas_fill(canvas, canvas->rect, 0);
+		memset(layer->picture.coverage, 0,
+		       canvas->stride * (size_t)rect_height(canvas->rect));
+	}
 	layer->is_used = true;
 	if (!tile || tile->placed != placed)
 		tile = keep(layer, placed, within, key);
 	if (tile)
-		draw(&layer->canvas, &tile->canvas,
-		     (struct offset){ found->foot.x >> level, found->foot.y >> level },
-		     tile->is_opaque);
+		draw(&layer->picture, &tile->picture,
+		     (struct offset){ found->foot.x >> level, found->foot.y >> level });
 	else
 		reduce(layer, placed, found->foot,
-		       rect_intersection(reduced_box(placed, found->foot, level),
-					 layer->canvas.rect),
-		       &layer->canvas);
+		       rect_intersection(reduced_box(placed, found->foot, level), canvas->rect),
+		       &layer->picture);
 }
 
 void reduced_tiles_paint(struct reduced_tiles *tiles, struct paint_context *context, int level,
@@ -187,14 +248,15 @@ void reduced_tiles_paint(struct reduced_tiles *tiles, struct paint_context *cont
 	for (struct layer *const *layer = map->layers; layer < map->layers + map->layer_count;
 	     layer++) {
 		struct layer_reduction reduction = {
-			tiles, context, level, .canvas = band_for(&context->layer, canvas->rect)
+			tiles, context, level, layer_alpha(*layer),
+			.picture = { band_for(&context->layer, canvas->rect), context->coverage }
 		};
 
-		if (layer_alpha(*layer) > 0)
+		if (reduction.alpha > 0)
 			(*layer)->kind->visit(map, *layer, rect_scaled(canvas->rect, 1 << level),
 					      paint_tile, &reduction);
 		if (reduction.is_used)
-			canvas_draw_canvas(canvas, &reduction.canvas, (struct offset){ 0, 0 },
-					   layer_alpha(*layer));
+			canvas_draw_canvas(canvas, &reduction.picture.canvas,
+					   (struct offset){ 0, 0 }, 255);
 	}
 }

@@ -10,12 +10,12 @@
 #define REDUCED_TILES_LAST_LEVEL 3
 
 struct reduced_tiles {
-	struct budget budget; /* small, and counted against no other */
+	struct budget budget; /* small, and not charged to its parent */
 	struct pool pool;
 	struct hash_table by_key;
 };
 
-void reduced_tiles_init(struct reduced_tiles *tiles);
+void reduced_tiles_init(struct reduced_tiles *tiles, struct budget *budget);
 void reduced_tiles_clear(struct reduced_tiles *tiles);
 
 /* Fills a canvas of at most BAND_PIXELS, each of which is 2^level map pixels a side. */
