@@ -1,5 +1,7 @@
 #include "render/map/mipmap_cache.h"
 
+#include <sys/mman.h>
+
 #include "render/map/paint_layers.h"
 #include "render/map/scale.h"
 
@@ -27,15 +29,15 @@ struct chunk_store {
 	uint32_t valid[SIDE]; /* for each row, a bit for each group */
 };
 
+#define STORES_SIZE (MIPMAP_MAX_CHUNKS * sizeof(struct chunk_store))
+
 void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget, int thread_count)
 {
 	cache->least_count = MIN_CHUNKS * thread_count;
-	cache->budget.exempt =
-		(size_t)(2 * cache->least_count + 1) * sizeof(struct chunk_store) / 2;
+	cache->budget.exempt = (size_t)cache->least_count * sizeof(struct chunk_store);
 	cache->budget.limit = MAX(budget->limit / BUDGET_DIVISOR, cache->budget.exempt);
 	cache->budget.parent = budget;
 	cache->budget.is_cache = true;
-	cache->pool.budget = &cache->budget;
 	for (size_t i = 0; i < LENGTH(cache->tiles); i++)
 		reduced_tiles_init(&cache->tiles[i], budget);
 	pthread_mutex_init(&cache->lock, NULL);
@@ -44,9 +46,11 @@ void mipmap_cache_init(struct mipmap_cache *cache, struct budget *budget, int th
 
 void mipmap_cache_clear(struct mipmap_cache *cache)
 {
-	if (cache->count == 0)
+	if (!cache->stores)
 		return;
-	pool_clear(&cache->pool);
+	munmap(cache->stores, STORES_SIZE);
+	cache->stores = NULL;
+	budget_give(&cache->budget, (size_t)cache->count * sizeof(struct chunk_store));
 	for (size_t i = 0; i < LENGTH(cache->tiles); i++)
 		reduced_tiles_clear(&cache->tiles[i]);
 	cache->count = 0;
@@ -114,27 +118,41 @@ static struct rect find_invalid(const struct chunk *chunk, struct rect within)
 /* Adds that many free chunks, or none. */
 static bool grow(struct mipmap_cache *cache, int count)
 {
-	struct chunk_store *stores =
-		cache->count + count <= MIPMAP_MAX_CHUNKS
-			? pool_alloc(&cache->pool, (size_t)count, sizeof(*stores), NULL)
-			: NULL;
+	if (cache->count + count > MIPMAP_MAX_CHUNKS ||
+	    !budget_take(&cache->budget, (size_t)count * sizeof(struct chunk_store), NULL))
+		return false;
+	for (; count > 0; count--, cache->count++)
+		cache->chunks[cache->count] =
+			(struct chunk){ .store = &cache->stores[cache->count] };
+	return true;
+}
 
-	for (int i = 0; stores && i < count; i++)
-		cache->chunks[cache->count++] = (struct chunk){ .store = &stores[i] };
-	return stores != NULL;
+/* Faulting in small pages would take a third of the time to a sharp view. */
+static void map_stores(struct mipmap_cache *cache)
+{
+	void *stores =
+		mmap(NULL, STORES_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (stores == MAP_FAILED)
+		return;
+	madvise(stores, STORES_SIZE, MADV_HUGEPAGE);
+	cache->stores = stores;
+	grow(cache, cache->least_count);
 }
 
 static bool has_chunks(struct mipmap_cache *cache)
 {
 	pthread_mutex_lock(&cache->lock);
+	if (!cache->stores)
+		map_stores(cache);
 
-	bool has = cache->count > 0 || grow(cache, cache->least_count);
+	bool has = cache->count > 0;
 
 	pthread_mutex_unlock(&cache->lock);
 	return has;
 }
 
-/* That chunk as far as it is done; else a free one or the oldest, emptied. */
+/* That chunk as far as it is done; else a free one or the oldest, as new. */
 static struct chunk *find_chunk(struct mipmap_cache *cache, int level, struct offset at)
 {
 	struct chunk *oldest = cache->chunks, *end = cache->chunks + cache->count;
@@ -147,8 +165,7 @@ static struct chunk *find_chunk(struct mipmap_cache *cache, int level, struct of
 	}
 	if (oldest->used != 0 && grow(cache, 1))
 		oldest = end;
-	*oldest = (struct chunk){ level, at, .store = oldest->store };
-	set_valid(oldest, rect_of(oldest), false);
+	*oldest = (struct chunk){ level, at, .is_new = true, .store = oldest->store };
 	return oldest;
 }
 
@@ -162,6 +179,10 @@ static struct chunk *hold(struct mipmap_cache *cache, int level, struct offset a
 		pthread_cond_wait(&cache->released, &cache->lock);
 	chunk->is_held = true;
 	pthread_mutex_unlock(&cache->lock);
+	/* This may fault in a huge page, for which no other thread should wait. */
+	if (chunk->is_new)
+		set_valid(chunk, rect_of(chunk), false);
+	chunk->is_new = false;
 	return chunk;
 }
 
@@ -314,7 +335,7 @@ bool mipmap_cache_fetch(struct paint_context *context, int level, const struct c
 
 	struct canvas part = canvas_part(canvas, rect);
 
-	/* If malloc has failed: an approximation needs no memory. */
+	/* If there is no memory: an approximation needs none. */
 	if (!has_chunks(cache)) {
 		context->is_pending |= paint_layers(context, &part, level) == PAINT_PENDING;
 		return true;

@@ -18,7 +18,7 @@
 
 struct mipmap_cache {
 	struct budget budget;
-	struct pool pool;
+	struct chunk_store *stores; /* address space for the most chunks, or NULL */
 	struct reduced_tiles tiles[JOBS_MAX_THREADS]; /* each thread has its own */
 	int least_count;
 
@@ -30,7 +30,7 @@ struct mipmap_cache {
 		int level;
 		struct offset at; /* in chunks */
 		bool is_pending;  /* a layer had not all of it yet */
-		bool is_held;
+		bool is_new, is_held;
 		uint64_t used;
 		struct chunk_store *store;
 	} chunks[MIPMAP_MAX_CHUNKS];
