@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static const char *const left_out[] = { "id", "at", "duration", "points", "layer", NULL };
+/* A dump takes these from the item itself. */
+static const char *const left_out[] = { "id", "at", "duration", "points", "layer", "label", NULL };
 /* Each of these takes the place of the others. */
 static const char *const pictures[] = { "image", "gid", "qr", NULL };
 

@@ -127,8 +127,10 @@ static void dump_layers(struct request_writer *writer, const struct map *floor)
 /* Takes over the layer, which may be NULL. */
 static void open_item(struct request_writer *writer, const struct item *item, json_t *layer)
 {
+	const char *label = item->kind == &marker_kind ? item->marker.style.label : NULL;
+
 	writer_open(writer, item->kind->name,
-		    json_pack("{ssso*}", "id", item->common.id, "layer", layer));
+		    json_pack("{ssso*ss*}", "id", item->common.id, "layer", layer, "label", label));
 	writer_add(writer, item->common.request);
 }
 
@@ -143,8 +145,7 @@ static void close_marker(struct request_writer *writer, const struct map *floor,
 	writer_close(writer);
 }
 
-/* It is written where it is going. One with another floor's tile starts on that floor.
- */
+/* It is written where it is going. One with another floor's tile starts on that floor. */
 static void dump_marker(struct request_writer *writer, const struct site *site,
 			const struct item *item)
 {

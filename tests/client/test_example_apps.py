@@ -10,7 +10,7 @@ from harness.pictures import export
 from harness.fake_daemon import running, tap
 
 EXAMPLES = ROOT / "docs/examples"
-FLEET = [sys.executable, "-I", "-S", EXAMPLES / "fleet.py", "--period", "0.05"]
+FLEET = [sys.executable, "-S", EXAMPLES / "fleet.py", "--period", "0.05"]
 GEM = 6
 
 
@@ -26,7 +26,8 @@ def env(daemon, tmp_path, monkeypatch):
     ctl.write_text(f'#!/bin/sh\nexec {shlex.join(command("tilepanctl"))} "$@"\n')
     ctl.chmod(0o755)
     monkeypatch.chdir(tmp_path)
-    return {"TILEPAN_SOCKET": daemon.socket, "PATH": f"{tmp_path}:{environment()['PATH']}"}
+    return {"TILEPAN_SOCKET": daemon.socket, "PATH": f"{tmp_path}:{environment()['PATH']}",
+            "PYTHONPATH": ROOT / "client/python"}
 
 
 def items(client, glob="*"):

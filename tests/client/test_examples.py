@@ -63,7 +63,8 @@ def assert_centers_taps(town, words, env=()):
 
 
 def test_the_python_example_centers_taps(town):
-    assert_centers_taps(town, [sys.executable, "-I", "-S", EXAMPLES / "center_taps.py"])
+    assert_centers_taps(town, [sys.executable, "-S", EXAMPLES / "center_taps.py"],
+                        {"PYTHONPATH": ROOT / "client/python"})
 
 
 def test_the_c_example_centers_taps(town):

@@ -225,7 +225,7 @@ def test_the_demo_opens_a_window_on_a_desktop(desktop):
     demo = subprocess.Popen([ROOT / ".make/demo", BUILD], env=environment(desktop.env), text=True,
                             stdout=subprocess.PIPE, start_new_session=True)
     try:
-        assert "The town is up" in demo.stdout.readline()
+        assert "It is up" in demo.stdout.readline()
         desktop.find_window()
         desktop.close_window()
         assert demo.wait(TIMEOUT) == 0

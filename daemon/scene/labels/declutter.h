@@ -66,5 +66,5 @@ usec_t declutter_deadline(const struct items *items); /* or USEC_NEVER */
  */
 bool declutter_settle(struct items *items, struct projection projection, bool markers_move);
 
-/* Settles only the label of a marker that was just put, in constant time, for its reply. */
+/* Settles only the label of a marker that was just put, for its reply. */
 void declutter_try(struct items *items, struct item *marker, struct projection projection);
