@@ -109,7 +109,10 @@ bool shapes_add_objects(struct shapes *shapes, struct error *error)
 
 bool shapes_finish(struct shapes *shapes, struct error *error)
 {
-	if (!portals_join(shapes, error))
+	/* Loops run to its end, which NULL does not have. */
+	shapes->all =
+		pool_grow(shapes->pool, shapes->all, shapes->count, sizeof(struct shape), error);
+	if (!shapes->all || !portals_join(shapes, error))
 		return false;
 	for (struct shape *shape = shapes->all; shape < shapes->all + shapes->count; shape++) {
 		if (is_closed(shapes, shape->name) || is_closed(shapes, shape->portal_name))

@@ -242,7 +242,8 @@ static bool add_goals(struct site_search *search, struct spot_list goals, struct
 {
 	search->low = (struct node){ INT32_MAX / 2, INT32_MAX / 2 };
 	search->high = (struct node){ INT32_MIN / 2, INT32_MIN / 2 };
-	for (const struct spot *goal = goals.spots; goal < goals.spots + goals.count; goal++) {
+	for (size_t i = 0; i < goals.count; i++) {
+		const struct spot *goal = &goals.spots[i];
 		struct node node = grid_node(grid_of(search, goal->floor), goal->cell);
 		uint32_t number;
 

@@ -93,7 +93,7 @@ static bool is_no_worse(struct stretch run, struct stretch old)
 
 /* The way's own steps between two of its cells. Its first may be in a wall. */
 static struct stretch steps_between(struct smoother *smoother, const struct cell *first,
-				const struct cell *last)
+				    const struct cell *last)
 {
 	struct stretch run = { 0 };
 
@@ -104,7 +104,7 @@ static struct stretch steps_between(struct smoother *smoother, const struct cell
 		double before = isinf(own) ? after : own;
 
 		run = joined(run, (struct stretch){ length, length * (before + after) / 2,
-						MAX(before, after) });
+						    MAX(before, after) });
 	}
 	return run;
 }
@@ -185,7 +185,7 @@ static bool tighten(struct smoother *smoother, struct cell_list *turns)
 	for (size_t i = 1; i + 1 < turns->count; i++) {
 		struct cell three[] = { cells[kept - 1], cells[i], cells[i + 1] };
 		struct stretch old = joined(measure_kept(smoother, three[0], three[1]),
-					measure_kept(smoother, three[1], three[2]));
+					    measure_kept(smoother, three[1], three[2]));
 
 		if (is_no_worse(measure(smoother, three[0], three[2]), old)) {
 			has_changed = true;

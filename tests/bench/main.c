@@ -1,4 +1,4 @@
-/* The scrolling benchmark. docs/performance.md gives the method. */
+/* The scrolling benchmark. docs/benchmarks.md gives the method. */
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>

@@ -114,12 +114,12 @@ static bool is_served(const struct rig *rig)
 			       !session_is_busy(&connection->session));
 }
 
-static void run(struct map *map, const void *bytes, size_t size, size_t variant)
+static void run(struct site *site, const void *bytes, size_t size, size_t variant)
 {
-	struct rig rig = { .app.budget = map->pool.budget };
+	struct rig rig = { .app.budget = site->floors[0]->pool.budget };
 
 	start(&rig, variant);
-	scene_swap_site(rig.app.scene, site_of_map(map, NULL), false, false);
+	scene_swap_site(rig.app.scene, site, false, false);
 	send_all(&rig, bytes, size);
 	/* With no limit on the wait: a request that is never answered is a timeout. */
 	for (int turn = 0; turn < MAX_TURNS && !is_served(&rig); turn++) {
@@ -159,12 +159,12 @@ bool rig_try_map(const char *path, const void *bytes, size_t size, size_t varian
 	struct budget budget = { .limit = MEMORY_LIMIT };
 	atomic_bool cancelled = false;
 	struct error error = { 0 };
-	struct map *map =
-		map_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
-	bool has_loaded = map != NULL;
+	struct site *site =
+		site_load(&budget, &(struct map_request){ .path = path }, &cancelled, &error);
+	bool has_loaded = site != NULL;
 
 	if (has_loaded)
-		run(map, bytes, size, variant);
+		run(site, bytes, size, variant);
 	else
 		assert(*error.message && g_utf8_validate(error.message, -1, NULL));
 	assert(budget.used == 0);

@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from .client import Client
-from .programs import SANITIZER_REPORT, TIMEOUT, command, environment, tilepanctl, until
+from .programs import (SANITIZER_REPORT, TIMEOUT, command, environment, symbolized, tilepanctl,
+                       until)
 
 
 class Daemon:
@@ -55,7 +56,7 @@ class Daemon:
         try:
             self.stop()
         finally:
-            print(self.log, end="")  # pytest shows it beside a failure
+            print(symbolized(self.log), end="")  # pytest shows it beside a failure
             for client in self._clients:
                 client.close()
             shutil.rmtree(self.folder)

@@ -20,7 +20,8 @@ EMULATOR = shlex.split(os.environ.get("TILEPAN_EMULATOR", ""))
 TIMEOUT = 60
 
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|SUMMARY): \w+Sanitizer|: runtime error: ")
-LEAK_OPTIONS = f"suppressions='{ROOT}/tests/harness/leaks.supp':print_suppressions=0"
+# Naming the frames of a suppressed leak would take longer than most tests do: see symbolized().
+LEAK_OPTIONS = f"suppressions='{ROOT}/tests/harness/leaks.supp':print_suppressions=0:symbolize=0"
 RACE_OPTIONS = f"suppressions='{ROOT}/tests/harness/races.supp'"
 SESSION_VARIABLES = ("TILEPAN_SOCKET", "TILEPAN_NO_ATOMIC", "XDG_RUNTIME_DIR", "NOTIFY_SOCKET",
                      "LISTEN_FDS", "LISTEN_PID", "WATCHDOG_USEC", "JOURNAL_STREAM")
@@ -38,6 +39,12 @@ def environment(changes=None):
     merged = {"LSAN_OPTIONS": LEAK_OPTIONS, "TSAN_OPTIONS": RACE_OPTIONS, **os.environ,
               **dict.fromkeys(SESSION_VARIABLES), **(changes or {})}
     return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def symbolized(text):
+    """With the function and the line in place of each address in a sanitizer's report."""
+    return re.sub(r"(?<=  )\((/\S+)\+(0x[0-9a-f]+)\)", lambda frame: subprocess.run(
+        ["addr2line", "-fpe", *frame.groups()], capture_output=True, text=True).stdout[:-1], text)
 
 
 def is_native():

@@ -247,10 +247,10 @@ void reduced_tiles_paint(struct reduced_tiles *tiles, struct paint_context *cont
 	canvas_fill(canvas, canvas->rect, scene_background(context->scene));
 	for (struct layer *const *layer = map->layers; layer < map->layers + map->layer_count;
 	     layer++) {
-		struct layer_reduction reduction = {
-			tiles, context, level, layer_alpha(*layer),
-			.picture = { band_for(&context->layer, canvas->rect), context->coverage }
-		};
+		struct layer_reduction reduction = { tiles, context, level, layer_alpha(*layer),
+						     .picture = { band_for(&context->layer,
+									   canvas->rect),
+								  .coverage = context->coverage } };
 
 		if (reduction.alpha > 0)
 			(*layer)->kind->visit(map, *layer, rect_scaled(canvas->rect, 1 << level),

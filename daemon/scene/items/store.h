@@ -22,8 +22,8 @@ struct item_common {
 	double z;
 	usec_t ttl; /* 0 for ever */
 	/*
-	 * The parameters that would make it again, but for its id, its places and its layer, which
-	 * can change by themselves. Each is a line: a comma, and a member of a JSON object. May be
+	 * The parameters that would make it again, but for its id, places, layer and label, which a
+	 * dump takes from the item. Each is a line: a comma, and a member of a JSON object. May be
 	 * NULL.
 	 */
 	const char *request;

@@ -24,6 +24,7 @@ static bool may_go_on(void *reader)
 
 bool tmx_read(struct reader *reader)
 {
-	return xml_read(&(struct xml_reader){ on_open, on_text, on_close, may_go_on, .data = reader },
-			reader->file->fd, reader->file->path, &reader->file->line, reader->error);
+	return xml_read(
+		&(struct xml_reader){ on_open, on_text, on_close, may_go_on, .data = reader },
+		reader->file->fd, reader->file->path, &reader->file->line, reader->error);
 }
