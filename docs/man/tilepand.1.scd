@@ -102,6 +102,11 @@ needs it; *--check* prints a warning for each.
 	Runs _@CONFDIR@/scripts/NAME_ as the user tilepan-script: after the daemon
 	starts, whenever it restarts, and 2 seconds after the script fails.
 
+# ENVIRONMENT
+
+*TILEPAN_THREADS*
+	How many threads paint large work, from 1 to 8. The default is one for each core.
+
 # EXIT STATUS
 
 0 when it is told to stop; 1 if the socket, a device or the map cannot be used;

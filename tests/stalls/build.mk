@@ -1,4 +1,4 @@
-# The benchmarks that drive the daemon from Python: see docs/testing.md. `make bench` runs them too,
+# The benchmarks that drive the daemon from Python: see docs/benchmarks.md. `make bench` runs them too,
 # unless given BENCH_FLAGS. ONLY chooses cases by their words, TILEPAN_BUILD another daemon, and
 # BENCH_SECONDS how long a pyramid is flung.
 
@@ -11,6 +11,8 @@ $(TIME_TURNS): tests/stalls/time_turns.c Makefile
 
 .PHONY: $(SCRIPTED_BENCHES)
 bench-stalls bench-heavy: PRELOAD = $(TIME_TURNS)
+# These time the loop's thread, which must then do all the painting: of a redraw and of a stall.
+bench-stalls bench-heavy: export TILEPAN_THREADS = 1
 bench-pyramids: PRELOAD = $(BUILD)/tests/geo/slow_reads.so
 $(SCRIPTED_BENCHES): bench-%:
 	@.make/deps build test
