@@ -31,8 +31,6 @@ TIDY_FLAGS = $(call package_cflags,librsvg-2.0) -std=c11 $(ALL_CPPFLAGS) $(DAEMO
 
 # `make lint-tidy TIDY_FILES=daemon/main.c` checks one file.
 TIDY_FILES ?= $(call sources,'*.c')
-# How many states the analyser may explore in one function. This is clang's own default.
-TIDY_NODES ?= 225000
 
 LINTERS := lint-format lint-includes lint-tidy lint-shell lint-python lint-types
 .PHONY: lint $(LINTERS)
@@ -48,8 +46,7 @@ lint-includes:
 # One process a file: clang-tidy 14 carries the state of its va_list check from file to file.
 lint-tidy:
 	@printf '%s\n' $(TIDY_FILES) | xargs -P $(CORES) -I {} \
-		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics \
-		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)
+		clang-tidy --quiet {} -- $(TIDY_FLAGS) -fno-caret-diagnostics
 
 lint-shell:
 	@shellcheck --external-sources $(sort $(SHELL_SCRIPTS) $(call sources,'*.sh'))
