@@ -25,7 +25,7 @@ test:
 	@$(MAKE) --no-print-directory check
 
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
-SHELL_SCRIPTS = $(shell grep -lE '^.!/.*\b(ba)?sh$$' $(call sources,':!*.[ch]' ':!*.md' ':!*.png'))
+SHELL_SCRIPTS = $(shell grep -d skip -lE '^.!/.*\b(ba)?sh$$' $(call sources,':!*.[ch]' ':!*.md' ':!*.png'))
 TIDY_FLAGS = $(call package_cflags,librsvg-2.0) -std=c11 $(ALL_CPPFLAGS) $(DAEMON_CPPFLAGS) -Iclient $(WARNINGS) \
 	$(call package_cflags,cmocka pixman-1 sdl2)
 

@@ -26,8 +26,7 @@ def env(daemon, tmp_path, monkeypatch):
     ctl.write_text(f'#!/bin/sh\nexec {shlex.join(command("tilepanctl"))} "$@"\n')
     ctl.chmod(0o755)
     monkeypatch.chdir(tmp_path)
-    return {"TILEPAN_SOCKET": daemon.socket, "PATH": f"{tmp_path}:{environment()['PATH']}",
-            "PYTHONPATH": ROOT / "client/python"}
+    return {"TILEPAN_SOCKET": daemon.socket, "PATH": f"{tmp_path}:{environment()['PATH']}"}
 
 
 def items(client, glob="*"):

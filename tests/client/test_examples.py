@@ -63,8 +63,7 @@ def assert_centers_taps(town, words, env=()):
 
 
 def test_the_python_example_centers_taps(town):
-    assert_centers_taps(town, [sys.executable, "-S", EXAMPLES / "center_taps.py"],
-                        {"PYTHONPATH": ROOT / "client/python"})
+    assert_centers_taps(town, [sys.executable, "-S", EXAMPLES / "center_taps.py"])
 
 
 def test_the_c_example_centers_taps(town):
